@@ -3,7 +3,7 @@ GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT := $(TOOLS)/bin/golangci-lint
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
-STAMP = -X main.version=$(VERSION)
+STAMP = -X feedme/shared/cli.version=$(VERSION)
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64
 
 .PHONY: build install dist run demo test test-browser bench simulate lint
@@ -35,13 +35,13 @@ test: ## Run the tests that need only Go; RACE=-race adds the race detector
 	go test $(RACE) ./...
 
 test-browser: ## Test the pages in Chromium, found on PATH or in FEEDME_CHROMIUM
-	go test -tags browser -count=1 -timeout 20m -run Browser ./shared/web
+	go test -tags browser -count=1 -timeout 20m -run Browser ./shared/server/web
 
 bench: build ## Measure speed and memory; ARGS names some of the benchmarks
 	go run ./tools/bench $(ARGS)
 
 simulate: ## Run the fault simulation at length; SEEDS=10 runs ten seeds, from SEED on
-	go test ./shared/simulation -count=1 -timeout=0 -v -seeds=$(or $(SEEDS),1) -seed=$(or $(SEED),1)
+	go test ./shared/internal/simulation -count=1 -timeout=0 -v -seeds=$(or $(SEEDS),1) -seed=$(or $(SEED),1)
 
 lint: $(GOLANGCI_LINT) ## Run go vet and golangci-lint on all code
 	go vet -tags aws,browser ./...

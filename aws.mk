@@ -6,7 +6,7 @@ HOST_ARCH := $(shell go env GOHOSTARCH)
 
 CDK_VERSION := 2.1149.0
 RIE_VERSION := v0.0.0-20261030222936-bef5c4ba774d
-MOTO_VERSION := $(shell sed -n 's/^moto.*==//p' deploy/requirements.txt)
+MOTO_VERSION := $(shell sed -n 's/^moto.*==//p' tools/requirements.txt)
 CDK := $(TOOLS)/cdk-$(CDK_VERSION)/node_modules/.bin/cdk
 RIE := $(TOOLS)/bin/aws-lambda-rie
 PYTHON_TOOLS := $(TOOLS)/python/installed
@@ -45,22 +45,22 @@ synth: functions $(CDK) ## Write the template to cdk.out, with no account
 deploy: build functions $(CDK) ## Create or upgrade the stack; takes STACK, EMAIL, DOMAIN, CERTIFICATE, TABLE, SECRET
 	$(CDK) bootstrap $(CDK_FLAGS)
 	$(CDK) deploy $(CDK_FLAGS) $(PARAMETERS) $(ARGS)
-	@go run ./deploy/operator welcome $(STACK) bin/feedme
+	@go run ./tools/operator welcome $(STACK) bin/feedme
 
 token: ## Print the shell commands that point bin/feedme at the stack, as its operator
-	@go run ./deploy/operator env $(STACK)
+	@go run ./tools/operator env $(STACK)
 
 destroy: functions $(CDK) ## Delete the stack, keeping its table and secret
-	@go run ./deploy/operator retained $(STACK)
+	@go run ./tools/operator retained $(STACK)
 	$(CDK) destroy $(CDK_FLAGS) $(ARGS)
 
 test-aws: STACK := FeedMe
 test-aws: build synth $(call binaries,$(HOST_ARCH)) $(PYTHON_TOOLS) $(RIE) ## Test the AWS side, with no account or Docker
 	$(OFFLINE) go test -C infra ./...
-	$(OFFLINE) go test -tags aws -count=1 ./deploy/...
+	$(OFFLINE) go test -tags aws -count=1 ./tools/awstest ./tools/cost
 
 cost: ## Simulate a week of the reference team, and print AWS's monthly bill; pass options in ARGS
-	@go run ./deploy/cost $(ARGS)
+	@go run ./tools/cost $(ARGS)
 
 # SAM runs functions in containers, so the local services run in one too, on a network that they share.
 SAM_NETWORK := feedme-sam
@@ -72,7 +72,7 @@ sam-local: $(call binaries,$(HOST_ARCH)) $(CDK) $(PYTHON_TOOLS) ## Start local D
 	docker network inspect $(SAM_NETWORK) >/dev/null 2>&1 || docker network create $(SAM_NETWORK)
 	docker container inspect feedme-moto >/dev/null 2>&1 || docker run --detach --rm --name feedme-moto \
 		--network $(SAM_NETWORK) --publish 127.0.0.1:$(SAM_PORT):5000 motoserver/moto:$(MOTO_VERSION)
-	go run ./deploy/local build/sam/$(STACK).template.json build/sam/template.json http://127.0.0.1:$(SAM_PORT) http://feedme-moto:5000
+	go run ./tools/samlocal build/sam/$(STACK).template.json build/sam/template.json http://127.0.0.1:$(SAM_PORT) http://feedme-moto:5000
 
 sam-invoke: sam-local ## Run FUNCTION under sam local, on its sample event or on EVENT
 	$(if $(filter $(FUNCTIONS),$(FUNCTION)),,$(error set FUNCTION to one of: $(FUNCTIONS)))
@@ -91,7 +91,7 @@ $(CDK):
 $(RIE):
 	GOBIN=$(TOOLS)/bin go install github.com/aws/aws-lambda-runtime-interface-emulator/cmd/aws-lambda-rie@$(RIE_VERSION)
 
-$(PYTHON_TOOLS): deploy/requirements.txt
+$(PYTHON_TOOLS): tools/requirements.txt
 	python3 -m venv $(@D)
 	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	touch $@

@@ -11,17 +11,17 @@ import (
 	"github.com/aws/aws-lambda-go/events"
 	"github.com/aws/aws-lambda-go/lambda"
 
-	"feedme/shared/app"
-	"feedme/shared/apptest"
 	"feedme/shared/domain"
-	"feedme/shared/onlambda"
-	"feedme/shared/queue"
+	"feedme/shared/host"
+	"feedme/shared/host/hosttest"
+	"feedme/shared/host/onlambda"
 	"feedme/shared/service"
+	"feedme/shared/store/queue"
 )
 
 // The samples are the only messages here: what a step sends is taken and checked, and never handled.
 func TestTheSamplesCarryAnAlertThrough(t *testing.T) {
-	a := apptest.New(t, func(c *app.Config) { c.OperatorToken = "local-operator-token" })
+	a := hosttest.New(t, func(c *host.Config) { c.OperatorToken = "local-operator-token" })
 	ada, feed := a.User("admin"), a.Receiver()
 	destination, hook := ada.Destination(domain.Webhook)
 	feed.Reply(http.StatusOK, `<rss version="2.0"><channel><title>News</title></channel></rss>`)

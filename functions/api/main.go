@@ -10,8 +10,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
 
-	"feedme/shared/app"
-	"feedme/shared/onlambda"
+	"feedme/shared/host"
+	"feedme/shared/host/onlambda"
 )
 
 func main() {
@@ -25,7 +25,7 @@ func main() {
 			return aws.ToString(out.SecretString), nil
 		}
 		return onlambda.Requests(onlambda.WithSecret(env.Log, operatorToken, func(token string) http.Handler {
-			return app.New(app.Config{
+			return host.New(host.Config{
 				Table: env.Table, Queues: env.Queues, Now: time.Now, Log: env.Log,
 				BaseURL: env.BaseURL, AllowPrivate: env.AllowPrivate, OperatorToken: token,
 			}).Handler

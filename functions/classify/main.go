@@ -2,8 +2,8 @@
 package main
 
 import (
-	"feedme/shared/onlambda"
-	"feedme/shared/queue"
+	"feedme/shared/host/onlambda"
+	"feedme/shared/store/queue"
 )
 
 func main() {

@@ -1,7 +1,7 @@
 // Command schedule is the Lambda function that sends, each minute, the work that has fallen due.
 package main
 
-import "feedme/shared/onlambda"
+import "feedme/shared/host/onlambda"
 
 func main() {
 	onlambda.Start(func(env onlambda.Env) onlambda.TickHandler {

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"feedme/shared/api"
+	"feedme/shared/server/api"
 	"feedme/shared/service"
 )
 

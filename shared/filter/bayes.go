@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
-	"feedme/shared/learn/bayes"
+	"feedme/shared/filter/learn/bayes"
 )
 
 // naive is the result of Equation 1 for one user, as log odds with each feature's term.

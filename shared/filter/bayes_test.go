@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"feedme/shared/domain"
-	"feedme/shared/learn/logistic"
+	"feedme/shared/filter/learn/logistic"
 )
 
 func TestEquation1ByHand(t *testing.T) {

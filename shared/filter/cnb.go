@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/learn/svm"
+	"feedme/shared/filter/learn/svm"
 )
 
 // The bounds of an SVM, which keep a user's model under 8 KB.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/learn/gaussian"
-	"feedme/shared/learn/logistic"
+	"feedme/shared/filter/learn/gaussian"
+	"feedme/shared/filter/learn/logistic"
 )
 
 // form describes a variable of the Gaussian, and what is assumed of it before any ratings.

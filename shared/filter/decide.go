@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/learn/logistic"
+	"feedme/shared/filter/learn/logistic"
 )
 
 // SpotChecks is the share of the alerts under the threshold that are delivered anyway. Without

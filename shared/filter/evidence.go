@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/feature"
-	"feedme/shared/learn/logistic"
-	"feedme/shared/text"
+	"feedme/shared/filter/feature"
+	"feedme/shared/filter/learn/logistic"
+	"feedme/shared/internal/text"
 )
 
 // The forms of evidence known when deciding. Assessments store them in this order: add at the end.

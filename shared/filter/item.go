@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/feature"
-	"feedme/shared/learn/bayes"
-	"feedme/shared/learn/logistic"
+	"feedme/shared/filter/feature"
+	"feedme/shared/filter/learn/bayes"
+	"feedme/shared/filter/learn/logistic"
 )
 
 // How much a caller keeps for deciding.

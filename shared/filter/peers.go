@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"feedme/shared/feature"
+	"feedme/shared/filter/feature"
 )
 
 // maxPeers bounds the teammates heard on one alert, and so the counters that a rating changes.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/learn/logistic"
+	"feedme/shared/filter/learn/logistic"
 )
 
 // Thumb is a rating as a user gives it, with what is on record about its alert. Whether it may

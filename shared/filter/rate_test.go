@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"feedme/shared/domain"
-	"feedme/shared/feature"
+	"feedme/shared/filter/feature"
 )
 
 func (tm *team) snapshot() domain.Tallies {

@@ -4,9 +4,9 @@ import (
 	"math"
 
 	"feedme/shared/domain"
-	"feedme/shared/feature"
-	"feedme/shared/learn/logistic"
-	"feedme/shared/text"
+	"feedme/shared/filter/feature"
+	"feedme/shared/filter/learn/logistic"
+	"feedme/shared/internal/text"
 )
 
 // scale has the prior variances of a feature's team weight and personal weight, in log odds.

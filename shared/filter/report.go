@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/feature"
+	"feedme/shared/filter/feature"
 )
 
 const (

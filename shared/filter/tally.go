@@ -5,9 +5,9 @@ import (
 	"math"
 
 	"feedme/shared/domain"
-	"feedme/shared/feature"
-	"feedme/shared/learn/bayes"
-	"feedme/shared/learn/logistic"
+	"feedme/shared/filter/feature"
+	"feedme/shared/filter/learn/bayes"
+	"feedme/shared/filter/learn/logistic"
 )
 
 // Totals names the tally that counts all ratings. It is the feature that every alert has.

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/learn/bayes"
-	"feedme/shared/learn/logistic"
+	"feedme/shared/filter/learn/bayes"
+	"feedme/shared/filter/learn/logistic"
 )
 
 // UserWindow is how many of a user's latest ratings FitUser and NewProfile take.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/text"
+	"feedme/shared/internal/text"
 )
 
 // discord posts embeds to a channel's webhook.

@@ -11,7 +11,7 @@ import (
 	"unicode/utf16"
 
 	"feedme/shared/domain"
-	"feedme/shared/text"
+	"feedme/shared/internal/text"
 )
 
 // How many characters of each text a chat message shows.

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/outbound"
-	"feedme/shared/text"
+	"feedme/shared/internal/outbound"
+	"feedme/shared/internal/text"
 )
 
 const (

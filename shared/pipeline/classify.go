@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/rule"
+	"feedme/shared/filter/rule"
 	"feedme/shared/store"
 )
 

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/rule"
+	"feedme/shared/filter/rule"
+	"feedme/shared/internal/text"
 	"feedme/shared/store"
-	"feedme/shared/text"
 )
 
 // RuleInput is an alert as a subscriber's rules see it at some time.

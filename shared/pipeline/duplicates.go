@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/filter/story"
 	"feedme/shared/store"
-	"feedme/shared/story"
 )
 
 // Two feeds often bring one story in the same instant. If the earlier copy has been there for less than

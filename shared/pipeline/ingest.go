@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/feed"
+	"feedme/shared/source/feed"
 	"feedme/shared/store"
 )
 

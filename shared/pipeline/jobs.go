@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/queue"
 	"feedme/shared/store"
+	"feedme/shared/store/queue"
 )
 
 // patience is how long a filed job may take before it is sent again. It doubles with each send.

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 
 	"feedme/shared/domain"
-	"feedme/shared/link"
 	"feedme/shared/notify"
+	"feedme/shared/notify/link"
 	"feedme/shared/store"
 )
 

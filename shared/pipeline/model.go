@@ -8,7 +8,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/filter"
 	"feedme/shared/store"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 // model is what the filter needs for one batch. It is read once, and turned to each alert in order.

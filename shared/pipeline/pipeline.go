@@ -13,12 +13,12 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/feed"
+	"feedme/shared/internal/outbound"
 	"feedme/shared/notify"
-	"feedme/shared/outbound"
-	"feedme/shared/queue"
+	"feedme/shared/source/feed"
 	"feedme/shared/store"
-	"feedme/shared/table"
+	"feedme/shared/store/queue"
+	"feedme/shared/store/table"
 )
 
 // Config is what a deployment gives the steps.

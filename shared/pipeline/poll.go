@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/feed"
+	"feedme/shared/source/feed"
 	"feedme/shared/store"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 const (

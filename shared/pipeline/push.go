@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/inbound"
+	"feedme/shared/source/inbound"
 	"feedme/shared/store"
 )
 

@@ -8,7 +8,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/filter"
 	"feedme/shared/store"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 // A waiting user sits through this many conflicts, or this long, before the train step takes the rating over.

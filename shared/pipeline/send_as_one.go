@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
-	"feedme/shared/link"
 	"feedme/shared/notify"
+	"feedme/shared/notify/link"
 )
 
 // shown is how many kept alerts a roll-up or digest lists. Its page has the rest.

@@ -9,7 +9,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/filter"
 	"feedme/shared/store"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 // train follows up a user's rating. A team's chores run one at a time, so they never contend with each other.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/outbound"
 	"feedme/shared/notify"
-	"feedme/shared/outbound"
 )
 
 func nameTaken(user domain.User, d domain.Destination) bool {

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/outbound"
 	"feedme/shared/notify"
-	"feedme/shared/outbound"
 )
 
 // Destination is where a user's kept alerts go.

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
+	"feedme/shared/filter/story"
+	"feedme/shared/internal/text"
 	"feedme/shared/store"
-	"feedme/shared/story"
-	"feedme/shared/text"
 )
 
 // A decision has no index rows, which would double its cost. So a filter reads the history in order, and

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
-	"feedme/shared/inbound"
+	"feedme/shared/source/inbound"
 )
 
 // Inbox is a source that apps push alerts to. It belongs to the team.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/link"
+	"feedme/shared/notify/link"
 	"feedme/shared/store"
 )
 

@@ -8,12 +8,12 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/feature"
 	"feedme/shared/filter"
+	"feedme/shared/filter/feature"
+	"feedme/shared/filter/rule"
 	"feedme/shared/pipeline"
-	"feedme/shared/rule"
 	"feedme/shared/store"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 // reportDays is how far back a report counts decisions.

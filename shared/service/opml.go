@@ -10,11 +10,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"feedme/shared/domain"
-	"feedme/shared/opml"
-	"feedme/shared/outbound"
+	"feedme/shared/internal/outbound"
 	"feedme/shared/pipeline"
+	"feedme/shared/source/opml"
 	"feedme/shared/store"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 // Imported reports on adding many feeds at once.

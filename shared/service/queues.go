@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/queue"
+	"feedme/shared/store/queue"
 )
 
 // Depths reports on the queues, for the operator.

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/eval"
 	"feedme/shared/store"
+	"feedme/shared/study/eval"
 )
 
 const maxFeedbackValues = 30

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/filter/rule"
 	"feedme/shared/pipeline"
-	"feedme/shared/rule"
 )
 
 // Rule is one of a user's rules. They are tried in order of position, and the first match wins.

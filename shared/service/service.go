@@ -12,10 +12,10 @@ import (
 	"unicode/utf8"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 	"feedme/shared/pipeline"
-	"feedme/shared/queue"
 	"feedme/shared/store"
-	"feedme/shared/text"
+	"feedme/shared/store/queue"
 )
 
 // Service is safe for concurrent use.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/text"
+	"feedme/shared/internal/text"
 )
 
 const (

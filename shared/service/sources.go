@@ -13,8 +13,8 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"feedme/shared/domain"
-	"feedme/shared/feed"
-	"feedme/shared/outbound"
+	"feedme/shared/internal/outbound"
+	"feedme/shared/source/feed"
 )
 
 // Health is how a source is doing.

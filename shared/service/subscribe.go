@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/feed"
 	"feedme/shared/pipeline"
+	"feedme/shared/source/feed"
 	"feedme/shared/store"
 )
 

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/table"
-	"feedme/shared/text"
+	"feedme/shared/internal/text"
+	"feedme/shared/store/table"
 )
 
 const (

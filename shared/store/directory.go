@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 // The directory tells the schedule step what is due: jobs by time, and feeds by minute slot.

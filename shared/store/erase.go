@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 // EraseRating deletes a deleted user's rating of an alert, if there is one, and adds what takeBack returns

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 // Record is a table item as it travels between deployments and stands in a backup.

@@ -15,15 +15,15 @@ import (
 	"testing"
 	"time"
 
-	"feedme/shared/api"
-	"feedme/shared/app"
-	"feedme/shared/apptest"
-	"feedme/shared/backup"
 	"feedme/shared/domain"
-	queuebolt "feedme/shared/queue/bolt"
+	"feedme/shared/host"
+	"feedme/shared/host/hosttest"
+	"feedme/shared/server/api"
 	"feedme/shared/service"
+	"feedme/shared/service/backup"
 	"feedme/shared/store"
-	tablebolt "feedme/shared/table/bolt"
+	queuebolt "feedme/shared/store/queue/bolt"
+	tablebolt "feedme/shared/store/table/bolt"
 )
 
 const fixtureFolder = "testdata/format1"
@@ -70,10 +70,10 @@ const (
 )
 
 // openFolder runs a deployment on the files in a folder.
-func openFolder(t *testing.T, folder string, now time.Time, outside *internet) *apptest.App {
+func openFolder(t *testing.T, folder string, now time.Time, outside *internet) *hosttest.App {
 	var table *tablebolt.Table
 	var queues *queuebolt.Queues
-	a := apptest.New(t, func(c *app.Config) {
+	a := hosttest.New(t, func(c *host.Config) {
 		table = store.Must(tablebolt.Open(filepath.Join(folder, "table.db"), c.Now, tablebolt.Options{NoSync: true}))
 		queues = store.Must(queuebolt.Open(filepath.Join(folder, "queues.db"), c.Now, queuebolt.Options{NoSync: true}))
 		c.Table, c.Queues, c.BaseURL, c.Client, c.Log = table, queues, "https://feedme.example", &http.Client{Transport: outside}, slog.New(slog.DiscardHandler)
@@ -106,16 +106,16 @@ func TestFormat1OpensWhole(t *testing.T) {
 }
 
 // confirm checks that a deployment shows all that it did, and finishes the work that was under way.
-func (w witness) confirm(a *apptest.App, outside *internet) {
-	t, ada := a.T, apptest.User{Caller: a.With(w.Token)}
+func (w witness) confirm(a *hosttest.App, outside *internet) {
+	t, ada := a.T, hosttest.User{Caller: a.With(w.Token)}
 	for path, then := range w.Answers {
-		if now := apptest.Call[any](ada.Caller, http.MethodGet, path, nil); !includes(now, then) {
+		if now := hosttest.Call[any](ada.Caller, http.MethodGet, path, nil); !includes(now, then) {
 			t.Errorf("%s was\n%v\nand is\n%v", path, then, now)
 		}
 	}
 	known := len(ada.History())
 	outside.feed = presentEntry + departedEntry
-	apptest.Inbox{Caller: a.With(w.Inbox.Token), Inbox: w.Inbox}.Push(api.PushedAlert{ID: "0", Title: "Pushed before"})
+	hosttest.Inbox{Caller: a.With(w.Inbox.Token), Inbox: w.Inbox}.Push(api.PushedAlert{ID: "0", Title: "Pushed before"})
 	a.Advance(time.Hour)
 	if history := ada.History(); len(history) != known+1 || history[0].Title != "Undecided" || history[0].Score == nil {
 		t.Errorf("the history grew by %d, and its latest is %+v", len(history)-known, history[0])

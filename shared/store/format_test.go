@@ -14,8 +14,8 @@ import (
 	"github.com/fxamacker/cbor/v2"
 
 	"feedme/shared/domain"
-	"feedme/shared/table"
-	"feedme/shared/table/bolt"
+	"feedme/shared/store/table"
+	"feedme/shared/store/table/bolt"
 )
 
 // Unzip copies a fixture's file into a folder, and returns its path there.

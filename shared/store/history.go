@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 func alertKey(team, id string) table.Key   { return one(team, "alert", id) }

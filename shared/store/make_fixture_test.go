@@ -13,11 +13,11 @@ import (
 	"testing"
 	"time"
 
-	"feedme/shared/api"
-	"feedme/shared/apptest"
-	"feedme/shared/backup"
 	"feedme/shared/domain"
+	"feedme/shared/host/hosttest"
+	"feedme/shared/server/api"
 	"feedme/shared/service"
+	"feedme/shared/service/backup"
 	"feedme/shared/store"
 )
 
@@ -31,7 +31,7 @@ func TestMakeFixture(t *testing.T) {
 		t.Skip("needs -make-fixture")
 	}
 	data, outside := t.TempDir(), &internet{}
-	a := openFolder(t, data, apptest.Start, outside)
+	a := openFolder(t, data, hosttest.Start, outside)
 	w := useEverything(a, outside)
 
 	folder := fmt.Sprint("testdata/format", store.FormatVersion)
@@ -48,7 +48,7 @@ func TestMakeFixture(t *testing.T) {
 }
 
 // useEverything leaves a record of every kind, one delivery pending and one alert undecided.
-func useEverything(a *apptest.App, outside *internet) witness {
+func useEverything(a *hosttest.App, outside *internet) witness {
 	ada, bob := a.NewUser(service.NewUser{Name: "Ada", Admin: true}), a.User("Bob")
 	a.NewUser(service.NewUser{Name: "Ops", Channel: true, Managers: []string{"Bob"}})
 	a.Operator.Do(http.MethodPost, "/v1/teams", service.Named{Name: "Another"})
@@ -57,7 +57,7 @@ func useEverything(a *apptest.App, outside *internet) witness {
 		Digest:    &domain.Digest{At: "09:00", Weekday: "friday", Held: true},
 		Interests: &domain.Interests{Words: []string{"comet"}, Authors: []string{"Kim"}, Topics: map[string]domain.TopicView{"space": {Liking: 6, Familiarity: 2}}},
 	})
-	hook := apptest.Call[service.Destination](ada.Caller, http.MethodPost, "/v1/destinations", map[string]any{"url": "https://app.example/hook", "track_opens": true})
+	hook := hosttest.Call[service.Destination](ada.Caller, http.MethodPost, "/v1/destinations", map[string]any{"url": "https://app.example/hook", "track_opens": true})
 	ada.Do(http.MethodPost, "/v1/destinations", service.NewDestination{Kind: domain.Desktop})
 	bob.Do(http.MethodPost, "/v1/destinations", map[string]any{"kind": "telegram", "url": "https://api.telegram.org/bot1:example/sendMessage", "chat_id": "1"})
 	ada.Do(http.MethodPost, "/v1/rules", service.RuleChange{When: new(`title == "Build 1 passed"`), Action: new(domain.Hold), Expires: new(a.Now().AddDate(1, 0, 0))})
@@ -93,7 +93,7 @@ func useEverything(a *apptest.App, outside *internet) witness {
 
 	w := witness{Now: a.Now(), Token: ada.Token, Inbox: inbox.Inbox, Answers: map[string]any{}}
 	for _, body := range outside.posted {
-		var event struct{ Data apptest.Delivered }
+		var event struct{ Data hosttest.Delivered }
 		if json.Unmarshal([]byte(body), &event) == nil && event.Data.Links.Up != "" {
 			w.RatingLink = event.Data.Links.Up
 		}
@@ -102,7 +102,7 @@ func useEverything(a *apptest.App, outside *internet) witness {
 		"me", "users", "tokens", "rules", "inboxes", "subscriptions", "destinations", "destinations/" + hook.ID + "/deliveries",
 		"alerts", "ratings", "model/counts", "model/counts?feature=author:kim",
 	} {
-		w.Answers["/v1/"+path] = apptest.Call[any](ada.Caller, http.MethodGet, "/v1/"+path, nil)
+		w.Answers["/v1/"+path] = hosttest.Call[any](ada.Caller, http.MethodGet, "/v1/"+path, nil)
 	}
 	return w
 }

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 func teamModelKey(team string) table.Key       { return one(team, "model") }

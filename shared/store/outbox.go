@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 // deliveriesFor is how long a finished delivery, or a desktop message that nobody collects, is kept.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 func ratings(team, user string) string { return partition(team, "ratings", user) }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 func (s *snapshot) rebuildTallies() (items []table.Item) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 // BackupPage is one line of a backup, and one request of a restore.

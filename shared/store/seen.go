@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 // seenFor is how long an entry that has left its feed, or a pushed id, is remembered.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 // Snapshot copies a deployment that may be at work, and hands the pages of the backup to write.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 func sourceKey(team, id string) table.Key { return in(partition(team, "sources"), id) }

@@ -16,7 +16,7 @@ import (
 	"github.com/fxamacker/cbor/v2"
 
 	"feedme/shared/domain"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 // FormatVersion rises whenever stored records change in a way that an older program would misread.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 const (

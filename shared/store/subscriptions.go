@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 // A subscription is stored twice, under its user and under its source.

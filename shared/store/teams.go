@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"feedme/shared/domain"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 var teamList = partition(directory, "teams")

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 const tokenPrefix = "fm_"

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
-	"feedme/shared/table"
+	"feedme/shared/store/table"
 )
 
 func userKey(team, id string) table.Key { return in(partition(team, "users"), id) }

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/opml"
+	"feedme/shared/source/opml"
 )
 
 func history(ctx context.Context) error {

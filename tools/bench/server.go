@@ -18,8 +18,8 @@ import (
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
-	"feedme/shared/queue"
 	"feedme/shared/service"
+	"feedme/shared/store/queue"
 )
 
 // server is a feedme serve with its default settings, on a new data folder.

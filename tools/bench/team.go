@@ -4,9 +4,9 @@ import (
 	"context"
 	"net/http"
 
-	"feedme/shared/api"
 	"feedme/shared/client"
 	"feedme/shared/domain"
+	"feedme/shared/server/api"
 	"feedme/shared/service"
 )
 

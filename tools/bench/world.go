@@ -13,7 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"feedme/shared/api"
+	"feedme/shared/server/api"
 )
 
 const (

@@ -1,0 +1,126 @@
+// Package cli is the feedme command line: a file for each command. Start at Main.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+type commands struct {
+	Version kong.VersionFlag `help:"Show the version."`
+
+	Demo       demoCommand       `cmd:"" group:"start" help:"Show the whole loop on a sample feed, with no network."`
+	Serve      serveCommand      `cmd:"" group:"start" help:"Run FeedMe as one process, with its data in a folder."`
+	Login      loginCommand      `cmd:"" group:"start" help:"Log in to the local server, or with a link to any deployment."`
+	Logout     logoutCommand     `cmd:"" group:"start" help:"Forget the login, and revoke its token."`
+	Completion completionCommand `cmd:"" group:"start" help:"Print a script that completes commands in your shell."`
+
+	Status  statusCommand  `cmd:"" group:"read" help:"Show how your filter is doing, and anything that fails."`
+	History historyCommand `cmd:"" group:"read" help:"List your alerts, delivered or not."`
+	Why     whyCommand     `cmd:"" group:"read" help:"Explain what became of an alert or a link."`
+	Rate    rateCommand    `cmd:"" group:"read" help:"Give an alert a thumbs-up or a thumbs-down."`
+	Monitor monitorCommand `cmd:"" group:"read" help:"Show alerts as desktop notifications, with thumbs."`
+	Send    sendCommand    `cmd:"" group:"read" help:"Push an alert to an inbox."`
+
+	Feeds        feedsCommand        `cmd:"" group:"setup" help:"Follow feeds, and import OPML."`
+	Inboxes      inboxesCommand      `cmd:"" group:"setup" help:"Make addresses that apps push alerts to."`
+	Destinations destinationsCommand `cmd:"" group:"setup" help:"Say where alerts go, and see what was sent."`
+	Rules        rulesCommand        `cmd:"" group:"setup" help:"Always deliver, or always hold, some alerts."`
+	Settings     settingsCommand     `cmd:"" group:"setup" help:"Set your miss budget, quiet hours and digest."`
+	Tokens       tokensCommand       `cmd:"" group:"setup" help:"Manage your API tokens."`
+	Apply        applyCommand        `cmd:"" group:"setup" help:"Make your feeds, rules and destinations match a YAML file."`
+	Export       exportCommand       `cmd:"" group:"setup" help:"Print your configuration, feeds or ratings."`
+
+	Users      usersCommand      `cmd:"" group:"operate" help:"Invite people, and make shared channels."`
+	Teams      teamsCommand      `cmd:"" group:"operate" help:"Manage teams."`
+	SigninLink signinLinkCommand `cmd:"" group:"operate" help:"Make a link that signs a user in."`
+	Queues     queuesCommand     `cmd:"" group:"operate" help:"Show the queues and their dead letters, and re-send those."`
+	Backup     backupCommand     `cmd:"" group:"operate" help:"Copy all data to a file, while serving."`
+	Restore    restoreCommand    `cmd:"" group:"operate" help:"Fill a new deployment from a backup."`
+	Check      checkCommand      `cmd:"" group:"operate" help:"Recompute the counts from the ratings, and report any difference."`
+	Eval       evalCommand       `cmd:"" group:"study" help:"Replay a rating log through the filter and measure it."`
+	Analyze    analyzeCommand    `cmd:"" group:"study" help:"Study a rating log: what predicts a like, and how the evidence is linked."`
+}
+
+// console is where a command reads and writes, so that tests can call it.
+type console struct {
+	in       io.Reader
+	out, err io.Writer
+}
+
+// Main runs the command that the process's arguments name, and returns the exit code.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	return run(ctx, os.Args[1:], &console{os.Stdin, os.Stdout, os.Stderr})
+}
+
+// The exit codes, beside 0.
+const (
+	exitFailure     = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+func newParser(ctx context.Context, con *console, exit func(int)) *kong.Kong {
+	return kong.Must(&commands{}, kong.Name("feedme"), kong.Writers(con.out, con.err), kong.Exit(exit),
+		kong.Description("An alert filter that cuts the noise, shows what it missed, and loses nothing."),
+		kong.Help(printHelp), commandGroups, kong.Vars{"version": versionLine()},
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(con))
+}
+
+// forgetEmptyVariables keeps FEEDME_DATA= from meaning this folder, and FEEDME_LISTEN= every interface.
+func forgetEmptyVariables() {
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); value == "" && strings.HasPrefix(name, "FEEDME_") {
+			os.Unsetenv(name)
+		}
+	}
+}
+
+// run returns the exit code.
+func run(ctx context.Context, args []string, con *console) int {
+	forgetEmptyVariables()
+	answered := false // by --help or --version
+	parser := newParser(ctx, con, func(int) { answered = true })
+	switch {
+	case len(args) == 0:
+		args = []string{"--help"}
+	case args[0] == "help":
+		args = append(slices.Clone(args[1:]), "--help")
+	case args[0] == completeWord:
+		for _, offer := range complete(parser.Model.Node, args[1:]) {
+			fmt.Fprintln(con.out, offer)
+		}
+		return 0
+	}
+	command, err := parser.Parse(args)
+	if answered {
+		return 0
+	}
+	if err != nil {
+		fmt.Fprintf(con.err, "feedme: %s\nFor help, run: %s\n", errorText(err), helpFor(err))
+		return exitUsage
+	}
+	if err = command.Run(); err == nil {
+		return 0
+	}
+	if ctx.Err() != nil {
+		fmt.Fprintln(con.err, "feedme: interrupted")
+		return exitInterrupted
+	}
+	fmt.Fprintf(con.err, "feedme: %s\n", errorText(err))
+	if _, ok := errors.AsType[usageError](err); ok {
+		return exitUsage
+	}
+	return exitFailure
+}

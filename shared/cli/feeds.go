@@ -1,0 +1,201 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+
+	"feedme/shared/domain"
+	"feedme/shared/service"
+)
+
+var subscriptions = collection[service.Subscription]{"feed", "/v1/subscriptions", "feeds", func(sub service.Subscription) []string {
+	return []string{sub.ID, sub.Title, sub.Source, sub.URL, sub.Via}
+}}
+
+type feedsCommand struct {
+	userFlags
+	List    feedsList    `cmd:"" default:"withargs" help:"List the feeds and inboxes that you follow."`
+	Add     feedsAdd     `cmd:"" help:"Follow feeds, or sites that name one."`
+	Show    feedsShow    `cmd:"" help:"Show a feed's settings and health."`
+	Set     feedsSet     `cmd:"" help:"Change how you follow a feed or an inbox."`
+	Remove  feedsRemove  `cmd:"" help:"Stop following. The history stays."`
+	Refresh feedsRefresh `cmd:"" help:"Poll feeds now."`
+	Import  feedsImport  `cmd:"" help:"Follow the feeds of an OPML file."`
+	Shared  feedsShared  `cmd:"" help:"List the team's feeds and inboxes."`
+	Join    feedsJoin    `cmd:"" help:"Follow some of the team's feeds and inboxes."`
+}
+
+func (feedsCommand) Help() string {
+	return `Name a feed by its title, its address or its id.
+
+Examples:
+
+  feedme feeds add https://go.dev/blog --topics go
+  feedme feeds add https://ci.example.com/rss --header Private-Token=CI_TOKEN
+  feedme feeds set "The Go Blog" --timing daily --to phone
+  feedme feeds set "The Go Blog" --mute 2d
+  feedme feeds refresh
+  feedme feeds import subscriptions.opml
+  feedme feeds join --all`
+}
+
+type feedsList struct{}
+
+func (feedsList) Run(s *session) error {
+	subs, err := subscriptions.all(s)
+	if err != nil {
+		return err
+	}
+	nameOf, err := destinations.names(s)
+	if err != nil {
+		return err
+	}
+	return showTable(s, subs, `You follow nothing yet. Add a feed with "feedme feeds add URL".`, "ID\tKIND\tSTATE\tMODE\tTIMING\tTOPICS*\tTO*\tTITLE*", func(sub service.Subscription) []any {
+		state := sub.Health.State
+		if state == service.StateOK && !sub.MutedUntil.IsZero() {
+			state = "muted"
+		}
+		return []any{sub.Source, sub.Kind, state, unless(sub.Mode, domain.Auto), unless(sub.Timing, domain.Instant), sub.Topics, nameOf(sub.Destinations), sub.Title}
+	})
+}
+
+// following is the flags that say how a source is followed.
+type following struct {
+	Title    *string        `help:"Your own name for it."`
+	Topics   nameList       `placeholder:"A,B" help:"Topics, for rules, the history and the filter."`
+	To       nameList       `placeholder:"A,B" help:"Its destinations. Empty for all of yours."`
+	Mode     *domain.Mode   `enum:"auto,filtered,shadow,unfiltered" help:"The model's part: ${enum}."`
+	Timing   *domain.Timing `enum:"instant,daily,weekly" help:"At once or in a digest: ${enum}."`
+	Edits    *bool          `negatable:"" help:"Alert again when an entry changes."`
+	Mute     *span          `placeholder:"2d" help:"Hold everything for this long. 0 ends a mute."`
+	Interval *int           `placeholder:"MINUTES" help:"The time between polls, for the whole team. 0 for the default."`
+
+	Username string            `help:"For basic auth. The password is read from standard input."`
+	Header   map[string]string `placeholder:"NAME=VARIABLE" help:"A header to send, with the environment variable that has its value."`
+}
+
+func (f following) change(s *session) (change service.SubscriptionChange, err error) {
+	change = service.SubscriptionChange{
+		Title: f.Title, Topics: f.Topics.names, Destinations: f.To.names, Mode: f.Mode, Timing: f.Timing,
+		Edits: f.Edits, MutedUntil: f.Mute.end(), Interval: f.Interval,
+	}
+	if f.Username == "" && len(f.Header) == 0 {
+		return change, nil
+	}
+	change.Credentials = &service.Credentials{Username: f.Username, Headers: map[string]string{}}
+	for name, variable := range f.Header {
+		if change.Credentials.Headers[name] = os.Getenv(variable); os.Getenv(variable) == "" {
+			return change, fmt.Errorf("--header %s= must be followed by the name of an environment variable that is set", name)
+		}
+	}
+	if f.Username != "" {
+		change.Credentials.Password, err = s.secret("password")
+	}
+	return change, err
+}
+
+type feedsAdd struct {
+	URLs    []string `arg:"" name:"url" help:"The address of a feed or a site."`
+	Backlog *int     `placeholder:"1" help:"How many of its newest entries to treat as new."`
+	Private bool     `help:"Keep it from your team. Credentials imply this."`
+	following
+}
+
+func (c feedsAdd) Run(s *session) error {
+	change, err := c.change(s)
+	if err != nil {
+		return err
+	}
+	return each(s, "Fetching", c.URLs, withoutSecrets, func(address string) (service.Subscription, error) {
+		return call[service.Subscription](s, http.MethodPost, subscriptions.path, service.NewSubscription{URL: address, Backlog: c.Backlog, Private: c.Private, SubscriptionChange: change})
+	}, func(sub service.Subscription) { s.say("Following %s (%s).", sub.Title, withoutSecrets(sub.URL)) })
+}
+
+type oneFeed struct {
+	Feed string `arg:"" help:"A title, an address or an id."`
+}
+
+type feedsShow struct{ oneFeed }
+
+func (c feedsShow) Run(s *session) error {
+	sub, _, err := subscriptions.find(s, c.Feed)
+	if err != nil {
+		return err
+	}
+	return showFeed(s, sub)
+}
+
+func showFeed(s *session, sub service.Subscription) error {
+	nameOf, err := destinations.names(s)
+	if err != nil {
+		return err
+	}
+	return report(s, sub, func(sub service.Subscription) {
+		s.field("Title", sub.Title)
+		s.field("Id", sub.Source)
+		s.field("Address", sub.URL)
+		s.field("Private", unless(sub.Private, false))
+		s.field("Topics", sub.Topics)
+		s.field("Goes to", cmp.Or(nameOf(sub.Destinations), "all your destinations"))
+		s.field("Mode", sub.Mode)
+		s.field("Timing", sub.Timing)
+		s.field("Edits", unless(sub.Edits, false))
+		s.field("Muted until", sub.MutedUntil)
+		if sub.Every > 0 {
+			s.field("Polled every", plural(sub.Every, "minute"))
+		}
+		s.field("Last entry", sub.Health.LastEntry)
+		s.field("State", sub.Health.State)
+		s.field("Failing since", sub.Health.FailingSince)
+		s.field("Error", sub.Health.Error)
+	})
+}
+
+type feedsSet struct {
+	oneFeed
+	following
+}
+
+func (c feedsSet) Run(s *session) error {
+	change, err := c.change(s)
+	if err != nil {
+		return err
+	}
+	sub, err := subscriptions.change(s, c.Feed, change)
+	if err != nil {
+		return err
+	}
+	return showFeed(s, sub)
+}
+
+type feedsRemove struct {
+	Feeds []string `arg:"" name:"feed" help:"A title, an address or an id."`
+}
+
+func (c feedsRemove) Run(s *session) error { return subscriptions.remove(s, c.Feeds...) }
+
+type feedsRefresh struct {
+	Feeds []string `arg:"" name:"feed" optional:"" help:"A title, an address or an id. By default, all of them."`
+}
+
+func (c feedsRefresh) Run(s *session) error {
+	subs, err := subscriptions.several(s, c.Feeds, func(sub service.Subscription) bool { return sub.Kind == domain.Feed })
+	if err != nil {
+		return err
+	}
+	if len(subs) == 0 {
+		return errors.New(`you follow no feeds; add one with "feedme feeds add URL"`)
+	}
+	type refreshed struct {
+		Source string `json:"source"`
+		Title  string `json:"title"`
+		New    int    `json:"new"`
+	}
+	return each(s, "Polling", subs, subscriptions.name, func(sub service.Subscription) (refreshed, error) {
+		found, err := call[service.Refreshed](s, http.MethodPost, subscriptions.pathOf(sub)+"/refresh", nil)
+		return refreshed{sub.Source, sub.Title, found.New}, err
+	}, func(r refreshed) { s.say("%s: %d new", r.Title, r.New) })
+}

@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+
+	"feedme/shared/domain"
+	"feedme/shared/service"
+)
+
+var sources = collection[service.Source]{"shared feed or inbox", "/v1/sources", "feeds shared", func(source service.Source) []string {
+	return []string{source.ID, source.Title, source.URL}
+}}
+
+type feedsImport struct {
+	File string `arg:"" help:"An OPML file, or - for standard input."`
+}
+
+func (c feedsImport) Run(s *session) error {
+	file, err := s.readFile(c.File, domain.MaxOPMLBytes)
+	if err != nil {
+		return err
+	}
+	return perform(s, http.MethodPost, "/v1/opml", file, s.imported)
+}
+
+func (s *session) imported(result service.Imported) {
+	for _, skipped := range result.Skipped {
+		s.say("Skipped %s: %s", cmp.Or(skipped.Title, skipped.URL), skipped.Why)
+	}
+	s.say("Added %s.", plural(result.Added, "feed"))
+	if result.Added > 0 {
+		s.note("Their present entries go to the history, and only new ones are delivered.")
+	}
+}
+
+type feedsShared struct{}
+
+func (feedsShared) Run(s *session) error {
+	return sources.table(s, "Your team has no feeds or inboxes yet.", "ID\tKIND\tFOLLOWED\tTITLE*\tADDRESS*", func(source service.Source) []any {
+		return []any{source.ID, source.Kind, source.Subscribed, source.Title, source.URL}
+	})
+}
+
+type feedsJoin struct {
+	Sources []string `arg:"" name:"source" optional:"" help:"A title, an address or an id."`
+	All     bool     `help:"Every shared feed, but no inbox."`
+}
+
+func (c feedsJoin) Validate() error {
+	if c.All == (len(c.Sources) > 0) {
+		return errors.New(`name what to follow, or give --all; "feedme feeds shared" lists the choices`)
+	}
+	return nil
+}
+
+func (c feedsJoin) Run(s *session) error {
+	if c.All {
+		return perform(s, http.MethodPost, "/v1/sources/join", nil, s.imported)
+	}
+	found, err := sources.several(s, c.Sources, nil)
+	if err != nil {
+		return err
+	}
+	return each(s, "Joining", found, sources.name, func(source service.Source) (service.Subscription, error) {
+		return call[service.Subscription](s, http.MethodPost, subscriptions.path, service.NewSubscription{Source: source.ID})
+	}, func(sub service.Subscription) { s.say("Following %s.", sub.Title) })
+}

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// span is a length of time that may also be given in days or weeks.
+type span time.Duration
+
+func (d *span) UnmarshalText(typed []byte) error {
+	written, hours := string(typed), time.Duration(1)
+	if number, ok := strings.CutSuffix(written, "d"); ok {
+		written, hours = number+"h", 24
+	} else if number, ok := strings.CutSuffix(written, "w"); ok {
+		written, hours = number+"h", 7*24
+	}
+	length, err := time.ParseDuration(written)
+	if err != nil || length < 0 || length > 10*366*24*time.Hour/hours {
+		return errors.New("give a length of time such as 30m, 12h, 2d or 1w")
+	}
+	*d = span(length * hours)
+	return nil
+}
+
+// end is when the span ends if it starts now: nil if it was not given, and the zero time if it is 0.
+func (d *span) end() *time.Time {
+	switch {
+	case d == nil:
+		return nil
+	case *d == 0:
+		return &time.Time{}
+	}
+	return new(time.Now().Add(time.Duration(*d)))
+}
+
+// share is a fraction that may also be given as a percentage.
+type share float64
+
+func (f *share) UnmarshalText(typed []byte) error {
+	number, isPercent := strings.CutSuffix(string(typed), "%")
+	value, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	if isPercent {
+		value /= 100
+	}
+	if err != nil || !(value >= 0 && value <= 1) {
+		return errors.New("give a share such as 5% or 0.05")
+	}
+	*f = share(value)
+	return nil
+}
+
+// nameList is a flag that takes names between commas and may be repeated. Given empty, it clears a list.
+type nameList struct{ names *[]string }
+
+func (l *nameList) UnmarshalText(typed []byte) error { //nolint:unparam // the signature is that of encoding.TextUnmarshaler
+	if l.names == nil {
+		l.names = &[]string{}
+	}
+	for name := range strings.SplitSeq(string(typed), ",") {
+		if name = strings.TrimSpace(name); name != "" {
+			*l.names = append(*l.names, name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"feedme/shared/domain"
+	"feedme/shared/internal/text"
+)
+
+// version is set by the Makefile.
+var version string
+
+func versionLine() string {
+	built := ""
+	if info, ok := debug.ReadBuildInfo(); ok {
+		built = info.Main.Version
+	}
+	return "feedme " + cmp.Or(version, built)
+}
+
+var commandGroups = kong.Groups{
+	"start":   "Get started:",
+	"read":    "Read and rate:",
+	"setup":   "Set up:",
+	"operate": "Run a deployment:",
+	"study":   "Measure the filter:",
+}
+
+// printHelp gives a subcommand those examples of its parent that are about it.
+func printHelp(options kong.HelpOptions, ctx *kong.Context) error {
+	if node := ctx.Selected(); node != nil {
+		if node.Detail == "" {
+			own := "feedme " + node.Parent.Name + " " + node.Name
+			if lines := slices.DeleteFunc(examples(node.Parent), func(line string) bool { return !strings.Contains(line, own) }); len(lines) > 0 {
+				node.Detail = "Examples:\n\n" + strings.Join(lines, "\n")
+			}
+		}
+		node.Group = nil // or its subcommands would be listed under that heading
+	}
+	options.Compact, options.NoExpandSubcommands, options.FlagsLast, options.WrapUpperBound = true, true, true, 110
+	return kong.DefaultHelpPrinter(options, ctx)
+}
+
+func examples(node *kong.Node) []string {
+	_, lines, _ := strings.Cut(node.Detail, "Examples:\n\n")
+	return strings.Split(lines, "\n")
+}
+
+// usageError is a mistake in the arguments that only a running command can see.
+type usageError struct{ error }
+
+// helpFor names the help of the command in whose arguments parsing failed.
+func helpFor(err error) string {
+	words := []string{"--help"}
+	if parsing, ok := errors.AsType[*kong.ParseError](err); ok {
+		for node := parsing.Context.Selected(); node != nil && node.Parent != nil; node = node.Parent {
+			if node != node.Parent.DefaultCmd {
+				words = slices.Insert(words, 0, node.Name)
+			}
+		}
+	}
+	return "feedme " + strings.Join(words, " ")
+}
+
+// errorText words an error for a terminal. It may quote a feed, or another service's answer.
+func errorText(err error) string {
+	lines := strings.Split(err.Error(), "\n")
+	for i, line := range lines {
+		lines[i] = text.Line(line)
+	}
+	message := strings.Join(lines, "\n")
+	if cause, _, forHTTP := strings.Cut(message, "; send a valid one as"); forHTTP && errors.Is(err, domain.ErrUnauthorized) {
+		return cause + `; run "feedme login" again, or check the token in the environment`
+	}
+	return message
+}

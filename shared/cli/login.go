@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+
+	"feedme/shared/client"
+	"feedme/shared/domain"
+	"feedme/shared/internal/text"
+	"feedme/shared/server/api"
+	"feedme/shared/service"
+	"feedme/shared/store"
+)
+
+type loginCommand struct {
+	Link string `arg:"" optional:"" help:"A sign-in link, or a deployment's address with an API token on standard input. Without one, the local server."`
+	User string `help:"Whom to log in as on the local server. By default its only user, or admin."`
+	Team string `help:"That user's team, if not the default one."`
+	dataFolder
+}
+
+func (loginCommand) Help() string {
+	return `The token is saved in feedme/login.json in your configuration folder, which only you can read.
+
+Examples:
+
+  feedme login
+  feedme login https://feedme.example.com/signin/fm_default_7k2
+  feedme login https://feedme.example.com < token.txt`
+}
+
+func (c loginCommand) Validate() error {
+	if c.Link != "" && c.User+c.Team != "" {
+		return errors.New("a link or a token says who you are; leave out --user and --team")
+	}
+	return nil
+}
+
+func (c loginCommand) Run(ctx context.Context, con *console) error {
+	login, err := c.obtain(ctx, con)
+	if err != nil {
+		return err
+	}
+	me, err := client.Call[service.Me](ctx, client.Client{BaseURL: login.URL, Token: login.Token}, http.MethodGet, "/v1/me", nil)
+	if errors.Is(err, domain.ErrUnauthorized) {
+		return errors.New("that is not an API token of this deployment; make one under Settings, or log in with a sign-in link")
+	}
+	if err != nil {
+		return err
+	}
+	old, _ := readLogin() // there may be none
+	if err := login.save(); err != nil {
+		return err
+	}
+	if old.Token != login.Token && old.URL == login.URL {
+		_ = old.revoke(ctx) // if this fails, "feedme tokens" still shows it
+	}
+	con.say("Logged in at %s as %s.", login.URL, me.Name)
+	if os.Getenv("FEEDME_TOKEN") != "" {
+		con.note("FEEDME_TOKEN is set, and comes before this login.")
+	}
+	if c.Link == "" {
+		con.note("For the web pages, get a new link with: feedme users link")
+	}
+	return nil
+}
+
+func (c loginCommand) obtain(ctx context.Context, con *console) (savedLogin, error) {
+	if c.Link == "" {
+		return c.local(ctx)
+	}
+	address, secret, isLink := strings.Cut(strings.Trim(c.Link, "<> \t\r\n"), service.SignInPath)
+	if isLink {
+		return spendLink(ctx, serverURL(address), secret)
+	}
+	if !strings.ContainsAny(address, ".:") {
+		return savedLogin{}, errors.New("give a sign-in link or an address; to be one of the local server's users, use --user")
+	}
+	token, err := (&session{console: con, ctx: ctx}).secret("API token")
+	return savedLogin{URL: serverURL(address), Token: token}, err
+}
+
+// local has the operator's token make a link, which is spent at once.
+func (c loginCommand) local(ctx context.Context) (savedLogin, error) {
+	operator, err := asOperator{os.Getenv("FEEDME_URL"), c.dataFolder}.client()
+	if err != nil {
+		return savedLogin{}, errors.New(`no local server was found; start one with "feedme serve", name its folder with --data, or give a sign-in link: feedme login LINK`)
+	}
+	users, err := client.List[service.User](ctx, operator, "/v1/users"+inTeam(c.Team), 0)
+	if err != nil {
+		return savedLogin{}, err
+	}
+	request := service.SignInRequest{User: cmp.Or(c.User, firstUser), Team: c.Team}
+	if users = slices.DeleteFunc(users, func(u service.User) bool { return u.Channel }); c.User == "" && len(users) == 1 {
+		request.User = users[0].ID
+	}
+	link, err := client.Call[service.SignInLink](ctx, operator, http.MethodPost, "/v1/signin-links", request)
+	if errors.Is(err, domain.ErrNotFound) && c.User == "" {
+		err = errors.New(`say who you are with --user; "feedme users --operator" lists the users`)
+	}
+	if err != nil {
+		return savedLogin{}, err
+	}
+	_, secret, _ := strings.Cut(link.URL, service.SignInPath)
+	return spendLink(ctx, operator.BaseURL, secret)
+}
+
+func spendLink(ctx context.Context, address, secret string) (savedLogin, error) {
+	host, _ := os.Hostname() // only a label
+	request := api.SignIn{Token: secret, Name: text.Shorten("Command line on "+host, 100)}
+	signedIn, err := client.Call[api.SignedIn](ctx, client.Client{BaseURL: address}, http.MethodPost, "/v1/signin", request)
+	return savedLogin{URL: address, Token: signedIn.Token, Made: true}, err
+}
+
+// revoke ends a token that login made. Any other may be in use elsewhere.
+func (l savedLogin) revoke(ctx context.Context) error {
+	if !l.Made {
+		return nil
+	}
+	_, err := client.Client{BaseURL: l.URL, Token: l.Token}.Raw(ctx, http.MethodDelete, "/v1/tokens/"+store.TokenID(l.Token), nil)
+	if errors.Is(err, domain.ErrUnauthorized) {
+		return nil
+	}
+	return err
+}
+
+type logoutCommand struct{}
+
+func (logoutCommand) Run(ctx context.Context, con *console) error {
+	login, err := readLogin()
+	if errors.Is(err, errNoLogin) {
+		con.say("You are not logged in.")
+		return nil
+	}
+	if err := login.revoke(ctx); err != nil {
+		con.note("The token is forgotten here, but was not revoked: %v", err)
+	}
+	path, err := loginPath()
+	if err == nil {
+		err = os.Remove(path)
+	}
+	if err == nil {
+		con.say("Logged out.")
+	}
+	return err
+}

@@ -1,0 +1,183 @@
+package monitor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/godbus/dbus/v5"
+
+	"feedme/shared/internal/text"
+	"feedme/shared/notify"
+)
+
+const (
+	daemonName = "org.freedesktop.Notifications"
+	daemonPath = "/org/freedesktop/Notifications"
+	// clicked is the action of a click on the bubble itself.
+	clicked = "default"
+
+	callTimeout = 10 * time.Second
+	// bubbleGap keeps what gathered while the monitor was off from covering the screen at once.
+	bubbleGap = 2 * time.Second
+	// remembered is how many of the latest alerts can still be answered.
+	remembered = 500
+)
+
+// Bubbles shows messages as freedesktop notifications.
+type Bubbles struct {
+	bus     *dbus.Conn
+	signals chan *dbus.Signal
+	markup  bool
+	log     io.Writer
+	next    time.Time
+
+	mu    sync.Mutex
+	shown []bubble
+}
+
+type bubble struct {
+	id   uint32
+	item notify.Item
+}
+
+// NewBubbles fails unless a notification daemon on the bus can show actions. Say writes to log.
+func NewBubbles(ctx context.Context, bus *dbus.Conn, log io.Writer) (*Bubbles, error) {
+	b := &Bubbles{bus: bus, signals: make(chan *dbus.Signal, 16), log: log}
+	var capabilities []string
+	if err := b.call(ctx, "GetCapabilities").Store(&capabilities); err != nil {
+		return nil, fmt.Errorf("no notification daemon answers: %w", err)
+	}
+	if !slices.Contains(capabilities, "actions") {
+		return nil, errors.New("the notification daemon cannot show buttons")
+	}
+	b.markup = slices.Contains(capabilities, "body-markup")
+	bus.Signal(b.signals)
+	return b, errors.Join(
+		bus.AddMatchSignalContext(ctx, dbus.WithMatchSender(daemonName), dbus.WithMatchInterface(daemonName), dbus.WithMatchMember("ActionInvoked")),
+		bus.AddMatchSignalContext(ctx, dbus.WithMatchMember("NameOwnerChanged"), dbus.WithMatchArg(0, daemonName)),
+	)
+}
+
+func (b *Bubbles) call(ctx context.Context, method string, args ...any) *dbus.Call {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	return b.bus.Object(daemonName, daemonPath).CallWithContext(ctx, daemonName+"."+method, 0, args...)
+}
+
+// Show implements Screen. A roll-up or digest is one bubble.
+func (b *Bubbles) Show(ctx context.Context, m notify.Message) error {
+	if pause(ctx, time.Until(b.next)); ctx.Err() != nil {
+		return ctx.Err()
+	}
+	b.next = time.Now().Add(bubbleGap)
+	item, body := bubbleOf(m, b.markup)
+	var id uint32
+	err := b.call(ctx, "Notify", "FeedMe", uint32(0), "application-rss+xml", text.Shorten(text.Line(item.Title), 200), body,
+		actionsOf(item), map[string]dbus.Variant{}, int32(-1)).Store(&id)
+	if err != nil {
+		return fmt.Errorf("the notification daemon failed: %w", err)
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.shown = append(b.shown[max(0, len(b.shown)+1-remembered):], bubble{id, item})
+	return nil
+}
+
+var escapeMarkup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace
+
+// bubbleOf returns what a bubble's actions apply to, and its body. Only a body can hold markup.
+func bubbleOf(m notify.Message, markup bool) (notify.Item, string) {
+	item, single := m.Single()
+	lines := details(item)
+	if !single {
+		const listed = 5
+		item = whole(m)
+		for _, each := range m.Items[:min(listed, len(m.Items))] {
+			lines = append(lines, "• "+text.Shorten(label(each), 80))
+		}
+		more := m.More + len(m.Items) - len(lines)
+		if more > 0 {
+			lines = append(lines, fmt.Sprintf("and %d more", more))
+		}
+	}
+	body := strings.Join(lines, "\n")
+	if markup {
+		body = escapeMarkup(body)
+	}
+	return item, body
+}
+
+// label is an alert's title in a list.
+func label(item notify.Item) string {
+	if item.Held {
+		return "(held) " + text.Line(item.Title)
+	}
+	return text.Line(item.Title)
+}
+
+// details are the lines under an alert's title.
+func details(item notify.Item) []string {
+	lines := []string{text.Shorten(text.Line(item.Summary), 200), strings.Trim(text.Line(item.Source+" · "+item.Reason), " ·")}
+	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
+}
+
+// actionsOf lists keys and labels in turn.
+func actionsOf(item notify.Item) []string {
+	actions := []string{}
+	if canRate(item) {
+		actions = append(actions, string(Up), "👍 More", string(Down), "👎 Less")
+	}
+	if canOpen(item) {
+		actions = append(actions, string(Open), "Open", clicked, "Open")
+	}
+	return actions
+}
+
+// Listen implements Screen.
+func (b *Bubbles) Listen(ctx context.Context, choose func(Action, notify.Item)) error {
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case signal, ok := <-b.signals:
+			if !ok {
+				return errors.New("the desktop session has ended")
+			}
+			if action, item, ok := b.read(signal); ok {
+				choose(action, item)
+			}
+		}
+	}
+}
+
+// read picks out an action on one of our bubbles. The daemon tells everyone of every program's.
+func (b *Bubbles) read(signal *dbus.Signal) (Action, notify.Item, bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	var id uint32
+	var key, name, oldOwner, newOwner string
+	switch {
+	case signal.Name == "org.freedesktop.DBus.NameOwnerChanged" && dbus.Store(signal.Body, &name, &oldOwner, &newOwner) == nil && oldOwner != "":
+		b.shown = nil // the next daemon will give the same ids to other bubbles
+	case signal.Name == daemonName+".ActionInvoked" && dbus.Store(signal.Body, &id, &key) == nil:
+		action := Action(key)
+		if key == clicked {
+			action = Open
+		}
+		for _, shown := range slices.Backward(b.shown) {
+			if shown.id == id {
+				return action, shown.item, action == Up || action == Down || action == Open
+			}
+		}
+	}
+	return "", notify.Item{}, false
+}
+
+// Say implements Screen.
+func (b *Bubbles) Say(line string) { fmt.Fprintln(b.log, text.Line(line)) }

@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"fmt"
+	"net/http"
+
+	"feedme/shared/service"
+	"feedme/shared/store/queue"
+)
+
+type queuesCommand struct {
+	operatorFlags
+	List   queuesList   `cmd:"" default:"withargs" help:"Show how many messages each queue has."`
+	Dead   queuesDead   `cmd:"" help:"Show the messages that kept failing."`
+	Resend queuesResend `cmd:"" help:"Give a queue's dead letters new tries."`
+}
+
+func (queuesCommand) Help() string {
+	return `A message that fails five times becomes a dead letter. The server's log has the cause: mend it, then re-send.
+
+Examples:
+
+  feedme queues
+  feedme queues dead deliver
+  feedme queues resend deliver`
+}
+
+type queuesList struct{}
+
+func (queuesList) Run(s *session) error {
+	depths, err := get[service.Page[queue.Depth]](s, "/v1/queues")
+	if err != nil {
+		return err
+	}
+	return showTable(s, depths.Items, "There are no queues.", "QUEUE\tWAITING\tRUNNING\tDEAD", func(d queue.Depth) []any {
+		return []any{d.Queue, d.Waiting, d.Running, d.Dead}
+	})
+}
+
+type oneQueue struct {
+	Queue string `arg:"" enum:"poll,classify,deliver,train" help:"One of ${enum}."`
+}
+
+type queuesDead struct {
+	oneQueue
+	Limit int `short:"n" default:"50" help:"How many to show, up to 200."`
+}
+
+func (c queuesDead) Run(s *session) error {
+	letters, err := get[service.Page[queue.DeadLetter]](s, fmt.Sprintf("/v1/queues/%s/dead?limit=%d", c.Queue, c.Limit))
+	if err != nil {
+		return err
+	}
+	return showTable(s, letters.Items, "The "+c.Queue+" queue has no dead letters.", "ID\tSENT\tMESSAGE*", func(l queue.DeadLetter) []any {
+		return []any{l.ID, l.Sent, l.Body}
+	})
+}
+
+type queuesResend struct{ oneQueue }
+
+func (c queuesResend) Run(s *session) error {
+	return perform(s, http.MethodPost, "/v1/queues/"+c.Queue+"/resend", nil, func(r service.Resent) {
+		s.say("Moved %s back to the %s queue.", plural(r.Resent, "dead letter"), c.Queue)
+	})
+}

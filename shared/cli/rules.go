@@ -1,0 +1,199 @@
+package cli
+
+import (
+	"errors"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"feedme/shared/domain"
+	"feedme/shared/filter/rule"
+	"feedme/shared/service"
+)
+
+var rules = collection[service.Rule]{"rule", "/v1/rules", "rules", func(r service.Rule) []string {
+	return []string{r.ID, r.When, strconv.Itoa(r.Position)}
+}}
+
+type rulesCommand struct {
+	userFlags
+	List        rulesList        `cmd:"" default:"withargs" help:"List your rules, in order."`
+	Add         rulesAdd         `cmd:"" help:"Always deliver, or always hold, what matches."`
+	Try         rulesTry         `cmd:"" help:"Show what a rule would have matched, without saving it."`
+	Suggestions rulesSuggestions `cmd:"" aliases:"suggest" help:"List the rules that your ratings call for."`
+	Set         rulesSet         `cmd:"" help:"Change or move a rule."`
+	Remove      rulesRemove      `cmd:"" help:"Delete rules."`
+}
+
+func (rulesCommand) Help() string {
+	return `Rules come before the model, and the first that matches decides. Write a condition as an expression, or with flags, which must then all match. Name a rule by its position or its id.
+
+Examples:
+
+  feedme rules try hold --author "Build Bot" --title passed
+  feedme rules add hold --author "Build Bot" --title passed
+  feedme rules add deliver 'attributes.severity == "critical"' --to phone
+  feedme rules add hold --text election --for 2w
+  feedme rules set 3 --position 1
+  feedme rules remove 2`
+}
+
+type rulesList struct{}
+
+func (rulesList) Run(s *session) error {
+	nameOf, err := destinations.names(s)
+	if err != nil {
+		return err
+	}
+	return rules.table(s, `You have no rules. "feedme rules --help" shows how to add one.`, "#\tID\tACTION\tTO*\tUNTIL\tWHEN*", func(r service.Rule) []any {
+		return []any{r.Position, r.ID, r.Action, nameOf(r.Destinations), r.Expires, r.When}
+	})
+}
+
+// condition is a rule as it is typed.
+type condition struct {
+	Action domain.Verdict `arg:"" enum:"deliver,hold" help:"deliver or hold."`
+	When   string         `arg:"" optional:"" help:"An expression, such as 'has(title, \"release\")'."`
+	Title  string         `placeholder:"WORDS" help:"The title has these words."`
+	Text   string         `placeholder:"WORDS" help:"The title or the summary has these words."`
+	Author string         `placeholder:"NAME" help:"It is by this author."`
+	Tag    string         `placeholder:"NAME" help:"It has this tag."`
+	Topic  string         `placeholder:"NAME" help:"Its source has this topic."`
+	Host   string         `placeholder:"NAME" help:"It links to this host, or one under it."`
+	Source string         `placeholder:"NAME" help:"It comes from this feed or inbox."`
+}
+
+func (c condition) Validate() error {
+	if c.When+c.Title+c.Text+c.Author+c.Tag+c.Topic+c.Host+c.Source == "" {
+		return errors.New("give a condition: an expression, or flags such as --title release")
+	}
+	return nil
+}
+
+func (c condition) expression(s *session) (string, error) {
+	var parts []string
+	if c.When != "" {
+		if err := rule.Check(c.When); err != nil { // alone, so that a mistake's column is as typed
+			return "", err
+		}
+		parts = append(parts, c.When)
+	}
+	if c.Source != "" {
+		sub, _, err := subscriptions.find(s, c.Source)
+		if err != nil {
+			return "", err
+		}
+		c.Source = sub.Source
+	}
+	for _, flag := range [][2]string{{"source_id", c.Source}, {"topic", c.Topic}, {"author", c.Author}, {"host", c.Host}, {"tag", c.Tag}, {"title", c.Title}, {"text", c.Text}} {
+		if flag[1] != "" {
+			part, err := rule.Build(flag[0], flag[1])
+			if err != nil {
+				return "", err
+			}
+			parts = append(parts, part)
+		}
+	}
+	for i, part := range parts {
+		if len(parts) > 1 && (part == c.When || strings.Contains(part, "||")) {
+			parts[i] = "(" + part + ")"
+		}
+	}
+	return strings.Join(parts, " && "), nil
+}
+
+// placing is the flags that a new rule and a changed one share.
+type placing struct {
+	To       nameList `placeholder:"A,B" help:"Where to deliver. Empty for where the source's alerts go."`
+	For      *span    `placeholder:"2d" help:"End the rule after this long. 0 for never."`
+	Position *int     `placeholder:"N" help:"Its place in the order, from 1. A new rule goes last."`
+}
+
+func (f placing) change(when *string, action *domain.Verdict) service.RuleChange {
+	return service.RuleChange{When: when, Action: action, Destinations: f.To.names, Expires: f.For.end(), Position: f.Position}
+}
+
+func (s *session) rule(r service.Rule) { s.say("Rule %d: %s when %s", r.Position, r.Action, r.When) }
+
+type rulesAdd struct {
+	condition
+	placing
+}
+
+func (c rulesAdd) Run(s *session) error {
+	when, err := c.expression(s)
+	if err != nil {
+		return err
+	}
+	return perform(s, http.MethodPost, rules.path, c.change(&when, &c.Action), s.rule)
+}
+
+type rulesSet struct {
+	Rule   string          `arg:"" help:"A position or an id."`
+	When   *string         `placeholder:"EXPRESSION" help:"A new condition."`
+	Action *domain.Verdict `enum:"deliver,hold" help:"deliver or hold."`
+	placing
+}
+
+func (c rulesSet) Run(s *session) error {
+	r, err := rules.change(s, c.Rule, c.change(c.When, c.Action))
+	if err != nil {
+		return err
+	}
+	return report(s, r, s.rule)
+}
+
+type rulesRemove struct {
+	Rules []string `arg:"" name:"rule" help:"A position or an id."`
+}
+
+func (c rulesRemove) Run(s *session) error { return rules.remove(s, c.Rules...) }
+
+type rulesTry struct{ condition }
+
+func (c rulesTry) Run(s *session) error {
+	when, err := c.expression(s)
+	if err != nil {
+		return err
+	}
+	return perform(s, http.MethodPost, "/v1/rules/try", service.RuleTrial{When: when, Action: c.Action}, func(trial service.Trial) {
+		s.say("%s\nmatches %d of your latest %s.", when, trial.Matched, plural(trial.Tried, "alert"))
+		if trial.Liked+trial.Disliked > 0 {
+			s.say("Of the matches that you rated, you liked %d and disliked %d.", trial.Liked, trial.Disliked)
+		}
+		if trial.Failed > 0 {
+			s.say("It fails on %d, which would be delivered: %s", trial.Failed, trial.Error)
+		}
+		s.section(len(trial.Matches), "The latest matches:")
+		printTable(s.console, trial.Matches, historyHeader, historyRow)
+		s.section(len(trial.Regrets), "It would "+string(c.Action)+" these, against your rating:")
+		printTable(s.console, trial.Regrets, "SOURCE*\tTITLE*", func(a domain.Alert) []any { return []any{a.SourceTitle, a.Title} })
+	})
+}
+
+type rulesSuggestions struct {
+	Accept int `placeholder:"N" help:"Add the suggestion with this number to your rules."`
+}
+
+func (c rulesSuggestions) Run(s *session) error {
+	page, err := get[service.Page[service.Suggestion]](s, "/v1/rules/suggestions")
+	switch {
+	case err != nil:
+		return err
+	case c.Accept < 0 || c.Accept > len(page.Items):
+		return errors.New(`no suggestion has that number; "feedme rules suggestions" lists them`)
+	case c.Accept > 0:
+		chosen := page.Items[c.Accept-1]
+		return perform(s, http.MethodPost, rules.path, service.RuleChange{When: &chosen.When, Action: &chosen.Action}, s.rule)
+	}
+	return report(s, page.Items, func(all []service.Suggestion) {
+		for i, suggestion := range all {
+			s.say("%d. %s\n   %s when %s", i+1, suggestion.Why, suggestion.Action, suggestion.When)
+		}
+		if len(all) == 0 {
+			s.note("There are no suggestions. One comes when you rate an author, a source, a tag or a word the same way again and again.")
+		} else {
+			s.note("To add one, run: feedme rules suggestions --accept N")
+		}
+	})
+}

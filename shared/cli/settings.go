@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"feedme/shared/domain"
+	"feedme/shared/service"
+)
+
+type settingsCommand struct {
+	userFlags
+	Show    settingsShow    `cmd:"" default:"withargs" help:"Show your settings."`
+	Set     settingsSet     `cmd:"" help:"Change the settings that you name."`
+	Preview settingsPreview `cmd:"" help:"Show what each miss budget would have held."`
+}
+
+func (settingsCommand) Help() string {
+	return `Examples:
+
+  feedme settings preview
+  feedme settings set --miss-budget 10%
+  feedme settings set --time-zone Europe/Berlin --quiet-hours 22:00-07:00
+  feedme settings set --words postgres,sqlite --liking databases=7`
+}
+
+type settingsShow struct{}
+
+func (settingsShow) Run(s *session) error {
+	return perform(s, http.MethodGet, "/v1/me", nil, s.settings)
+}
+
+func (s *session) settings(me service.Me) {
+	s.field("User", me.Name)
+	s.field("Miss budget", percent(me.MissBudget))
+	s.field("Time zone", me.TimeZone)
+	s.field("Quiet hours", cmp.Or(unless(me.Quiet.From+"-"+me.Quiet.Until, "-"), "off"))
+	s.field("Digest at", me.Digest.At+", the weekly one on "+me.Digest.Weekday)
+	s.field("Digest held", me.Digest.Held)
+	s.field("Words", me.Interests.Words)
+	s.field("Authors", me.Interests.Authors)
+	topics := me.Interests.Topics
+	s.section(len(topics), "Topics, from 1 to 7:")
+	printTable(s.console, slices.Sorted(maps.Keys(topics)), "TOPIC*\tLIKING\tFAMILIARITY", func(name string) []any {
+		return []any{name, unless(topics[name].Liking, 0), unless(topics[name].Familiarity, 0)}
+	})
+}
+
+type settingsSet struct {
+	MissBudget    *share         `placeholder:"5%" help:"The share of wanted alerts that the model may hold, up to 50%."`
+	TimeZone      *string        `placeholder:"ZONE" help:"Such as Europe/Berlin."`
+	QuietHours    *string        `placeholder:"22:00-07:00" help:"When alerts wait, or off."`
+	DigestAt      string         `placeholder:"08:00" help:"When digests go out."`
+	DigestWeekday string         `placeholder:"monday" help:"The day of the weekly digest."`
+	DigestHeld    *bool          `negatable:"" help:"Add the best of what was held to the daily digest."`
+	Words         nameList       `placeholder:"A,B" help:"Words that you care about."`
+	Authors       nameList       `placeholder:"A,B" help:"Authors that you care about."`
+	Liking        map[string]int `mapsep:"," placeholder:"TOPIC=N" help:"How much you like a topic, from 1 to 7. 0 for unstated."`
+	Familiarity   map[string]int `mapsep:"," placeholder:"TOPIC=N" help:"How well you know a topic, likewise."`
+}
+
+func (c settingsSet) Run(s *session) error {
+	me, err := get[service.Me](s, "/v1/me")
+	if err != nil {
+		return err
+	}
+	change := service.SettingsChange{MissBudget: (*float64)(c.MissBudget), TimeZone: c.TimeZone, Interests: c.interests(me.Interests)}
+	if c.QuietHours != nil {
+		change.Quiet = &domain.QuietHours{}
+		if !strings.EqualFold(*c.QuietHours, "off") {
+			change.Quiet.From, change.Quiet.Until, _ = strings.Cut(strings.ReplaceAll(*c.QuietHours, "–", "-"), "-")
+		}
+	}
+	if c.DigestAt+c.DigestWeekday != "" || c.DigestHeld != nil {
+		change.Digest = &domain.Digest{At: cmp.Or(c.DigestAt, me.Digest.At), Weekday: cmp.Or(c.DigestWeekday, me.Digest.Weekday), Held: *cmp.Or(c.DigestHeld, &me.Digest.Held)}
+	}
+	if change == (service.SettingsChange{}) {
+		return errNoChange
+	}
+	return perform(s, http.MethodPatch, "/v1/me", change, s.settings)
+}
+
+// interests changes a part of what the API replaces whole.
+func (c settingsSet) interests(old domain.Interests) *domain.Interests {
+	if c.Words.names == nil && c.Authors.names == nil && len(c.Liking)+len(c.Familiarity) == 0 {
+		return nil
+	}
+	topics := map[string]domain.TopicView{}
+	maps.Copy(topics, old.Topics)
+	for name, n := range c.Liking {
+		name = strings.ToLower(name)
+		topics[name] = domain.TopicView{Liking: n, Familiarity: topics[name].Familiarity}
+	}
+	for name, n := range c.Familiarity {
+		name = strings.ToLower(name)
+		topics[name] = domain.TopicView{Liking: topics[name].Liking, Familiarity: n}
+	}
+	return &domain.Interests{Words: *cmp.Or(c.Words.names, &old.Words), Authors: *cmp.Or(c.Authors.names, &old.Authors), Topics: topics}
+}
+
+type settingsPreview struct{}
+
+func (settingsPreview) Run(s *session) error {
+	return perform(s, http.MethodGet, "/v1/model/preview", nil, func(preview service.Preview) {
+		if preview.Scored == 0 {
+			s.note("The model has scored none of your alerts yet.")
+			return
+		}
+		s.say("On your latest %s:\n", plural(preview.Scored, "scored alert"))
+		shown := slices.DeleteFunc(preview.Budgets, func(b service.BudgetPreview) bool {
+			return !slices.Contains([]float64{0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5}, b.Budget)
+		})
+		printTable(s.console, shown, "BUDGET\tTHRESHOLD\tUNDER IT\tYOU LIKED\tCLOSEST TO PASSING*", func(b service.BudgetPreview) []any {
+			return []any{percent(b.Budget), fmt.Sprintf("%.1f%%", 100*b.Threshold), b.Under, b.Liked, b.Closest[:min(len(b.Closest), 1)]}
+		})
+	})
+}

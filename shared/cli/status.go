@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"feedme/shared/filter"
+	"feedme/shared/service"
+)
+
+type statusCommand struct{ userFlags }
+
+type status struct {
+	Server              string                 `json:"server"`
+	User                service.User           `json:"user"`
+	Filter              service.Model          `json:"filter"`
+	Sources             int                    `json:"sources"`
+	Destinations        int                    `json:"destinations"`
+	FailingFeeds        []service.Subscription `json:"failing_feeds"`
+	FailingDestinations []service.Destination  `json:"failing_destinations"`
+}
+
+func (statusCommand) Run(s *session) error {
+	me, err := get[service.Me](s, "/v1/me")
+	if err != nil {
+		return err
+	}
+	model, modelErr := get[service.Model](s, "/v1/model")
+	subs, subsErr := subscriptions.all(s)
+	dests, destsErr := destinations.all(s)
+	if err := cmp.Or(modelErr, subsErr, destsErr); err != nil {
+		return err
+	}
+	st := status{Server: s.BaseURL, User: me.User, Filter: model, Sources: len(subs), Destinations: len(dests)}
+	st.FailingFeeds = slices.DeleteFunc(subs, func(sub service.Subscription) bool {
+		return sub.Health.State == service.StateOK || sub.Health.State == service.StateWaiting
+	})
+	st.FailingDestinations = slices.DeleteFunc(dests, func(d service.Destination) bool { return d.State == service.StateOK })
+	return report(s, st, s.status)
+}
+
+func (s *session) status(st status) {
+	model := st.Filter
+	s.field("User", st.User.Name+" at "+st.Server)
+	s.field("Following", plural(st.Sources, "source")+", to "+plural(st.Destinations, "destination"))
+	s.field("Last 30 days", fmt.Sprintf("%d delivered, %d held, %s", model.Delivered, model.Held, plural(model.Duplicates, "duplicate")))
+	if model.Shadow > 0 {
+		s.field("Shadow mode", fmt.Sprintf("%d of the delivered would have been held", model.Shadow))
+	}
+	s.field("Ratings", fmt.Sprintf("%d up, %d down", model.Ratings.Up, model.Ratings.Down))
+	s.field("Miss budget", percent(model.MissBudget))
+	if model.WarmUp.Done {
+		s.field("Threshold", fmt.Sprintf("%.1f%%", 100*model.Threshold))
+	} else {
+		s.field("Warm-up", fmt.Sprintf("%d of the %d likes that it takes", model.WarmUp.Likes, model.WarmUp.Needed))
+	}
+	s.field("Misses", model.Summary)
+	s.field("Counts for", strongest(model.For))
+	s.field("Against", strongest(model.Against))
+
+	s.section(len(st.FailingFeeds), `Failing feeds ("feedme feeds refresh ID" tries one now):`)
+	printTable(s.console, st.FailingFeeds, "ID\tTITLE*\tSTATE\tFOR\tERROR*", func(sub service.Subscription) []any {
+		return []any{sub.Source, sub.Title, sub.Health.State, age(sub.Health.FailingSince), sub.Health.Error}
+	})
+	s.section(len(st.FailingDestinations), `Failing destinations ("feedme destinations resume NAME" tries one now):`)
+	printTable(s.console, st.FailingDestinations, "NAME*\tSTATE\tFOR\tERROR*", func(d service.Destination) []any {
+		return []any{d.Name, d.State, age(d.FailingSince), d.Error}
+	})
+	switch {
+	case st.Sources == 0:
+		s.note("\nNext, follow something: feedme feeds add URL")
+	case st.Destinations == 0:
+		s.note("\nAlerts go only to the history until you add a destination: feedme destinations add URL")
+	}
+}
+
+func strongest(influences []filter.Influence) (labels []string) {
+	for _, influence := range influences[:min(len(influences), 5)] {
+		labels = append(labels, fmt.Sprintf("%s (%s)", influence.Label, influence.Kind))
+	}
+	return labels
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.3g%%", 100*share) }

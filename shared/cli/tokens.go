@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"net/http"
+
+	"feedme/shared/service"
+	"feedme/shared/store"
+)
+
+var tokens = collection[service.Token]{"token", "/v1/tokens", "tokens", func(t service.Token) []string { return []string{t.ID, t.Name} }}
+
+type tokensCommand struct {
+	userFlags
+	List   tokensList   `cmd:"" default:"withargs" help:"List your API tokens."`
+	Add    tokensAdd    `cmd:"" help:"Make a token, and print it once."`
+	Rename tokensRename `cmd:"" help:"Change a token's name."`
+	Remove tokensRemove `cmd:"" help:"Revoke tokens."`
+}
+
+func (tokensCommand) Help() string {
+	return `Examples:
+
+  feedme tokens add ci > token.txt
+  feedme tokens remove ci`
+}
+
+type tokensList struct{}
+
+func (tokensList) Run(s *session) error {
+	return tokens.table(s, "There are no tokens.", "ID\tCREATED\tNAME*", func(t service.Token) []any {
+		if t.ID == store.TokenID(s.Token) {
+			t.Name = "(in use) " + t.Name
+		}
+		return []any{t.ID, t.Created, t.Name}
+	})
+}
+
+type tokensAdd struct {
+	Name string `arg:"" help:"What it is for."`
+}
+
+func (c tokensAdd) Run(s *session) error {
+	return perform(s, http.MethodPost, tokens.path, service.Named{Name: c.Name}, func(t service.Token) {
+		s.note("This token can do all that you can, and is not shown again:")
+		s.say("%s", t.Token)
+	})
+}
+
+type tokensRename struct {
+	Token string `arg:"" help:"A name or an id."`
+	Name  string `arg:"" help:"The new name."`
+}
+
+func (c tokensRename) Run(s *session) error { return tokens.rename(s, c.Token, c.Name) }
+
+type tokensRemove struct {
+	Tokens []string `arg:"" name:"token" help:"A name or an id."`
+}
+
+func (c tokensRemove) Run(s *session) error { return tokens.remove(s, c.Tokens...) }

@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+
+	"feedme/shared/service"
+)
+
+// teamFlags is the flags of a command that a user runs in their own team, or the operator in any.
+type teamFlags struct {
+	Operator bool   `help:"Act as the operator, not as the user who is logged in."`
+	Team     string `placeholder:"NAME" help:"Act as the operator, in this team."`
+	asUser
+	operatorFlags
+}
+
+func (f teamFlags) ProvideSession(ctx context.Context, con *console) (*session, error) {
+	if f.Operator || f.Team != "" {
+		s, err := f.operatorFlags.ProvideSession(ctx, con)
+		s.team = f.Team
+		return s, err
+	}
+	s, err := userFlags{f.asUser, f.jsonFlag}.ProvideSession(ctx, con)
+	switch {
+	case errors.Is(err, errNoLogin):
+		err = errors.New(`you are not logged in; run "feedme login", or add --operator`)
+	case err == nil && (f.URL != "" && serverURL(f.URL) != s.BaseURL):
+		err = errors.New("--url is for the operator; add --operator, or log in at that address")
+	}
+	return s, err
+}
+
+func inTeam(team string) string {
+	if team == "" {
+		return ""
+	}
+	return "?team=" + url.QueryEscape(team)
+}
+
+var users = collection[service.User]{"user", "/v1/users", "users", func(u service.User) []string { return []string{u.ID, u.Name} }}
+
+type usersCommand struct {
+	teamFlags
+	List   usersList   `cmd:"" default:"withargs" help:"List the team's people and shared channels."`
+	Add    usersAdd    `cmd:"" aliases:"invite" help:"Invite a person, or make a shared channel."`
+	Link   usersLink   `cmd:"" help:"Make a sign-in link for yourself, or for someone who has not joined yet."`
+	Set    usersSet    `cmd:"" help:"Change a name, who is an admin, or who manages a channel."`
+	Remove usersRemove `cmd:"" help:"Delete a user with all their data."`
+}
+
+func (usersCommand) Help() string {
+	return `Changing other users takes an admin or the operator.
+
+Examples:
+
+  feedme users add grace
+  feedme users add ops --channel --managers grace
+  feedme users add alan --team research --admin
+  feedme users set grace --admin
+  feedme users link`
+}
+
+type usersList struct{}
+
+func (usersList) Run(s *session) error {
+	nameOf, err := users.names(s)
+	if err != nil {
+		return err
+	}
+	return users.table(s, `The team has no users. Add one with "feedme users add NAME".`, "ID\tNAME*\tROLE\tINVITED\tMANAGERS*", func(u service.User) []any {
+		return []any{u.ID, u.Name, role(u), unless(u.Invited, false), nameOf(u.Managers)}
+	})
+}
+
+func role(u service.User) string {
+	switch {
+	case u.Channel:
+		return "channel"
+	case u.Admin:
+		return "admin"
+	}
+	return "member"
+}
+
+type usersAdd struct {
+	Name     string   `arg:"" help:"A name that nobody in the team has."`
+	Admin    bool     `help:"May invite and remove users, and manages every channel."`
+	Token    bool     `xor:"kind" help:"Print an API token in place of a sign-in link."`
+	Channel  bool     `xor:"kind" help:"A shared channel, which its managers act for with --as."`
+	Managers []string `placeholder:"A,B" help:"A channel's managers."`
+}
+
+func (c usersAdd) Run(s *session) error {
+	request := service.NewUser{Name: c.Name, Team: s.team, Admin: c.Admin, Invite: !c.Token, Channel: c.Channel, Managers: c.Managers}
+	return perform(s, http.MethodPost, users.path, request, func(u service.User) {
+		switch {
+		case u.Channel:
+			s.say("Added the channel %s. Act for it with --as %s.", u.Name, shellWord(u.Name, u.ID))
+		case c.Token:
+			s.note("Added %s. Their token is not shown again:", u.Name)
+			s.say("%s", u.Token)
+		default:
+			s.note("Added %s. Send them this sign-in link, which works once:", u.Name)
+			s.say("%s", u.SignInURL)
+		}
+	})
+}
+
+type usersLink struct {
+	User string `arg:"" optional:"" help:"A name or an id. By default, you."`
+}
+
+func (c usersLink) Run(s *session) error {
+	if c.User == "" {
+		me, err := get[service.Me](s, "/v1/me")
+		if err != nil {
+			return err
+		}
+		c.User = me.ID
+	}
+	return signinLinkCommand{User: c.User, Team: s.team}.Run(s)
+}
+
+type oneUser struct {
+	User string `arg:"" help:"A name or an id."`
+}
+
+type usersSet struct {
+	oneUser
+	Name     *string  `help:"A new name."`
+	Admin    *bool    `negatable:"" help:"May invite and remove users, and manages every channel."`
+	Managers nameList `placeholder:"A,B" help:"A channel's managers."`
+}
+
+func (c usersSet) Run(s *session) error {
+	user, err := users.change(s, c.User, service.UserChange{Name: c.Name, Admin: c.Admin, Managers: c.Managers.names})
+	if err != nil {
+		return err
+	}
+	return report(s, user, func(u service.User) { s.say("Changed %s (%s).", u.Name, role(u)) })
+}
+
+type usersRemove struct {
+	oneUser
+	sure
+}
+
+func (c usersRemove) Run(s *session) error {
+	user, _, err := users.find(s, c.User)
+	if err == nil {
+		err = c.ask(s, "Deleting %s erases their feeds, rules, history and ratings for good.", user.Name)
+	}
+	if err != nil {
+		return err
+	}
+	return users.remove(s, user.ID)
+}

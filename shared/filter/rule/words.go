@@ -1,0 +1,100 @@
+package rule
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"feedme/shared/domain"
+	"feedme/shared/internal/text"
+)
+
+// folded remembers texts as they are compared, since many rules search the same summary.
+type folded map[string]string
+
+// has reports whether value, or a member of it, holds the phrase as whole words.
+func (f folded) has(value any, phrase string) bool {
+	phrase = f.of(phrase)
+	return phrase != "" && slices.ContainsFunc(members(value), func(s string) bool { return holdsWords(f.of(s), phrase) })
+}
+
+// is reports whether value, or a member of it, is the name and no more.
+func (f folded) is(value any, name string) bool {
+	name = f.of(name)
+	return slices.ContainsFunc(members(value), func(s string) bool { return f.of(s) == name })
+}
+
+func (f folded) of(s string) string {
+	if _, ok := f[s]; !ok {
+		f[s] = fold(s)
+	}
+	return f[s]
+}
+
+// fold removes case, accents and what is invisible, and reads a dash as a space.
+func fold(s string) string {
+	return text.Line(text.Fold(strings.Map(func(r rune) rune {
+		switch {
+		case r < utf8.RuneSelf && r != '-':
+			return r
+		case unicode.Is(unicode.Dash, r), r == '™', r == '\u200b': // folding would make ™ two more letters
+			return ' '
+		case unicode.In(r, unicode.Cf, unicode.Variation_Selector):
+			return -1
+		}
+		return r
+	}, s)))
+}
+
+func members(value any) []string {
+	switch value := value.(type) {
+	case string:
+		return []string{value}
+	case []string:
+		return value
+	case float64:
+		return domain.Number(value).Strings()
+	case bool:
+		return domain.Flag(value).Strings()
+	}
+	return nil
+}
+
+func holdsWords(s, phrase string) bool {
+	for from := 0; ; {
+		i := strings.Index(s[from:], phrase)
+		if i < 0 {
+			return false
+		}
+		if start := from + i; boundary(s, start) && boundary(s, start+len(phrase)) {
+			return true
+		}
+		from += i + 1
+	}
+}
+
+// boundary reports whether a phrase may begin or end at s[i]. Unicode's word rules will not do:
+// they join "Go's" and "Node.js", and split "C++".
+func boundary(s string, i int) bool {
+	before, _ := utf8.DecodeLastRuneInString(s[:i])
+	after, _ := utf8.DecodeRuneInString(s[i:])
+	switch {
+	case unicode.IsMark(after):
+		return false
+	case unicode.IsLetter(before) && (after == '#' || strings.HasPrefix(s[i:], "++")):
+		return after == '#' && isDigit(s, i+1) // C# and C++ are not C, but repo#12 is in repo
+	case after == '.' && isDigit(s, i-1) && isDigit(s, i+1), before == '.' && isDigit(s, i-2) && isDigit(s, i):
+		return false // 1.2 is not in 1.2.3
+	}
+	return !inWord(before) || !inWord(after)
+}
+
+func isDigit(s string, i int) bool { return i >= 0 && i < len(s) && '0' <= s[i] && s[i] <= '9' }
+
+// inWord reports whether r continues a word. In the scripts that put no space between words, or
+// between a word and its particles, a phrase may begin at any character.
+func inWord(r rune) bool {
+	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && r != 'ー' && !unicode.In(r,
+		unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+}

@@ -1,0 +1,146 @@
+package host_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"feedme/shared/domain"
+	"feedme/shared/server/api"
+	"feedme/shared/service"
+)
+
+func TestDailyAndWeeklyDigests(t *testing.T) {
+	r := newReader(t, domain.Slack)
+	r.set(service.SettingsChange{TimeZone: new("America/New_York"), Digest: &domain.Digest{At: "09:30", Weekday: "Sunday"}})
+	pushAs := func(timing domain.Timing, n int) []string {
+		changeFollowing(r.User, r.inbox, service.SubscriptionChange{Timing: &timing})
+		return r.push(n)
+	}
+	r.until("2026-03-02T10:00:00-05:00")
+	weekly, daily := pushAs(domain.Weekly, 1), pushAs(domain.Daily, 7)
+	weekly, daily = append(weekly, pushAs(domain.Weekly, 1)...), append(daily, pushAs(domain.Daily, 7)...)
+
+	for i, want := range []struct {
+		at, heading string
+		titles      []string
+	}{
+		{"2026-03-03T09:30:00-05:00", "Your daily digest: 14 alerts", daily},
+		{"2026-03-08T09:30:00-04:00", "Your weekly digest: 2 alerts", weekly}, // the clocks changed that night
+	} {
+		r.until(want.at)
+		digest := r.outlet.messages(i + 1)[i]
+		expectSaid(t, digest.Body, want.heading)
+		due, _ := time.Parse(time.RFC3339, want.at)
+		if !digest.Time.Equal(due) || !slices.Equal(namedIn(listPage(t, digest)), want.titles) {
+			t.Errorf("%s came at %v with %v", want.heading, digest.Time, namedIn(listPage(t, digest)))
+		}
+	}
+	r.until("2026-03-10T00:00:00Z")
+	r.outlet.messages(2)
+}
+
+func TestADigestWaitsForQuietHoursToEnd(t *testing.T) {
+	r := newReader(t, domain.Slack)
+	changeFollowing(r.User, r.inbox, service.SubscriptionChange{Timing: new(domain.Daily)})
+	r.push(1)
+	r.set(service.SettingsChange{Quiet: &domain.QuietHours{From: "12:20", Until: "12:45"}, Digest: &domain.Digest{At: "12:30"}})
+	r.App.Advance(44 * time.Minute)
+	r.outlet.messages(0)
+	r.App.Advance(2 * time.Minute)
+	expectSaid(t, r.outlet.messages(1)[0].Body, "Your daily digest: 1 alert")
+}
+
+func TestAWebhooksDigestHoldsUpNoAlert(t *testing.T) {
+	r := newReader(t, domain.Webhook)
+	r.set(service.SettingsChange{Digest: &domain.Digest{At: "12:05"}})
+	changeFollowing(r.User, r.inbox, service.SubscriptionChange{Timing: new(domain.Daily)})
+	r.push(12)
+	r.outlet.Reply(http.StatusBadRequest, "unknown type")
+	r.App.Advance(time.Hour)
+	r.outlet.Reply(http.StatusOK, "ok")
+	changeFollowing(r.User, r.inbox, service.SubscriptionChange{Timing: new(domain.Instant)})
+	r.push(1)
+	r.outlet.messages(1)
+	r.App.Advance(16 * time.Minute)
+
+	digest := r.outlet.messages(2)[1]
+	var event struct {
+		Type string
+		Data struct {
+			Alerts []domain.Item
+			More   int
+		}
+	}
+	r.App.Must(json.Unmarshal([]byte(digest.Body), &event))
+	if event.Type != "alerts.digest" || len(event.Data.Alerts) != 10 || event.Data.More != 2 || !signedWith(r.outlet.Secret, digest) ||
+		digest.Header.Get("Webhook-Id") != r.outlet.Requests()[0].Header.Get("Webhook-Id") {
+		t.Errorf("got %v", digest)
+	}
+	r.outlet.expectOnce(r.pushed)
+}
+
+func TestADigestIsRankedAndAddsTheBestOfWhatWasHeld(t *testing.T) {
+	s := newSchool(t, "ada")
+	s.teach()
+	ada := s.users[0]
+	r := &reader{User: ada, t: t, inbox: s.inbox, outlet: addOutlet(ada, domain.Slack)}
+	elsewhere := addOutlet(ada, domain.Mattermost)
+	changeFollowing(ada, s.inbox, service.SubscriptionChange{Timing: new(domain.Daily), Destinations: &[]string{"slack"}})
+	s.SetClock(s.Now().Add(time.Second))
+	r.set(service.SettingsChange{Digest: &domain.Digest{At: "13:00", Held: true}})
+
+	alerts := make([]api.PushedAlert, 40)
+	for i := range alerts {
+		author := []string{"Marketing", "Marketing", "Security"}[i%3]
+		alerts[i] = api.PushedAlert{Title: fmt.Sprintf("Item %04d from %s", i, author), Author: author}
+	}
+	s.inbox.Push(alerts...)
+	items := ada.History()[:len(alerts)]
+	slices.Reverse(items)
+	slices.SortStableFunc(items, func(a, b domain.Item) int { return int(1e9 * float64(*b.Score-*a.Score)) })
+	var kept, held []domain.Item
+	for _, item := range items {
+		if item.Verdict == domain.Hold {
+			held = append(held, item)
+		} else {
+			kept = append(kept, item)
+		}
+	}
+	ada.Rate(held[0].ID, domain.Down) // she has found this one herself
+	s.Advance(time.Hour)
+
+	digest := r.outlet.messages(1)[0]
+	scoresIn := func(text string) (scores []float32) {
+		for _, title := range namedIn(text) {
+			scores = append(scores, *items[slices.IndexFunc(items, func(item domain.Item) bool { return strings.HasPrefix(item.Title, title) })].Score)
+		}
+		return scores
+	}
+	scoresOf := func(items []domain.Item) (scores []float32) {
+		for _, item := range items {
+			scores = append(scores, *item.Score)
+		}
+		return scores
+	}
+	top, rest, _ := strings.Cut(digest.Body, "The best of what was held")
+	if !slices.Equal(scoresIn(top), scoresOf(kept[:10])) || !slices.Equal(scoresIn(rest), scoresOf(held[1:6])) || strings.Contains(rest, held[0].Title) {
+		t.Errorf("the digest lists %v, then %v", namedIn(top), namedIn(rest))
+	}
+	if page := listPage(t, digest); len(thumbUpLink.FindAllString(digest.Body, -1)) != 15 || len(thumbUpLink.FindAllString(page, -1)) != len(kept)+5 {
+		t.Errorf("thumbs are missing from the digest or its page: %s", digest.Body)
+	}
+
+	// A day with nothing new has no digest, and one with only held alerts has those.
+	r.until("2026-03-03T14:00:00Z")
+	r.outlet.messages(1)
+	changeFollowing(ada, s.inbox, service.SubscriptionChange{Timing: new(domain.Weekly)})
+	s.push("Marketing", 20)
+	r.until("2026-03-04T14:00:00Z")
+	expectSaid(t, r.outlet.messages(2)[1].Body, "Your daily digest: the best of what was held", "Marketing writes")
+	elsewhere.messages(0)
+}

@@ -1,0 +1,85 @@
+// Package onlambda connects the steps to Lambda: settings, events, deadlines and logs.
+package onlambda
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-lambda-go/lambda"
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/config"
+
+	"feedme/shared/store"
+	"feedme/shared/store/queue"
+	"feedme/shared/store/queue/sqs"
+	"feedme/shared/store/table/dynamo"
+)
+
+// Env is what the stack gives a function.
+type Env struct {
+	AWS     aws.Config
+	Table   *dynamo.Table
+	Queues  *sqs.Queues
+	Log     *slog.Logger
+	BaseURL string
+	// AllowPrivate is for local runs. The stack never sets it, as Lambda's own API is on loopback.
+	AllowPrivate bool
+}
+
+// Start serves the handler that build returns, until Lambda ends the process. If the function cannot
+// start, it logs why and exits, and Lambda tries again with the next event.
+func Start[Handler any](build func(Env) Handler) {
+	log := slog.New(slog.NewJSONHandler(os.Stdout, nil))
+	slog.SetDefault(log)
+	env, err := load(log)
+	if err != nil {
+		log.Error("the function cannot start", "error", err)
+		os.Exit(1)
+	}
+	lambda.Start(build(env))
+}
+
+func load(log *slog.Logger) (Env, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), 9*time.Second) // Lambda allows 10
+	defer cancel()
+	name := os.Getenv("FEEDME_TABLE")
+	if name == "" {
+		return Env{}, errors.New("FEEDME_TABLE is not set")
+	}
+	cfg, err := config.LoadDefaultConfig(ctx)
+	if err != nil {
+		return Env{}, err
+	}
+	env := Env{
+		AWS:          cfg,
+		Table:        dynamo.New(cfg, name, time.Now),
+		Queues:       sqs.New(cfg, QueueURLs(os.Getenv)),
+		Log:          log,
+		BaseURL:      os.Getenv("FEEDME_BASE_URL"),
+		AllowPrivate: os.Getenv("FEEDME_ALLOW_PRIVATE") == "true",
+	}
+	return env, store.New(env.Table, time.Now).CheckFormat(ctx)
+}
+
+// QueueURLs reads FEEDME_QUEUE_POLL, FEEDME_QUEUE_POLL_DEAD and their like.
+func QueueURLs(getenv func(string) string) map[queue.Name]sqs.URLs {
+	urls := map[queue.Name]sqs.URLs{}
+	for _, name := range queue.Names {
+		variable := "FEEDME_QUEUE_" + strings.ToUpper(string(name))
+		urls[name] = sqs.URLs{Live: getenv(variable), Dead: getenv(variable + "_DEAD")}
+	}
+	return urls
+}
+
+// before returns a context that ends this long before the invocation does.
+func before(ctx context.Context, margin time.Duration) (context.Context, context.CancelFunc) {
+	deadline, ok := ctx.Deadline()
+	if !ok {
+		return context.WithCancel(ctx)
+	}
+	return context.WithDeadline(ctx, deadline.Add(-margin))
+}

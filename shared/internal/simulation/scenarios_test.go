@@ -1,0 +1,192 @@
+package simulation
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"feedme/shared/domain"
+	"feedme/shared/server/api"
+	"feedme/shared/service"
+)
+
+// The scenarios are small, so that a fault at each of their writes in turn takes little time.
+var scenarios = map[string]func(*world){
+	"pushes":       pushes,
+	"large-push":   largePush,
+	"polls":        polls,
+	"joining":      joining,
+	"failing-feed": failingFeed,
+	"one-story":    oneStory,
+	"outage":       outage,
+	"dead-hook":    deadHook,
+	"overstay":     overstay,
+	"calm":         calm,
+	"ratings":      ratings,
+	"second-look":  secondLook,
+	"deletion":     deletion,
+	"move":         move,
+}
+
+func numbered(title string, n int) (titles []string) {
+	for i := range n {
+		titles = append(titles, fmt.Sprint(title, " ", i))
+	}
+	return titles
+}
+
+// pair makes two people with a webhook each.
+func (w *world) pair() (ada, bob *person) {
+	ada, bob = w.person("Ada Lovelace"), w.person("Bob Kahn")
+	ada.hook(false)
+	bob.hook(false)
+	return ada, bob
+}
+
+// pushes has two senders, whose ids overlap.
+func pushes(w *world) {
+	ada, bob := w.pair()
+	bob.hold(`title == "two"`)
+	inbox := w.inbox(ada, bob)
+	w.arm()
+	w.request("push", inbox.push("one", "two"))
+	w.request("push", inbox.push("two", "three"))
+}
+
+// largePush takes more than one transaction, and more than one run of the classify step.
+func largePush(w *world) {
+	people := []*person{w.person("Ada"), w.person("Bob"), w.person("Cyd")}
+	people[0].hook(false)
+	for _, p := range people {
+		p.hold(`title != "alert 70"`)
+	}
+	inbox := w.inbox(people...)
+	w.arm()
+	w.request("push", inbox.push(numbered("alert", 100)...))
+}
+
+// polls overlap while the feed changes. Then an entry leaves the feed and comes back.
+func polls(w *world) {
+	ada, bob := w.person("Ada"), w.person("Bob")
+	ada.hook(false)
+	feed := w.feed(false, ada, bob)
+	w.arm()
+	w.pollAll(0)
+	w.request("refresh", feed.publish("one"), feed.refresh)
+	w.request("refresh", feed.refresh, feed.publish("two"), feed.refresh)
+	w.rest()
+	all := feed.entries
+	feed.entries = all[:1]
+	w.request("refresh", feed.refresh)
+	w.rest()
+	feed.entries = all
+}
+
+// joining subscribes while the feed is being polled for someone else.
+func joining(w *world) {
+	ada, bob := w.person("Ada"), w.person("Bob")
+	bob.hook(false)
+	feed := w.feed(false, ada)
+	w.arm()
+	w.request("refresh", feed.publish("one"), feed.refresh, feed.publish("two"), feed.refresh)
+	subscribed := false
+	w.request("subscribe", func(ctx context.Context) error {
+		err := only(w.service.Subscribe(ctx, bob.user, service.NewSubscription{URL: feed.url}))
+		subscribed = subscribed || err == nil
+		return err
+	})
+	if w.rest(); subscribed { // a feed that could not be fetched is refused
+		feed.followers = append(feed.followers, bob)
+	}
+	w.request("refresh", feed.publish("three"), feed.refresh)
+}
+
+// failingFeed tells its subscriber once that it has failed for a day, and once that it is back.
+func failingFeed(w *world) {
+	ada := w.person("Ada")
+	ada.hook(false)
+	feed := w.feed(false, ada)
+	feed.status = http.StatusInternalServerError
+	w.pollAll(0)
+	w.arm()
+	w.pollAll(25 * time.Hour)
+	w.request("refresh", feed.refresh)
+	w.rest()
+	feed.status = 0
+	w.request("refresh", feed.publish("one"), feed.refresh)
+	w.request("refresh", feed.refresh)
+}
+
+// oneStory comes from two sources at once.
+func oneStory(w *world) {
+	ada := w.person("Ada")
+	ada.hook(false)
+	first, second := w.inbox(ada), w.inbox(ada)
+	w.arm()
+	w.request("push", first.pushAlerts(api.PushedAlert{ID: "1", Title: "one", URL: "https://news.example/2026/story"}))
+	w.request("push", second.pushAlerts(api.PushedAlert{ID: "1", Title: "two", URL: "https://news.example/2026/story"}))
+}
+
+// outage outlasts the first minute of quick retries.
+func outage(w *world) {
+	ada := w.person("Ada")
+	_, hook := ada.hook(false)
+	inbox := w.inbox(ada)
+	hook.status = http.StatusServiceUnavailable
+	w.request("push", inbox.push("one"))
+	w.run(55 * time.Second)
+	w.armed = true
+	w.request("push", inbox.push("two"))
+	w.run(10 * time.Second)
+	hook.status = 0
+}
+
+// deadHook pauses, which its user hears of once, and is then resumed.
+func deadHook(w *world) {
+	ada := w.person("Ada")
+	id, hook := ada.hook(false)
+	ada.desktop()
+	inbox := w.inbox(ada)
+	hook.status = http.StatusGone
+	w.arm()
+	w.request("push", inbox.push("one"))
+	w.rest()
+	hook.status = 0
+	w.request("resume", func(ctx context.Context) error { return only(w.service.Resume(ctx, ada.user, id)) })
+}
+
+// overstay has a worker hang with a failure in hand until its successor has delivered.
+func overstay(w *world) {
+	ada := w.person("Ada")
+	_, hook := ada.hook(false)
+	inbox := w.inbox(ada)
+	hook.status = http.StatusServiceUnavailable
+	w.arm()
+	others, hung := w.plan, false
+	w.plan = func(c *call, writes int) fault {
+		if c.name == "deliver" && strings.HasPrefix(c.what, "put default/deliveries") && !hung {
+			hung, hook.status = true, 0
+			w.request("push", inbox.push("two"))
+			return stall
+		}
+		return others(c, writes)
+	}
+	w.request("push", inbox.push("one"))
+	w.run(time.Hour)
+	hook.status = 0
+}
+
+// calm has a roll-up, a digest, and quiet hours that begin meanwhile.
+func calm(w *world) {
+	ada := w.person("Ada")
+	ada.hook(true)
+	burst, daily := w.inbox(ada), w.inbox(ada)
+	must(w.service.Subscribe(w.t.Context(), ada.user, service.NewSubscription{
+		Source: daily.inbox.ID, SubscriptionChange: service.SubscriptionChange{Timing: new(domain.Daily)},
+	}))
+	w.arm()
+	w.request("push", daily.push("one", "two"))
+	w.request("push", burst.push(numbered("burst", 12)...), ada.settings(service.SettingsChange{Quiet: &domain.QuietHours{From: "11:00", Until: "14:00"}}), burst.push("three"))
+}

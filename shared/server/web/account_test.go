@@ -1,0 +1,87 @@
+package web_test
+
+import (
+	"archive/zip"
+	"io/fs"
+	"net/http"
+	"strings"
+	"testing"
+
+	"feedme/shared/domain"
+	"feedme/shared/host/hosttest"
+	"feedme/shared/service"
+)
+
+func TestSettingsAndTokens(t *testing.T) {
+	a := hosttest.New(t)
+	u := a.User("ada")
+	refused := signIn(u).get("/settings").press("Save", "zone", "Berlin", "quiet_from", "22:00", "quiet_until", "07:00", "digest_held", "on").shows("not a time zone")
+	settings := refused.press("Save", "zone", "Europe/Berlin", "digest_weekday", "friday").shows("Saved")
+	me := hosttest.Call[service.Me](u.Caller, http.MethodGet, "/v1/me", nil)
+	equal(t, "quiet hours", me.Quiet, domain.QuietHours{From: "22:00", Until: "07:00"})
+	equal(t, "the digest", me.Digest, domain.Digest{At: "08:00", Weekday: "friday", Held: true})
+
+	made := settings.press("Make a token", "token", "Backups")
+	script := a.With(made.secret())
+	script.Do(http.MethodGet, "/v1/me", nil)
+	made.press("Revoke Backups").lacks("Backups")
+	equal(t, "a revoked token is refused", script.Try(http.MethodGet, "/v1/me", nil) != nil, true)
+	newClient(a).get(settings.press("Make a sign-in link").secret()).press("Sign in as ada").is(http.StatusOK)
+}
+
+func TestExportAndDelete(t *testing.T) {
+	a := hosttest.New(t)
+	u, destination, _ := delivered(a, harbour)
+	u.Rule(`has(title, "outage")`, domain.Deliver)
+	u.Subscribe(service.NewSubscription{URL: newFeed(a, "Town News", "A story").URL})
+	u.Rate(u.Latest().ID, domain.Up)
+	settings := signIn(u).get("/settings")
+	file := settings.follow("Download a zip").body
+	archive, err := zip.NewReader(strings.NewReader(file), int64(len(file)))
+	a.Must(err)
+	for name, want := range map[string]string{"account.json": "outage", "feeds.opml": "Town News", "ratings.jsonl": `"rating":1`, "history.jsonl": harbour.Title} {
+		content, err := fs.ReadFile(archive, name)
+		a.Must(err)
+		if !strings.Contains(string(content), want) || strings.Contains(string(content), destination.Secret) {
+			t.Errorf("%s has: %s", name, content)
+		}
+	}
+
+	settings.press("Delete everything", "confirm", "yes").shows("Nothing was deleted").press("Delete everything", "confirm", "ada").shows("Your account is deleted")
+	settings.get("/").is(http.StatusUnauthorized)
+	a.Drain()
+	equal(t, "the team's counts", a.User("bob").Counts(""), service.Counts{})
+}
+
+func TestAdminInvitesAndRemoves(t *testing.T) {
+	a := hosttest.New(t)
+	admin := signIn(a.NewUser(service.NewUser{Name: "ada", Admin: true}))
+	team := admin.get("/team").press("Make an invitation", "person", "bob")
+	team.press("Make an invitation", "person", "Bob").is(http.StatusConflict)
+	bob := newClient(a)
+	bob.get(team.follow("bob").press("Make a new invitation").secret()).press("Sign in as bob")
+	bob.get("/team").shows("ada").lacks("Invite someone").lacks("Team settings")
+
+	equal(t, "the team's history", fieldsOf(team.press("Save", "history_days", "30").root).Get("history_days"), "30")
+	team.follow("bob").lacks("Make a new invitation").press("Save", "admin", "on")
+	bob.get("/team").shows("Invite someone")
+	team.follow("bob").press("Remove", "confirm", "bob").shows("bob is removed")
+	bob.get("/team").is(http.StatusUnauthorized)
+}
+
+func TestActingForAChannel(t *testing.T) {
+	a := hosttest.New(t)
+	admin, bob := signIn(a.NewUser(service.NewUser{Name: "ada", Admin: true})), a.User("bob")
+	channel := admin.get("/team").press("Make a channel", "channel", "#security")
+	manager := signIn(bob)
+	manager.get("/team").lacks("Act for it")
+	channel.press("Save", "managers", bob.ID)
+
+	acting := manager.get("/team").follow("Act for #security").press("Add feed", "url", newFeed(a, "Advisories", "A flaw").URL).shows("You are acting for")
+	a.Drain()
+	rated := acting.follow("History").press("More like this").shows("You are acting for", "A flaw")
+	equal(t, "the manager's own history", len(bob.History()), 0)
+	equal(t, "the manager's own likes", bob.Counts("").User.Up, 0)
+	equal(t, "the team's likes", bob.Counts("").Team.Up, 1)
+	rated.follow("Settings").lacks("API tokens").press("Delete everything", "confirm", "#security").shows("#security is removed", "Signed in as bob")
+}

@@ -1,0 +1,123 @@
+package web
+
+import (
+	"maps"
+	"strconv"
+
+	"feedme/shared/domain"
+	"feedme/shared/notify/link"
+	"feedme/shared/service"
+	"feedme/shared/study/eval"
+)
+
+// rate answers the thumbs of a row, and the report that an alert was opened.
+func (v *visit) rate() error {
+	action := link.Action(v.r.PathValue("action"))
+	if action == link.Open {
+		return v.noteOpened(v.id())
+	}
+	thumb, known := linkThumbs[action]
+	if !known {
+		return domain.ErrNotFound
+	}
+	item, err := v.svc.Alert(v.ctx, v.User, v.id())
+	if err != nil {
+		return err
+	}
+	earlier, err := v.svc.Feedback(v.ctx, v.User, item.ID)
+	if err != nil {
+		return err
+	}
+	rating := service.NewRating{Rating: thumb}
+	// A change of mind voids the answers that went with the old thumb, but not the time spent reading.
+	if ms, timed := earlier.Values[domain.TimeOnPage]; timed && thumb != item.Rating && thumb != domain.Withdrawn {
+		rating.Feedback.Values = map[string]float64{domain.TimeOnPage: ms}
+	}
+	if _, err := v.svc.Rate(v.ctx, v.User, item.ID, rating); err != nil {
+		return err
+	}
+	if !v.wantsPart() {
+		return v.done(v.back("")+"#alert-"+item.ID, "")
+	}
+	item.Rating, item.Implicit = thumb, false
+	return v.renderPart("alert", "thumbs", v.row(item))
+}
+
+// question is one of those that Zhang and Callan asked their readers.
+type question struct {
+	Name, Text string
+	// Low and High say what the ends of a scale from 1 to 5 mean. Without them the answer is yes or no.
+	Low, High string
+	Answer    string
+}
+
+var questions = []question{
+	{Name: domain.Likes, Text: "How much did you like it?", Low: "not at all", High: "very much"},
+	{Name: domain.Relevant, Text: "How relevant is it to your interests?", Low: "not at all", High: "very"},
+	{Name: domain.Novel, Text: "How new was it to you?", Low: "old news", High: "all new"},
+	{Name: domain.Readable, Text: "Was it easy to read?"},
+	{Name: domain.Authoritative, Text: "Do you trust it?"},
+}
+
+// Options lists the possible answers.
+func (q question) Options() []choice {
+	if q.Low == "" {
+		return []choice{{Value: "1", Label: "Yes"}, {Value: "0", Label: "No"}}
+	}
+	var scale []choice
+	for n := 1; n <= 5; n++ {
+		scale = append(scale, choice{Value: strconv.Itoa(n), Label: strconv.Itoa(n)})
+	}
+	return scale
+}
+
+type alertView struct {
+	row
+	Questions []question
+	Topics    []string
+}
+
+func (v *visit) alertPage() error {
+	item, err := v.svc.Alert(v.ctx, v.User, v.id())
+	if err != nil {
+		return err
+	}
+	feedback, err := v.svc.Feedback(v.ctx, v.User, item.ID)
+	if err != nil {
+		return err
+	}
+	view := alertView{row: v.row(item), Topics: feedback.Topics}
+	for _, q := range questions {
+		if answer, ok := feedback.Values[q.Name]; ok {
+			q.Answer = strconv.FormatFloat(answer, 'f', 0, 64)
+		}
+		view.Questions = append(view.Questions, q)
+	}
+	return v.render("alert", item.Title, view)
+}
+
+func (v *visit) saveFeedback() error {
+	thumb := linkThumbs[link.Action(v.field("thumb"))]
+	if thumb == domain.Withdrawn {
+		return domain.ErrInvalid.Errorf("say whether you want more or less like this; the other answers go with that one")
+	}
+	earlier, err := v.svc.Feedback(v.ctx, v.User, v.id())
+	if err != nil {
+		return err
+	}
+	feedback := eval.Feedback{Values: map[string]float64{}, Topics: v.list("topics")}
+	maps.Copy(feedback.Values, earlier.Values) // measured actions are not in the form
+	for _, q := range questions {
+		answer, err := v.number(q.Name, "an answer")
+		if err != nil {
+			return err
+		}
+		if feedback.Values[q.Name] = float64(answer); v.field(q.Name) == "" {
+			delete(feedback.Values, q.Name)
+		}
+	}
+	if _, err := v.svc.Rate(v.ctx, v.User, v.id(), service.NewRating{Rating: thumb, Feedback: feedback}); err != nil {
+		return err
+	}
+	return v.done("alerts/"+v.id(), "Your feedback is saved.")
+}

@@ -1,0 +1,94 @@
+package web
+
+import (
+	"fmt"
+	"html/template"
+	"math"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"feedme/shared/internal/text"
+)
+
+var functions = template.FuncMap{
+	"asset":     assetPath,
+	"count":     count[int],
+	"count64":   count[int64],
+	"label":     labelOf,
+	"kinds":     func() []choice { return kinds },
+	"percent":   percent,
+	"sentence":  sentence,
+	"webLink":   webLink,
+	"shellWord": shellWord,
+	"shorten":   text.Shorten,
+	"join":      strings.Join,
+	"has":       slices.Contains[[]string],
+	"list":      func(members ...string) []string { return members },
+}
+
+// count writes a number with its noun, which must have a regular plural.
+func count[N int | int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// percent writes a share, with a decimal only where it is small.
+func percent(share float64) string {
+	if share < 0.0995 {
+		return fmt.Sprint(math.Round(share*1000)/10, "%")
+	}
+	return fmt.Sprint(math.Round(share*100), "%")
+}
+
+// sentence turns the text of an error into a sentence.
+func sentence(s string) string {
+	first, size := utf8.DecodeRuneInString(s)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(s[size:], ".") + "."
+}
+
+// webLink returns an alert's link if it leads to a web page, and otherwise nothing.
+func webLink(address string) string {
+	if u, err := url.Parse(address); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
+		return ""
+	}
+	return address
+}
+
+// shellWord quotes text for a command that the user is invited to paste.
+func shellWord(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
+
+// moment is a time on the user's wall clock.
+type moment struct {
+	time.Time
+	now time.Time
+}
+
+// At puts a time on the user's wall clock.
+func (v *visit) At(t time.Time) moment {
+	return moment{v.User.Settings.Local(t), v.User.Settings.Local(v.Now())}
+}
+
+// Brief says how long ago a recent moment was, and gives the date of any other.
+func (m moment) Brief() string {
+	switch ago := m.now.Sub(m.Time); {
+	case ago.Abs() < time.Minute:
+		return "just now"
+	case ago > 0 && ago < time.Hour:
+		return fmt.Sprintf("%d min ago", int(ago.Minutes()))
+	case ago > 0 && ago < 24*time.Hour:
+		return fmt.Sprintf("%d h ago", int(ago.Hours()))
+	case m.Year() == m.now.Year() || ago.Abs() < 60*24*time.Hour:
+		return m.Format("2 Jan, 15:04")
+	default:
+		return m.Format("2 Jan 2006")
+	}
+}

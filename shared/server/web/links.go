@@ -1,0 +1,106 @@
+package web
+
+import (
+	"net/http"
+	"strings"
+
+	"feedme/shared/domain"
+	"feedme/shared/notify/link"
+	"feedme/shared/service"
+)
+
+var linkThumbs = map[link.Action]domain.Thumb{link.Up: domain.Up, link.Down: domain.Down, link.Undo: domain.Withdrawn}
+
+// linkView is the page of an alert's signed link.
+type linkView struct {
+	row
+	// Asked is what the link would do. Without it, the page shows the rating as it stands.
+	Asked  link.Action
+	OneTap bool
+	Undone bool
+}
+
+func (v *visit) linkedAlert() (linkView, error) {
+	token, action := v.r.PathValue("token"), link.Action(v.r.PathValue("action"))
+	if _, rates := linkThumbs[action]; !rates && action != link.Open && action != "" {
+		return linkView{}, service.ErrBadLink
+	}
+	visitor, err := v.svc.Visit(v.ctx, token)
+	if err != nil {
+		return linkView{}, err
+	}
+	v.User = visitor.User
+	item, err := v.svc.Alert(v.ctx, v.User, visitor.Subject)
+	return linkView{row: v.linkedRow(item, link.AlertPath+token+"/"), Asked: action, OneTap: visitor.OneTap}, err
+}
+
+// linkPage changes nothing, since previews and scanners open links too.
+func (v *visit) linkPage() error {
+	view, err := v.linkedAlert()
+	if err != nil {
+		return err
+	}
+	view.Undone = v.r.URL.Query().Has("undone")
+	return v.render("link", "Rate this alert", view)
+}
+
+// followLink does what a link says. It needs no body.
+func (v *visit) followLink() error {
+	view, err := v.linkedAlert()
+	if err != nil {
+		return err
+	}
+	if view.Asked == link.Open {
+		return v.noteOpened(view.ID)
+	}
+	thumb := linkThumbs[view.Asked]
+	rated, err := v.svc.Rate(v.ctx, v.User, view.ID, service.NewRating{Rating: thumb})
+	view.Rating, view.Implicit, view.Asked, view.Undone = thumb, false, "", thumb == domain.Withdrawn
+	switch {
+	case err != nil:
+		return err
+	case v.wantsPart():
+		return v.renderPart("link", "thumbs", view.row)
+	case !strings.Contains(v.r.Header.Get("Accept"), "text/html"):
+		return v.writeText("Recorded.")
+	case rated.Queued: // a fresh page would not show it yet
+		return v.render("link", "Rate this alert", view)
+	}
+	// The result has an address of its own, so that a tab that reloads cannot take back an Undo.
+	result := strings.TrimSuffix(view.Path, "/")
+	if view.Undone {
+		result += "?undone"
+	}
+	return v.redirect(result)
+}
+
+func (v *visit) preflight() error {
+	v.w.Header().Set("Access-Control-Allow-Methods", "GET, POST")
+	v.w.Header().Set("Access-Control-Allow-Headers", "*")
+	v.w.Header().Set("Access-Control-Max-Age", "86400")
+	v.w.WriteHeader(http.StatusNoContent)
+	return nil
+}
+
+// groupPage shows all of a roll-up or digest.
+func (v *visit) groupPage() error {
+	visitor, err := v.svc.Visit(v.ctx, v.r.PathValue("token"))
+	if err != nil {
+		return err
+	}
+	v.User = visitor.User
+	cursor, err := v.cursor()
+	if err != nil {
+		return err
+	}
+	page, err := v.svc.Group(v.ctx, visitor, cursor)
+	if err != nil {
+		return err
+	}
+	group := service.Page[row]{Next: page.Next}
+	for _, item := range page.Items {
+		path := strings.TrimSuffix(strings.TrimPrefix(item.Links.Up, v.svc.BaseURL()), string(link.Up))
+		group.Items = append(group.Items, v.linkedRow(item.Item, path))
+	}
+	return v.render("group", "Your alerts", group)
+}

@@ -1,0 +1,130 @@
+//go:build browser
+
+package web_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+
+	"feedme/shared/host/hosttest"
+	"feedme/shared/service"
+)
+
+// flaws lists what makes a page hard to use on a small screen or with a screen reader.
+const flaws = `[
+	document.documentElement.scrollWidth > document.documentElement.clientWidth && "it scrolls sideways",
+	document.querySelectorAll("h1").length != 1 && "it needs one h1",
+	...[...document.querySelectorAll("a, button, select, textarea, input:not([type=hidden])")]
+		.filter((e) => !(e.ariaLabel || e.labels?.length || e.matches("a, button") && e.textContent.trim()))
+		.map((e) => "this has no name: " + e.outerHTML),
+].filter(Boolean)`
+
+// look checks the page at a desktop's and a phone's width. If FEEDME_SCREENSHOTS names a folder, it
+// saves pictures there, light and dark.
+func (b tab) look(name string) {
+	b.t.Helper()
+	folder := os.Getenv("FEEDME_SCREENSHOTS")
+	for _, screen := range []struct {
+		name          string
+		width, height int64
+	}{{"phone", 360, 740}, {"desktop", 1200, 800}} {
+		b.do(chromedp.EmulateViewport(screen.width, screen.height))
+		for _, flaw := range evaluate[[]string](b, flaws) {
+			b.t.Errorf("%s on a %s: %s", name, screen.name, flaw)
+		}
+		if folder == "" {
+			continue
+		}
+		b.do(chromedp.EmulateViewport(screen.width, min(2600, evaluate[int64](b, "document.documentElement.scrollHeight"))))
+		for _, scheme := range []string{"dark", "light"} {
+			features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
+			_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
+			b.app.Must(err)
+			picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+			b.app.Must(err)
+			b.app.Must(os.WriteFile(filepath.Join(folder, name+"-"+screen.name+"-"+scheme+".png"), picture, 0o600))
+		}
+	}
+	b.do(chromedp.EmulateViewport(1200, 800))
+}
+
+func (b tab) lookAt(name, path string) { b.t.Helper(); b.open(b.app.URL + path); b.look(name) }
+
+func TestBrowserLooksWhenEmpty(t *testing.T) {
+	a := hosttest.New(t)
+	a.NewUser(service.NewUser{Name: "reader", Admin: true, Invite: true})
+	b := newTab(a)
+	b.lookAt("signed-out", "/")
+	b.open(signInLink(a, "reader"))
+	b.look("sign-in")
+	b.submit("button")
+	for name, path := range map[string]string{
+		"start-1": "/", "start-2": "/start/destinations", "start-3": "/start/rate", "history": "/?q=https://example.org/", "sources": "/sources",
+		"destinations": "/destinations", "rules": "/rules", "rule": "/rules/new", "filter": "/filter", "team": "/team", "not-found": "/nowhere",
+	} {
+		b.lookAt("empty-"+name, path)
+	}
+}
+
+func TestBrowserLooksWhenFull(t *testing.T) {
+	a := hosttest.New(t)
+	u, _ := livedIn(a, 29)
+	b := signedInTab(u)
+	b.keys("jjw")
+	evaluate[bool](b, "document.activeElement.blur(), true")
+	b.look("history")
+	b.keys("jjd")
+	b.sees("Make a rule")
+	b.look("history-rated")
+	b.submit(".rated .offer a")
+	b.look("rule")
+	b.submit("[name=expression]")
+	b.look("rule-expression")
+	for name, path := range map[string]string{
+		"alert": "/alerts/" + u.Latest().ID, "filter": "/filter", "rules": "/rules", "start-1": "/start/sources", "start-3": "/start/rate", "settings": "/settings",
+	} {
+		b.lookAt(name, path)
+	}
+	b.lookAt("sources", "/sources")
+	b.submit(".rows li:nth-child(2) a")
+	b.look("source")
+	b.open(a.URL + "/sources")
+	b.fill("[name=inbox]", "Deploys")
+	b.submit("[action=inboxes] button")
+	b.look("inbox")
+	b.open(a.URL + "/team")
+	b.fill("[name=person]", "colleague")
+	b.submit("[action$=invite] button")
+	b.look("team")
+	b.submit("li:has([href^='/as/']) .name")
+	b.look("channel")
+	b.submit("[href^='/as/']")
+	b.look("acting")
+}
+
+func TestBrowserLooksOfDeliveries(t *testing.T) {
+	a := hosttest.New(t)
+	u, hook := livedIn(a, 1)
+	b := signedInTab(u)
+	b.open(a.URL + "/start/destinations")
+	b.click(".more summary")
+	b.click("[value=slack]")
+	b.fill("[name=address]", a.Receiver().URL)
+	b.submit(".add-destination button")
+	b.look("start-2")
+	b.open(hook.Delivered()[1].Links.Up)
+	b.look("link")
+	b.submit("button")
+	b.look("link-result")
+	b.open(rollUp(a.User("ada")))
+	b.look("roll-up")
+	pause(u, hook)
+	b.lookAt("destinations", "/destinations")
+	b.submit(".banner a")
+	b.click(".attempts summary")
+	b.look("destination")
+}

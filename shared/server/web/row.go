@@ -1,0 +1,87 @@
+package web
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"feedme/shared/domain"
+	"feedme/shared/internal/text"
+)
+
+// row is an alert as a list shows it.
+type row struct {
+	domain.Item
+	When moment
+	// Path, followed by a link.Action, is where the alert is rated.
+	Path string
+	// Back is the page to return to after rating without script.
+	Back string
+	// Linked rows are seen through a signed link, which opens none of the user's other pages.
+	Linked bool
+	// Explained rows have their reason unfolded.
+	Explained bool
+}
+
+func (v *visit) row(item domain.Item) row {
+	return row{Item: item, When: v.At(item.Arrived), Path: v.Root + "alerts/" + item.ID + "/", Back: v.Here()}
+}
+
+func (v *visit) rows(items []domain.Item) []row {
+	rows := make([]row, len(items))
+	for i, item := range items {
+		rows[i] = v.row(item)
+	}
+	return rows
+}
+
+func (v *visit) linkedRow(item domain.Item, path string) row {
+	return row{Item: item, When: v.At(item.Arrived), Path: path, Linked: true}
+}
+
+// Liked reports a thumbs-up that the user gave, and did not only imply by opening the alert.
+func (r row) Liked() bool { return r.Rating == domain.Up && !r.Implicit }
+
+// Disliked reports a thumbs-down.
+func (r row) Disliked() bool { return r.Rating == domain.Down }
+
+// Notice reports one of FeedMe's own notices, which teach the filter nothing.
+func (r row) Notice() bool { return r.Source == domain.NoticeSource }
+
+// Outcome names the verdict.
+func (r row) Outcome() string { return labelOf(verdicts, string(r.Verdict)) }
+
+// offer is a rule that would hold alerts like one that the user disliked.
+type offer struct{ Field, Value, Label string }
+
+// Offers lists such rules, the narrowest first.
+func (r row) Offers() []offer {
+	var offers []offer
+	add := func(field, lead string, values ...string) {
+		for _, value := range values[:min(len(values), 2)] {
+			if value != "" {
+				offers = append(offers, offer{field, value, lead + " " + text.Shorten(value, 30)})
+			}
+		}
+	}
+	add("author", "by", r.Authors...)
+	add("tag", "tagged", r.Tags...)
+	if u, err := url.Parse(webLink(r.URL)); err == nil {
+		add("host", "linking to", strings.TrimPrefix(u.Hostname(), "www."))
+	}
+	add("source", "from", r.SourceTitle)
+	return append(offers, offer{"title", "", "with a word in the title…"})
+}
+
+// noteOpened records that an alert was opened and, once the reader is back, for how long.
+func (v *visit) noteOpened(alert string) error {
+	ms, err := v.number("ms", "the time on the page")
+	if err == nil {
+		err = v.svc.Read(v.ctx, v.User, alert, time.Duration(ms)*time.Millisecond)
+	}
+	if err == nil {
+		v.w.WriteHeader(http.StatusNoContent)
+	}
+	return err
+}

@@ -1,0 +1,142 @@
+package web
+
+import (
+	"encoding/base64"
+	"errors"
+	"net/http"
+	"time"
+
+	"feedme/shared/domain"
+	"feedme/shared/internal/text"
+	"feedme/shared/service"
+)
+
+// cookieName differs between deployments, because browsers share cookies among a host's ports.
+func (s *site) cookieName(purpose string) string {
+	if s.secure() {
+		purpose = "__Host-" + purpose
+	}
+	return purpose + "-" + domain.HashID(6, s.BaseURL)
+}
+
+func (v *visit) cookie(purpose string) string {
+	if c, err := v.r.Cookie(v.cookieName(purpose)); err == nil {
+		return c.Value
+	}
+	return ""
+}
+
+// setCookie with a negative life removes the cookie.
+func (v *visit) setCookie(purpose, value string, life time.Duration) {
+	http.SetCookie(v.w, &http.Cookie{
+		Name: v.cookieName(purpose), Value: value, Path: "/", MaxAge: int(life.Seconds()),
+		HttpOnly: true, Secure: v.secure(), SameSite: http.SameSiteLaxMode,
+	})
+}
+
+const (
+	sessionCookie = "feedme"
+	newsCookie    = "feedme-news"
+)
+
+func (v *visit) setNews(news string) {
+	v.setCookie(newsCookie, base64.RawURLEncoding.EncodeToString([]byte(text.Shorten(news, 500))), time.Minute)
+}
+
+func (v *visit) takeNews() string {
+	news, err := base64.RawURLEncoding.DecodeString(v.cookie(newsCookie))
+	if err != nil || len(news) == 0 {
+		return ""
+	}
+	v.setCookie(newsCookie, "", -time.Second)
+	return string(news)
+}
+
+var errSignedOut = domain.ErrUnauthorized.Errorf("you are not signed in")
+
+func (v *visit) session() (service.Caller, error) {
+	caller, err := v.svc.Authenticate(v.ctx, v.cookie(sessionCookie), domain.SessionToken)
+	if errors.Is(err, domain.ErrUnauthorized) {
+		err = errSignedOut
+	}
+	return caller, err
+}
+
+// identify reads who is signed in, and whom they act for.
+func (v *visit) identify() error {
+	caller, err := v.session()
+	if err != nil {
+		return err
+	}
+	v.caller, v.User = caller, caller.User
+	if named := v.r.PathValue("channel"); named != "" {
+		channel, err := v.svc.ActAs(v.ctx, caller.User, named)
+		if err != nil {
+			return err
+		}
+		v.User, v.Root = channel, "/as/"+channel.ID+"/"
+	}
+	return nil
+}
+
+func signedIn(next handler) handler {
+	return func(v *visit) error {
+		if err := v.identify(); err != nil {
+			return err
+		}
+		return next(v)
+	}
+}
+
+// invitee finds whom a sign-in link is for, without spending it.
+func (v *visit) invitee() (domain.User, error) {
+	caller, err := v.svc.Authenticate(v.ctx, v.r.PathValue("token"), domain.SignInToken)
+	if errors.Is(err, domain.ErrUnauthorized) {
+		err = service.ErrSignInUsed
+	}
+	return caller.User, err
+}
+
+// signInPage asks for a press, because link previews would spend the link.
+func (v *visit) signInPage() error {
+	user, err := v.invitee()
+	if errors.Is(err, service.ErrSignInUsed) {
+		if _, err := v.session(); err == nil {
+			return v.done("", "That sign-in link was used or has expired. You are still signed in.")
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return v.render("signin", "Sign in", user)
+}
+
+func (v *visit) signIn() error {
+	user, err := v.invitee()
+	if err == nil {
+		err = v.readForm()
+	}
+	if err != nil {
+		return err
+	}
+	if zone := v.field("zone"); user.Invited && zone != "" {
+		// The browser's zone is only a good guess, so one that is unknown here must not bar the door.
+		if _, err := v.svc.ChangeSettings(v.ctx, user, service.SettingsChange{TimeZone: &zone}); err != nil && !errors.Is(err, domain.ErrInvalid) {
+			return err
+		}
+	}
+	secret, err := v.svc.SignIn(v.ctx, v.r.PathValue("token"), domain.SessionToken, "")
+	if err != nil {
+		return err
+	}
+	v.setCookie(sessionCookie, secret, service.SessionLife)
+	return v.redirect("/")
+}
+
+func (v *visit) signOut() error {
+	if err := v.svc.SignOut(v.ctx, v.caller); err != nil {
+		return err
+	}
+	v.setCookie(sessionCookie, "", -time.Second)
+	return v.redirect("/")
+}

@@ -1,0 +1,111 @@
+package bolt
+
+import (
+	"bytes"
+	"encoding/binary"
+	"time"
+
+	"feedme/shared/store/table"
+)
+
+// appendKey writes the partition behind its length, so that no partition runs into another.
+func appendKey(b []byte, k table.Key) []byte {
+	b = binary.BigEndian.AppendUint16(b, uint16(len(k.Partition)))
+	return append(append(b, k.Partition...), k.Sort...)
+}
+
+func encodeKey(k table.Key) []byte {
+	return appendKey(make([]byte, 0, 2+len(k.Partition)+len(k.Sort)), k)
+}
+
+func decodeKey(b []byte) table.Key {
+	n, s := binary.BigEndian.Uint16(b), string(b[2:])
+	return table.Key{Partition: s[:n], Sort: s[n:]}
+}
+
+const expiryPrefixBytes = 8
+
+func expiryKey(second int64, key []byte) []byte {
+	b := make([]byte, 0, expiryPrefixBytes+len(key))
+	return append(binary.BigEndian.AppendUint64(b, uint64(second)), key...)
+}
+
+// record is a stored value, read only as far as conditions and billing need. The zero record is an
+// absent item. On disk it is four varints (size, version, expiry, the length of the data), the data,
+// the number of counters, and then each counter: the length of its name, the name, and its value.
+type record struct {
+	size           int
+	version        int64
+	expires        int64 // zero for never
+	data, counters []byte
+}
+
+func expirySecond(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return max(1, t.Unix())
+}
+
+func encodeRecord(it table.Item, size int) []byte {
+	b := make([]byte, 0, size)
+	for _, n := range [...]int64{int64(size), it.Version, expirySecond(it.Expires), int64(len(it.Data))} {
+		b = binary.AppendVarint(b, n)
+	}
+	b = binary.AppendVarint(append(b, it.Data...), int64(len(it.Counters)))
+	for name, n := range it.Counters {
+		b = append(binary.AppendVarint(b, int64(len(name))), name...)
+		b = binary.AppendVarint(b, n)
+	}
+	return b
+}
+
+func varint(b []byte) (value int64, rest []byte) {
+	value, n := binary.Varint(b)
+	return value, b[n:]
+}
+
+// parseRecord takes nil for an absent item. The record points into b.
+func parseRecord(b []byte) record {
+	size, b := varint(b)
+	version, b := varint(b)
+	expires, b := varint(b)
+	n, b := varint(b)
+	return record{size: int(size), version: version, expires: expires, data: b[:n], counters: b[n:]}
+}
+
+func (r record) live(now int64) bool { return r.size > 0 && (r.expires == 0 || r.expires > now) }
+
+func (r record) meets(c table.Condition, now int64) bool {
+	switch c {
+	case table.Always:
+		return true
+	case table.Absent:
+		return !r.live(now)
+	default:
+		return r.live(now) && r.version == int64(c)
+	}
+}
+
+// item copies the record out of the file's memory.
+func (r record) item(key table.Key) table.Item {
+	it := table.Item{Key: key, Version: r.version}
+	if len(r.data) > 0 {
+		it.Data = bytes.Clone(r.data)
+	}
+	if r.expires != 0 {
+		it.Expires = time.Unix(r.expires, 0).UTC()
+	}
+	count, b := varint(r.counters)
+	if count == 0 {
+		return it
+	}
+	it.Counters = make(map[string]int64, count)
+	names := string(b) // one allocation for them all
+	for range count {
+		n, rest := varint(b)
+		name := names[len(names)-len(rest):][:n]
+		it.Counters[name], b = varint(rest[n:])
+	}
+	return it
+}

@@ -1,0 +1,253 @@
+//go:build aws
+
+package awstest
+
+import (
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"feedme/shared/client"
+	"feedme/shared/domain"
+	"feedme/shared/filter"
+	"feedme/shared/host/hosttest"
+	"feedme/shared/host/onlambda"
+	"feedme/shared/server/api"
+	"feedme/shared/service"
+	"feedme/shared/store"
+	"feedme/shared/store/queue"
+	"feedme/tools/template"
+)
+
+// TestTheWholeWay's parts share a stack and build on each other. Every message comes twice: see drain.
+func TestTheWholeWay(t *testing.T) {
+	s, o := deploy(t), newWorld(t)
+	ada := s.user("ada")
+	s.webhook(ada, o.url+"/hook")
+	var sub service.Subscription
+	var deploys crowd
+	for _, part := range []struct {
+		name string
+		run  func()
+	}{
+		{"feed to webhook to rating to score", func() { sub = feedToScore(s, o, ada) }},
+		{"overdue jobs", func() { overdueJobs(s, ada, sub) }},
+		{"poison message", func() { poisonMessage(s, o, ada, sub) }},
+		{"simultaneous ratings", func() { deploys = simultaneousRatings(s) }},
+		{"queued rating", func() { queuedRating(s, deploys) }},
+		{"burst", func() { burst(s, deploys) }},
+		{"dead destination", func() { deadDestination(s, o, ada, sub) }},
+		{"import, delete, back up", func() { upkeep(s, o, ada) }},
+	} {
+		began := time.Now()
+		part.run()
+		t.Logf("%s: %s", part.name, time.Since(began).Round(time.Second))
+	}
+	for name, f := range s.functions {
+		t.Logf("%s called %s", name, strings.Join(s.roles.actions(name), " "))
+		// poll sends to itself only after it has waited half a minute for a busy host.
+		if queues := s.roles.neverSentTo(name); queues != nil && name != "poll" {
+			t.Errorf("%s never sent to %s: the role is too wide, or this test too narrow", name, queues)
+		}
+		for _, line := range f.logged() {
+			if strings.Contains(line, ada.Token) || strings.Contains(line, template.LocalToken) {
+				t.Errorf("%s logged a token: %s", name, line)
+			}
+		}
+	}
+}
+
+func feedToScore(s *stack, o *world, ada service.User) service.Subscription {
+	o.publish("Hello")
+	sub := call[service.Subscription](s, ada.Token, http.MethodPost, "/v1/subscriptions", service.NewSubscription{URL: o.url + "/feed", Backlog: new(0)})
+	s.drain()
+	o.publish("Nightly build passed")
+	s.tick()
+	first := o.only(s, "Nightly build passed")
+
+	if s.open(http.MethodGet, first.Links.Down); s.counts(ada, "") != (service.Counts{}) {
+		s.Error("opening a link rated the alert")
+	}
+	s.open(http.MethodPost, first.Links.Down)
+	s.open(http.MethodPost, first.Links.Down)
+	s.drain()
+	if got, one := s.counts(ada, "word:nightly"), (filter.Count{Down: 1}); got != (service.Counts{User: one, Team: one}) {
+		s.Errorf("one thumb down, pressed twice, counts as %+v", got)
+	}
+
+	o.publish("Nightly build passed again")
+	call[client.None](s, ada.Token, http.MethodPost, "/v1/subscriptions/"+sub.ID+"/refresh", nil)
+	s.drain()
+	second := o.only(s, "again")
+	if first.Score == nil || second.Score == nil || *second.Score >= *first.Score {
+		s.Fatalf("a thumb down did not lower the score: %+v, then %+v", first, second)
+	}
+	s.Logf("a thumb down took the score from %.3f to %.3f", *first.Score, *second.Score)
+	return sub
+}
+
+// overdueJobs files work for each queue as if its message had been lost.
+func overdueJobs(s *stack, ada service.User, sub service.Subscription) {
+	records := store.New(s.table(time.Now), time.Now)
+	jobs := []domain.Job{
+		{Batch: &domain.Batch{Team: domain.DefaultTeam, Source: sub.Source, Alerts: []string{s.history(ada)[0].ID}, Users: []string{ada.ID}}},
+		{Wake: &domain.Wake{OutboxRef: domain.OutboxRef{Team: domain.DefaultTeam, User: ada.ID, Destination: "deleted"}}},
+		{Chore: &domain.Chore{Team: domain.DefaultTeam, User: ada.ID}},
+	}
+	for i := range jobs {
+		jobs[i].ID = store.JobID(time.Now().Add(-time.Minute))
+	}
+	must(s.T, records.FileJobs(s.Context(), jobs...))
+	s.tick()
+	left, err := records.Jobs(s.Context(), time.Now().AddDate(1, 0, 0), "", 10)
+	if err != nil || len(left) > 0 {
+		s.Errorf("jobs are left: %+v (%v)", left, err)
+	}
+}
+
+// poisonMessage shares a batch with real work, and is then handled with the command line.
+func poisonMessage(s *stack, o *world, ada service.User, sub service.Subscription) {
+	must(s.T, s.queues.Send(s.Context(), queue.Classify, queue.Message{Body: []byte(`{"poison":true}`)}))
+	o.publish("Release shipped")
+	call[client.None](s, ada.Token, http.MethodPost, "/v1/subscriptions/"+sub.ID+"/refresh", nil)
+	s.drain()
+	o.only(s, "Release shipped")
+
+	want := func(depth queue.Depth) {
+		s.Helper()
+		depths := call[service.Page[queue.Depth]](s, template.LocalToken, http.MethodGet, "/v1/queues", nil).Items
+		if got := depths[slices.Index(queue.Names, queue.Classify)]; got != depth {
+			s.Errorf("got %+v, want %+v", got, depth)
+		}
+	}
+	want(queue.Depth{Queue: queue.Classify, Dead: 1})
+	if failures := strings.Count(strings.Join(s.functions["classify"].logged(), ""), "a message failed"); failures != queue.MaxReceives {
+		s.Errorf("the log has %d failures, want %d", failures, queue.MaxReceives)
+	}
+	schedule := s.functions["schedule"]
+	schedule.idle = nil // a new process counts the dead letters at once
+	if s.tick(); !strings.Contains(strings.Join(schedule.logged(), ""), onlambda.LogDeadLetters) {
+		s.Error("nothing was logged for the alarm")
+	}
+	if out := s.feedme("queues", "dead", "classify"); !strings.Contains(out, "poison") {
+		s.Errorf("the dead letter is not in %s", out)
+	}
+	s.feedme("queues", "resend", "classify")
+	want(queue.Depth{Queue: queue.Classify, Waiting: 1})
+	s.receive(queue.Classify, 1)[0].done()
+}
+
+// crowd is an inbox, its followers, and the alert that they have all rated.
+type crowd struct {
+	inbox service.Inbox
+	users []service.User
+	alert string
+}
+
+// simultaneousRatings has 16 users rate one alert, so that all their transactions want the same items.
+func simultaneousRatings(s *stack) crowd {
+	users := make([]service.User, 16)
+	for i := range users {
+		users[i] = s.user(fmt.Sprint("user", i))
+	}
+	inbox := call[service.Inbox](s, users[0].Token, http.MethodPost, "/v1/inboxes", service.Named{Name: "Deploys"})
+	for _, user := range users {
+		call[client.None](s, user.Token, http.MethodPost, "/v1/subscriptions", service.NewSubscription{Source: inbox.ID})
+	}
+	call[client.None](s, inbox.Token, http.MethodPost, "/v1/inboxes/"+inbox.ID+"/alerts", api.PushedAlert{Title: "Rollback", Author: "grace"})
+	s.drain()
+
+	alert := s.history(users[0])[0].ID
+	path := "/v1/alerts/" + alert + "/rating"
+	var raters sync.WaitGroup
+	for i, user := range users {
+		raters.Go(func() {
+			thumb := []domain.Thumb{domain.Up, domain.Up, domain.Up, domain.Down}[i%4]
+			_, err := client.Call[service.Rated](s.Context(), client.Client{BaseURL: s.url, Token: user.Token}, http.MethodPut, path, service.NewRating{Rating: thumb})
+			if err != nil {
+				s.Error(err)
+			}
+		})
+	}
+	raters.Wait()
+	s.drain()
+	if got, want := s.counts(users[0], "author:grace"), (service.Counts{User: filter.Count{Up: 1}, Team: filter.Count{Up: 12, Down: 4}}); got != want {
+		s.Errorf("got %+v, want %+v", got, want)
+	}
+	s.Logf("16 ratings met %d conflicts", s.gate.conflicts)
+	return crowd{inbox, users, alert}
+}
+
+// queuedRating flips a thumb under contention that does not end, and the like earns a teammate a second look.
+func queuedRating(s *stack, c crowd) {
+	late, records := s.user("late"), store.New(s.table(time.Now), time.Now)
+	call[client.None](s, late.Token, http.MethodPost, "/v1/subscriptions", service.NewSubscription{Source: c.inbox.ID})
+	team, err := records.Team(s.Context(), domain.DefaultTeam)
+	must(s.T, err)
+	held := domain.Decision{User: late.ID, Alert: c.alert, Source: c.inbox.ID, Verdict: domain.Hold, Assessment: &domain.Assessment{}}
+	_, err = records.SaveDecided(s.Context(), team, store.Decided{Decisions: []domain.Decision{held}})
+	must(s.T, err)
+
+	s.gate.contended.Store(true)
+	rated := call[service.Rated](s, c.users[3].Token, http.MethodPut, "/v1/alerts/"+c.alert+"/rating", service.NewRating{Rating: domain.Up})
+	s.gate.contended.Store(false)
+	s.drain()
+	if got, want := s.counts(late, "author:grace").Team, (filter.Count{Up: 13, Down: 3}); !rated.Queued || got != want {
+		s.Errorf("after %+v the team has %+v, want %+v", rated, got, want)
+	}
+	if got := s.history(late)[0].Reason; got.By != domain.BySecondLook {
+		s.Errorf("the held alert has the reason %+v", got)
+	}
+}
+
+// burst asks for more decisions than one message may make, which classify hands on to itself.
+func burst(s *stack, c crowd) {
+	alerts := make([]api.PushedAlert, 13)
+	for i := range alerts {
+		alerts[i].Title = fmt.Sprint("Deploy ", i)
+	}
+	call[client.None](s, c.inbox.Token, http.MethodPost, "/v1/inboxes/"+c.inbox.ID+"/alerts", alerts)
+	s.drain()
+	if got := len(s.history(c.users[15])); got != 1+len(alerts) {
+		s.Errorf("the history has %d alerts, want %d", got, 1+len(alerts))
+	}
+}
+
+func deadDestination(s *stack, o *world, ada service.User, sub service.Subscription) {
+	gone := s.webhook(ada, o.url+"/gone")
+	o.publish("Release withdrawn")
+	call[client.None](s, ada.Token, http.MethodPost, "/v1/subscriptions/"+sub.ID+"/refresh", nil)
+	s.drain()
+	if !slices.ContainsFunc(o.delivered, func(d hosttest.Delivered) bool { return d.Reason.By == domain.ByNotice }) {
+		s.Errorf("the other destination got no notice: %+v", o.delivered)
+	}
+	call[client.None](s, ada.Token, http.MethodDelete, "/v1/destinations/"+gone.ID, nil)
+	s.drain()
+}
+
+// upkeep is the rarer work, whose calls the roles must allow too.
+func upkeep(s *stack, o *world, ada service.User) {
+	opml := `<opml version="2.0"><body><outline text="More" xmlUrl="` + o.url + `/feed?more"/></body></opml>`
+	_, err := client.Client{BaseURL: s.url, Token: ada.Token}.Raw(s.Context(), http.MethodPost, "/v1/opml", []byte(opml))
+	must(s.T, err)
+	s.drain()
+
+	call[client.None](s, template.LocalToken, http.MethodDelete, "/v1/users/"+ada.ID, nil)
+	s.drain()
+	if got := s.counts(s.user("after"), "word:nightly"); got != (service.Counts{}) {
+		s.Errorf("a deleted user's rating still counts: %+v", got)
+	}
+
+	file := filepath.Join(s.TempDir(), "backup.jsonl.gz")
+	s.feedme("backup", file)
+	restored := deploy(s.T)
+	restored.feedme("restore", file)
+	if got, want := restored.counts(restored.user("new"), "author:grace").Team, (filter.Count{Up: 13, Down: 3}); got != want {
+		s.Errorf("a restored stack has %+v, want %+v", got, want)
+	}
+}

@@ -1,0 +1,105 @@
+//go:build aws
+
+package awstest
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+
+	"feedme/shared/client"
+	"feedme/shared/domain"
+	"feedme/shared/host/hosttest"
+	"feedme/shared/service"
+	"feedme/tools/template"
+)
+
+func call[Out any](s *stack, token, method, path string, in any) Out {
+	s.Helper()
+	out, err := client.Call[Out](s.Context(), client.Client{BaseURL: s.url, Token: token}, method, path, in)
+	if err != nil {
+		s.Fatalf("%s %s: %v\n%s", method, path, err, s.functions["api"].logged())
+	}
+	return out
+}
+
+func (s *stack) user(name string) service.User {
+	return call[service.User](s, template.LocalToken, http.MethodPost, "/v1/users", service.NewUser{Name: name})
+}
+
+func (s *stack) history(user service.User) []domain.Item {
+	return call[service.Page[domain.Item]](s, user.Token, http.MethodGet, "/v1/alerts", nil).Items
+}
+
+func (s *stack) counts(user service.User, feature string) service.Counts {
+	return call[service.Counts](s, user.Token, http.MethodGet, "/v1/model/counts?feature="+feature, nil)
+}
+
+// world is a feed and a webhook.
+type world struct {
+	url string
+
+	mu        sync.Mutex
+	entries   string
+	delivered []hosttest.Delivered
+}
+
+func newWorld(t *testing.T) *world {
+	o := &world{}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		o.mu.Lock()
+		defer o.mu.Unlock()
+		var event struct{ Data hosttest.Delivered }
+		switch {
+		case r.URL.Path == "/feed":
+			fmt.Fprintf(w, `<rss version="2.0"><channel><title>Builds</title>%s</channel></rss>`, o.entries)
+		case r.URL.Path == "/hook" && json.Unmarshal(readAll(r.Body), &event) == nil:
+			o.delivered = append(o.delivered, event.Data)
+		default:
+			w.WriteHeader(http.StatusGone)
+		}
+	}))
+	t.Cleanup(server.Close)
+	o.url = server.URL
+	return o
+}
+
+func (o *world) publish(title string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.entries = fmt.Sprintf(`<item><guid>%s</guid><title>%[1]s</title><author>bot</author></item>`, title) + o.entries
+}
+
+// only returns the one delivery since it was last called.
+func (o *world) only(s *stack, title string) hosttest.Delivered {
+	s.Helper()
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	got := o.delivered
+	if o.delivered = nil; len(got) != 1 || !strings.Contains(got[0].Title, title) {
+		s.Fatalf("want %q delivered once, got %+v", title, got)
+	}
+	return got[0]
+}
+
+func (s *stack) webhook(user service.User, url string) service.Destination {
+	request := service.NewDestination{Kind: domain.Webhook}
+	request.URL = &url
+	return call[service.Destination](s, user.Token, http.MethodPost, "/v1/destinations", request)
+}
+
+func (s *stack) open(method, link string) {
+	s.Helper()
+	_, err := client.Client{BaseURL: link}.Raw(s.Context(), method, "", nil)
+	must(s.T, err)
+}
+
+// feedme runs the command line as the operator.
+func (s *stack) feedme(args ...string) string {
+	s.Helper()
+	return run(s.T, append(offline(s.T, s.endpoint, "test"), "FEEDME_URL="+s.url, "FEEDME_OPERATOR_TOKEN="+template.LocalToken), "bin/feedme", args...)
+}
