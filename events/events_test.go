@@ -3,6 +3,7 @@ package events_test
 
 import (
 	"encoding/json"
+	"log/slog"
 	"net/http"
 	"os"
 	"strings"
@@ -39,7 +40,7 @@ func TestTheSamplesCarryAnAlertThrough(t *testing.T) {
 		return answer
 	}
 	work := func(from queue.Name) {
-		if answer := string(replay(string(from), onlambda.Worker(a.Pipeline, from))); answer != `{"batchItemFailures":[]}` {
+		if answer := string(replay(string(from), onlambda.Worker(a.Pipeline, slog.Default(), from))); answer != `{"batchItemFailures":[]}` {
 			t.Fatalf("%s answered %s", from, answer)
 		}
 	}

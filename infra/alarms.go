@@ -10,7 +10,7 @@ import (
 	"github.com/aws/jsii-runtime-go"
 )
 
-// These are pipeline.LogFailingForAnHour and onlambda.LogDeadLetters. make test-aws compares them.
+// These are outbox.LogFailingForAnHour and onlambda.LogDeadLetters. make test-aws compares them.
 const (
 	failingForAnHour = "a destination has failed for an hour"
 	deadLetters      = "a queue has dead letters"

@@ -7,5 +7,7 @@ import (
 )
 
 func main() {
-	onlambda.Start(func(env onlambda.Env) onlambda.BatchHandler { return onlambda.Worker(env.Pipeline(), queue.Deliver) })
+	onlambda.Start(func(env onlambda.Env) onlambda.BatchHandler {
+		return onlambda.Worker(env.Pipeline(), env.Log, queue.Deliver)
+	})
 }

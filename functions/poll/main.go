@@ -7,5 +7,7 @@ import (
 )
 
 func main() {
-	onlambda.Start(func(env onlambda.Env) onlambda.BatchHandler { return onlambda.Worker(env.Pipeline(), queue.Poll) })
+	onlambda.Start(func(env onlambda.Env) onlambda.BatchHandler {
+		return onlambda.Worker(env.Pipeline(), env.Log, queue.Poll)
+	})
 }

@@ -1,7 +1,7 @@
 // Package domain holds FeedMe's words as plain types. It imports nothing of ours.
 //
-// These types are also the stored records, encoded as CBOR under their field names or `cbor` tags.
-// Renaming a field or a tag changes the stored format.
+// These types are also the stored records, encoded as CBOR under their `cbor` tags. A field can be renamed
+// freely, but changing a tag changes the stored format.
 package domain
 
 import (
@@ -26,6 +26,13 @@ type Alert struct {
 	Operational bool `json:"operational,omitempty" cbor:"11,keyasint,omitempty"`
 	// Private alerts come from one user's private feed, and teach that user's filter only.
 	Private bool `json:"private,omitempty" cbor:"12,keyasint,omitempty"`
+	// Pushed alerts came through an inbox. They are never duplicates.
+	Pushed bool `json:"-" cbor:"13,keyasint,omitempty"`
+	// Text is the entry's whole text, up to MaxTextBytes, where Summary is only a part of it. Rules read it.
+	// It is not kept in the history: see Store.SaveTexts.
+	Text string `json:"-" cbor:"-"`
+	// Abridged is set on a stored alert that had a Text.
+	Abridged bool `json:"-" cbor:"14,keyasint,omitempty"`
 }
 
 // Author names all the alert's authors.

@@ -11,16 +11,16 @@ const ClockLayout = "15:04"
 
 // QuietHours is the time of day in which chat messages wait. Empty means none.
 type QuietHours struct {
-	From  string `json:"from,omitempty" example:"22:00"`
-	Until string `json:"until,omitempty" example:"07:00"`
+	From  string `json:"from,omitempty" cbor:"from,omitempty" example:"22:00"`
+	Until string `json:"until,omitempty" cbor:"until,omitempty" example:"07:00"`
 }
 
 // Digest says when a user's digests go out.
 type Digest struct {
-	At      string `json:"at,omitempty" example:"08:00"`
-	Weekday string `json:"weekday,omitempty" example:"monday" doc:"The day of the weekly digest."`
+	At      string `json:"at,omitempty" cbor:"at,omitempty" example:"08:00"`
+	Weekday string `json:"weekday,omitempty" cbor:"weekday,omitempty" example:"monday" doc:"The day of the weekly digest."`
 	// Held adds the best of what the model held to the daily digest.
-	Held bool `json:"held,omitempty" doc:"Add the best of what the model held to the daily digest."`
+	Held bool `json:"held,omitempty" cbor:"held,omitempty" doc:"Add the best of what the model held to the daily digest."`
 }
 
 var zones sync.Map // time.LoadLocation reads and parses on every call

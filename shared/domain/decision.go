@@ -31,6 +31,16 @@ const (
 	ByFailure     Decider = "failure" // a rule or the model failed, so the alert was delivered
 )
 
+// Priority says how loudly an alert is delivered. It comes from a rule, and empty means Normal.
+type Priority string
+
+// The priorities.
+const (
+	Critical Priority = "critical"
+	Normal   Priority = "normal"
+	Low      Priority = "low"
+)
+
 // Reason tells a person why.
 type Reason struct {
 	By   Decider `json:"by" cbor:"1,keyasint"`
@@ -54,7 +64,8 @@ type Decision struct {
 	// First is the alert that a duplicate repeats.
 	First string `cbor:"10,keyasint,omitempty"`
 	// SourceTitle is set where the user has their own name for the source.
-	SourceTitle string `cbor:"11,keyasint,omitempty"`
+	SourceTitle string   `cbor:"11,keyasint,omitempty"`
+	Priority    Priority `cbor:"12,keyasint,omitempty"`
 }
 
 // HeldByModel reports whether the model, and not a rule or a mute, held the alert.

@@ -22,22 +22,22 @@ const DefaultDailyCap = 50
 
 // Destination is where a user's kept alerts go.
 type Destination struct {
-	ID   string
-	Kind DestinationKind
-	Name string
+	ID   string          `cbor:"ID"`
+	Kind DestinationKind `cbor:"Kind"`
+	Name string          `cbor:"Name"`
 	// URL is a credential for most services.
-	URL    string `cbor:",omitempty"`
-	ChatID string `cbor:",omitempty"`
+	URL    string `cbor:"URL,omitempty"`
+	ChatID string `cbor:"ChatID,omitempty"`
 	// Secret signs a webhook's requests.
-	Secret string `cbor:",omitempty"`
+	Secret string `cbor:"Secret,omitempty"`
 	// LinkKey signs the rating links sent here. It is never shown, and is replaced with the secret.
-	LinkKey string
+	LinkKey string `cbor:"LinkKey"`
 	// OneTap lets a rating link's page submit itself. It is unsafe where link scanners run scripts.
-	OneTap bool `cbor:",omitempty"`
+	OneTap bool `cbor:"OneTap,omitempty"`
 	// TrackOpens makes titles link through FeedMe, so that opening one counts as a thumbs-up.
-	TrackOpens bool `cbor:",omitempty"`
+	TrackOpens bool `cbor:"TrackOpens,omitempty"`
 	// Calm applies quiet hours, roll-ups and the daily cap. It is off by default for webhooks only.
-	Calm bool `cbor:",omitempty"`
+	Calm bool `cbor:"Calm,omitempty"`
 	// DailyCap is the messages a day before the rest go to the digest. Zero means no cap.
-	DailyCap int `cbor:",omitempty"`
+	DailyCap int `cbor:"DailyCap,omitempty"`
 }

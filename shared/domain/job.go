@@ -8,43 +8,63 @@ import "time"
 // So the table alone holds everything that was accepted, and a queue only makes it prompt.
 type Job struct {
 	// ID is set on a filed job.
-	ID string `json:"id,omitempty"`
+	ID string `json:"id,omitempty" cbor:"id,omitempty"`
 	// Sends counts how often a filed job was put on its queue.
-	Sends int `json:"sends,omitempty"`
+	Sends int `json:"sends,omitempty" cbor:"sends,omitempty"`
 
-	Feeds []FeedRef `json:"feeds,omitempty"`
-	Batch *Batch    `json:"batch,omitempty"`
-	Wake  *Wake     `json:"wake,omitempty"`
-	Chore *Chore    `json:"chore,omitempty"`
+	Feeds    []FeedRef `json:"feeds,omitempty" cbor:"feeds,omitempty"`
+	Batch    *Batch    `json:"batch,omitempty" cbor:"batch,omitempty"`
+	Wake     *Wake     `json:"wake,omitempty" cbor:"wake,omitempty"`
+	Training *Training `json:"chore,omitempty" cbor:"chore,omitempty"`
 }
 
 // FeedRef names a feed to poll.
 type FeedRef struct {
-	Team   string `json:"team"`
-	Source string `json:"source"`
+	Team   string `json:"team" cbor:"team"`
+	Source string `json:"source" cbor:"source"`
 }
+
+// MaxBatchDecisions is the most decisions that one message makes. A larger batch is split.
+const MaxBatchDecisions = 200
 
 // Batch asks for a decision on each of one source's alerts for each of some users.
 type Batch struct {
-	Team   string   `json:"team"`
-	Source string   `json:"source"`
-	Alerts []string `json:"alerts"`
-	Users  []string `json:"users"`
+	Team   string   `json:"team" cbor:"team"`
+	Source string   `json:"source" cbor:"source"`
+	Alerts []string `json:"alerts" cbor:"alerts"`
+	Users  []string `json:"users" cbor:"users"`
 	// Backlog puts the alerts in the history without delivering them.
-	Backlog bool `json:"backlog,omitempty"`
+	Backlog bool `json:"backlog,omitempty" cbor:"backlog,omitempty"`
+	// BacklogCause says why they are backlog.
+	BacklogCause BacklogCause `json:"backlog_cause,omitempty" cbor:"backlog_cause,omitempty"`
+	// Operational is set if any of the alerts comes from monitoring. Such a batch is decided ahead of others.
+	Operational bool `json:"operational,omitempty" cbor:"operational,omitempty"`
 	// SecondLook scores again what the model held.
-	SecondLook bool `json:"second_look,omitempty"`
+	SecondLook bool `json:"second_look,omitempty" cbor:"second_look,omitempty"`
 	// Waited is set once the batch has waited for another source's copy of a story to be decided.
-	Waited bool `json:"waited,omitempty"`
+	Waited bool `json:"waited,omitempty" cbor:"waited,omitempty"`
 	// Except keeps a notice away from the destination that it is about.
-	Except string `json:"except,omitempty"`
+	Except string `json:"except,omitempty" cbor:"except,omitempty"`
 }
+
+// BacklogCause says why alerts enter the history without being decided.
+type BacklogCause string
+
+// The causes of backlog.
+const (
+	// ListedAtSubscribing is for what a feed listed when the user subscribed to it or imported it.
+	ListedAtSubscribing BacklogCause = "subscribing"
+	// ArchiveDumped is for old entries that a feed has suddenly listed in bulk.
+	ArchiveDumped BacklogCause = "archive"
+	// PushedUnfollowed is for what an inbox accepted while nobody followed it.
+	PushedUnfollowed BacklogCause = "unfollowed"
+)
 
 // OutboxRef names a destination's outbox.
 type OutboxRef struct {
-	Team        string `json:"team"`
-	User        string `json:"user"`
-	Destination string `json:"destination"`
+	Team        string `json:"team" cbor:"team"`
+	User        string `json:"user" cbor:"user"`
+	Destination string `json:"destination" cbor:"destination"`
 }
 
 // Wake asks for a destination's outbox to be worked on.
@@ -52,31 +72,31 @@ type Wake struct {
 	OutboxRef
 	Request
 	// Timer is set on a wake that the outbox has noted as its Timer.
-	Timer time.Time `json:"timer,omitzero"`
+	Timer time.Time `json:"timer,omitzero" cbor:"timer,omitzero"`
 	// Hops counts how often in a row the deliver step has woken itself.
-	Hops int `json:"hops,omitempty"`
+	Hops int `json:"hops,omitempty" cbor:"hops,omitempty"`
 }
 
-// Chore is work for the train step on behalf of one user.
-type Chore struct {
-	Team string `json:"team"`
-	User string `json:"user"`
+// Training is work for the train step on behalf of one user.
+type Training struct {
+	Team string `json:"team" cbor:"team"`
+	User string `json:"user" cbor:"user"`
 	// Thumb is a rating that met too much contention to be recorded at once.
-	Thumb *ThumbRequest `json:"thumb,omitempty"`
+	Thumb *ThumbRequest `json:"thumb,omitempty" cbor:"thumb,omitempty"`
 	// Rated names the alert whose rating is being followed up.
-	Rated string `json:"rated,omitempty"`
+	Rated string `json:"rated,omitempty" cbor:"rated,omitempty"`
 	// Liked names an alert that teammates should have a second look at.
-	Liked string `json:"liked,omitempty"`
+	Liked string `json:"liked,omitempty" cbor:"liked,omitempty"`
 	// Forget erases a deleted user's data.
-	Forget bool `json:"forget,omitempty"`
+	Forget bool `json:"forget,omitempty" cbor:"forget,omitempty"`
 }
 
 // ThumbRequest is a rating as it was accepted.
 type ThumbRequest struct {
-	Alert string `json:"alert"`
-	Thumb Thumb  `json:"thumb"`
+	Alert string `json:"alert" cbor:"alert"`
+	Thumb Thumb  `json:"thumb" cbor:"thumb"`
 	// Implicit marks an open, which counts as a thumbs-up but never over a thumb.
-	Implicit bool      `json:"implicit,omitempty"`
-	Feedback Feedback  `json:"feedback,omitzero"`
-	At       time.Time `json:"at"`
+	Implicit bool      `json:"implicit,omitempty" cbor:"implicit,omitempty"`
+	Feedback Feedback  `json:"feedback,omitzero" cbor:"feedback,omitzero"`
+	At       time.Time `json:"at" cbor:"at"`
 }

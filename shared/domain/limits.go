@@ -11,6 +11,7 @@ const (
 	MaxURLBytes      = 2048
 	MaxFeedBytes     = 20 << 20 // after decompression
 	MaxFeedEntries   = 5000
+	MaxTextBytes     = 64 << 10 // of one alert, as rules read it
 	MaxPushBytes     = 1 << 20
 	MaxWebhookBytes  = 5 << 20 // from Alertmanager, Grafana or GitHub, which cannot split a request
 	MaxPushAlerts    = 500

@@ -61,22 +61,22 @@ type Attempt struct {
 // Outbox is the state of a destination's worker.
 type Outbox struct {
 	// Request collects what was asked of the outbox since a worker last looked. Anyone may add to it.
-	Request Request
-	Lease   Lease `cbor:",omitzero"`
+	Request Request `cbor:"Request"`
+	Lease   Lease   `cbor:"Lease,omitzero"`
 	// Timer is the next wake that is known to be on its way.
-	Timer time.Time `cbor:",omitzero"`
+	Timer time.Time `cbor:"Timer,omitzero"`
 	// Progress is written by the holder of the lease alone.
-	Progress Progress
+	Progress Progress `cbor:"Progress"`
 }
 
 // Request says what an outbox's worker should look at.
 type Request struct {
 	// From is the first of some deliveries that were just queued.
-	From string `json:"from,omitempty"`
+	From string `json:"from,omitempty" cbor:"from,omitempty"`
 	// Rescan looks again at all that waits, because the user's settings changed.
-	Rescan bool `json:"rescan,omitempty"`
+	Rescan bool `json:"rescan,omitempty" cbor:"rescan,omitempty"`
 	// Resume also ends a pause or a backoff.
-	Resume bool `json:"resume,omitempty"`
+	Resume bool `json:"resume,omitempty" cbor:"resume,omitempty"`
 }
 
 // Merge returns a request that asks for both.
@@ -94,51 +94,51 @@ func Earlier(a, b string) string {
 
 // Lease lets one worker at a time send to a destination.
 type Lease struct {
-	Holder string
-	Until  time.Time
+	Holder string    `cbor:"Holder"`
+	Until  time.Time `cbor:"Until"`
 	// Epoch names one run of the embedded server, so that a restart voids its leases.
-	Epoch string `cbor:",omitempty"`
+	Epoch string `cbor:"Epoch,omitempty"`
 }
 
 // Wait marks where the deliveries that wait for one reason begin, and when the first of them is due.
 // With these marks a worker reads only what is new or due, not the whole outbox.
 type Wait struct {
-	From string
-	Due  time.Time
+	From string    `cbor:"From"`
+	Due  time.Time `cbor:"Due"`
 }
 
 // Progress is what a destination's worker remembers between runs.
 type Progress struct {
-	Waits map[string]Wait `cbor:",omitempty"`
+	Waits map[string]Wait `cbor:"Waits,omitempty"`
 
 	// NotBefore stops all sending, for the service's pace, its Retry-After, or the next roll-up.
-	NotBefore time.Time `cbor:",omitzero"`
-	Trouble   Trouble   `cbor:",omitzero"`
+	NotBefore time.Time `cbor:"NotBefore,omitzero"`
+	Trouble   Trouble   `cbor:"Trouble,omitzero"`
 	// Worked is the last success. Recovered is the end of the last outage, and whatever failed before it
 	// is tried again at once.
-	Worked    time.Time `cbor:",omitzero"`
-	Recovered time.Time `cbor:",omitzero"`
+	Worked    time.Time `cbor:"Worked,omitzero"`
+	Recovered time.Time `cbor:"Recovered,omitzero"`
 
 	// Recent has the times of the last minute's messages to a calm destination.
-	Recent     []time.Time `cbor:",omitempty"`
-	LastRollUp time.Time   `cbor:",omitzero"`
+	Recent     []time.Time `cbor:"Recent,omitempty"`
+	LastRollUp time.Time   `cbor:"LastRollUp,omitzero"`
 	// Today counts the messages of Day, the user's date.
-	Day   string `cbor:",omitempty"`
-	Today int    `cbor:",omitempty"`
+	Day   string `cbor:"Day,omitempty"`
+	Today int    `cbor:"Today,omitempty"`
 	// HeldSince is where the next digest's look at held alerts begins.
-	HeldSince time.Time `cbor:",omitzero"`
+	HeldSince time.Time `cbor:"HeldSince,omitzero"`
 }
 
 // Trouble is a destination's failures since its last success.
 type Trouble struct {
-	Failures int
+	Failures int `cbor:"Failures"`
 	// Refusals counts the latest failures in a row that blamed the message.
-	Refusals int `cbor:",omitempty"`
-	Since    time.Time
-	Error    string
+	Refusals int       `cbor:"Refusals,omitempty"`
+	Since    time.Time `cbor:"Since"`
+	Error    string    `cbor:"Error"`
 	// RetryAt is when what has failed for over a minute is tried next.
-	RetryAt time.Time
-	Paused  bool `cbor:",omitempty"`
+	RetryAt time.Time `cbor:"RetryAt"`
+	Paused  bool      `cbor:"Paused,omitempty"`
 	// Told dates the notice of the pause. It is stored ahead of the rest, so that a repeat makes the same notice.
-	Told time.Time `cbor:",omitzero"`
+	Told time.Time `cbor:"Told,omitzero"`
 }

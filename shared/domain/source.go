@@ -22,46 +22,46 @@ const (
 
 // Source is a feed, fetched once for the whole team, or an inbox that apps push to.
 type Source struct {
-	Team  string
-	ID    string
-	Kind  SourceKind
-	Title string
+	Team  string     `cbor:"Team"`
+	ID    string     `cbor:"ID"`
+	Kind  SourceKind `cbor:"Kind"`
+	Title string     `cbor:"Title"`
 
 	// Creator made an inbox, and may change it. The inbox outlives them.
-	Creator string `cbor:",omitempty"`
+	Creator string `cbor:"Creator,omitempty"`
 	// Secret signs GitHub's webhooks to an inbox.
-	Secret string `cbor:",omitempty"`
+	Secret string `cbor:"Secret,omitempty"`
 
-	URL string `cbor:",omitempty"`
+	URL string `cbor:"URL,omitempty"`
 	// Owner is set on a private feed, which nobody else can see.
-	Owner string `cbor:",omitempty"`
+	Owner string `cbor:"Owner,omitempty"`
 	// Headers carry a private feed's credentials, basic auth included.
-	Headers map[string]string `cbor:",omitempty"`
+	Headers map[string]string `cbor:"Headers,omitempty"`
 	// Interval is the minutes between polls that a user asked for. Zero leaves it to FeedMe.
-	Interval int `cbor:",omitempty"`
-	Poll     PollState
+	Interval int       `cbor:"Interval,omitempty"`
+	Poll     PollState `cbor:"Poll"`
 }
 
 // PollState is what the last polls of a feed left behind.
 type PollState struct {
-	ETag         string `cbor:",omitempty"`
-	LastModified string `cbor:",omitempty"`
+	ETag         string `cbor:"ETag,omitempty"`
+	LastModified string `cbor:"LastModified,omitempty"`
 	// Churn counts the polls in a row that brought new validators for the same entries.
-	Churn int `cbor:",omitempty"`
+	Churn int `cbor:"Churn,omitempty"`
 	// Hint is the minutes between polls that the publisher asks for.
-	Hint int `cbor:",omitempty"`
+	Hint int `cbor:"Hint,omitempty"`
 	// Succeeded is the last good poll. Polls that find no change move it only once a day.
-	Succeeded time.Time `cbor:",omitzero"`
-	LastEntry time.Time `cbor:",omitzero"`
+	Succeeded time.Time `cbor:"Succeeded,omitzero"`
+	LastEntry time.Time `cbor:"LastEntry,omitzero"`
 
-	Failures     int       `cbor:",omitempty"`
-	FailingSince time.Time `cbor:",omitzero"`
-	Error        string    `cbor:",omitempty"`
-	NotBefore    time.Time `cbor:",omitzero"`
+	Failures     int       `cbor:"Failures,omitempty"`
+	FailingSince time.Time `cbor:"FailingSince,omitzero"`
+	Error        string    `cbor:"Error,omitempty"`
+	NotBefore    time.Time `cbor:"NotBefore,omitzero"`
 	// Noticed is set once the subscribers were told that the feed is failing.
-	Noticed bool `cbor:",omitempty"`
+	Noticed bool `cbor:"Noticed,omitempty"`
 	// Gone is set by a 410. Only a refresh by hand tries again.
-	Gone bool `cbor:",omitempty"`
+	Gone bool `cbor:"Gone,omitempty"`
 }
 
 // AddressID returns the id that a feed would get at its present address. That is not its own if it has moved.
@@ -107,22 +107,31 @@ const (
 
 // Subscription is a user following a source.
 type Subscription struct {
-	Team   string
-	User   string
-	Source string
+	Team   string `cbor:"Team"`
+	User   string `cbor:"User"`
+	Source string `cbor:"Source"`
 	// URL is the feed's address as this user gave it. One who joined by the source's id has none,
 	// and must not learn the query of a teammate's.
-	URL string `cbor:",omitempty"`
+	URL string `cbor:"URL,omitempty"`
 	// Via is the address that led to URL, if the user gave that of a site or one that redirects.
-	Via string `cbor:",omitempty"`
+	Via string `cbor:"Via,omitempty"`
 	// Title replaces the source's own for this user.
-	Title  string   `cbor:",omitempty"`
-	Topics []string `cbor:",omitempty"`
+	Title  string   `cbor:"Title,omitempty"`
+	Topics []string `cbor:"Topics,omitempty"`
 	// Destinations are where kept alerts go. None means all of the user's.
-	Destinations []string `cbor:",omitempty"`
-	Mode         Mode
-	Timing       Timing
+	Destinations []string `cbor:"Destinations,omitempty"`
+	Mode         Mode     `cbor:"Mode"`
+	Timing       Timing   `cbor:"Timing"`
 	// Edits asks for an alert when an entry changes, as status pages do.
-	Edits      bool      `cbor:",omitempty"`
-	MutedUntil time.Time `cbor:",omitzero"`
+	Edits      bool      `cbor:"Edits,omitempty"`
+	MutedUntil time.Time `cbor:"MutedUntil,omitzero"`
+}
+
+// Subscribers returns the user of each subscription.
+func Subscribers(subs []Subscription) []string {
+	ids := make([]string, len(subs))
+	for i, sub := range subs {
+		ids[i] = sub.User
+	}
+	return ids
 }

@@ -28,10 +28,10 @@ const (
 
 // Team is the unit of learning and of isolation.
 type Team struct {
-	ID          string
-	Name        string
-	Judge       Judge
-	HistoryDays int
+	ID          string `cbor:"ID"`
+	Name        string `cbor:"Name"`
+	Judge       Judge  `cbor:"Judge"`
+	HistoryDays int    `cbor:"HistoryDays"`
 }
 
 // Expiry is when history written now ends.
@@ -40,20 +40,20 @@ func (t Team) Expiry(now time.Time) time.Time { return now.AddDate(0, 0, t.Histo
 // User is one taste: a person, or a shared channel whose readers rate as one.
 // Rules and destinations are part of the record, so one read serves a decision.
 type User struct {
-	Team  string
-	ID    string
-	Name  string
-	Admin bool
+	Team  string `cbor:"Team"`
+	ID    string `cbor:"ID"`
+	Name  string `cbor:"Name"`
+	Admin bool   `cbor:"Admin"`
 	// A Channel has no sign-in of its own. Its Managers, and the team's admins, act for it.
-	Channel  bool
-	Managers []string
+	Channel  bool     `cbor:"Channel"`
+	Managers []string `cbor:"Managers"`
 	// Invited is set until someone who was invited first signs in.
-	Invited bool
-	Created time.Time
+	Invited bool      `cbor:"Invited"`
+	Created time.Time `cbor:"Created"`
 
-	Settings     Settings
-	Rules        []Rule
-	Destinations []Destination
+	Settings     Settings      `cbor:"Settings"`
+	Rules        []Rule        `cbor:"Rules"`
+	Destinations []Destination `cbor:"Destinations"`
 }
 
 // Manages reports whether u may act for the other user.
@@ -81,11 +81,11 @@ func (u User) Existing(route []string) []string {
 // Settings are what a user chooses about filtering and timing.
 type Settings struct {
 	// MissBudget is the share of wanted alerts that the model may hold. Zero holds nothing.
-	MissBudget float64    `json:"miss_budget"`
-	TimeZone   string     `json:"time_zone"`
-	Quiet      QuietHours `json:"quiet_hours"`
-	Digest     Digest     `json:"digest"`
-	Interests  Interests  `json:"interests"`
+	MissBudget float64    `json:"miss_budget" cbor:"miss_budget"`
+	TimeZone   string     `json:"time_zone" cbor:"time_zone"`
+	Quiet      QuietHours `json:"quiet_hours" cbor:"quiet_hours"`
+	Digest     Digest     `json:"digest" cbor:"digest"`
+	Interests  Interests  `json:"interests" cbor:"interests"`
 }
 
 // DefaultSettings are a new user's.
@@ -95,25 +95,25 @@ func DefaultSettings() Settings {
 
 // Interests are what a user says about their taste, without rating anything.
 type Interests struct {
-	Words   []string             `json:"words,omitempty" doc:"Words that the user cares about."`
-	Authors []string             `json:"authors,omitempty" doc:"Authors that the user cares about."`
-	Topics  map[string]TopicView `json:"topics,omitempty" doc:"By the name of a subscription's topic, in lower case."`
+	Words   []string             `json:"words,omitempty" cbor:"words,omitempty" doc:"Words that the user cares about."`
+	Authors []string             `json:"authors,omitempty" cbor:"authors,omitempty" doc:"Authors that the user cares about."`
+	Topics  map[string]TopicView `json:"topics,omitempty" cbor:"topics,omitempty" doc:"By the name of a subscription's topic, in lower case."`
 }
 
 // TopicView is a user's view of a topic, on the second paper's scale of 1 to 7. Zero is unstated.
 type TopicView struct {
-	Liking      int `json:"liking,omitempty" minimum:"0" maximum:"7"`
-	Familiarity int `json:"familiarity,omitempty" minimum:"0" maximum:"7"`
+	Liking      int `json:"liking,omitempty" cbor:"liking,omitempty" minimum:"0" maximum:"7"`
+	Familiarity int `json:"familiarity,omitempty" cbor:"familiarity,omitempty" minimum:"0" maximum:"7"`
 }
 
 // Rule decides an alert ahead of the model.
 type Rule struct {
-	ID   string `json:"id"`
-	When string `json:"when"`
+	ID   string `json:"id" cbor:"id"`
+	When string `json:"when" cbor:"when"`
 	// Action is Deliver or Hold.
-	Action       Verdict   `json:"action"`
-	Destinations []string  `json:"destinations,omitempty"`
-	Expires      time.Time `json:"expires,omitzero"`
+	Action       Verdict   `json:"action" cbor:"action"`
+	Destinations []string  `json:"destinations,omitempty" cbor:"destinations,omitempty"`
+	Expires      time.Time `json:"expires,omitzero" cbor:"expires,omitzero"`
 }
 
 // TokenKind says what a token is good for.
@@ -129,12 +129,12 @@ const (
 
 // Token is what is stored of a credential. Its ID is the hash of the secret.
 type Token struct {
-	Team string
-	ID   string
-	Kind TokenKind
+	Team string    `cbor:"Team"`
+	ID   string    `cbor:"ID"`
+	Kind TokenKind `cbor:"Kind"`
 	// Owner is a user or, for an InboxToken, a source.
-	Owner   string
-	Name    string
-	Created time.Time
-	Expires time.Time
+	Owner   string    `cbor:"Owner"`
+	Name    string    `cbor:"Name"`
+	Created time.Time `cbor:"Created"`
+	Expires time.Time `cbor:"Expires"`
 }

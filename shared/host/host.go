@@ -4,12 +4,14 @@ package host
 import (
 	"log/slog"
 	"net/http"
+	"strings"
 	"time"
 
 	"feedme/shared/pipeline"
 	"feedme/shared/server/api"
 	"feedme/shared/server/web"
 	"feedme/shared/service"
+	"feedme/shared/store"
 	"feedme/shared/store/queue"
 	"feedme/shared/store/table"
 )
@@ -33,15 +35,37 @@ type App struct {
 	Handler  http.Handler
 	Pipeline *pipeline.Pipeline
 	Service  *service.Service
+	Store    *store.Store
 }
 
 // New wires the steps. It reads and writes nothing.
 func New(c Config) *App {
-	p := pipeline.New(pipeline.Config{
-		Table: c.Table, Queues: c.Queues, Now: c.Now, Log: c.Log,
-		BaseURL: c.BaseURL, AllowPrivate: c.AllowPrivate, Epoch: c.Epoch, Client: c.Client, Count: c.Count,
+	now := func() time.Time { return c.Now().UTC() }
+	baseURL := strings.TrimRight(c.BaseURL, "/")
+	records := store.New(c.Table, now)
+	steps := pipeline.New(pipeline.Config{
+		Store:        records,
+		Queues:       c.Queues,
+		Now:          now,
+		Log:          c.Log,
+		BaseURL:      baseURL,
+		AllowPrivate: c.AllowPrivate,
+		Epoch:        c.Epoch,
+		Client:       c.Client,
+		Count:        c.Count,
 	})
-	s := service.New(p, c.Queues, c.OperatorToken)
-	pages := web.New(s, web.Config{BaseURL: p.BaseURL, Now: p.Now, Log: c.Log})
-	return &App{api.New(s, c.Log, pages), p, s}
+	useCases := service.New(service.Config{
+		Store:         records,
+		Queues:        c.Queues,
+		Jobs:          steps.Jobs,
+		Ingest:        steps.Ingest,
+		Outbox:        steps.Outbox,
+		Train:         steps.Train,
+		Now:           now,
+		BaseURL:       baseURL,
+		AllowPrivate:  c.AllowPrivate,
+		OperatorToken: c.OperatorToken,
+	})
+	pages := web.New(useCases, web.Config{BaseURL: baseURL, Now: now, Log: c.Log})
+	return &App{Handler: api.New(useCases, c.Log, pages), Pipeline: steps, Service: useCases, Store: records}
 }

@@ -1,32 +1,46 @@
-// Package pipeline is the steps that take an alert from its source to a destination and learn from its
-// rating. Each handles one unit of work, is safe to repeat, and knows nothing of where it runs.
+// Package pipeline takes an alert from its source to a destination, and learns from its rating.
+//
+// Each step has a package of its own, and a queue that feeds it:
+//
+//	ingest    polls feeds and accepts pushes; stores new alerts
+//	classify  decides each alert for each subscriber
+//	outbox    sends what was kept
+//	train     records ratings and fits the models
+//
+// Package jobs carries work between them. A step handles one job at a time, is safe to repeat, and knows
+// nothing of where it runs. This package wires the steps together, and gives each message to its step.
 package pipeline
 
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/outbound"
 	"feedme/shared/notify"
+	"feedme/shared/pipeline/classify"
+	"feedme/shared/pipeline/ingest"
+	"feedme/shared/pipeline/jobs"
+	"feedme/shared/pipeline/outbox"
+	"feedme/shared/pipeline/train"
 	"feedme/shared/source/feed"
 	"feedme/shared/store"
 	"feedme/shared/store/queue"
-	"feedme/shared/store/table"
 )
 
 // Config is what a deployment gives the steps.
 type Config struct {
-	Table  table.Table
+	Store  *store.Store
 	Queues queue.Sender
-	Now    func() time.Time
-	Log    *slog.Logger
+	// Now is the clock, in UTC.
+	Now func() time.Time
+	Log *slog.Logger
 	// BaseURL starts every link that goes out.
 	BaseURL string
 	// AllowPrivate lets feeds and destinations be on private or loopback addresses.
@@ -39,20 +53,17 @@ type Config struct {
 	Count func(what, outcome string, n int)
 }
 
-// Pipeline runs the steps. It is safe for concurrent use.
+// Pipeline is the steps. It is safe for concurrent use.
 type Pipeline struct {
-	Config
-	Store   *store.Store
-	Fetcher *feed.Fetcher
-	sender  *notify.Sender
-	// lastStamp orders ratings that this process accepts within one tick of its clock.
-	lastStamp atomic.Int64
+	Jobs     *jobs.Dispatcher
+	Ingest   *ingest.Step
+	Classify *classify.Step
+	Outbox   *outbox.Step
+	Train    *train.Step
 }
 
-// New returns a pipeline.
+// New wires the steps. It reads and writes nothing.
 func New(c Config) *Pipeline {
-	clock := c.Now
-	c.Now = func() time.Time { return clock().UTC() }
 	c.BaseURL = strings.TrimRight(c.BaseURL, "/")
 	if c.Client == nil {
 		c.Client = outbound.NewClient(c.AllowPrivate)
@@ -60,34 +71,77 @@ func New(c Config) *Pipeline {
 	if c.Count == nil {
 		c.Count = func(string, string, int) {}
 	}
-	return &Pipeline{
-		Config:  c,
-		Store:   store.New(c.Table, c.Now),
-		Fetcher: feed.NewFetcher(c.Client, c.Now),
-		sender:  notify.NewSender(c.Client, c.Now),
+	p := &Pipeline{}
+	p.Jobs = &jobs.Dispatcher{
+		Store:  c.Store,
+		Queues: c.Queues,
+		Now:    c.Now,
+		Log:    c.Log,
 	}
+	p.Ingest = &ingest.Step{
+		Store:   c.Store,
+		Jobs:    p.Jobs,
+		Fetcher: feed.NewFetcher(c.Client, c.Now),
+		Now:     c.Now,
+		Log:     c.Log,
+		Count:   c.Count,
+		BaseURL: c.BaseURL,
+	}
+	p.Outbox = &outbox.Step{
+		Store:   c.Store,
+		Jobs:    p.Jobs,
+		Sender:  notify.NewSender(c.Client, c.Now),
+		Now:     c.Now,
+		Log:     c.Log,
+		Count:   c.Count,
+		BaseURL: c.BaseURL,
+		Epoch:   c.Epoch,
+	}
+	p.Classify = &classify.Step{
+		Store:  c.Store,
+		Jobs:   p.Jobs,
+		Outbox: p.Outbox,
+		Now:    c.Now,
+		Log:    c.Log,
+		Count:  c.Count,
+	}
+	p.Train = &train.Step{
+		Store: c.Store,
+		Jobs:  p.Jobs,
+		Now:   c.Now,
+	}
+	return p
+}
+
+// Schedule is the schedule step: it sends the work that has fallen due. Call it at least once a minute;
+// more often is harmless.
+func (p *Pipeline) Schedule(ctx context.Context) error {
+	return errors.Join(p.Jobs.SendDue(ctx), p.Ingest.Schedule(ctx))
 }
 
 // Handle runs the step of a queue on one of its messages. After an error the message must come again.
 func (p *Pipeline) Handle(ctx context.Context, from queue.Name, body []byte) error {
 	var job domain.Job
-	err := json.Unmarshal(body, &job)
-	switch {
-	case err != nil:
+	if err := json.Unmarshal(body, &job); err != nil {
 		return fmt.Errorf("the message is not a job: %w", err)
+	}
+	if err := p.dispatch(ctx, from, job); err != nil {
+		return err
+	}
+	return p.Jobs.Finish(ctx, job)
+}
+
+func (p *Pipeline) dispatch(ctx context.Context, from queue.Name, job domain.Job) error {
+	switch {
 	case from == queue.Poll && job.Feeds != nil:
-		err = p.poll(ctx, job.Feeds)
+		return p.Ingest.Poll(ctx, job.Feeds)
 	case from == queue.Classify && job.Batch != nil:
-		err = p.classify(ctx, *job.Batch)
+		return p.Classify.Classify(ctx, *job.Batch)
 	case from == queue.Deliver && job.Wake != nil:
-		err = p.deliver(ctx, *job.Wake)
-	case from == queue.Train && job.Chore != nil:
-		err = p.train(ctx, *job.Chore)
+		return p.Outbox.Deliver(ctx, *job.Wake)
+	case from == queue.Train && job.Training != nil:
+		return p.Train.Train(ctx, *job.Training)
 	default:
 		return fmt.Errorf("the message has no work for the %s step", from)
 	}
-	if err != nil || job.ID == "" {
-		return err
-	}
-	return p.Store.FinishJobs(ctx, job)
 }

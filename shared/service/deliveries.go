@@ -46,12 +46,10 @@ func (s *Service) Resend(ctx context.Context, user domain.User, id, alert string
 	if _, err := destinationOf(&user, id); err != nil {
 		return err
 	}
-	job := s.wake(user, id, domain.Request{From: alert, Resume: true})
-	if err := s.store.Requeue(ctx, outboxOf(user, id), alert, job); err != nil {
-		return err
-	}
-	s.pipeline.SendFiled(ctx, job)
-	return nil
+	job := wakeJob(user, id, domain.Request{From: alert, Resume: true})
+	return s.jobs.Commit(ctx, []domain.Job{job}, func(filed []domain.Job) error {
+		return s.store.Requeue(ctx, outboxOf(user, id), alert, filed[0])
+	})
 }
 
 // Forward sends any alert of a user's history to one of their destinations at once, whatever its verdict.
@@ -80,7 +78,7 @@ func (s *Service) Resume(ctx context.Context, user domain.User, id string) (Dest
 		return true, nil
 	})
 	if err == nil {
-		err = s.pipeline.Submit(ctx, domain.Job{Wake: &domain.Wake{OutboxRef: outboxOf(user, id)}})
+		err = s.jobs.Submit(ctx, domain.Job{Wake: &domain.Wake{OutboxRef: outboxOf(user, id)}})
 	}
 	if err != nil {
 		return Destination{}, err
@@ -101,7 +99,7 @@ func (s *Service) TestDestination(ctx context.Context, user domain.User, id stri
 	if err != nil {
 		return TestResult{}, err
 	}
-	result, err := s.pipeline.SendTest(ctx, outboxOf(user, id), *d)
+	result, err := s.outbox.SendTest(ctx, outboxOf(user, id), *d)
 	return TestResult{result.OK, result.Status, result.Answer}, err
 }
 

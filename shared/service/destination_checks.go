@@ -51,7 +51,7 @@ func (s *Service) applyDestination(d *domain.Destination, change DestinationChan
 	case d.Kind != domain.Webhook && !d.Calm:
 		return domain.ErrInvalid.Errorf("only a webhook can turn calm off, since chat services refuse floods; set daily_cap to 0 to lift the cap")
 	}
-	if _, err := outbound.CheckURL(d.URL, s.pipeline.AllowPrivate); err != nil {
+	if _, err := outbound.CheckURL(d.URL, s.allowPrivate); err != nil {
 		return err
 	}
 	return notify.Check(*d)

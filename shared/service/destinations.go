@@ -67,12 +67,12 @@ func outboxOf(user domain.User, destination string) domain.OutboxRef {
 	return domain.OutboxRef{Team: user.Team, User: user.ID, Destination: destination}
 }
 
-func (s *Service) wake(user domain.User, destination string, request domain.Request) domain.Job {
-	return s.pipeline.Filed(domain.Job{Wake: &domain.Wake{OutboxRef: outboxOf(user, destination), Request: request}})
+func wakeJob(user domain.User, destination string, request domain.Request) domain.Job {
+	return domain.Job{Wake: &domain.Wake{OutboxRef: outboxOf(user, destination), Request: request}}
 }
 
 func (s *Service) wakeAll(user domain.User, request domain.Request) []domain.Job {
-	return views(user.Destinations, func(d domain.Destination) domain.Job { return s.wake(user, d.ID, request) })
+	return views(user.Destinations, func(d domain.Destination) domain.Job { return wakeJob(user, d.ID, request) })
 }
 
 func destinationView(d domain.Destination, box domain.Outbox) Destination {
@@ -135,7 +135,7 @@ func (s *Service) CreateDestination(ctx context.Context, user domain.User, reque
 	}
 	var jobs []domain.Job
 	if user.Settings.Digest.Held {
-		jobs = append(jobs, s.wake(user, d.ID, domain.Request{Rescan: true})) // to set the digest's timer
+		jobs = append(jobs, wakeJob(user, d.ID, domain.Request{Rescan: true})) // to set the digest's timer
 	}
 	_, err := s.updateUser(ctx, user, func(u *domain.User) error {
 		if len(u.Destinations) >= domain.MaxDestinations {
@@ -167,7 +167,7 @@ func (s *Service) ChangeDestination(ctx context.Context, user domain.User, id st
 			return err
 		}
 		return checkName(*u, *d)
-	}, s.wake(user, id, request))
+	}, wakeJob(user, id, request))
 	if err != nil {
 		return Destination{}, err
 	}
@@ -214,6 +214,6 @@ func (s *Service) DeleteDestination(ctx context.Context, user domain.User, id st
 		}
 		u.Destinations = slices.DeleteFunc(u.Destinations, func(d domain.Destination) bool { return d.ID == id })
 		return nil
-	}, s.wake(user, id, domain.Request{}))
+	}, wakeJob(user, id, domain.Request{}))
 	return err
 }

@@ -126,7 +126,7 @@ func (s *Service) items(ctx context.Context, user domain.User, entries []entry) 
 
 // Alert returns one item of a user's history.
 func (s *Service) Alert(ctx context.Context, user domain.User, id string) (domain.Item, error) {
-	alert, decision, err := s.pipeline.Decision(ctx, user, id)
+	alert, decision, err := s.store.HistoryItem(ctx, user, id)
 	if err != nil {
 		return domain.Item{}, err
 	}

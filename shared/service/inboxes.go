@@ -187,6 +187,6 @@ func (s *Service) accept(ctx context.Context, source domain.Source, header http.
 	if err != nil {
 		return Pushed{}, err
 	}
-	accepted, err := s.pipeline.Push(ctx, source, push.Alerts)
+	accepted, err := s.ingest.Push(ctx, source, push.Alerts)
 	return Pushed{accepted, len(push.Alerts) - accepted, push.Reply}, err
 }

@@ -11,7 +11,7 @@ import (
 	"feedme/shared/filter"
 	"feedme/shared/filter/feature"
 	"feedme/shared/filter/rule"
-	"feedme/shared/pipeline"
+	"feedme/shared/pipeline/classify"
 	"feedme/shared/store"
 	"feedme/shared/store/table"
 )
@@ -28,10 +28,10 @@ type Volume struct {
 }
 
 func (v *Volume) add(counts map[string]int64) {
-	v.Delivered += counts[string(domain.Deliver)] + counts[pipeline.KindShadow]
+	v.Delivered += counts[string(domain.Deliver)] + counts[classify.KindShadow]
 	v.Held += counts[string(domain.Hold)]
 	v.Duplicates += counts[string(domain.Duplicate)]
-	v.Shadow += counts[pipeline.KindShadow]
+	v.Shadow += counts[classify.KindShadow]
 }
 
 // Day is the volume of one day, in UTC.

@@ -11,7 +11,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/outbound"
-	"feedme/shared/pipeline"
+	"feedme/shared/pipeline/ingest"
 	"feedme/shared/source/opml"
 	"feedme/shared/store"
 	"feedme/shared/store/table"
@@ -105,7 +105,6 @@ func (s *Service) joinAll(ctx context.Context, user domain.User, joinings []stor
 	parts.SetLimit(8) // 2,000 feeds must fit the 30 s that API Gateway allows
 	for part := range slices.Chunk(joinings, store.MaxJoinings) {
 		parts.Go(func() error {
-			var jobs []domain.Job
 			var unread []domain.FeedRef
 			for i, j := range part {
 				ref := domain.FeedRef{Team: user.Team, Source: j.Source.ID}
@@ -117,13 +116,12 @@ func (s *Service) joinAll(ctx context.Context, user domain.User, joinings []stor
 					return err
 				}
 				part[i] = s.joining(j.Subscription, j.Source, present, 0)
-				jobs = append(jobs, part[i].Jobs...)
 			}
-			if err := s.store.Subscribe(ctx, part...); err != nil {
+			if err := s.join(ctx, part...); err != nil {
 				return err
 			}
 			added.Add(int64(len(part)))
-			s.pipeline.SendFiled(ctx, append(jobs, pipeline.PollJobs(unread)...)...) // a lost poll comes with its slot
+			s.jobs.SendOrLog(ctx, ingest.PollJobs(unread)...) // a lost poll comes with its slot
 			return nil
 		})
 	}

@@ -41,7 +41,7 @@ func (s *Service) Rate(ctx context.Context, user domain.User, alert string, rati
 	if err := cleanFeedback(&feedback); err != nil {
 		return Rated{}, err
 	}
-	queued, err := s.pipeline.Rate(ctx, user, domain.ThumbRequest{Alert: alert, Thumb: rating.Rating, Feedback: feedback})
+	queued, err := s.train.Rate(ctx, user, domain.ThumbRequest{Alert: alert, Thumb: rating.Rating, Feedback: feedback})
 	return Rated{rating.Rating, queued}, err
 }
 
@@ -66,7 +66,7 @@ func cleanFeedback(feedback *domain.Feedback) (err error) {
 
 // Open notes that a user opened an alert. It counts as a thumbs-up unless they have rated it.
 func (s *Service) Open(ctx context.Context, user domain.User, alert string) error {
-	_, err := s.pipeline.Rate(ctx, user, domain.ThumbRequest{Alert: alert, Thumb: domain.Up, Implicit: true})
+	_, err := s.train.Rate(ctx, user, domain.ThumbRequest{Alert: alert, Thumb: domain.Up, Implicit: true})
 	return err
 }
 
@@ -88,7 +88,7 @@ func (s *Service) Read(ctx context.Context, user domain.User, alert string, spen
 	request.Feedback.Values = map[string]float64{}
 	maps.Copy(request.Feedback.Values, old.Feedback.Values)
 	request.Feedback.Values[domain.TimeOnPage] += float64(spent.Milliseconds())
-	_, err = s.pipeline.Rate(ctx, user, request)
+	_, err = s.train.Rate(ctx, user, request)
 	return err
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/filter/rule"
-	"feedme/shared/pipeline"
+	"feedme/shared/pipeline/classify"
 )
 
 // Rule is one of a user's rules. They are tried in order of position, and the first match wins.
@@ -160,7 +160,7 @@ func (s *Service) TryRule(ctx context.Context, user domain.User, request RuleTri
 	}
 	rules := rule.Compile([]domain.Rule{{When: request.When}})
 	match := func(alert domain.Alert) (bool, error) {
-		_, matched, err := rules.Match(pipeline.RuleInput(alert, user, subs[alert.Source], domain.Arrival(alert.ID)))
+		_, matched, err := rules.Match(classify.RuleInput(alert, user, subs[alert.Source], domain.Arrival(alert.ID)))
 		return matched, err
 	}
 

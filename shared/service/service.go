@@ -13,29 +13,65 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
-	"feedme/shared/pipeline"
+	"feedme/shared/pipeline/ingest"
+	"feedme/shared/pipeline/jobs"
+	"feedme/shared/pipeline/outbox"
+	"feedme/shared/pipeline/train"
 	"feedme/shared/store"
 	"feedme/shared/store/queue"
 )
 
+// Config is what a Service works with.
+type Config struct {
+	Store  *store.Store
+	Queues queue.Queues
+	Jobs   *jobs.Dispatcher
+	Ingest *ingest.Step
+	Outbox *outbox.Step
+	Train  *train.Step
+	Now    func() time.Time
+	// BaseURL is where users reach this deployment, without a final slash.
+	BaseURL string
+	// AllowPrivate lets feeds and destinations be on private or loopback addresses.
+	AllowPrivate  bool
+	OperatorToken string
+}
+
 // Service is safe for concurrent use.
 type Service struct {
-	pipeline      *pipeline.Pipeline
 	store         *store.Store
 	queues        queue.Queues
+	jobs          *jobs.Dispatcher
+	ingest        *ingest.Step
+	outbox        *outbox.Step
+	train         *train.Step
+	now           func() time.Time
+	baseURL       string
+	allowPrivate  bool
 	operatorToken string
 }
 
-// New returns a service over a pipeline and its queues.
-func New(p *pipeline.Pipeline, queues queue.Queues, operatorToken string) *Service {
-	return &Service{p, p.Store, queues, operatorToken}
+// New returns a service.
+func New(c Config) *Service {
+	return &Service{
+		store:         c.Store,
+		queues:        c.Queues,
+		jobs:          c.Jobs,
+		ingest:        c.Ingest,
+		outbox:        c.Outbox,
+		train:         c.Train,
+		now:           c.Now,
+		baseURL:       c.BaseURL,
+		allowPrivate:  c.AllowPrivate,
+		operatorToken: c.OperatorToken,
+	}
 }
 
 // BaseURL is where users reach this deployment.
-func (s *Service) BaseURL() string { return s.pipeline.BaseURL }
+func (s *Service) BaseURL() string { return s.baseURL }
 
 // Now is the deployment's clock.
-func (s *Service) Now() time.Time { return s.pipeline.Now() }
+func (s *Service) Now() time.Time { return s.now() }
 
 // Paging asks for one page of a list.
 type Paging struct {

@@ -60,11 +60,12 @@ func (s *Service) ChangeSettings(ctx context.Context, user domain.User, change S
 
 // updateUser changes a user, and sends the jobs that are filed with the change.
 func (s *Service) updateUser(ctx context.Context, user domain.User, change func(*domain.User) error, jobs ...domain.Job) (domain.User, error) {
-	user, err := s.store.UpdateUser(ctx, user.Team, user.ID, change, jobs...)
-	if err == nil {
-		s.pipeline.SendFiled(ctx, jobs...)
-	}
-	return user, err
+	var changed domain.User
+	err := s.jobs.Commit(ctx, jobs, func(filed []domain.Job) (err error) {
+		changed, err = s.store.UpdateUser(ctx, user.Team, user.ID, change, filed...)
+		return err
+	})
+	return changed, err
 }
 
 func cleanClock(clock *string, what string) error {

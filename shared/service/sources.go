@@ -113,7 +113,7 @@ func (s *Service) feedSource(user domain.User, typed string, credentials Credent
 	if err != nil {
 		return domain.Source{}, err
 	}
-	u, err := outbound.CheckURL(address, s.pipeline.AllowPrivate)
+	u, err := outbound.CheckURL(address, s.allowPrivate)
 	if err != nil {
 		return domain.Source{}, err
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/pipeline"
 	"feedme/shared/source/feed"
 	"feedme/shared/store"
 )
@@ -58,10 +57,9 @@ func (s *Service) Subscribe(ctx context.Context, user domain.User, request NewSu
 		}
 		set(&decide, request.Backlog)
 		joining := s.joining(sub, source, present, decide)
-		if err := s.store.Subscribe(ctx, joining); err != nil {
+		if err := s.join(ctx, joining); err != nil {
 			return Subscription{}, err
 		}
-		s.pipeline.SendFiled(ctx, joining.Jobs...)
 		if request.Interval == nil && request.Credentials == nil {
 			return s.Subscription(ctx, user, subscriptionID(joining.Subscription))
 		}
@@ -103,12 +101,7 @@ func (s *Service) fetchNew(ctx context.Context, user domain.User, request NewSub
 	if err != nil {
 		return source, nil, err
 	}
-	fetching, cancel := context.WithTimeout(ctx, pipeline.WaitingTimeout)
-	defer cancel()
-	address, response, err := s.pipeline.Fetcher.Find(fetching, feed.Request{URL: source.URL, Headers: source.Headers})
-	if failure, ok := errors.AsType[*feed.Error](err); ok {
-		return source, nil, domain.ErrInvalid.Errorf("the feed cannot be read: %s", failure.Cause)
-	}
+	address, response, err := s.ingest.Find(ctx, feed.Request{URL: source.URL, Headers: source.Headers})
 	if err != nil {
 		return source, nil, err
 	}
@@ -128,7 +121,7 @@ func (s *Service) fetchNew(ctx context.Context, user domain.User, request NewSub
 		return source, nil, errFollowedAsShared
 	}
 	sub.URL = address
-	present, err := s.pipeline.Adopt(ctx, team, source, response)
+	present, err := s.ingest.Adopt(ctx, team, source, response)
 	return source, present, err
 }
 
@@ -158,8 +151,19 @@ func (s *Service) joining(sub domain.Subscription, source domain.Source, present
 	for i, alerts := range [][]string{present[:decide], present[decide:]} {
 		if len(alerts) > 0 {
 			batch := domain.Batch{Team: sub.Team, Source: source.ID, Alerts: slices.Sorted(slices.Values(alerts)), Users: []string{sub.User}, Backlog: i == 1}
-			joining.Jobs = append(joining.Jobs, s.pipeline.Filed(domain.Job{Batch: &batch}))
+			joining.Jobs = append(joining.Jobs, domain.Job{Batch: &batch})
 		}
 	}
 	return joining
+}
+
+// join writes subscriptions together with their jobs.
+func (s *Service) join(ctx context.Context, joinings ...store.Joining) error {
+	var all []domain.Job
+	for _, joining := range joinings {
+		all = append(all, joining.Jobs...)
+	}
+	return s.jobs.Commit(ctx, all, func(filed []domain.Job) error {
+		return s.store.Subscribe(ctx, joinings, filed)
+	})
 }

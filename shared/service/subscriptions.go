@@ -211,6 +211,6 @@ func (s *Service) Refresh(ctx context.Context, user domain.User, id string) (Ref
 	if source.Value.Kind != domain.Feed {
 		return Refreshed{}, domain.ErrInvalid.Errorf("an inbox is not polled; apps push to it")
 	}
-	n, err := s.pipeline.Refresh(ctx, source.Value)
+	n, err := s.ingest.Refresh(ctx, source.Value)
 	return Refreshed{n}, err
 }

@@ -202,10 +202,7 @@ func (s *Service) DeleteUser(ctx context.Context, caller Caller, team, named str
 	if err != nil {
 		return err
 	}
-	jobs, later := s.pipeline.Forgetting(user)
-	if err := s.store.DeleteUser(ctx, user.Team, user.ID, slices.Concat(jobs, later)...); err != nil {
-		return err
-	}
-	s.pipeline.SendFiled(ctx, jobs...)
-	return nil
+	return s.jobs.Commit(ctx, s.train.ErasureJobs(user), func(filed []domain.Job) error {
+		return s.store.DeleteUser(ctx, user.Team, user.ID, filed...)
+	})
 }

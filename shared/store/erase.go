@@ -14,7 +14,7 @@ import (
 // the item itself with the last of them: its name may be a word from a private feed.
 func (s *Store) EraseRating(ctx context.Context, team, user, alert string, takeBack func(domain.Rating) domain.Tallies) error {
 	k := in(ratings(team, user), alert)
-	return Retry(ctx, Patiently, func() error {
+	return Retry(ctx, MaxTries, func() error {
 		old, err := lookup[domain.Rating](ctx, s, k)
 		if err != nil || !old.Exists() {
 			return err

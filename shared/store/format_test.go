@@ -93,3 +93,33 @@ func TestANewerFormatIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// A field without a tag is stored under its Go name, so renaming it would lose what users have stored.
+func TestEveryStoredFieldHasATag(t *testing.T) {
+	expectTags(t, reflect.TypeFor[domain.UserModel]())
+	for _, example := range recordKinds {
+		if example != nil {
+			expectTags(t, reflect.TypeOf(example))
+		}
+	}
+}
+
+func expectTags(t *testing.T, record reflect.Type) {
+	switch record.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		expectTags(t, record.Elem())
+	case reflect.Struct:
+		blank, _ := record.FieldByName("_")
+		byPosition := blank.Tag.Get("cbor") == ",toarray"
+		for field := range record.Fields() {
+			if !field.IsExported() {
+				continue
+			}
+			name, _, _ := strings.Cut(field.Tag.Get("cbor"), ",")
+			if name == "" && !byPosition && !field.Anonymous {
+				t.Errorf("%v.%s needs a cbor tag that names it", record, field.Name)
+			}
+			expectTags(t, field.Type)
+		}
+	}
+}

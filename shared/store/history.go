@@ -96,7 +96,7 @@ func (s *Store) Decisions(ctx context.Context, user domain.User, span Span) ([]d
 // Overturn replaces a hold with the decision of a second look, and returns the decision that then stands.
 func (s *Store) Overturn(ctx context.Context, team domain.Team, d domain.Decision) (standing domain.Decision, changed bool, err error) {
 	k := in(decisions(team.ID, d.User), d.Alert)
-	err = Retry(ctx, Patiently, func() error {
+	err = Retry(ctx, MaxTries, func() error {
 		old, err := get[domain.Decision](ctx, s, k, "alert")
 		if standing, changed = old.Value, false; err != nil || standing.Verdict != domain.Hold {
 			return err
@@ -138,4 +138,23 @@ func (s *Store) Days(ctx context.Context, user domain.User, from time.Time) (map
 		}
 	}
 	return days, err
+}
+
+// ErrNoAlert answers for an alert that is not in a user's history.
+var ErrNoAlert = domain.ErrNotFound.Errorf("your history has no such alert; check the id")
+
+// HistoryItem returns an alert of a user's history with its decision, or ErrNoAlert.
+func (s *Store) HistoryItem(ctx context.Context, user domain.User, id string) (domain.Alert, domain.Decision, error) {
+	if domain.Arrival(id).IsZero() {
+		return domain.Alert{}, domain.Decision{}, ErrNoAlert
+	}
+	decisions, err := s.DecisionsByID(ctx, user, []string{id})
+	if err != nil {
+		return domain.Alert{}, domain.Decision{}, err
+	}
+	alerts, err := s.Alerts(ctx, user.Team, []string{id})
+	if err == nil && len(decisions)+len(alerts) < 2 {
+		return domain.Alert{}, domain.Decision{}, ErrNoAlert
+	}
+	return alerts[id], decisions[id], err
 }

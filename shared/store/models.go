@@ -38,7 +38,7 @@ func (s *Store) DeleteUserModel(ctx context.Context, team, user string) error {
 }
 
 func saveIfNewer[T any](ctx context.Context, s *Store, k table.Key, model T, fitted func(T) time.Time) error {
-	return Retry(ctx, Patiently, func() error {
+	return Retry(ctx, MaxTries, func() error {
 		old, err := lookup[T](ctx, s, k)
 		if err != nil || fitted(old.Value).After(fitted(model)) {
 			return err

@@ -31,7 +31,7 @@ func (s *Store) GlanceAtOutboxes(ctx context.Context, refs ...domain.OutboxRef) 
 // UpdateOutbox changes an outbox, which starts out zero, and writes it if change returns true.
 // Change may be called more than once.
 func (s *Store) UpdateOutbox(ctx context.Context, ref domain.OutboxRef, change func(*domain.Outbox) (bool, error)) error {
-	return Retry(ctx, Patiently, func() error {
+	return Retry(ctx, MaxTries, func() error {
 		box, err := lookup[domain.Outbox](ctx, s, outboxKey(ref))
 		if err != nil {
 			return err
@@ -83,7 +83,7 @@ func (s *Store) SaveDeliveries(ctx context.Context, ref domain.OutboxRef, change
 
 // Requeue makes a finished delivery pending again, to go at once, and files the job that wakes its outbox.
 func (s *Store) Requeue(ctx context.Context, ref domain.OutboxRef, alert string, wake domain.Job) error {
-	return Retry(ctx, Patiently, func() error {
+	return Retry(ctx, MaxTries, func() error {
 		k := in(deliveries(ref), alert)
 		d, err := get[domain.Delivery](ctx, s, k, "delivery")
 		if err != nil {
@@ -115,8 +115,8 @@ func (s *Store) Deliveries(ctx context.Context, ref domain.OutboxRef, span Span)
 
 // Mail is a message that waits for the desktop monitor.
 type Mail struct {
-	ID   string
-	JSON []byte
+	ID   string `cbor:"ID"`
+	JSON []byte `cbor:"JSON"`
 }
 
 // PostMail leaves a message in a desktop destination's mailbox.

@@ -140,7 +140,7 @@ func (s *Store) unused(ctx context.Context, restoredBefore bool) (invited string
 	}
 	// Erasing a rating subtracts from the tallies, which must not happen to the restored ones.
 	jobs, err := list[domain.Job](ctx, s, whole(jobList))
-	if slices.ContainsFunc(jobs, func(job domain.Job) bool { return job.Chore != nil && job.Chore.Forget }) {
+	if slices.ContainsFunc(jobs, func(job domain.Job) bool { return job.Training != nil && job.Training.Forget }) {
 		return "", domain.ErrExists.Errorf("a deleted user is still being erased here; try again in a quarter of an hour")
 	}
 	return invited, err

@@ -194,7 +194,7 @@ func (s *snapshot) dropDeleted(ctx context.Context) error {
 			if _, enrolled := names[k.id]; k.team == team && !enrolled {
 				delete(s.users, k)
 				id := JobID(s.cut)
-				s.jobs[id] = domain.Job{ID: id, Chore: &domain.Chore{Team: team, User: k.id, Forget: true}}
+				s.jobs[id] = domain.Job{ID: id, Training: &domain.Training{Team: team, User: k.id, Forget: true}}
 			}
 		}
 	}

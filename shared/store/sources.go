@@ -66,7 +66,7 @@ func (s *Store) CreateInbox(ctx context.Context, inbox domain.Source) error {
 // UpdateSource changes a source. Change may be called more than once.
 func (s *Store) UpdateSource(ctx context.Context, team, id string, change func(*domain.Source) error) (domain.Source, error) {
 	var source domain.Source
-	err := Retry(ctx, Patiently, func() error {
+	err := Retry(ctx, MaxTries, func() error {
 		old, err := s.Source(ctx, team, id)
 		if err != nil {
 			return err
@@ -82,7 +82,7 @@ func (s *Store) UpdateSource(ctx context.Context, team, id string, change func(*
 
 // DropSource deletes a source, with its credentials, unless someone follows it.
 func (s *Store) DropSource(ctx context.Context, team, id string) error {
-	return Retry(ctx, Patiently, func() error {
+	return Retry(ctx, MaxTries, func() error {
 		// Subscribing rewrites the source, so its version also guards the list of followers read after it.
 		old, err := lookup[domain.Source](ctx, s, sourceKey(team, id))
 		if err != nil || !old.Exists() {

@@ -223,13 +223,13 @@ func Retry(ctx context.Context, tries uint, attempt func() error) error {
 	return last
 }
 
-// Patiently is how often to Retry work that has no queue to fall back on.
-const Patiently = 20
+// MaxTries is how often to Retry work that has no queue to fall back on.
+const MaxTries = 20
 
 // update changes a record that must exist. Change may be called more than once.
 func update[T any](ctx context.Context, s *Store, k table.Key, what string, change func(*T) error) (T, error) {
 	var record Versioned[T]
-	err := Retry(ctx, Patiently, func() (err error) {
+	err := Retry(ctx, MaxTries, func() (err error) {
 		if record, err = get[T](ctx, s, k, what); err != nil {
 			return err
 		}

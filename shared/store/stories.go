@@ -28,7 +28,7 @@ type Telling struct {
 func (s *Store) TellStories(ctx context.Context, team, source string, alertsByKey map[string][]string) (map[string][]Telling, error) {
 	told := make(map[string][]Telling, len(alertsByKey))
 	left := slices.Sorted(maps.Keys(alertsByKey))
-	return told, Retry(ctx, Patiently, func() error {
+	return told, Retry(ctx, MaxTries, func() error {
 		keys := make([]table.Key, len(left))
 		for i, key := range left {
 			keys[i] = one(team, "story", key)

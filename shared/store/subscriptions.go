@@ -37,22 +37,25 @@ type Joining struct {
 const MaxJoinings = 16
 
 // Subscribe adds one user's subscriptions to distinct sources, all or none. One that exists is replaced.
-func (s *Store) Subscribe(ctx context.Context, joinings ...Joining) error {
+func (s *Store) Subscribe(ctx context.Context, joinings []Joining, filed []domain.Job) error {
 	keys := make([]table.Key, len(joinings))
 	for i, j := range joinings {
 		keys[i] = sourceKey(j.Source.Team, j.Source.ID)
 	}
-	return Retry(ctx, Patiently, func() error {
+	return Retry(ctx, MaxTries, func() error {
 		sources, err := getAll[domain.Source](ctx, s, table.Strong, keys...)
 		if err != nil {
 			return err
 		}
 		writes := map[table.Key]table.Write{} // feeds may share an entry in the list of intervals
+		for _, w := range filings(filed) {
+			writes[w.Key] = w
+		}
 		for i, j := range joinings {
 			if j.Source.Poll = (domain.PollState{}); sources[i].Exists() {
 				j.Source = sources[i].Value
 			}
-			for _, w := range slices.Concat(saveSource(sources[i], j.Source), saveSubscription(table.Always, j.Subscription), filings(j.Jobs)) {
+			for _, w := range slices.Concat(saveSource(sources[i], j.Source), saveSubscription(table.Always, j.Subscription)) {
 				writes[w.Key] = w
 			}
 		}
@@ -79,7 +82,7 @@ func (s *Store) Followers(ctx context.Context, team, source string) ([]domain.Su
 // UpdateSubscription changes a subscription. Change may be called more than once.
 func (s *Store) UpdateSubscription(ctx context.Context, team, user, source string, change func(*domain.Subscription) error) (domain.Subscription, error) {
 	var sub Versioned[domain.Subscription]
-	err := Retry(ctx, Patiently, func() (err error) {
+	err := Retry(ctx, MaxTries, func() (err error) {
 		if sub, err = get[domain.Subscription](ctx, s, subscriptionKey(team, user, source), "subscription"); err != nil {
 			return err
 		}

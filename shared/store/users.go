@@ -44,7 +44,7 @@ func (s *Store) CreateUser(ctx context.Context, user domain.User) (domain.User, 
 	if err := s.notRestoring(ctx); err != nil {
 		return user, err
 	}
-	err := Retry(ctx, Patiently, func() error {
+	err := Retry(ctx, MaxTries, func() error {
 		user.ID = domain.RandomID(6) // short, because every count that the user adds to is named by it
 		enrolment, err := s.enrol(ctx, user)
 		if err != nil {
@@ -94,7 +94,7 @@ func (s *Store) UserNames(ctx context.Context, team string) (map[string]string, 
 // UpdateUser changes a user, and files jobs in the same step. Change may be called more than once.
 func (s *Store) UpdateUser(ctx context.Context, team, id string, change func(*domain.User) error, jobs ...domain.Job) (domain.User, error) {
 	var user Versioned[domain.User]
-	err := Retry(ctx, Patiently, func() (err error) {
+	err := Retry(ctx, MaxTries, func() (err error) {
 		if user, err = get[domain.User](ctx, s, userKey(team, id), "user"); err != nil {
 			return err
 		}
@@ -121,7 +121,7 @@ func (s *Store) UpdateUser(ctx context.Context, team, id string, change func(*do
 
 // DeleteUser removes a user, which voids their tokens and links, and files the jobs that erase the rest.
 func (s *Store) DeleteUser(ctx context.Context, team, id string, jobs ...domain.Job) error {
-	return Retry(ctx, Patiently, func() error {
+	return Retry(ctx, MaxTries, func() error {
 		names, err := get[roster](ctx, s, rosterKey(team), "user")
 		if err != nil {
 			return err

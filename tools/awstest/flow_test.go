@@ -97,7 +97,7 @@ func overdueJobs(s *stack, ada service.User, sub service.Subscription) {
 	jobs := []domain.Job{
 		{Batch: &domain.Batch{Team: domain.DefaultTeam, Source: sub.Source, Alerts: []string{s.history(ada)[0].ID}, Users: []string{ada.ID}}},
 		{Wake: &domain.Wake{OutboxRef: domain.OutboxRef{Team: domain.DefaultTeam, User: ada.ID, Destination: "deleted"}}},
-		{Chore: &domain.Chore{Team: domain.DefaultTeam, User: ada.ID}},
+		{Training: &domain.Training{Team: domain.DefaultTeam, User: ada.ID}},
 	}
 	for i := range jobs {
 		jobs[i].ID = store.JobID(time.Now().Add(-time.Minute))

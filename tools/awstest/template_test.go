@@ -17,7 +17,7 @@ import (
 	"github.com/aws/aws-lambda-go/events"
 
 	"feedme/shared/host/onlambda"
-	"feedme/shared/pipeline"
+	"feedme/shared/pipeline/outbox"
 	"feedme/shared/store/queue"
 	"feedme/tools/template"
 )
@@ -45,7 +45,7 @@ func TestTheAlarmsMatchTheLogs(t *testing.T) {
 		got[step] = filter.FilterPattern
 	}
 	const pattern = `{ $.msg = %q }`
-	want := map[string]string{"Deliver": fmt.Sprintf(pattern, pipeline.LogFailingForAnHour), "Schedule": fmt.Sprintf(pattern, onlambda.LogDeadLetters)}
+	want := map[string]string{"Deliver": fmt.Sprintf(pattern, outbox.LogFailingForAnHour), "Schedule": fmt.Sprintf(pattern, onlambda.LogDeadLetters)}
 	if !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

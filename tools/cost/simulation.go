@@ -85,7 +85,7 @@ func (s *simulation) enrol(ctx context.Context, t team) error {
 			return err
 		}
 		s.users = append(s.users, created)
-		user, err := s.app.Pipeline.Store.User(ctx, domain.DefaultTeam, created.ID)
+		user, err := s.app.Store.User(ctx, domain.DefaultTeam, created.ID)
 		if err != nil {
 			return err
 		}

@@ -58,7 +58,7 @@ func New(t testing.TB, options ...func(*host.Config)) *App {
 		option(&config)
 	}
 	a.App = host.New(config)
-	a.Must(a.Pipeline.Store.CheckFormat(t.Context()))
+	a.Must(a.Store.CheckFormat(t.Context()))
 	a.Operator = Caller{a, client.Client{BaseURL: a.URL, Token: config.OperatorToken}}
 	server.Config.Handler = a.Handler
 	server.Start()

@@ -54,7 +54,7 @@ func TestAFullDiskRefusesNewWorkAndLosesNone(t *testing.T) {
 		t.Fatalf("after %d alerts: pushing %v, reading %v, closing %v", accepted, refusal, reading, closing)
 	}
 
-	if err := restarted.Pipeline.Resume(t.Context()); err != nil {
+	if err := restarted.Pipeline.Jobs.Resume(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	restarted.drain()

@@ -60,7 +60,7 @@ func Open(ctx context.Context, c Config) (_ *Server, err error) {
 		BaseURL: c.BaseURL, AllowPrivate: c.AllowPrivate, OperatorToken: c.OperatorToken, Epoch: domain.RandomID(12),
 	})
 	if err == nil {
-		err = s.Pipeline.Store.CheckFormat(ctx)
+		err = s.Store.CheckFormat(ctx)
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.Close())

@@ -25,7 +25,7 @@ func (s *Server) startWorkers(ctx, work context.Context, group *errgroup.Group) 
 		group.Go(func() error { return s.consume(ctx, work, name) })
 	}
 	group.Go(func() error {
-		s.try(ctx, "resume", s.Pipeline.Resume)
+		s.try(ctx, "resume", s.Pipeline.Jobs.Resume)
 		return s.every(ctx, 2*time.Second, "schedule", s.Pipeline.Schedule)
 	})
 	group.Go(func() error {

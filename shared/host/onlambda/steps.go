@@ -7,19 +7,26 @@ import (
 	"time"
 
 	"feedme/shared/pipeline"
+	"feedme/shared/store"
 	"feedme/shared/store/queue"
 )
 
 // Pipeline returns the steps on this function's table and queues.
 func (e Env) Pipeline() *pipeline.Pipeline {
+	now := func() time.Time { return time.Now().UTC() }
 	return pipeline.New(pipeline.Config{
-		Table: e.Table, Queues: e.Queues, Now: time.Now, Log: e.Log, BaseURL: e.BaseURL, AllowPrivate: e.AllowPrivate,
+		Store:        store.New(e.Table, now),
+		Queues:       e.Queues,
+		Now:          now,
+		Log:          e.Log,
+		BaseURL:      e.BaseURL,
+		AllowPrivate: e.AllowPrivate,
 	})
 }
 
 // Worker returns the handler of the function that reads a queue.
-func Worker(p *pipeline.Pipeline, from queue.Name) BatchHandler {
-	return Batches(p.Log, func(ctx context.Context, body []byte) error { return p.Handle(ctx, from, body) })
+func Worker(p *pipeline.Pipeline, log *slog.Logger, from queue.Name) BatchHandler {
+	return Batches(log, func(ctx context.Context, body []byte) error { return p.Handle(ctx, from, body) })
 }
 
 // TickHandler takes a tick of the schedule, whose content does not matter.

@@ -110,12 +110,16 @@ func (w *world) start() {
 	if w.bug != nil {
 		under = w.bug(under)
 	}
+	records := store.New(gatedTable{under, w}, w.now)
 	w.pipeline = pipeline.New(pipeline.Config{
-		Table: gatedTable{under, w}, Queues: w, Now: w.now, Log: slog.New(slog.NewTextHandler(&w.log, nil)),
+		Store: records, Queues: w, Now: w.now, Log: slog.New(slog.NewTextHandler(&w.log, nil)),
 		BaseURL: "https://feedme.example", Epoch: fmt.Sprint("run-", w.moves), Client: &http.Client{Transport: w},
 	})
-	w.service = service.New(w.pipeline, nil, "")
-	w.spawn("resume", w.pipeline.Resume, func(error) {})
+	w.service = service.New(service.Config{
+		Store: records, Now: w.now, BaseURL: "https://feedme.example",
+		Jobs: w.pipeline.Jobs, Ingest: w.pipeline.Ingest, Outbox: w.pipeline.Outbox, Train: w.pipeline.Train,
+	})
+	w.spawn("resume", w.pipeline.Jobs.Resume, func(error) {})
 	w.gather()
 }
 

@@ -1,0 +1,22 @@
+// Package classify decides each alert for each subscriber: by rules, as a duplicate, or by the learned filter.
+// It stores the decisions, and hands what is to be delivered to the outboxes. Start at Step.Classify.
+package classify
+
+import (
+	"log/slog"
+	"time"
+
+	"feedme/shared/pipeline/jobs"
+	"feedme/shared/pipeline/outbox"
+	"feedme/shared/store"
+)
+
+// Step is the classify step. It is safe for concurrent use.
+type Step struct {
+	Store  *store.Store
+	Jobs   *jobs.Dispatcher
+	Outbox *outbox.Step
+	Now    func() time.Time
+	Log    *slog.Logger
+	Count  func(what, outcome string, n int)
+}

@@ -1,0 +1,52 @@
+package jobs
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"feedme/shared/domain"
+)
+
+const jobsPerPage = 200
+
+// SendDue sends the filed jobs whose wait has ended, and those that were sent and never finished.
+func (d *Dispatcher) SendDue(ctx context.Context) error {
+	return d.eachPage(ctx, d.Now(), func(jobs []domain.Job) error {
+		// They are filed again under new ids, due later, before the old ids are forgotten.
+		if err := d.Submit(ctx, jobs...); err != nil {
+			return err
+		}
+		return d.Store.FinishJobs(ctx, jobs...)
+	})
+}
+
+// Resume sends at once all work that was started and not finished, without waiting until it is overdue.
+// It is for a restart, where a job may have been filed but not sent, and for a restored table.
+func (d *Dispatcher) Resume(ctx context.Context) error {
+	return d.eachPage(ctx, d.Now().AddDate(1, 0, 0), func(jobs []domain.Job) error {
+		started := slices.DeleteFunc(jobs, func(job domain.Job) bool { return job.Sends == 0 })
+		return d.Send(ctx, started...)
+	})
+}
+
+func (d *Dispatcher) eachPage(ctx context.Context, dueBy time.Time, handle func([]domain.Job) error) error {
+	after := ""
+	for {
+		jobs, err := d.Store.Jobs(ctx, dueBy, after, jobsPerPage)
+		if err != nil {
+			return fmt.Errorf("listing filed jobs: %w", err)
+		}
+		if len(jobs) == 0 {
+			return nil
+		}
+		after = jobs[len(jobs)-1].ID
+		if err := handle(jobs); err != nil {
+			return err
+		}
+		if len(jobs) < jobsPerPage {
+			return nil
+		}
+	}
+}
