@@ -18,6 +18,7 @@ import (
 	"feedme/shared/host/onlambda"
 	"feedme/shared/service"
 	"feedme/shared/store/queue"
+	"feedme/shared/wire"
 )
 
 // The samples are the only messages here: what a step sends is taken and checked, and never handled.
@@ -26,7 +27,7 @@ func TestTheSamplesCarryAnAlertThrough(t *testing.T) {
 	ada, feed := a.User("admin"), a.Receiver()
 	destination, hook := ada.Destination(domain.Webhook)
 	feed.Reply(http.StatusOK, `<rss version="2.0"><channel><title>News</title></channel></rss>`)
-	source := ada.Subscribe(service.NewSubscription{URL: feed.URL}).Source
+	source := ada.Subscribe(wire.NewSubscription{URL: feed.URL}).Source
 	a.Drain()
 	feed.Reply(http.StatusOK, `<rss version="2.0"><channel><title>News</title><item><guid>1</guid><title>Launch</title></item></channel></rss>`)
 

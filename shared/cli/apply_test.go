@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 const wholeFile = `destinations:
@@ -79,7 +79,7 @@ func TestApplyRemovesOnlyWhenAskedAndSafe(t *testing.T) {
 	sh.pipe("feeds:\n").ok("apply - --prune", "Nothing to change")
 	sh.pipe(file).ok("apply - --prune --dry-run", "- feed old 1 change")
 	sh.pipe(file).ok("apply - --prune", "- feed old Made 1 change")
-	if got := jsonOf[status](sh, "status"); got.Sources != 1 || got.Destinations != 1 || len(jsonOf[[]service.Rule](sh, "rules")) != 1 {
+	if got := jsonOf[status](sh, "status"); got.Sources != 1 || got.Destinations != 1 || len(jsonOf[[]wire.Rule](sh, "rules")) != 1 {
 		t.Errorf("left %+v", got)
 	}
 }
@@ -106,7 +106,7 @@ func TestApplyPutsRulesInTheFilesOrder(t *testing.T) {
 		sh.pipe(file).ok(command)
 		sh.pipe(file).ok(command, "Nothing to change")
 		var got []string
-		for _, r := range jsonOf[[]service.Rule](sh, "rules") {
+		for _, r := range jsonOf[[]wire.Rule](sh, "rules") {
 			if round%2 == 1 || slices.Contains(want, r.When) {
 				got = append(got, r.When)
 			}

@@ -5,15 +5,15 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/server/api"
 	"feedme/shared/store/table"
+	"feedme/shared/wire"
 )
 
 func TestBackupRestoreAndCheck(t *testing.T) {
 	sh := newShell(t)
 	t.Chdir(t.TempDir())
 	grace := sh.become("grace")
-	grace.Inbox("builds").Push(api.PushedAlert{Title: "Build failed", Author: "Kim"})
+	grace.Inbox("builds").Push(wire.PushedAlert{Title: "Build failed", Author: "Kim"})
 	grace.Rate(grace.Latest().ID, domain.Up)
 	sh.ok("check", "agree with 1 rating")
 	tally := table.Item{Key: table.Key{Partition: "default/tally/author:kim", Sort: "-"}, Counters: domain.Tally{"u": 4}}

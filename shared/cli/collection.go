@@ -12,7 +12,7 @@ import (
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // collection is a kind of thing that the API lists, and that a person may name.
@@ -31,7 +31,7 @@ func (c collection[T]) pathOf(thing T) string { return c.path + "/" + url.PathEs
 // all lists the things by name, except rules, whose order matters.
 func (c collection[T]) all(s *session) ([]T, error) {
 	all, err := client.List[T](s.ctx, s.Client, c.path+inTeam(s.team), 0)
-	if _, ordered := any(all).([]service.Rule); !ordered {
+	if _, ordered := any(all).([]wire.Rule); !ordered {
 		slices.SortStableFunc(all, func(a, b T) int { return strings.Compare(strings.ToLower(c.name(a)), strings.ToLower(c.name(b))) })
 	}
 	return all, err
@@ -124,7 +124,7 @@ func (c collection[T]) change(s *session, named string, change any) (thing T, er
 }
 
 func (c collection[T]) rename(s *session, named, name string) error {
-	thing, err := c.change(s, named, service.Named{Name: name})
+	thing, err := c.change(s, named, wire.Named{Name: name})
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"feedme/shared/service"
 	"feedme/shared/store/queue"
 	"feedme/shared/study/eval"
+	"feedme/shared/wire"
 )
 
 func TestFromAFeedToARatedAlert(t *testing.T) {
@@ -52,7 +53,7 @@ func TestChangingFeeds(t *testing.T) {
 	site := sh.site()
 	sh.become("ada")
 	sh.exits(1, fmt.Sprintf("feeds add %[1]s/news.xml %[1]s/gone?key=k %[1]s/newsletter.xml --topics a", site.URL), "/gone: the feed cannot be read", "1 of 3 failed")
-	sub := jsonOf[service.Subscription](sh, "feeds set NEWS --topics= --timing daily --mute 2d")
+	sub := jsonOf[wire.Subscription](sh, "feeds set NEWS --topics= --timing daily --mute 2d")
 	if sub.Topics != nil || sub.Timing != domain.Daily || sub.MutedUntil.IsZero() {
 		t.Errorf("got %+v", sub)
 	}
@@ -75,7 +76,7 @@ func TestChangingFeeds(t *testing.T) {
 func TestSendAndRules(t *testing.T) {
 	sh := newShell(t)
 	ada := sh.become("ada")
-	inbox := jsonOf[service.Inbox](sh, "inboxes add builds")
+	inbox := jsonOf[wire.Inbox](sh, "inboxes add builds")
 	sh.pipe("the log\n").ok(`send builds "Build passed" --author 'Bot "B"' --summary=- --id 7 -a n=3 -a v=1.10 -a 'note=a;b'`, "Sent 1 alert.")
 	sh.ok("send builds Again --id 7", "Ignored 1")
 	if got := ada.Latest(); got.Summary != "the log" || fmt.Sprintf("%#v %#v %#v", got.Attributes["n"].Plain(), got.Attributes["v"].Plain(), got.Attributes["note"].Plain()) != `3 "1.10" "a;b"` {
@@ -90,7 +91,7 @@ func TestSendAndRules(t *testing.T) {
 	sh.pipe(`[{"title": "Tests passed"}]`).ok("send builds --file -")
 	sh.ok("why last", "Verdict hold Decided by rule")
 	sh.ok("rules remove 1 2")
-	if left := jsonOf[[]service.Rule](sh, "rules"); len(left) != 1 || left[0].Action != domain.Deliver {
+	if left := jsonOf[[]wire.Rule](sh, "rules"); len(left) != 1 || left[0].Action != domain.Deliver {
 		t.Errorf("left %+v", left)
 	}
 

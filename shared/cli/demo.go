@@ -13,6 +13,7 @@ import (
 	"feedme/shared/cli/demo"
 	"feedme/shared/host/local"
 	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 type demoCommand struct {
@@ -60,7 +61,7 @@ func (c demoCommand) play(ctx context.Context, con *console, s *service.Service)
 	if err := script.Run(ctx, con.out); err != nil || !c.Serve {
 		return err
 	}
-	link, err := s.SignInLink(ctx, service.Caller{Operator: true}, service.SignInRequest{User: demo.User})
+	link, err := s.SignInLink(ctx, service.Caller{Operator: true}, wire.SignInRequest{User: demo.User})
 	if err != nil {
 		return err
 	}

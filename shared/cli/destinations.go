@@ -10,10 +10,10 @@ import (
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
-var destinations = collection[service.Destination]{"destination", "/v1/destinations", "destinations", func(d service.Destination) []string {
+var destinations = collection[wire.Destination]{"destination", "/v1/destinations", "destinations", func(d wire.Destination) []string {
 	return []string{d.ID, d.Name}
 }}
 
@@ -46,7 +46,7 @@ Examples:
 type destinationsList struct{}
 
 func (destinationsList) Run(s *session) error {
-	return destinations.table(s, `You have no destinations. Add one with "feedme destinations add URL".`, "ID\tNAME*\tKIND\tHOST*\tDAILY CAP\tSTATE\tERROR*", func(d service.Destination) []any {
+	return destinations.table(s, `You have no destinations. Add one with "feedme destinations add URL".`, "ID\tNAME*\tKIND\tHOST*\tDAILY CAP\tSTATE\tERROR*", func(d wire.Destination) []any {
 		if !d.Calm {
 			d.DailyCap = 0
 		}
@@ -64,8 +64,8 @@ type sending struct {
 	TrackOpens *bool   `negatable:"" help:"Count opening an alert as a thumbs-up."`
 }
 
-func (f sending) change(s *session, address string) (change service.DestinationChange, err error) {
-	change = service.DestinationChange{Name: f.Name, ChatID: f.ChatID, OneTap: f.OneTap, TrackOpens: f.TrackOpens, Calm: f.Calm, DailyCap: f.DailyCap}
+func (f sending) change(s *session, address string) (change wire.DestinationChange, err error) {
+	change = wire.DestinationChange{Name: f.Name, ChatID: f.ChatID, OneTap: f.OneTap, TrackOpens: f.TrackOpens, Calm: f.Calm, DailyCap: f.DailyCap}
 	if address == "-" {
 		address, err = s.secret("address")
 	}
@@ -93,11 +93,11 @@ func (c destinationsAdd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	request := service.NewDestination{DestinationChange: change}
+	request := wire.NewDestination{DestinationChange: change}
 	if c.Kind != nil {
 		request.Kind = *c.Kind
 	}
-	return perform(s, http.MethodPost, destinations.path, request, func(d service.Destination) {
+	return perform(s, http.MethodPost, destinations.path, request, func(d wire.Destination) {
 		s.destination(d)
 		if d.Kind == domain.Desktop {
 			s.note("To see its alerts, run: feedme monitor")
@@ -107,7 +107,7 @@ func (c destinationsAdd) Run(s *session) error {
 	})
 }
 
-func (s *session) destination(d service.Destination) {
+func (s *session) destination(d wire.Destination) {
 	s.field("Name", d.Name)
 	s.field("Kind", d.Kind)
 	s.field("Host", d.Host)
@@ -154,11 +154,11 @@ func (c destinationsTest) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	result, err := call[service.TestResult](s, http.MethodPost, path+"/test", nil)
+	result, err := call[wire.TestResult](s, http.MethodPost, path+"/test", nil)
 	if err != nil {
 		return err
 	}
-	err = report(s, result, func(service.TestResult) {
+	err = report(s, result, func(wire.TestResult) {
 		if result.OK {
 			s.say("%s took the test message.", d.Name)
 		}
@@ -184,11 +184,11 @@ func (c destinationsDeliveries) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	deliveries, err := client.List[service.Delivery](s.ctx, s.Client, path+"/deliveries", int(c.Limit))
+	deliveries, err := client.List[wire.Delivery](s.ctx, s.Client, path+"/deliveries", int(c.Limit))
 	if err != nil {
 		return err
 	}
-	return showTable(s, deliveries, "Nothing has been sent there yet.", "ALERT\tAGE\tSTATE\tTRIES\tANSWER*\tTITLE*", func(d service.Delivery) []any {
+	return showTable(s, deliveries, "Nothing has been sent there yet.", "ALERT\tAGE\tSTATE\tTRIES\tANSWER*\tTITLE*", func(d wire.Delivery) []any {
 		var last domain.Attempt
 		if len(d.Attempts) > 0 {
 			last = d.Attempts[len(d.Attempts)-1]
@@ -217,13 +217,13 @@ func (c destinationsResend) Run(s *session) error {
 type destinationsResume struct{ oneDestination }
 
 func (c destinationsResume) Run(s *session) error {
-	return act(s, destinations, c.Destination, "/resume", func(d service.Destination) { s.say("Resumed %s.", d.Name) })
+	return act(s, destinations, c.Destination, "/resume", func(d wire.Destination) { s.say("Resumed %s.", d.Name) })
 }
 
 type destinationsSecret struct{ oneDestination }
 
 func (c destinationsSecret) Run(s *session) error {
-	return act(s, destinations, c.Destination, "/secret", func(d service.Destination) {
+	return act(s, destinations, c.Destination, "/secret", func(d wire.Destination) {
 		s.say("The links sent to %s no longer work.", d.Name)
 		s.field("Secret", d.Secret)
 	})

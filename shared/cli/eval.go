@@ -11,6 +11,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/study/eval"
+	"feedme/shared/wire"
 )
 
 type evalCommand struct {
@@ -64,9 +65,9 @@ func (c *evalCommand) Run(ctx context.Context, con *console) error {
 	return printStudy(con, report, c.JSON)
 }
 
-func readRatingLog(ctx context.Context, path string, con *console) ([]eval.Entry, error) {
+func readRatingLog(ctx context.Context, path string, con *console) ([]wire.Entry, error) {
 	if path == "-" {
-		return await(ctx, func() ([]eval.Entry, error) { return eval.ReadLog(con.in) })
+		return await(ctx, func() ([]wire.Entry, error) { return eval.ReadLog(con.in) })
 	}
 	file, err := os.Open(path)
 	if err != nil {

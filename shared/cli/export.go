@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"feedme/shared/study/eval"
+	"feedme/shared/wire"
 )
 
 type exportCommand struct {
@@ -42,7 +43,7 @@ func (exportOPML) Run(s *session) error {
 type exportRatings struct{ teamFlags }
 
 func (exportRatings) Run(s *session) error {
-	entries, err := listLong[eval.Entry](s, "Reading ratings", "/v1/ratings"+inTeam(s.team), 0)
+	entries, err := listLong[wire.Entry](s, "Reading ratings", "/v1/ratings"+inTeam(s.team), 0)
 	if err != nil {
 		return err
 	}

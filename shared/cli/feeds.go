@@ -8,10 +8,10 @@ import (
 	"os"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
-var subscriptions = collection[service.Subscription]{"feed", "/v1/subscriptions", "feeds", func(sub service.Subscription) []string {
+var subscriptions = collection[wire.Subscription]{"feed", "/v1/subscriptions", "feeds", func(sub wire.Subscription) []string {
 	return []string{sub.ID, sub.Title, sub.Source, sub.URL, sub.Via}
 }}
 
@@ -53,9 +53,9 @@ func (feedsList) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return showTable(s, subs, `You follow nothing yet. Add a feed with "feedme feeds add URL".`, "ID\tKIND\tSTATE\tMODE\tTIMING\tTOPICS*\tTO*\tTITLE*", func(sub service.Subscription) []any {
+	return showTable(s, subs, `You follow nothing yet. Add a feed with "feedme feeds add URL".`, "ID\tKIND\tSTATE\tMODE\tTIMING\tTOPICS*\tTO*\tTITLE*", func(sub wire.Subscription) []any {
 		state := sub.Health.State
-		if state == service.StateOK && !sub.MutedUntil.IsZero() {
+		if state == wire.StateOK && !sub.MutedUntil.IsZero() {
 			state = "muted"
 		}
 		return []any{sub.Source, sub.Kind, state, unless(sub.Mode, domain.Auto), unless(sub.Timing, domain.Instant), sub.Topics, nameOf(sub.Destinations), sub.Title}
@@ -77,15 +77,15 @@ type following struct {
 	Header   map[string]string `placeholder:"NAME=VARIABLE" help:"A header to send, with the environment variable that has its value."`
 }
 
-func (f following) change(s *session) (change service.SubscriptionChange, err error) {
-	change = service.SubscriptionChange{
+func (f following) change(s *session) (change wire.SubscriptionChange, err error) {
+	change = wire.SubscriptionChange{
 		Title: f.Title, Topics: f.Topics.names, Destinations: f.To.names, Mode: f.Mode, Timing: f.Timing,
 		Edits: f.Edits, MutedUntil: f.Mute.end(), Interval: f.Interval,
 	}
 	if f.Username == "" && len(f.Header) == 0 {
 		return change, nil
 	}
-	change.Credentials = &service.Credentials{Username: f.Username, Headers: map[string]string{}}
+	change.Credentials = &wire.Credentials{Username: f.Username, Headers: map[string]string{}}
 	for name, variable := range f.Header {
 		if change.Credentials.Headers[name] = os.Getenv(variable); os.Getenv(variable) == "" {
 			return change, fmt.Errorf("--header %s= must be followed by the name of an environment variable that is set", name)
@@ -109,9 +109,9 @@ func (c feedsAdd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return each(s, "Fetching", c.URLs, withoutSecrets, func(address string) (service.Subscription, error) {
-		return call[service.Subscription](s, http.MethodPost, subscriptions.path, service.NewSubscription{URL: address, Backlog: c.Backlog, Private: c.Private, SubscriptionChange: change})
-	}, func(sub service.Subscription) { s.say("Following %s (%s).", sub.Title, withoutSecrets(sub.URL)) })
+	return each(s, "Fetching", c.URLs, withoutSecrets, func(address string) (wire.Subscription, error) {
+		return call[wire.Subscription](s, http.MethodPost, subscriptions.path, wire.NewSubscription{URL: address, Backlog: c.Backlog, Private: c.Private, SubscriptionChange: change})
+	}, func(sub wire.Subscription) { s.say("Following %s (%s).", sub.Title, withoutSecrets(sub.URL)) })
 }
 
 type oneFeed struct {
@@ -128,12 +128,12 @@ func (c feedsShow) Run(s *session) error {
 	return showFeed(s, sub)
 }
 
-func showFeed(s *session, sub service.Subscription) error {
+func showFeed(s *session, sub wire.Subscription) error {
 	nameOf, err := destinations.names(s)
 	if err != nil {
 		return err
 	}
-	return report(s, sub, func(sub service.Subscription) {
+	return report(s, sub, func(sub wire.Subscription) {
 		s.field("Title", sub.Title)
 		s.field("Id", sub.Source)
 		s.field("Address", sub.URL)
@@ -182,7 +182,7 @@ type feedsRefresh struct {
 }
 
 func (c feedsRefresh) Run(s *session) error {
-	subs, err := subscriptions.several(s, c.Feeds, func(sub service.Subscription) bool { return sub.Kind == domain.Feed })
+	subs, err := subscriptions.several(s, c.Feeds, func(sub wire.Subscription) bool { return sub.Kind == domain.Feed })
 	if err != nil {
 		return err
 	}
@@ -194,8 +194,8 @@ func (c feedsRefresh) Run(s *session) error {
 		Title  string `json:"title"`
 		New    int    `json:"new"`
 	}
-	return each(s, "Polling", subs, subscriptions.name, func(sub service.Subscription) (refreshed, error) {
-		found, err := call[service.Refreshed](s, http.MethodPost, subscriptions.pathOf(sub)+"/refresh", nil)
+	return each(s, "Polling", subs, subscriptions.name, func(sub wire.Subscription) (refreshed, error) {
+		found, err := call[wire.Refreshed](s, http.MethodPost, subscriptions.pathOf(sub)+"/refresh", nil)
 		return refreshed{sub.Source, sub.Title, found.New}, err
 	}, func(r refreshed) { s.say("%s: %d new", r.Title, r.New) })
 }

@@ -6,10 +6,10 @@ import (
 	"net/http"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
-var sources = collection[service.Source]{"shared feed or inbox", "/v1/sources", "feeds shared", func(source service.Source) []string {
+var sources = collection[wire.Source]{"shared feed or inbox", "/v1/sources", "feeds shared", func(source wire.Source) []string {
 	return []string{source.ID, source.Title, source.URL}
 }}
 
@@ -25,7 +25,7 @@ func (c feedsImport) Run(s *session) error {
 	return perform(s, http.MethodPost, "/v1/opml", file, s.imported)
 }
 
-func (s *session) imported(result service.Imported) {
+func (s *session) imported(result wire.Imported) {
 	for _, skipped := range result.Skipped {
 		s.say("Skipped %s: %s", cmp.Or(skipped.Title, skipped.URL), skipped.Why)
 	}
@@ -38,7 +38,7 @@ func (s *session) imported(result service.Imported) {
 type feedsShared struct{}
 
 func (feedsShared) Run(s *session) error {
-	return sources.table(s, "Your team has no feeds or inboxes yet.", "ID\tKIND\tFOLLOWED\tTITLE*\tADDRESS*", func(source service.Source) []any {
+	return sources.table(s, "Your team has no feeds or inboxes yet.", "ID\tKIND\tFOLLOWED\tTITLE*\tADDRESS*", func(source wire.Source) []any {
 		return []any{source.ID, source.Kind, source.Subscribed, source.Title, source.URL}
 	})
 }
@@ -63,7 +63,7 @@ func (c feedsJoin) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return each(s, "Joining", found, sources.name, func(source service.Source) (service.Subscription, error) {
-		return call[service.Subscription](s, http.MethodPost, subscriptions.path, service.NewSubscription{Source: source.ID})
-	}, func(sub service.Subscription) { s.say("Following %s.", sub.Title) })
+	return each(s, "Joining", found, sources.name, func(source wire.Source) (wire.Subscription, error) {
+		return call[wire.Subscription](s, http.MethodPost, subscriptions.path, wire.NewSubscription{Source: source.ID})
+	}, func(sub wire.Subscription) { s.say("Following %s.", sub.Title) })
 }

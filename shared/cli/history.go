@@ -12,8 +12,7 @@ import (
 	"feedme/shared/client"
 	"feedme/shared/domain"
 	"feedme/shared/filter/story"
-	"feedme/shared/service"
-	"feedme/shared/study/eval"
+	"feedme/shared/wire"
 )
 
 type howMany struct {
@@ -186,9 +185,9 @@ func (c rateCommand) Run(s *session) error {
 	if c.Rating == "none" {
 		return s.confirm(http.MethodDelete, path, "Withdrew your rating: %s", items[0].Title)
 	}
-	rating := service.NewRating{Rating: domain.Up, Feedback: eval.Feedback{Values: c.Feedback}}
+	rating := wire.NewRating{Rating: domain.Up, Feedback: wire.Feedback{Values: c.Feedback}}
 	if c.Rating == "down" {
 		rating.Rating = domain.Down
 	}
-	return perform(s, http.MethodPut, path, rating, func(service.Rated) { s.say("Rated %s: %s", c.Rating, items[0].Title) })
+	return perform(s, http.MethodPut, path, rating, func(wire.Rated) { s.say("Rated %s: %s", c.Rating, items[0].Title) })
 }

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"net/http"
 
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
-var inboxes = collection[service.Inbox]{"inbox", "/v1/inboxes", "inboxes", func(inbox service.Inbox) []string {
+var inboxes = collection[wire.Inbox]{"inbox", "/v1/inboxes", "inboxes", func(inbox wire.Inbox) []string {
 	return []string{inbox.ID, inbox.Name, inbox.URL}
 }}
 
@@ -33,7 +33,7 @@ Examples:
 type inboxesList struct{}
 
 func (inboxesList) Run(s *session) error {
-	return inboxes.table(s, `Your team has no inboxes. Make one with "feedme inboxes add NAME".`, "NAME*\tADDRESS", func(inbox service.Inbox) []any {
+	return inboxes.table(s, `Your team has no inboxes. Make one with "feedme inboxes add NAME".`, "NAME*\tADDRESS", func(inbox wire.Inbox) []any {
 		return []any{inbox.Name, inbox.URL}
 	})
 }
@@ -47,17 +47,17 @@ func (c inboxesAdd) Run(s *session) error {
 	if inbox, _, err := inboxes.find(s, c.Name); err == nil {
 		return fmt.Errorf(`the team has an inbox called %q already; follow it with "feedme feeds join %s"`, inbox.Name, inbox.ID)
 	}
-	inbox, err := call[service.Inbox](s, http.MethodPost, inboxes.path, service.Named{Name: c.Name})
+	inbox, err := call[wire.Inbox](s, http.MethodPost, inboxes.path, wire.Named{Name: c.Name})
 	if err != nil {
 		return err
 	}
 	if c.Follow {
-		_, err = call[service.Subscription](s, http.MethodPost, subscriptions.path, service.NewSubscription{Source: inbox.ID})
+		_, err = call[wire.Subscription](s, http.MethodPost, subscriptions.path, wire.NewSubscription{Source: inbox.ID})
 	}
 	return cmp.Or(report(s, inbox, s.inboxSecrets), err)
 }
 
-func (s *session) inboxSecrets(inbox service.Inbox) {
+func (s *session) inboxSecrets(inbox wire.Inbox) {
 	s.field("Inbox", inbox.Name)
 	s.field("Address", inbox.URL)
 	s.field("Token", inbox.Token)

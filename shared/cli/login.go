@@ -12,9 +12,9 @@ import (
 	"feedme/shared/client"
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
-	"feedme/shared/server/api"
 	"feedme/shared/service"
 	"feedme/shared/store"
+	"feedme/shared/wire"
 )
 
 type loginCommand struct {
@@ -46,7 +46,7 @@ func (c loginCommand) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	me, err := client.Call[service.Me](ctx, client.Client{BaseURL: login.URL, Token: login.Token}, http.MethodGet, "/v1/me", nil)
+	me, err := client.Call[wire.Me](ctx, client.Client{BaseURL: login.URL, Token: login.Token}, http.MethodGet, "/v1/me", nil)
 	if errors.Is(err, domain.ErrUnauthorized) {
 		return errors.New("that is not an API token of this deployment; make one under Settings, or log in with a sign-in link")
 	}
@@ -91,15 +91,15 @@ func (c loginCommand) local(ctx context.Context) (savedLogin, error) {
 	if err != nil {
 		return savedLogin{}, errors.New(`no local server was found; start one with "feedme serve", name its folder with --data, or give a sign-in link: feedme login LINK`)
 	}
-	users, err := client.List[service.User](ctx, operator, "/v1/users"+inTeam(c.Team), 0)
+	users, err := client.List[wire.User](ctx, operator, "/v1/users"+inTeam(c.Team), 0)
 	if err != nil {
 		return savedLogin{}, err
 	}
-	request := service.SignInRequest{User: cmp.Or(c.User, firstUser), Team: c.Team}
-	if users = slices.DeleteFunc(users, func(u service.User) bool { return u.Channel }); c.User == "" && len(users) == 1 {
+	request := wire.SignInRequest{User: cmp.Or(c.User, firstUser), Team: c.Team}
+	if users = slices.DeleteFunc(users, func(u wire.User) bool { return u.Channel }); c.User == "" && len(users) == 1 {
 		request.User = users[0].ID
 	}
-	link, err := client.Call[service.SignInLink](ctx, operator, http.MethodPost, "/v1/signin-links", request)
+	link, err := client.Call[wire.SignInLink](ctx, operator, http.MethodPost, "/v1/signin-links", request)
 	if errors.Is(err, domain.ErrNotFound) && c.User == "" {
 		err = errors.New(`say who you are with --user; "feedme users --operator" lists the users`)
 	}
@@ -112,8 +112,8 @@ func (c loginCommand) local(ctx context.Context) (savedLogin, error) {
 
 func spendLink(ctx context.Context, address, secret string) (savedLogin, error) {
 	host, _ := os.Hostname() // only a label
-	request := api.SignIn{Token: secret, Name: text.Shorten("Command line on "+host, 100)}
-	signedIn, err := client.Call[api.SignedIn](ctx, client.Client{BaseURL: address}, http.MethodPost, "/v1/signin", request)
+	request := wire.SignIn{Token: secret, Name: text.Shorten("Command line on "+host, 100)}
+	signedIn, err := client.Call[wire.SignedIn](ctx, client.Client{BaseURL: address}, http.MethodPost, "/v1/signin", request)
 	return savedLogin{URL: address, Token: signedIn.Token, Made: true}, err
 }
 

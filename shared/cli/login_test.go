@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"feedme/shared/host/local"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 func TestLoginOnTheServersMachineIsOneWord(t *testing.T) {
@@ -22,7 +22,7 @@ func TestLoginOnTheServersMachineIsOneWord(t *testing.T) {
 
 	sh.ok("login", "as admin")
 	sh.ok("login")
-	if got := jsonOf[[]service.Token](sh, "tokens"); len(got) != 1 {
+	if got := jsonOf[[]wire.Token](sh, "tokens"); len(got) != 1 {
 		t.Errorf("two logins left %d tokens", len(got))
 	}
 	path, _ := loginPath()

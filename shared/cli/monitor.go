@@ -18,8 +18,7 @@ import (
 	"feedme/shared/cli/monitor"
 	"feedme/shared/client"
 	"feedme/shared/domain"
-	"feedme/shared/notify"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 type monitorCommand struct {
@@ -102,16 +101,16 @@ type desktopMailbox struct {
 }
 
 func (m *desktopMailbox) find(ctx context.Context) error {
-	all, err := client.List[service.Destination](ctx, m.api, "/v1/destinations", 0)
+	all, err := client.List[wire.Destination](ctx, m.api, "/v1/destinations", 0)
 	if err != nil {
 		return err
 	}
-	var found service.Destination
-	if i := slices.IndexFunc(all, func(d service.Destination) bool { return d.ID == m.name || strings.EqualFold(d.Name, m.name) }); i >= 0 {
+	var found wire.Destination
+	if i := slices.IndexFunc(all, func(d wire.Destination) bool { return d.ID == m.name || strings.EqualFold(d.Name, m.name) }); i >= 0 {
 		found = all[i]
 	} else {
-		request := service.NewDestination{Kind: domain.Desktop, DestinationChange: service.DestinationChange{Name: &m.name}}
-		if found, err = client.Call[service.Destination](ctx, m.api, http.MethodPost, "/v1/destinations", request); err != nil {
+		request := wire.NewDestination{Kind: domain.Desktop, DestinationChange: wire.DestinationChange{Name: &m.name}}
+		if found, err = client.Call[wire.Destination](ctx, m.api, http.MethodPost, "/v1/destinations", request); err != nil {
 			return err
 		}
 		m.say(fmt.Sprintf("Added the destination %q.", found.Name))
@@ -123,13 +122,13 @@ func (m *desktopMailbox) find(ctx context.Context) error {
 	return nil
 }
 
-func (m *desktopMailbox) Messages(ctx context.Context) ([]notify.Message, error) {
+func (m *desktopMailbox) Messages(ctx context.Context) ([]wire.Message, error) {
 	if m.path == "" {
 		if err := m.find(ctx); err != nil {
 			return nil, err
 		}
 	}
-	page, err := client.Call[service.Page[notify.Message]](ctx, m.api, http.MethodGet, m.path+"?limit=200", nil)
+	page, err := client.Call[wire.Page[wire.Message]](ctx, m.api, http.MethodGet, m.path+"?limit=200", nil)
 	if errors.Is(err, domain.ErrNotFound) {
 		err = domain.ErrNotFound.Errorf("the destination %q was deleted; start the monitor again to make a new one", m.name)
 	}
@@ -141,7 +140,7 @@ func (m *desktopMailbox) Acknowledge(ctx context.Context, id string) error {
 }
 
 func (m *desktopMailbox) Rate(ctx context.Context, alert string, rating int) error {
-	return m.do(ctx, http.MethodPut, "/v1/alerts/"+alert+"/rating", service.NewRating{Rating: domain.Thumb(rating)})
+	return m.do(ctx, http.MethodPut, "/v1/alerts/"+alert+"/rating", wire.NewRating{Rating: domain.Thumb(rating)})
 }
 
 func (m *desktopMailbox) Opened(ctx context.Context, alert string) error {

@@ -7,8 +7,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 func TestMonitorMakesItsDestinationAndCarriesOn(t *testing.T) {
@@ -21,7 +20,7 @@ func TestMonitorMakesItsDestinationAndCarriesOn(t *testing.T) {
 	first := start("desktop")
 	_, err := first.Messages(ctx)
 	a.Must(err)
-	inbox.Push(api.PushedAlert{Title: "One"}, api.PushedAlert{Title: "Two"})
+	inbox.Push(wire.PushedAlert{Title: "One"}, wire.PushedAlert{Title: "Two"})
 	messages, err := first.Messages(ctx)
 	if err != nil || len(messages) != 2 {
 		t.Fatalf("got %v, %v", messages, err)
@@ -35,7 +34,7 @@ func TestMonitorMakesItsDestinationAndCarriesOn(t *testing.T) {
 
 	second := start("Desktop")
 	left, err := second.Messages(ctx)
-	destinations := hosttest.List[service.Destination](ada.Caller, "/v1/destinations")
+	destinations := hosttest.List[wire.Destination](ada.Caller, "/v1/destinations")
 	if err != nil || len(left) != 1 || left[0].Items[0].Title != "Two" || len(destinations) != 1 {
 		t.Fatalf("after a restart: %v, %v, with %d destinations", left, err, len(destinations))
 	}

@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"net/http"
 
-	"feedme/shared/service"
-	"feedme/shared/store/queue"
+	"feedme/shared/wire"
 )
 
 type queuesCommand struct {
@@ -28,11 +27,11 @@ Examples:
 type queuesList struct{}
 
 func (queuesList) Run(s *session) error {
-	depths, err := get[service.Page[queue.Depth]](s, "/v1/queues")
+	depths, err := get[wire.Page[wire.Depth]](s, "/v1/queues")
 	if err != nil {
 		return err
 	}
-	return showTable(s, depths.Items, "There are no queues.", "QUEUE\tWAITING\tRUNNING\tDEAD", func(d queue.Depth) []any {
+	return showTable(s, depths.Items, "There are no queues.", "QUEUE\tWAITING\tRUNNING\tDEAD", func(d wire.Depth) []any {
 		return []any{d.Queue, d.Waiting, d.Running, d.Dead}
 	})
 }
@@ -47,11 +46,11 @@ type queuesDead struct {
 }
 
 func (c queuesDead) Run(s *session) error {
-	letters, err := get[service.Page[queue.DeadLetter]](s, fmt.Sprintf("/v1/queues/%s/dead?limit=%d", c.Queue, c.Limit))
+	letters, err := get[wire.Page[wire.DeadLetter]](s, fmt.Sprintf("/v1/queues/%s/dead?limit=%d", c.Queue, c.Limit))
 	if err != nil {
 		return err
 	}
-	return showTable(s, letters.Items, "The "+c.Queue+" queue has no dead letters.", "ID\tSENT\tMESSAGE*", func(l queue.DeadLetter) []any {
+	return showTable(s, letters.Items, "The "+c.Queue+" queue has no dead letters.", "ID\tSENT\tMESSAGE*", func(l wire.DeadLetter) []any {
 		return []any{l.ID, l.Sent, l.Body}
 	})
 }
@@ -59,7 +58,7 @@ func (c queuesDead) Run(s *session) error {
 type queuesResend struct{ oneQueue }
 
 func (c queuesResend) Run(s *session) error {
-	return perform(s, http.MethodPost, "/v1/queues/"+c.Queue+"/resend", nil, func(r service.Resent) {
+	return perform(s, http.MethodPost, "/v1/queues/"+c.Queue+"/resend", nil, func(r wire.Resent) {
 		s.say("Moved %s back to the %s queue.", plural(r.Resent, "dead letter"), c.Queue)
 	})
 }

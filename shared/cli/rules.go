@@ -8,10 +8,10 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/filter/rule"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
-var rules = collection[service.Rule]{"rule", "/v1/rules", "rules", func(r service.Rule) []string {
+var rules = collection[wire.Rule]{"rule", "/v1/rules", "rules", func(r wire.Rule) []string {
 	return []string{r.ID, r.When, strconv.Itoa(r.Position)}
 }}
 
@@ -45,7 +45,7 @@ func (rulesList) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return rules.table(s, `You have no rules. "feedme rules --help" shows how to add one.`, "#\tID\tACTION\tTO*\tUNTIL\tWHEN*", func(r service.Rule) []any {
+	return rules.table(s, `You have no rules. "feedme rules --help" shows how to add one.`, "#\tID\tACTION\tTO*\tUNTIL\tWHEN*", func(r wire.Rule) []any {
 		return []any{r.Position, r.ID, r.Action, nameOf(r.Destinations), r.Expires, r.When}
 	})
 }
@@ -109,11 +109,11 @@ type placing struct {
 	Position *int     `placeholder:"N" help:"Its place in the order, from 1. A new rule goes last."`
 }
 
-func (f placing) change(when *string, action *domain.Verdict) service.RuleChange {
-	return service.RuleChange{When: when, Action: action, Destinations: f.To.names, Expires: f.For.end(), Position: f.Position}
+func (f placing) change(when *string, action *domain.Verdict) wire.RuleChange {
+	return wire.RuleChange{When: when, Action: action, Destinations: f.To.names, Expires: f.For.end(), Position: f.Position}
 }
 
-func (s *session) rule(r service.Rule) { s.say("Rule %d: %s when %s", r.Position, r.Action, r.When) }
+func (s *session) rule(r wire.Rule) { s.say("Rule %d: %s when %s", r.Position, r.Action, r.When) }
 
 type rulesAdd struct {
 	condition
@@ -156,7 +156,7 @@ func (c rulesTry) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return perform(s, http.MethodPost, "/v1/rules/try", service.RuleTrial{When: when, Action: c.Action}, func(trial service.Trial) {
+	return perform(s, http.MethodPost, "/v1/rules/try", wire.RuleTrial{When: when, Action: c.Action}, func(trial wire.Trial) {
 		s.say("%s\nmatches %d of your latest %s.", when, trial.Matched, plural(trial.Tried, "alert"))
 		if trial.Liked+trial.Disliked > 0 {
 			s.say("Of the matches that you rated, you liked %d and disliked %d.", trial.Liked, trial.Disliked)
@@ -176,7 +176,7 @@ type rulesSuggestions struct {
 }
 
 func (c rulesSuggestions) Run(s *session) error {
-	page, err := get[service.Page[service.Suggestion]](s, "/v1/rules/suggestions")
+	page, err := get[wire.Page[wire.Suggestion]](s, "/v1/rules/suggestions")
 	switch {
 	case err != nil:
 		return err
@@ -184,9 +184,9 @@ func (c rulesSuggestions) Run(s *session) error {
 		return errors.New(`no suggestion has that number; "feedme rules suggestions" lists them`)
 	case c.Accept > 0:
 		chosen := page.Items[c.Accept-1]
-		return perform(s, http.MethodPost, rules.path, service.RuleChange{When: &chosen.When, Action: &chosen.Action}, s.rule)
+		return perform(s, http.MethodPost, rules.path, wire.RuleChange{When: &chosen.When, Action: &chosen.Action}, s.rule)
 	}
-	return report(s, page.Items, func(all []service.Suggestion) {
+	return report(s, page.Items, func(all []wire.Suggestion) {
 		for i, suggestion := range all {
 			s.say("%d. %s\n   %s when %s", i+1, suggestion.Why, suggestion.Action, suggestion.When)
 		}

@@ -11,8 +11,7 @@ import (
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 type sendCommand struct {
@@ -57,7 +56,7 @@ func (c sendCommand) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	return perform(s, http.MethodPost, path, body, func(pushed service.Pushed) {
+	return perform(s, http.MethodPost, path, body, func(pushed wire.Pushed) {
 		if pushed.Ignored > 0 {
 			s.say("Sent %s. Ignored %d whose id the inbox has seen.", plural(pushed.Accepted, "alert"), pushed.Ignored)
 		} else {
@@ -86,7 +85,7 @@ func (c sendCommand) body(s *session) ([]byte, error) {
 	if c.File != "" {
 		return s.readFile(c.File, domain.MaxPushBytes)
 	}
-	alert := api.PushedAlert{ID: c.ID, Title: c.Title, URL: c.URL, Summary: c.Summary, Author: c.Author, Tags: c.Tags, Attributes: map[string]domain.Value{}}
+	alert := wire.PushedAlert{ID: c.ID, Title: c.Title, URL: c.URL, Summary: c.Summary, Author: c.Author, Tags: c.Tags, Attributes: map[string]domain.Value{}}
 	if c.Summary == "-" {
 		summary, err := s.readFile("-", domain.MaxPushBytes)
 		if err != nil {

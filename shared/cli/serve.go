@@ -16,6 +16,7 @@ import (
 
 	"feedme/shared/host/local"
 	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // dataFolder is the flag of every command that needs a local server's folder.
@@ -116,7 +117,7 @@ func (c serveCommand) welcome(ctx context.Context, con *console, s *service.Serv
 		return err
 	}
 	if len(users) == 1 && users[0].Invited {
-		link, err := s.SignInLink(ctx, operator, service.SignInRequest{User: users[0].ID})
+		link, err := s.SignInLink(ctx, operator, wire.SignInRequest{User: users[0].ID})
 		if err == nil {
 			fmt.Fprintf(con.out, "\nOpen this link to sign in as %s. It works once:\n\n  %s\n\n", link.User, link.URL)
 		}
@@ -126,7 +127,7 @@ func (c serveCommand) welcome(ctx context.Context, con *console, s *service.Serv
 	if c.Data != "" {
 		command += fmt.Sprintf("--data %q ", c.Data)
 	}
-	if slices.ContainsFunc(users, func(u service.User) bool { return u.Name == firstUser }) {
+	if slices.ContainsFunc(users, func(u wire.User) bool { return u.Name == firstUser }) {
 		command += firstUser
 	} else {
 		command += "USER"

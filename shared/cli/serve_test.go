@@ -14,8 +14,7 @@ import (
 	"testing"
 
 	"feedme/shared/client"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // serveUntil starts a server and returns the first match of a pattern in its output, and how to stop it.
@@ -46,7 +45,7 @@ func TestServeNeedsNoSetUpAndKeepsItsData(t *testing.T) {
 	data := filepath.Join(t.TempDir(), "new", "data")
 	link, stop := serveUntil(t, data, `http://\S+/signin/\S+`)
 	base, _, _ := strings.Cut(link, "/signin/")
-	admin, err := client.Call[api.SignedIn](t.Context(), client.Client{BaseURL: base}, http.MethodPost, "/v1/signin", api.SignIn{Token: path.Base(link), Name: "test"})
+	admin, err := client.Call[wire.SignedIn](t.Context(), client.Client{BaseURL: base}, http.MethodPost, "/v1/signin", wire.SignIn{Token: path.Base(link), Name: "test"})
 	stop()
 	if err != nil {
 		t.Fatal(err)
@@ -68,7 +67,7 @@ func TestServeNeedsNoSetUpAndKeepsItsData(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if me, err := client.Call[service.Me](t.Context(), client.Client{BaseURL: operator.BaseURL, Token: admin.Token}, http.MethodGet, "/v1/me", nil); err != nil || me.Name != firstUser {
+	if me, err := client.Call[wire.Me](t.Context(), client.Client{BaseURL: operator.BaseURL, Token: admin.Token}, http.MethodGet, "/v1/me", nil); err != nil || me.Name != firstUser {
 		t.Errorf("after a restart: %+v, %v", me, err)
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 type settingsCommand struct {
@@ -34,7 +34,7 @@ func (settingsShow) Run(s *session) error {
 	return perform(s, http.MethodGet, "/v1/me", nil, s.settings)
 }
 
-func (s *session) settings(me service.Me) {
+func (s *session) settings(me wire.Me) {
 	s.field("User", me.Name)
 	s.field("Miss budget", percent(me.MissBudget))
 	s.field("Time zone", me.TimeZone)
@@ -64,11 +64,11 @@ type settingsSet struct {
 }
 
 func (c settingsSet) Run(s *session) error {
-	me, err := get[service.Me](s, "/v1/me")
+	me, err := get[wire.Me](s, "/v1/me")
 	if err != nil {
 		return err
 	}
-	change := service.SettingsChange{MissBudget: (*float64)(c.MissBudget), TimeZone: c.TimeZone, Interests: c.interests(me.Interests)}
+	change := wire.SettingsChange{MissBudget: (*float64)(c.MissBudget), TimeZone: c.TimeZone, Interests: c.interests(me.Interests)}
 	if c.QuietHours != nil {
 		change.Quiet = &domain.QuietHours{}
 		if !strings.EqualFold(*c.QuietHours, "off") {
@@ -78,7 +78,7 @@ func (c settingsSet) Run(s *session) error {
 	if c.DigestAt+c.DigestWeekday != "" || c.DigestHeld != nil {
 		change.Digest = &domain.Digest{At: cmp.Or(c.DigestAt, me.Digest.At), Weekday: cmp.Or(c.DigestWeekday, me.Digest.Weekday), Held: *cmp.Or(c.DigestHeld, &me.Digest.Held)}
 	}
-	if change == (service.SettingsChange{}) {
+	if change == (wire.SettingsChange{}) {
 		return errNoChange
 	}
 	return perform(s, http.MethodPatch, "/v1/me", change, s.settings)
@@ -105,16 +105,16 @@ func (c settingsSet) interests(old domain.Interests) *domain.Interests {
 type settingsPreview struct{}
 
 func (settingsPreview) Run(s *session) error {
-	return perform(s, http.MethodGet, "/v1/model/preview", nil, func(preview service.Preview) {
+	return perform(s, http.MethodGet, "/v1/model/preview", nil, func(preview wire.Preview) {
 		if preview.Scored == 0 {
 			s.note("The model has scored none of your alerts yet.")
 			return
 		}
 		s.say("On your latest %s:\n", plural(preview.Scored, "scored alert"))
-		shown := slices.DeleteFunc(preview.Budgets, func(b service.BudgetPreview) bool {
+		shown := slices.DeleteFunc(preview.Budgets, func(b wire.BudgetPreview) bool {
 			return !slices.Contains([]float64{0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5}, b.Budget)
 		})
-		printTable(s.console, shown, "BUDGET\tTHRESHOLD\tUNDER IT\tYOU LIKED\tCLOSEST TO PASSING*", func(b service.BudgetPreview) []any {
+		printTable(s.console, shown, "BUDGET\tTHRESHOLD\tUNDER IT\tYOU LIKED\tCLOSEST TO PASSING*", func(b wire.BudgetPreview) []any {
 			return []any{percent(b.Budget), fmt.Sprintf("%.1f%%", 100*b.Threshold), b.Under, b.Liked, b.Closest[:min(len(b.Closest), 1)]}
 		})
 	})

@@ -3,7 +3,7 @@ package cli
 import (
 	"net/http"
 
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 type signinLinkCommand struct {
@@ -22,7 +22,7 @@ Examples:
 }
 
 func (c signinLinkCommand) Run(s *session) error {
-	return perform(s, http.MethodPost, "/v1/signin-links", service.SignInRequest{User: c.User, Team: c.Team}, func(link service.SignInLink) {
+	return perform(s, http.MethodPost, "/v1/signin-links", wire.SignInRequest{User: c.User, Team: c.Team}, func(link wire.SignInLink) {
 		s.note("Open this link to sign in as %s. It works once, until %s:", link.User, cell(link.Expires))
 		s.say("%s", link.URL)
 	})

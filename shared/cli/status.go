@@ -5,38 +5,37 @@ import (
 	"fmt"
 	"slices"
 
-	"feedme/shared/filter"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 type statusCommand struct{ userFlags }
 
 type status struct {
-	Server              string                 `json:"server"`
-	User                service.User           `json:"user"`
-	Filter              service.Model          `json:"filter"`
-	Sources             int                    `json:"sources"`
-	Destinations        int                    `json:"destinations"`
-	FailingFeeds        []service.Subscription `json:"failing_feeds"`
-	FailingDestinations []service.Destination  `json:"failing_destinations"`
+	Server              string              `json:"server"`
+	User                wire.User           `json:"user"`
+	Filter              wire.Model          `json:"filter"`
+	Sources             int                 `json:"sources"`
+	Destinations        int                 `json:"destinations"`
+	FailingFeeds        []wire.Subscription `json:"failing_feeds"`
+	FailingDestinations []wire.Destination  `json:"failing_destinations"`
 }
 
 func (statusCommand) Run(s *session) error {
-	me, err := get[service.Me](s, "/v1/me")
+	me, err := get[wire.Me](s, "/v1/me")
 	if err != nil {
 		return err
 	}
-	model, modelErr := get[service.Model](s, "/v1/model")
+	model, modelErr := get[wire.Model](s, "/v1/model")
 	subs, subsErr := subscriptions.all(s)
 	dests, destsErr := destinations.all(s)
 	if err := cmp.Or(modelErr, subsErr, destsErr); err != nil {
 		return err
 	}
 	st := status{Server: s.BaseURL, User: me.User, Filter: model, Sources: len(subs), Destinations: len(dests)}
-	st.FailingFeeds = slices.DeleteFunc(subs, func(sub service.Subscription) bool {
-		return sub.Health.State == service.StateOK || sub.Health.State == service.StateWaiting
+	st.FailingFeeds = slices.DeleteFunc(subs, func(sub wire.Subscription) bool {
+		return sub.Health.State == wire.StateOK || sub.Health.State == wire.StateWaiting
 	})
-	st.FailingDestinations = slices.DeleteFunc(dests, func(d service.Destination) bool { return d.State == service.StateOK })
+	st.FailingDestinations = slices.DeleteFunc(dests, func(d wire.Destination) bool { return d.State == wire.StateOK })
 	return report(s, st, s.status)
 }
 
@@ -60,11 +59,11 @@ func (s *session) status(st status) {
 	s.field("Against", strongest(model.Against))
 
 	s.section(len(st.FailingFeeds), `Failing feeds ("feedme feeds refresh ID" tries one now):`)
-	printTable(s.console, st.FailingFeeds, "ID\tTITLE*\tSTATE\tFOR\tERROR*", func(sub service.Subscription) []any {
+	printTable(s.console, st.FailingFeeds, "ID\tTITLE*\tSTATE\tFOR\tERROR*", func(sub wire.Subscription) []any {
 		return []any{sub.Source, sub.Title, sub.Health.State, age(sub.Health.FailingSince), sub.Health.Error}
 	})
 	s.section(len(st.FailingDestinations), `Failing destinations ("feedme destinations resume NAME" tries one now):`)
-	printTable(s.console, st.FailingDestinations, "NAME*\tSTATE\tFOR\tERROR*", func(d service.Destination) []any {
+	printTable(s.console, st.FailingDestinations, "NAME*\tSTATE\tFOR\tERROR*", func(d wire.Destination) []any {
 		return []any{d.Name, d.State, age(d.FailingSince), d.Error}
 	})
 	switch {
@@ -75,7 +74,7 @@ func (s *session) status(st status) {
 	}
 }
 
-func strongest(influences []filter.Influence) (labels []string) {
+func strongest(influences []wire.Influence) (labels []string) {
 	for _, influence := range influences[:min(len(influences), 5)] {
 		labels = append(labels, fmt.Sprintf("%s (%s)", influence.Label, influence.Kind))
 	}

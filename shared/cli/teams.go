@@ -4,10 +4,10 @@ import (
 	"net/http"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
-var teams = collection[service.Team]{"team", "/v1/teams", "teams", func(t service.Team) []string { return []string{t.ID, t.Name} }}
+var teams = collection[wire.Team]{"team", "/v1/teams", "teams", func(t wire.Team) []string { return []string{t.ID, t.Name} }}
 
 type teamsCommand struct {
 	operatorFlags
@@ -29,7 +29,7 @@ Examples:
 type teamsList struct{}
 
 func (teamsList) Run(s *session) error {
-	return teams.table(s, "There are no teams.", "ID\tNAME*\tJUDGE\tHISTORY", func(t service.Team) []any {
+	return teams.table(s, "There are no teams.", "ID\tNAME*\tJUDGE\tHISTORY", func(t wire.Team) []any {
 		return []any{t.ID, t.Name, t.Judge, plural(t.HistoryDays, "day")}
 	})
 }
@@ -39,7 +39,7 @@ type teamsAdd struct {
 }
 
 func (c teamsAdd) Run(s *session) error {
-	return perform(s, http.MethodPost, teams.path, service.Named{Name: c.Name}, func(t service.Team) {
+	return perform(s, http.MethodPost, teams.path, wire.Named{Name: c.Name}, func(t wire.Team) {
 		s.say("Added the team %s (%s).", t.Name, t.ID)
 		s.note("To give it an admin, run: feedme users add NAME --admin --team %s", shellWord(t.Name, t.ID))
 	})
@@ -57,11 +57,11 @@ type teamsSet struct {
 }
 
 func (c teamsSet) Run(s *session) error {
-	team, err := teams.change(s, c.Team, service.TeamChange{Name: c.Name, Judge: c.Judge, HistoryDays: c.HistoryDays})
+	team, err := teams.change(s, c.Team, wire.TeamChange{Name: c.Name, Judge: c.Judge, HistoryDays: c.HistoryDays})
 	if err != nil {
 		return err
 	}
-	return report(s, team, func(t service.Team) {
+	return report(s, team, func(t wire.Team) {
 		s.say("%s is judged by %s, and keeps %s of history.", t.Name, t.Judge, plural(t.HistoryDays, "day"))
 	})
 }

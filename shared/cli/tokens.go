@@ -3,11 +3,11 @@ package cli
 import (
 	"net/http"
 
-	"feedme/shared/service"
 	"feedme/shared/store"
+	"feedme/shared/wire"
 )
 
-var tokens = collection[service.Token]{"token", "/v1/tokens", "tokens", func(t service.Token) []string { return []string{t.ID, t.Name} }}
+var tokens = collection[wire.Token]{"token", "/v1/tokens", "tokens", func(t wire.Token) []string { return []string{t.ID, t.Name} }}
 
 type tokensCommand struct {
 	userFlags
@@ -27,7 +27,7 @@ func (tokensCommand) Help() string {
 type tokensList struct{}
 
 func (tokensList) Run(s *session) error {
-	return tokens.table(s, "There are no tokens.", "ID\tCREATED\tNAME*", func(t service.Token) []any {
+	return tokens.table(s, "There are no tokens.", "ID\tCREATED\tNAME*", func(t wire.Token) []any {
 		if t.ID == store.TokenID(s.Token) {
 			t.Name = "(in use) " + t.Name
 		}
@@ -40,7 +40,7 @@ type tokensAdd struct {
 }
 
 func (c tokensAdd) Run(s *session) error {
-	return perform(s, http.MethodPost, tokens.path, service.Named{Name: c.Name}, func(t service.Token) {
+	return perform(s, http.MethodPost, tokens.path, wire.Named{Name: c.Name}, func(t wire.Token) {
 		s.note("This token can do all that you can, and is not shown again:")
 		s.say("%s", t.Token)
 	})

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // teamFlags is the flags of a command that a user runs in their own team, or the operator in any.
@@ -40,7 +40,7 @@ func inTeam(team string) string {
 	return "?team=" + url.QueryEscape(team)
 }
 
-var users = collection[service.User]{"user", "/v1/users", "users", func(u service.User) []string { return []string{u.ID, u.Name} }}
+var users = collection[wire.User]{"user", "/v1/users", "users", func(u wire.User) []string { return []string{u.ID, u.Name} }}
 
 type usersCommand struct {
 	teamFlags
@@ -70,12 +70,12 @@ func (usersList) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return users.table(s, `The team has no users. Add one with "feedme users add NAME".`, "ID\tNAME*\tROLE\tINVITED\tMANAGERS*", func(u service.User) []any {
+	return users.table(s, `The team has no users. Add one with "feedme users add NAME".`, "ID\tNAME*\tROLE\tINVITED\tMANAGERS*", func(u wire.User) []any {
 		return []any{u.ID, u.Name, role(u), unless(u.Invited, false), nameOf(u.Managers)}
 	})
 }
 
-func role(u service.User) string {
+func role(u wire.User) string {
 	switch {
 	case u.Channel:
 		return "channel"
@@ -94,8 +94,8 @@ type usersAdd struct {
 }
 
 func (c usersAdd) Run(s *session) error {
-	request := service.NewUser{Name: c.Name, Team: s.team, Admin: c.Admin, Invite: !c.Token, Channel: c.Channel, Managers: c.Managers}
-	return perform(s, http.MethodPost, users.path, request, func(u service.User) {
+	request := wire.NewUser{Name: c.Name, Team: s.team, Admin: c.Admin, Invite: !c.Token, Channel: c.Channel, Managers: c.Managers}
+	return perform(s, http.MethodPost, users.path, request, func(u wire.User) {
 		switch {
 		case u.Channel:
 			s.say("Added the channel %s. Act for it with --as %s.", u.Name, shellWord(u.Name, u.ID))
@@ -115,7 +115,7 @@ type usersLink struct {
 
 func (c usersLink) Run(s *session) error {
 	if c.User == "" {
-		me, err := get[service.Me](s, "/v1/me")
+		me, err := get[wire.Me](s, "/v1/me")
 		if err != nil {
 			return err
 		}
@@ -136,11 +136,11 @@ type usersSet struct {
 }
 
 func (c usersSet) Run(s *session) error {
-	user, err := users.change(s, c.User, service.UserChange{Name: c.Name, Admin: c.Admin, Managers: c.Managers.names})
+	user, err := users.change(s, c.User, wire.UserChange{Name: c.Name, Admin: c.Admin, Managers: c.Managers.names})
 	if err != nil {
 		return err
 	}
-	return report(s, user, func(u service.User) { s.say("Changed %s (%s).", u.Name, role(u)) })
+	return report(s, user, func(u wire.User) { s.say("Changed %s (%s).", u.Name, role(u)) })
 }
 
 type usersRemove struct {

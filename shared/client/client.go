@@ -1,4 +1,4 @@
-// Package client calls the HTTP API. Requests and answers are the types of package service.
+// Package client calls the HTTP API. Requests and answers are the types of package wire.
 package client
 
 import (
@@ -13,8 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"feedme/shared/server/api"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // Client is one token's view of one deployment.
@@ -40,7 +39,7 @@ func (c Client) Raw(ctx context.Context, method, path string, body []byte) ([]by
 	request.Header.Set("Authorization", "Bearer "+c.Token)
 	request.Header.Set("Content-Type", "application/json")
 	if c.As != "" {
-		request.Header.Set(api.ActAsHeader, url.PathEscape(c.As))
+		request.Header.Set(wire.ActAsHeader, url.PathEscape(c.As))
 	}
 	response, err := httpClient.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
@@ -51,7 +50,7 @@ func (c Client) Raw(ctx context.Context, method, path string, body []byte) ([]by
 	if err != nil || response.StatusCode < http.StatusMultipleChoices {
 		return answer, err
 	}
-	var problem api.Problem
+	var problem wire.Problem
 	switch {
 	case json.Unmarshal(answer, &problem) != nil || problem.Detail == "":
 		return nil, fmt.Errorf("%s answered %s; check that this is FeedMe's address", c.BaseURL, response.Status)
@@ -94,7 +93,7 @@ func ListCounting[T any](ctx context.Context, c Client, path string, most int, t
 		if most > 0 {
 			limit = min(limit, most-len(all))
 		}
-		page, err := Call[service.Page[T]](ctx, c, http.MethodGet, fmt.Sprintf("%s%slimit=%d&cursor=%s", path, joint, limit, url.QueryEscape(cursor)), nil)
+		page, err := Call[wire.Page[T]](ctx, c, http.MethodGet, fmt.Sprintf("%s%slimit=%d&cursor=%s", path, joint, limit, url.QueryEscape(cursor)), nil)
 		all, cursor = append(all, page.Items...), page.Next
 		if tell(len(all)); err != nil || cursor == "" || most > 0 && len(all) >= most {
 			return all, err

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"feedme/shared/host/hosttest"
-	"feedme/shared/service"
 	"feedme/shared/service/backup"
 	"feedme/shared/store/table"
+	"feedme/shared/wire"
 )
 
 func TestSubscribingDoesNotReadTheTeamsOtherFeeds(t *testing.T) {
@@ -19,7 +19,7 @@ func TestSubscribingDoesNotReadTheTeamsOtherFeeds(t *testing.T) {
 		user := f.User(name)
 		f.Drain()
 		before := f.Table.Usage().ReadUnits
-		user.Subscribe(service.NewSubscription{URL: f.Sub.URL})
+		user.Subscribe(wire.NewSubscription{URL: f.Sub.URL})
 		f.Drain()
 		return f.Table.Usage().ReadUnits - before
 	}
@@ -54,7 +54,7 @@ func TestAMovedFeedIsFoundAfterARestoreAndLeavesNothingBehind(t *testing.T) {
 
 	for _, a := range []*hosttest.App{f.App, restored} {
 		ada := hosttest.User{Caller: a.With(f.Ada.Token)}
-		if sub := ada.Subscribe(service.NewSubscription{URL: site.URL + "/new"}); sub.ID != f.Sub.ID {
+		if sub := ada.Subscribe(wire.NewSubscription{URL: site.URL + "/new"}); sub.ID != f.Sub.ID {
 			t.Errorf("the new address gave %+v", sub)
 		}
 		ada.Do(http.MethodDelete, "/v1/subscriptions/"+f.Sub.ID, nil)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/wire"
 )
 
 // How long a sign-in link and the session that it opens last.
@@ -59,43 +60,30 @@ func (s *Service) ActAs(ctx context.Context, user domain.User, channel string) (
 	return other, err
 }
 
-// SignInRequest asks for a sign-in link.
-type SignInRequest struct {
-	User string `json:"user" maxLength:"100" doc:"A name or an id."`
-	Team string `json:"team,omitempty" maxLength:"100" doc:"For the operator. The default team if absent."`
-}
-
-// SignInLink opens one session.
-type SignInLink struct {
-	User    string    `json:"user"`
-	URL     string    `json:"url"`
-	Expires time.Time `json:"expires"`
-}
-
 // SignInLink makes a link for anyone if the operator asks. Users get one for themselves, and admins also
 // for people who have yet to accept an invitation: an admin must not be able to read private feeds.
 // In a default team that has no users, the operator's request makes the first.
-func (s *Service) SignInLink(ctx context.Context, caller Caller, request SignInRequest) (SignInLink, error) {
+func (s *Service) SignInLink(ctx context.Context, caller Caller, request wire.SignInRequest) (wire.SignInLink, error) {
 	team, err := s.teamOf(ctx, caller, request.Team)
 	if err != nil {
-		return SignInLink{}, err
+		return wire.SignInLink{}, err
 	}
 	if caller.Operator && team.ID == domain.DefaultTeam {
 		if _, err := s.EnsureFirstUser(ctx, request.User); err != nil {
-			return SignInLink{}, err
+			return wire.SignInLink{}, err
 		}
 	}
 	user, err := s.findUser(ctx, team.ID, request.User)
 	switch {
 	case err != nil:
-		return SignInLink{}, err
+		return wire.SignInLink{}, err
 	case user.Channel:
-		return SignInLink{}, domain.ErrInvalid.Errorf("%s is a shared channel; sign in as one of its managers", user.Name)
+		return wire.SignInLink{}, domain.ErrInvalid.Errorf("%s is a shared channel; sign in as one of its managers", user.Name)
 	case !caller.Operator && caller.User.ID != user.ID && (!caller.User.Admin || !user.Invited):
-		return SignInLink{}, domain.ErrForbidden.Errorf("only the operator can make a link for someone who has joined: feedme signin-link USER")
+		return wire.SignInLink{}, domain.ErrForbidden.Errorf("only the operator can make a link for someone who has joined: feedme signin-link USER")
 	}
 	token, secret, err := s.store.IssueToken(ctx, domain.Token{Team: team.ID, Kind: domain.SignInToken, Owner: user.ID, Expires: s.Now().Add(SignInLife)})
-	return SignInLink{user.Name, s.BaseURL() + SignInPath + secret, token.Expires}, err
+	return wire.SignInLink{User: user.Name, URL: s.BaseURL() + SignInPath + secret, Expires: token.Expires}, err
 }
 
 // ErrSignInUsed answers a sign-in link that is no longer good.
@@ -124,7 +112,7 @@ func (s *Service) SignIn(ctx context.Context, secret string, kind domain.TokenKi
 		return "", err
 	}
 	if kind == domain.APIToken {
-		token, err := s.CreateToken(ctx, caller.User, Named{name})
+		token, err := s.CreateToken(ctx, caller.User, wire.Named{Name: name})
 		return token.Token, err
 	}
 	_, session, err := s.store.IssueToken(ctx, domain.Token{Team: caller.User.Team, Kind: kind, Owner: caller.User.ID, Expires: s.Now().Add(SessionLife)})

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"feedme/shared/store"
+	"feedme/shared/wire"
 )
 
 // Records returns a page of the stored records, secrets included, for the operator.
@@ -11,13 +12,8 @@ func (s *Service) Records(ctx context.Context, want store.Selection) (store.Exce
 	return s.store.Export(ctx, want)
 }
 
-// Restored answers a page of a restore.
-type Restored struct {
-	Next int `json:"next" doc:"The number of the page to send next. Earlier ones are stored."`
-}
-
 // Restore stores a page of a backup in a deployment that is not in use, for the operator.
-func (s *Service) Restore(ctx context.Context, page store.BackupPage) (Restored, error) {
+func (s *Service) Restore(ctx context.Context, page store.BackupPage) (wire.Restored, error) {
 	next, err := s.store.Restore(ctx, page)
-	return Restored{next}, err
+	return wire.Restored{Next: next}, err
 }

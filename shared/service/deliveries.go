@@ -3,39 +3,26 @@ package service
 import (
 	"context"
 	"encoding/json"
-	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/notify"
 	"feedme/shared/store"
+	"feedme/shared/wire"
 )
 
-// Delivery is one alert on its way to a destination.
-type Delivery struct {
-	Alert    string               `json:"alert"`
-	Title    string               `json:"title"`
-	State    domain.DeliveryState `json:"state" enum:"pending,sent,failed"`
-	Timing   domain.Timing        `json:"timing" enum:"urgent,instant,daily,weekly"`
-	Grouped  bool                 `json:"grouped,omitempty" doc:"Went in a roll-up or a digest."`
-	Queued   time.Time            `json:"queued"`
-	Tries    int                  `json:"tries"`
-	Attempts []domain.Attempt     `json:"attempts,omitempty" doc:"The first and the latest few."`
-}
-
 // Deliveries lists a destination's deliveries, latest first.
-func (s *Service) Deliveries(ctx context.Context, user domain.User, id string, paging Paging) (Page[Delivery], error) {
+func (s *Service) Deliveries(ctx context.Context, user domain.User, id string, paging wire.Paging) (wire.Page[wire.Delivery], error) {
 	if _, err := destinationOf(&user, id); err != nil {
-		return Page[Delivery]{}, err
+		return wire.Page[wire.Delivery]{}, err
 	}
-	deliveries, err := s.store.Deliveries(ctx, outboxOf(user, id), store.Span{After: paging.Cursor, Reverse: true, Limit: paging.limit()})
+	deliveries, err := s.store.Deliveries(ctx, outboxOf(user, id), store.Span{After: paging.Cursor, Reverse: true, Limit: paging.Size()})
 	if err != nil {
-		return Page[Delivery]{}, err
+		return wire.Page[wire.Delivery]{}, err
 	}
 	alerts, err := s.store.Alerts(ctx, user.Team, views(deliveries, func(d domain.Delivery) string { return d.Alert }))
-	page := Page[Delivery]{Items: views(deliveries, func(d domain.Delivery) Delivery {
-		return Delivery{d.Alert, alerts[d.Alert].Title, d.State, d.Timing, d.Group != "", d.Queued, d.Tries, d.Attempts}
+	page := wire.Page[wire.Delivery]{Items: views(deliveries, func(d domain.Delivery) wire.Delivery {
+		return wire.Delivery{Alert: d.Alert, Title: alerts[d.Alert].Title, State: d.State, Timing: d.Timing, Grouped: d.Group != "", Queued: d.Queued, Tries: d.Tries, Attempts: d.Attempts}
 	})}
-	if len(deliveries) == paging.limit() {
+	if len(deliveries) == paging.Size() {
 		page.Next = deliveries[len(deliveries)-1].Alert
 	}
 	return page, err
@@ -68,9 +55,9 @@ func (s *Service) Forward(ctx context.Context, user domain.User, id, alert strin
 }
 
 // Resume ends a destination's pause or backoff. What waited goes to a calm destination as one roll-up.
-func (s *Service) Resume(ctx context.Context, user domain.User, id string) (Destination, error) {
+func (s *Service) Resume(ctx context.Context, user domain.User, id string) (wire.Destination, error) {
 	if _, err := destinationOf(&user, id); err != nil {
-		return Destination{}, err
+		return wire.Destination{}, err
 	}
 	// Noted in the outbox too, so that the pause is seen to end before a worker has run.
 	err := s.store.UpdateOutbox(ctx, outboxOf(user, id), func(box *domain.Outbox) (bool, error) {
@@ -81,35 +68,28 @@ func (s *Service) Resume(ctx context.Context, user domain.User, id string) (Dest
 		err = s.jobs.Submit(ctx, domain.Job{Wake: &domain.Wake{OutboxRef: outboxOf(user, id)}})
 	}
 	if err != nil {
-		return Destination{}, err
+		return wire.Destination{}, err
 	}
 	return s.Destination(ctx, user, id)
 }
 
-// TestResult is a service's answer to a test message.
-type TestResult struct {
-	OK     bool   `json:"ok"`
-	Status int    `json:"status,omitempty" doc:"The HTTP status, if there was an answer."`
-	Answer string `json:"answer,omitempty"`
-}
-
 // TestDestination sends a test message.
-func (s *Service) TestDestination(ctx context.Context, user domain.User, id string) (TestResult, error) {
+func (s *Service) TestDestination(ctx context.Context, user domain.User, id string) (wire.TestResult, error) {
 	d, err := destinationOf(&user, id)
 	if err != nil {
-		return TestResult{}, err
+		return wire.TestResult{}, err
 	}
 	result, err := s.outbox.SendTest(ctx, outboxOf(user, id), *d)
-	return TestResult{result.OK, result.Status, result.Answer}, err
+	return wire.TestResult{OK: result.OK, Status: result.Status, Answer: result.Answer}, err
 }
 
 // Messages returns the oldest messages that wait for a desktop monitor. They stay until acknowledged.
-func (s *Service) Messages(ctx context.Context, user domain.User, id string, limit int) (Page[notify.Message], error) {
+func (s *Service) Messages(ctx context.Context, user domain.User, id string, limit int) (wire.Page[wire.Message], error) {
 	if _, err := destinationOf(&user, id); err != nil {
-		return Page[notify.Message]{}, err
+		return wire.Page[wire.Message]{}, err
 	}
 	mail, err := s.store.Mail(ctx, outboxOf(user, id), limit)
-	page := Page[notify.Message]{Items: make([]notify.Message, len(mail))}
+	page := wire.Page[wire.Message]{Items: make([]wire.Message, len(mail))}
 	for i := 0; i < len(mail) && err == nil; i++ {
 		err = json.Unmarshal(mail[i].JSON, &page.Items[i])
 	}

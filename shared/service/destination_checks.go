@@ -9,6 +9,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/internal/outbound"
 	"feedme/shared/notify"
+	"feedme/shared/wire"
 )
 
 func nameTaken(user domain.User, d domain.Destination) bool {
@@ -28,7 +29,7 @@ func isLoopback(address string) bool {
 	return err == nil && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback())
 }
 
-func (s *Service) applyDestination(d *domain.Destination, change DestinationChange) error {
+func (s *Service) applyDestination(d *domain.Destination, change wire.DestinationChange) error {
 	if change.URL != nil && strings.TrimSpace(*change.URL) != d.URL {
 		// A chat webhook's URL is its secret, and whoever can read the old channel has its links.
 		d.URL, d.LinkKey = strings.TrimSpace(*change.URL), domain.RandomID(40)

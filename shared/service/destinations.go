@@ -6,62 +6,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/outbound"
 	"feedme/shared/notify"
+	"feedme/shared/wire"
 )
-
-// Destination is where a user's kept alerts go.
-type Destination struct {
-	ID         string                 `json:"id"`
-	Kind       domain.DestinationKind `json:"kind"`
-	Name       string                 `json:"name"`
-	Host       string                 `json:"host,omitempty" doc:"The rest of the URL is a secret."`
-	URLHash    string                 `json:"url_hash,omitempty" doc:"Tells whether a URL that you hold is this one."`
-	ChatID     string                 `json:"chat_id,omitempty"`
-	OneTap     bool                   `json:"one_tap"`
-	TrackOpens bool                   `json:"track_opens"`
-	Calm       bool                   `json:"calm"`
-	DailyCap   int                    `json:"daily_cap"`
-
-	State        string    `json:"state" enum:"ok,failing,paused"`
-	FailingSince time.Time `json:"failing_since,omitzero"`
-	Error        string    `json:"error,omitempty"`
-
-	Secret string `json:"secret,omitempty" doc:"A webhook's signing secret. Shown only when created or replaced."`
-	Notice string `json:"notice,omitempty" doc:"Something to tell whoever added the destination."`
-}
-
-// The states of a destination or a feed.
-const (
-	StateOK      = "ok"
-	StateFailing = "failing"
-	StatePaused  = "paused"
-	StateWaiting = "waiting"
-	StateGone    = "gone"
-)
-
-// DestinationChange changes the fields that it has.
-type DestinationChange struct {
-	Name       *string `json:"name,omitempty"`
-	URL        *string `json:"url,omitempty" doc:"Changing it revokes the links that were sent, and ends a pause."`
-	ChatID     *string `json:"chat_id,omitempty" maxLength:"100" doc:"For Telegram."`
-	OneTap     *bool   `json:"one_tap,omitempty" doc:"A rating link's page submits itself. Unsafe where link scanners run scripts."`
-	TrackOpens *bool   `json:"track_opens,omitempty" doc:"Titles link through FeedMe, so that opening one counts as a thumbs-up."`
-	Calm       *bool   `json:"calm,omitempty" doc:"Apply quiet hours, roll-ups and the daily cap. On by default, except for webhooks."`
-	DailyCap   *int    `json:"daily_cap,omitempty" doc:"Messages a day before the rest go to the digest. 0 for no cap."`
-}
-
-// NewDestination asks for a destination.
-type NewDestination struct {
-	Kind domain.DestinationKind `json:"kind,omitempty" enum:"webhook,slack,discord,teams,googlechat,mattermost,telegram,ntfy,desktop" doc:"If absent, inferred from a well-known URL, else webhook."`
-	DestinationChange
-}
-
-// URLHash is a Destination's URLHash for a URL.
-func URLHash(destinationID, url string) string { return domain.HashID(16, destinationID, url) }
 
 func outboxOf(user domain.User, destination string) domain.OutboxRef {
 	return domain.OutboxRef{Team: user.Team, User: user.ID, Destination: destination}
@@ -75,27 +25,27 @@ func (s *Service) wakeAll(user domain.User, request domain.Request) []domain.Job
 	return views(user.Destinations, func(d domain.Destination) domain.Job { return wakeJob(user, d.ID, request) })
 }
 
-func destinationView(d domain.Destination, box domain.Outbox) Destination {
-	view := Destination{
-		ID: d.ID, Kind: d.Kind, Name: d.Name, ChatID: d.ChatID, State: StateOK,
+func destinationView(d domain.Destination, box domain.Outbox) wire.Destination {
+	view := wire.Destination{
+		ID: d.ID, Kind: d.Kind, Name: d.Name, ChatID: d.ChatID, State: wire.StateOK,
 		OneTap: d.OneTap, TrackOpens: d.TrackOpens, Calm: d.Calm, DailyCap: d.DailyCap,
 	}
 	if d.URL != "" {
-		view.Host, view.URLHash = outbound.MaskPath(d.URL), URLHash(d.ID, d.URL)
+		view.Host, view.URLHash = outbound.MaskPath(d.URL), wire.URLHash(d.ID, d.URL)
 	}
 	if trouble := box.Progress.Trouble; trouble.Failures > 0 && !box.Request.Resume {
-		view.State, view.FailingSince, view.Error = StateFailing, trouble.Since, trouble.Error
+		view.State, view.FailingSince, view.Error = wire.StateFailing, trouble.Since, trouble.Error
 		if trouble.Paused {
-			view.State = StatePaused
+			view.State = wire.StatePaused
 		}
 	}
 	return view
 }
 
 // Destinations lists a user's destinations with their health.
-func (s *Service) Destinations(ctx context.Context, user domain.User) ([]Destination, error) {
+func (s *Service) Destinations(ctx context.Context, user domain.User) ([]wire.Destination, error) {
 	boxes, err := s.store.Outboxes(ctx, views(user.Destinations, func(d domain.Destination) domain.OutboxRef { return outboxOf(user, d.ID) })...)
-	return views(user.Destinations, func(d domain.Destination) Destination { return destinationView(d, boxes[outboxOf(user, d.ID)]) }), err
+	return views(user.Destinations, func(d domain.Destination) wire.Destination { return destinationView(d, boxes[outboxOf(user, d.ID)]) }), err
 }
 
 // destinationOf finds one of a user's destinations, to read or to change.
@@ -107,17 +57,17 @@ func destinationOf(user *domain.User, id string) (*domain.Destination, error) {
 }
 
 // Destination returns one destination.
-func (s *Service) Destination(ctx context.Context, user domain.User, id string) (Destination, error) {
+func (s *Service) Destination(ctx context.Context, user domain.User, id string) (wire.Destination, error) {
 	d, err := destinationOf(&user, id)
 	if err != nil {
-		return Destination{}, err
+		return wire.Destination{}, err
 	}
 	boxes, err := s.store.Outboxes(ctx, outboxOf(user, id))
 	return destinationView(*d, boxes[outboxOf(user, id)]), err
 }
 
 // CreateDestination adds a destination. It sends nothing.
-func (s *Service) CreateDestination(ctx context.Context, user domain.User, request NewDestination) (Destination, error) {
+func (s *Service) CreateDestination(ctx context.Context, user domain.User, request wire.NewDestination) (wire.Destination, error) {
 	kind := request.Kind
 	if kind == "" && request.URL != nil {
 		kind, _ = notify.Infer(strings.TrimSpace(*request.URL))
@@ -131,7 +81,7 @@ func (s *Service) CreateDestination(ctx context.Context, user domain.User, reque
 		d.Secret = notify.NewSecret()
 	}
 	if err := s.applyDestination(&d, request.DestinationChange); err != nil {
-		return Destination{}, err
+		return wire.Destination{}, err
 	}
 	var jobs []domain.Job
 	if user.Settings.Digest.Held {
@@ -156,7 +106,7 @@ func (s *Service) CreateDestination(ctx context.Context, user domain.User, reque
 }
 
 // ChangeDestination changes a destination.
-func (s *Service) ChangeDestination(ctx context.Context, user domain.User, id string, change DestinationChange) (Destination, error) {
+func (s *Service) ChangeDestination(ctx context.Context, user domain.User, id string, change wire.DestinationChange) (wire.Destination, error) {
 	request := domain.Request{Rescan: true, Resume: change.URL != nil || change.ChatID != nil}
 	user, err := s.updateUser(ctx, user, func(u *domain.User) error {
 		d, err := destinationOf(u, id)
@@ -169,13 +119,13 @@ func (s *Service) ChangeDestination(ctx context.Context, user domain.User, id st
 		return checkName(*u, *d)
 	}, wakeJob(user, id, request))
 	if err != nil {
-		return Destination{}, err
+		return wire.Destination{}, err
 	}
 	return s.Destination(ctx, user, id)
 }
 
 // ReplaceSecret revokes the links that were sent to a destination, and gives a webhook a new signing secret.
-func (s *Service) ReplaceSecret(ctx context.Context, user domain.User, id string) (Destination, error) {
+func (s *Service) ReplaceSecret(ctx context.Context, user domain.User, id string) (wire.Destination, error) {
 	var secret string
 	user, err := s.updateUser(ctx, user, func(u *domain.User) error {
 		d, err := destinationOf(u, id)
@@ -189,7 +139,7 @@ func (s *Service) ReplaceSecret(ctx context.Context, user domain.User, id string
 		return nil
 	})
 	if err != nil {
-		return Destination{}, err
+		return wire.Destination{}, err
 	}
 	view, err := s.Destination(ctx, user, id)
 	view.Secret = secret

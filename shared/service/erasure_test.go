@@ -13,13 +13,11 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/filter"
 	"feedme/shared/host"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
 	"feedme/shared/store/table"
 	"feedme/shared/store/table/bolt"
+	"feedme/shared/wire"
 )
 
 func TestADeletedUserIsLockedOutAtOnceAndThenErased(t *testing.T) {
@@ -27,14 +25,14 @@ func TestADeletedUserIsLockedOutAtOnceAndThenErased(t *testing.T) {
 	ada, bob, feed := a.User("Ada Lovelace"), a.User("Bob"), a.Receiver()
 	destination, hook := ada.Destination(domain.Webhook)
 	feed.Reply(http.StatusOK, `<rss version="2.0"><channel><item><title>Zanzibar merger</title></item></channel></rss>`)
-	private := ada.Subscribe(service.NewSubscription{URL: feed.URL + "/?key=hunter2", Private: true})
-	bob.Inbox("builds", ada).Push(api.PushedAlert{Title: "Build failed", Author: "Kim"})
+	private := ada.Subscribe(wire.NewSubscription{URL: feed.URL + "/?key=hunter2", Private: true})
+	bob.Inbox("builds", ada).Push(wire.PushedAlert{Title: "Build failed", Author: "Kim"})
 	for _, item := range ada.History() {
 		ada.Rate(item.ID, domain.Up)
 	}
 	bob.Rate(bob.Latest().ID, domain.Down)
 	a.Drain()
-	invitation := hosttest.Call[service.SignInLink](a.Operator, http.MethodPost, "/v1/signin-links", service.SignInRequest{User: ada.ID})
+	invitation := hosttest.Call[wire.SignInLink](a.Operator, http.MethodPost, "/v1/signin-links", wire.SignInRequest{User: ada.ID})
 	thumbLink := path.Base(path.Dir(hook.Delivered()[0].Links.Up))
 	_, err := a.Service.Visit(t.Context(), thumbLink)
 	a.Must(err)
@@ -47,7 +45,7 @@ func TestADeletedUserIsLockedOutAtOnceAndThenErased(t *testing.T) {
 	}
 
 	a.Advance(11 * time.Minute)
-	if counts := bob.Counts("author:kim"); counts.Team != (filter.Count{Down: 1}) {
+	if counts := bob.Counts("author:kim"); counts.Team != (wire.Count{Down: 1}) {
 		t.Errorf("the team's counts are %+v", counts.Team)
 	}
 	items, _, err := a.Table.Scan(t.Context(), table.Key{}, math.MaxInt)
@@ -81,9 +79,9 @@ func TestTheFileStopsGrowingOnceHistoryExpires(t *testing.T) {
 	inbox := ada.Inbox("news")
 	var sizes []int64
 	for month := range 16 {
-		alerts := make([]api.PushedAlert, 100)
+		alerts := make([]wire.PushedAlert, 100)
 		for i := range alerts {
-			alerts[i] = api.PushedAlert{Title: fmt.Sprintf("News %d of month %d", i, month), Summary: strings.Repeat("- ", 1000)}
+			alerts[i] = wire.PushedAlert{Title: fmt.Sprintf("News %d of month %d", i, month), Summary: strings.Repeat("- ", 1000)}
 		}
 		inbox.Push(alerts...)
 		a.SetClock(a.Now().AddDate(0, 0, 31))

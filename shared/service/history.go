@@ -9,6 +9,7 @@ import (
 	"feedme/shared/filter/story"
 	"feedme/shared/internal/text"
 	"feedme/shared/store"
+	"feedme/shared/wire"
 )
 
 // A decision has no index rows, which would double its cost. So a filter reads the history in order, and
@@ -18,14 +19,6 @@ const (
 	scanPage = 500
 )
 
-// HistoryFilter narrows the history to what matches all the fields that it has.
-type HistoryFilter struct {
-	Source  string         `query:"source"`
-	Topic   string         `query:"topic"`
-	Verdict domain.Verdict `query:"verdict" enum:"deliver,hold,duplicate,backlog"`
-	Text    string         `query:"q" maxLength:"2048" doc:"Words that the alert must all have, or its link."`
-}
-
 // entry is a decision with its alert.
 type entry struct {
 	alert    domain.Alert
@@ -33,18 +26,18 @@ type entry struct {
 }
 
 // History returns a page of a user's history, latest arrival first.
-func (s *Service) History(ctx context.Context, user domain.User, filter HistoryFilter, paging Paging) (Page[domain.Item], error) {
+func (s *Service) History(ctx context.Context, user domain.User, filter wire.HistoryFilter, paging wire.Paging) (wire.Page[domain.Item], error) {
 	keep, err := s.decisionFilter(ctx, user, filter)
 	if err != nil {
-		return Page[domain.Item]{}, err
+		return wire.Page[domain.Item]{}, err
 	}
-	matches, limit := textFilter(filter.Text), paging.limit()
+	matches, limit := textFilter(filter.Text), paging.Size()
 	span := store.Span{After: paging.Cursor, Reverse: true, Limit: limit}
 	var found []entry
 	for scanned := 0; len(found) < limit && scanned < maxScan; span.Limit = scanPage {
 		decisions, err := s.store.Decisions(ctx, user, span)
 		if err != nil {
-			return Page[domain.Item]{}, err
+			return wire.Page[domain.Item]{}, err
 		}
 		scanned, span.After = scanned+len(decisions), ""
 		if len(decisions) == span.Limit {
@@ -52,7 +45,7 @@ func (s *Service) History(ctx context.Context, user domain.User, filter HistoryF
 		}
 		entries, err := s.withAlerts(ctx, user, slices.DeleteFunc(decisions, func(d domain.Decision) bool { return !keep(d) }))
 		if err != nil {
-			return Page[domain.Item]{}, err
+			return wire.Page[domain.Item]{}, err
 		}
 		if found = append(found, slices.DeleteFunc(entries, func(e entry) bool { return !matches(e.alert) })...); span.After == "" {
 			break
@@ -62,10 +55,10 @@ func (s *Service) History(ctx context.Context, user domain.User, filter HistoryF
 		found, span.After = found[:limit], found[limit-1].alert.ID
 	}
 	items, err := s.items(ctx, user, found)
-	return Page[domain.Item]{items, span.After}, err
+	return wire.Page[domain.Item]{Items: items, Next: span.After}, err
 }
 
-func (s *Service) decisionFilter(ctx context.Context, user domain.User, filter HistoryFilter) (func(domain.Decision) bool, error) {
+func (s *Service) decisionFilter(ctx context.Context, user domain.User, filter wire.HistoryFilter) (func(domain.Decision) bool, error) {
 	var subs map[string]domain.Subscription
 	var err error
 	if filter.Topic != "" {

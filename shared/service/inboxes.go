@@ -9,36 +9,28 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/source/inbound"
+	"feedme/shared/wire"
 )
 
-// Inbox is a source that apps push alerts to. It belongs to the team.
-type Inbox struct {
-	ID     string `json:"id"`
-	Name   string `json:"name"`
-	URL    string `json:"url" doc:"Where to POST alerts."`
-	Token  string `json:"token,omitempty" doc:"Shown only when created or replaced."`
-	Secret string `json:"secret,omitempty" doc:"For GitHub, which signs its requests with it. Shown only when created or replaced."`
-}
-
-func (s *Service) inboxView(source domain.Source) Inbox {
-	return Inbox{ID: source.ID, Name: source.Title, URL: s.BaseURL() + "/v1/inboxes/" + source.ID + "/alerts"}
+func (s *Service) inboxView(source domain.Source) wire.Inbox {
+	return wire.Inbox{ID: source.ID, Name: source.Title, URL: s.BaseURL() + "/v1/inboxes/" + source.ID + "/alerts"}
 }
 
 // CreateInbox makes an inbox. Nobody is subscribed to it yet.
-func (s *Service) CreateInbox(ctx context.Context, user domain.User, request Named) (Inbox, error) {
+func (s *Service) CreateInbox(ctx context.Context, user domain.User, request wire.Named) (wire.Inbox, error) {
 	name, err := cleanName(request.Name, "the inbox a name")
 	if err != nil {
-		return Inbox{}, err
+		return wire.Inbox{}, err
 	}
 	// The id carries the team, because GitHub sends no token that could.
 	source := domain.Source{Team: user.Team, ID: user.Team + "-" + domain.RandomID(8), Kind: domain.Inbox, Title: name, Creator: user.ID, Secret: domain.RandomID(40)}
 	if err := s.store.CreateInbox(ctx, source); err != nil {
-		return Inbox{}, err
+		return wire.Inbox{}, err
 	}
 	return s.withNewToken(ctx, source)
 }
 
-func (s *Service) withNewToken(ctx context.Context, source domain.Source) (view Inbox, err error) {
+func (s *Service) withNewToken(ctx context.Context, source domain.Source) (view wire.Inbox, err error) {
 	view = s.inboxView(source)
 	view.Secret = source.Secret
 	_, view.Token, err = s.store.IssueToken(ctx, domain.Token{Team: source.Team, Kind: domain.InboxToken, Owner: source.ID})
@@ -46,7 +38,7 @@ func (s *Service) withNewToken(ctx context.Context, source domain.Source) (view 
 }
 
 // Inboxes lists the team's inboxes.
-func (s *Service) Inboxes(ctx context.Context, user domain.User) ([]Inbox, error) {
+func (s *Service) Inboxes(ctx context.Context, user domain.User) ([]wire.Inbox, error) {
 	sources, err := s.store.Sources(ctx, user.Team)
 	return views(slices.DeleteFunc(sources, func(source domain.Source) bool { return source.Kind != domain.Inbox }), s.inboxView), err
 }
@@ -79,7 +71,7 @@ func (s *Service) managedInbox(ctx context.Context, user domain.User, id string)
 }
 
 // RenameInbox changes an inbox's name.
-func (s *Service) RenameInbox(ctx context.Context, user domain.User, id string, request Named) (Inbox, error) {
+func (s *Service) RenameInbox(ctx context.Context, user domain.User, id string, request wire.Named) (wire.Inbox, error) {
 	source, err := s.managedInbox(ctx, user, id)
 	if err == nil {
 		source, err = s.store.UpdateSource(ctx, user.Team, id, func(source *domain.Source) error {
@@ -90,19 +82,19 @@ func (s *Service) RenameInbox(ctx context.Context, user domain.User, id string, 
 }
 
 // ReplaceInboxToken gives an inbox a new token and secret, and revokes the old ones.
-func (s *Service) ReplaceInboxToken(ctx context.Context, user domain.User, id string) (Inbox, error) {
+func (s *Service) ReplaceInboxToken(ctx context.Context, user domain.User, id string) (wire.Inbox, error) {
 	if _, err := s.managedInbox(ctx, user, id); err != nil {
-		return Inbox{}, err
+		return wire.Inbox{}, err
 	}
 	if err := s.revoke(ctx, user.Team, id, domain.InboxToken); err != nil {
-		return Inbox{}, err
+		return wire.Inbox{}, err
 	}
 	source, err := s.store.UpdateSource(ctx, user.Team, id, func(source *domain.Source) error {
 		source.Secret = domain.RandomID(40)
 		return nil
 	})
 	if err != nil {
-		return Inbox{}, err
+		return wire.Inbox{}, err
 	}
 	return s.withNewToken(ctx, source)
 }
@@ -132,61 +124,53 @@ func (s *Service) dropSource(ctx context.Context, source domain.Source) error {
 	return s.store.DropSource(ctx, source.Team, source.ID)
 }
 
-// Pushed answers a push.
-type Pushed struct {
-	Accepted int `json:"accepted"`
-	Ignored  int `json:"ignored" doc:"Alerts whose id the inbox has seen."`
-	// Reply, if set, is the plain text that the sender needs in place of the above.
-	Reply string `json:"-"`
-}
-
 // Push accepts what a sender posted to an inbox. The sender holds the inbox's token or, being GitHub,
 // has signed the body. Without a signature, the body is read only once the token has been checked.
-func (s *Service) Push(ctx context.Context, id, secret string, header http.Header, read func() ([]byte, error)) (Pushed, error) {
+func (s *Service) Push(ctx context.Context, id, secret string, header http.Header, read func() ([]byte, error)) (wire.Pushed, error) {
 	team, _, _ := strings.Cut(id, "-")
 	signed := inbound.IsGitHub(header) && (secret == "" || inbound.IsSigned(header))
 	if !signed {
 		caller, err := s.Authenticate(ctx, secret, domain.InboxToken, domain.APIToken)
 		switch {
 		case err != nil:
-			return Pushed{}, err
+			return wire.Pushed{}, err
 		case caller.Token.Kind != domain.InboxToken:
-			return Pushed{}, domain.ErrForbidden.Errorf("pushing needs the inbox's own token, which was shown when the inbox was made")
+			return wire.Pushed{}, domain.ErrForbidden.Errorf("pushing needs the inbox's own token, which was shown when the inbox was made")
 		case caller.Token.Owner != id:
-			return Pushed{}, domain.ErrNotFound.Errorf("the token belongs to another inbox; check the address")
+			return wire.Pushed{}, domain.ErrNotFound.Errorf("the token belongs to another inbox; check the address")
 		}
 	}
 	source, err := s.inbox(ctx, team, id)
 	if err != nil {
-		return Pushed{}, err
+		return wire.Pushed{}, err
 	}
 	body, err := read()
 	if err == nil && signed {
 		err = inbound.VerifyGitHub(header, body, source.Secret)
 	}
 	if err != nil {
-		return Pushed{}, err
+		return wire.Pushed{}, err
 	}
 	return s.accept(ctx, source, header, body)
 }
 
 // Send is Push for a user who manages the inbox, and so could give it a token at any time.
-func (s *Service) Send(ctx context.Context, user domain.User, id string, body []byte) (Pushed, error) {
+func (s *Service) Send(ctx context.Context, user domain.User, id string, body []byte) (wire.Pushed, error) {
 	source, err := s.managedInbox(ctx, user, id)
 	if errors.Is(err, domain.ErrForbidden) {
 		err = domain.ErrForbidden.Errorf("only this inbox's maker or an admin can send to it without its token")
 	}
 	if err != nil {
-		return Pushed{}, err
+		return wire.Pushed{}, err
 	}
 	return s.accept(ctx, source, nil, body)
 }
 
-func (s *Service) accept(ctx context.Context, source domain.Source, header http.Header, body []byte) (Pushed, error) {
+func (s *Service) accept(ctx context.Context, source domain.Source, header http.Header, body []byte) (wire.Pushed, error) {
 	push, err := inbound.Parse(header, body)
 	if err != nil {
-		return Pushed{}, err
+		return wire.Pushed{}, err
 	}
 	accepted, err := s.ingest.Push(ctx, source, push.Alerts)
-	return Pushed{accepted, len(push.Alerts) - accepted, push.Reply}, err
+	return wire.Pushed{Accepted: accepted, Ignored: len(push.Alerts) - accepted, Reply: push.Reply}, err
 }

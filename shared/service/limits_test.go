@@ -10,9 +10,8 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
 	"feedme/shared/service/backup"
+	"feedme/shared/wire"
 )
 
 func expectLimitNamed(t *testing.T, err error, limit int) {
@@ -23,8 +22,8 @@ func expectLimitNamed(t *testing.T, err error, limit int) {
 }
 
 // wordyAlert has as many features as an alert may.
-func wordyAlert(title string) api.PushedAlert {
-	alert := api.PushedAlert{Title: title, Author: "Kim", URL: "https://news.example/" + title}
+func wordyAlert(title string) wire.PushedAlert {
+	alert := wire.PushedAlert{Title: title, Author: "Kim", URL: "https://news.example/" + title}
 	for i := range 200 {
 		alert.Summary += fmt.Sprintf("term%c%c ", 'a'+i/26, 'a'+i%26)
 	}
@@ -38,11 +37,11 @@ func TestTheLargestTeamWorks(t *testing.T) {
 	for i := range users {
 		users[i] = a.User(fmt.Sprintf("%s%03d", strings.Repeat("𝒜", 97), i))
 	}
-	expectLimitNamed(t, a.Operator.Try(http.MethodPost, "/v1/users", service.NewUser{Name: "One more"}), domain.MaxUsers)
+	expectLimitNamed(t, a.Operator.Try(http.MethodPost, "/v1/users", wire.NewUser{Name: "One more"}), domain.MaxUsers)
 	last := users[len(users)-1]
 	_, hook := last.Destination(domain.Webhook)
 	inbox := users[0].Inbox("news", users[1:]...)
-	inbox.Push(wordyAlert("first"), api.PushedAlert{Title: "second"})
+	inbox.Push(wordyAlert("first"), wire.PushedAlert{Title: "second"})
 	history := last.History()
 	for i, user := range users {
 		thumb := domain.Thumb(1 - i%2*2) // two camps
@@ -78,18 +77,18 @@ func TestTheLargestTeamWorks(t *testing.T) {
 func TestAUserWithTheMostRulesAndDestinationsWorks(t *testing.T) {
 	a := hosttest.New(t)
 	ada, hook := a.User("Ada"), a.Receiver()
-	destination := func(i int) service.NewDestination {
+	destination := func(i int) wire.NewDestination {
 		url := fmt.Sprintf("%s/%d/%s", hook.URL, i, strings.Repeat("x", domain.MaxURLBytes))[:domain.MaxURLBytes]
-		return service.NewDestination{DestinationChange: service.DestinationChange{URL: &url}}
+		return wire.NewDestination{DestinationChange: wire.DestinationChange{URL: &url}}
 	}
 	var route []string
 	for i := range domain.MaxDestinations {
-		route = append(route, hosttest.Call[service.Destination](ada.Caller, http.MethodPost, "/v1/destinations", destination(i)).ID)
+		route = append(route, hosttest.Call[wire.Destination](ada.Caller, http.MethodPost, "/v1/destinations", destination(i)).ID)
 	}
 	expectLimitNamed(t, ada.Try(http.MethodPost, "/v1/destinations", destination(99)), domain.MaxDestinations)
-	rule := func(i int) service.RuleChange {
+	rule := func(i int) wire.RuleChange {
 		when := fmt.Sprintf(`title == "Alert %d" || summary == "%s`, i, strings.Repeat("x", domain.MaxRuleBytes))[:domain.MaxRuleBytes-1] + `"`
-		return service.RuleChange{When: &when, Action: new(domain.Deliver), Destinations: &route}
+		return wire.RuleChange{When: &when, Action: new(domain.Deliver), Destinations: &route}
 	}
 	for i := range domain.MaxRules {
 		ada.Do(http.MethodPost, "/v1/rules", rule(i+1))
@@ -101,7 +100,7 @@ func TestAUserWithTheMostRulesAndDestinationsWorks(t *testing.T) {
 		t.Errorf("decided by %s, and delivered %d times", item.Reason.By, len(hook.Delivered()))
 	}
 	ada.Rate(ada.Latest().ID, domain.Up)
-	ada.Do(http.MethodPatch, "/v1/me", service.SettingsChange{TimeZone: new("Asia/Tokyo")}) // wakes every outbox
+	ada.Do(http.MethodPatch, "/v1/me", wire.SettingsChange{TimeZone: new("Asia/Tokyo")}) // wakes every outbox
 	ada.Do(http.MethodDelete, "/v1/users/Ada", nil)
 	a.Advance(11 * time.Minute)
 }
@@ -120,9 +119,9 @@ func TestAUserWithTheMostSubscriptionsWorks(t *testing.T) {
 	if err != nil || imported.Added != domain.MaxSubscriptions || len(imported.Skipped) != 1 {
 		t.Fatalf("added %d and skipped %d: %v", imported.Added, len(imported.Skipped), err)
 	}
-	expectLimitNamed(t, ada.Try(http.MethodPost, "/v1/subscriptions", service.NewSubscription{URL: site.URL + "/more"}), domain.MaxSubscriptions)
-	inbox := hosttest.Call[service.Inbox](ada.Caller, http.MethodPost, "/v1/inboxes", service.Named{Name: "more"})
-	expectLimitNamed(t, ada.Try(http.MethodPost, "/v1/subscriptions", service.NewSubscription{Source: inbox.ID}), domain.MaxSubscriptions)
+	expectLimitNamed(t, ada.Try(http.MethodPost, "/v1/subscriptions", wire.NewSubscription{URL: site.URL + "/more"}), domain.MaxSubscriptions)
+	inbox := hosttest.Call[wire.Inbox](ada.Caller, http.MethodPost, "/v1/inboxes", wire.Named{Name: "more"})
+	expectLimitNamed(t, ada.Try(http.MethodPost, "/v1/subscriptions", wire.NewSubscription{Source: inbox.ID}), domain.MaxSubscriptions)
 	if len(site.Requests()) > 0 {
 		t.Error("a refused feed was fetched")
 	}

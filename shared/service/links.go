@@ -8,6 +8,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/notify/link"
 	"feedme/shared/store"
+	"feedme/shared/wire"
 )
 
 // Visitor is whoever holds a signed link. They may see and rate its subject as its user, and no more.
@@ -48,12 +49,12 @@ type LinkedItem struct {
 const groupPage = 200
 
 // Group returns a page of the roll-up or digest that a visitor's link is for. Each page is ranked.
-func (s *Service) Group(ctx context.Context, v Visitor, cursor string) (Page[LinkedItem], error) {
+func (s *Service) Group(ctx context.Context, v Visitor, cursor string) (wire.Page[LinkedItem], error) {
 	first, last, ok := v.Span()
 	if !ok {
-		return Page[LinkedItem]{}, ErrBadLink
+		return wire.Page[LinkedItem]{}, ErrBadLink
 	}
-	var page Page[LinkedItem]
+	var page wire.Page[LinkedItem]
 	var members []domain.Delivery
 	unmarked := false
 	for span := (store.Span{From: first, To: last, After: cursor, Limit: groupPage}); len(members) < groupPage; span.After = page.Next {

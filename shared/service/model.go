@@ -14,46 +14,17 @@ import (
 	"feedme/shared/pipeline/classify"
 	"feedme/shared/store"
 	"feedme/shared/store/table"
+	"feedme/shared/wire"
 )
 
 // reportDays is how far back a report counts decisions.
 const reportDays = 30
 
-// Volume counts a user's decisions.
-type Volume struct {
-	Delivered  int64 `json:"delivered"`
-	Held       int64 `json:"held"`
-	Duplicates int64 `json:"duplicates"`
-	Shadow     int64 `json:"shadow" doc:"Those of the delivered that only shadow mode let through."`
-}
-
-func (v *Volume) add(counts map[string]int64) {
+func addVolume(v *wire.Volume, counts map[string]int64) {
 	v.Delivered += counts[string(domain.Deliver)] + counts[classify.KindShadow]
 	v.Held += counts[string(domain.Hold)]
 	v.Duplicates += counts[string(domain.Duplicate)]
 	v.Shadow += counts[classify.KindShadow]
-}
-
-// Day is the volume of one day, in UTC.
-type Day struct {
-	Date string `json:"date"`
-	Volume
-}
-
-// Model tells a user how their filter is doing. Its volume is that of the last 30 days.
-type Model struct {
-	Judge      domain.Judge `json:"judge"`
-	MissBudget float64      `json:"miss_budget"`
-	Volume
-	Days    []Day        `json:"days"`
-	Ratings filter.Count `json:"ratings"`
-
-	Threshold float64            `json:"threshold"`
-	WarmUp    filter.WarmUp      `json:"warm_up"`
-	Misses    *filter.Misses     `json:"misses,omitempty" doc:"Absent while there are too few ratings to tell."`
-	For       []filter.Influence `json:"for"`
-	Against   []filter.Influence `json:"against"`
-	Summary   string             `json:"summary" doc:"The miss rate, or why there is none yet, in a sentence."`
 }
 
 // learned is what a user's ratings have taught.
@@ -88,83 +59,68 @@ func (s *Service) learned(ctx context.Context, user domain.User) (learned, error
 	return l, err
 }
 
+func influenceView(i filter.Influence) wire.Influence {
+	return wire.Influence{Kind: string(i.Kind), Value: i.Value, Label: i.Label, Up: i.Up, Down: i.Down, Weight: i.Weight}
+}
+
 // Model reports on a user's filter. It never says who rated what.
-func (s *Service) Model(ctx context.Context, user domain.User) (Model, error) {
+func (s *Service) Model(ctx context.Context, user domain.User) (wire.Model, error) {
 	l, err := s.learned(ctx, user)
 	if err != nil {
-		return Model{}, err
+		return wire.Model{}, err
 	}
 	r := l.report
-	model := Model{
-		Judge: l.team.Judge, MissBudget: user.Settings.MissBudget, Threshold: r.Threshold, WarmUp: r.WarmUp, Misses: r.Misses, For: r.For, Against: r.Against,
+	model := wire.Model{
+		Judge: l.team.Judge, MissBudget: user.Settings.MissBudget, Threshold: r.Threshold,
+		WarmUp: wire.WarmUp(r.WarmUp), Misses: (*wire.Misses)(r.Misses),
+		For: views(r.For, influenceView), Against: views(r.Against, influenceView),
 		Summary: "There are not enough ratings yet to tell how much the filter misses.",
 	}
 	if m := r.Misses; m != nil {
 		model.Summary = fmt.Sprintf("The filter held about %.1f%% of the alerts that you would have liked (between %.1f%% and %.1f%%).", 100*m.Rate, 100*m.Low, 100*m.High)
 	}
-	model.Ratings, _ = filter.Counts(l.totals, user.ID)
+	own, _ := filter.Counts(l.totals, user.ID)
+	model.Ratings = wire.Count(own)
 	first := s.Now().AddDate(0, 0, 1-reportDays)
 	days, err := s.store.Days(ctx, user, first)
 	for i := range reportDays {
-		day := Day{Date: first.AddDate(0, 0, i).Format(time.DateOnly)}
-		day.add(days[day.Date])
-		model.add(days[day.Date])
+		day := wire.Day{Date: first.AddDate(0, 0, i).Format(time.DateOnly)}
+		addVolume(&day.Volume, days[day.Date])
+		addVolume(&model.Volume, days[day.Date])
 		model.Days = append(model.Days, day)
 	}
 	return model, err
 }
 
-// Counts are the ratings of alerts with one feature.
-type Counts struct {
-	User filter.Count `json:"user"`
-	Team filter.Count `json:"team"`
-}
-
 // Counts returns the ratings of a feature such as "author:ada", or with none the totals.
-func (s *Service) Counts(ctx context.Context, user domain.User, named string) (counts Counts, err error) {
+func (s *Service) Counts(ctx context.Context, user domain.User, named string) (wire.Counts, error) {
 	name := filter.TallyName(named)
 	tallies, err := s.store.Tallies(ctx, user.Team, table.Strong, []string{name})
-	counts.User, counts.Team = filter.Counts(tallies[name], user.ID)
-	return counts, err
+	own, team := filter.Counts(tallies[name], user.ID)
+	return wire.Counts{User: wire.Count(own), Team: wire.Count(team)}, err
 }
 
 const previewAlerts = 500
 
-// Preview is what each miss budget would have done to the latest alerts that the model decided.
-type Preview struct {
-	Scored  int             `json:"scored"`
-	Budgets []BudgetPreview `json:"budgets"`
-}
-
-// BudgetPreview is one miss budget of a Preview.
-type BudgetPreview struct {
-	Budget    float64 `json:"budget"`
-	Threshold float64 `json:"threshold"`
-	Under     int     `json:"under" doc:"Alerts under the threshold. All but the spot checks among them would have been held."`
-	Liked     int     `json:"liked" doc:"Those of them that you liked."`
-	// Closest are the alerts that the budget would have held by the least.
-	Closest []string `json:"closest,omitempty" doc:"The titles of the few that came closest to passing."`
-}
-
 // Preview tries budgets from 0% to 50%, in steps of 1%, on a user's history.
-func (s *Service) Preview(ctx context.Context, user domain.User) (Preview, error) {
+func (s *Service) Preview(ctx context.Context, user domain.User) (wire.Preview, error) {
 	l, err := s.fitted(ctx, user)
 	if err != nil {
-		return Preview{}, err
+		return wire.Preview{}, err
 	}
 	decisions, err := s.store.Decisions(ctx, user, store.Span{Reverse: true, Limit: previewAlerts})
 	if err != nil {
-		return Preview{}, err
+		return wire.Preview{}, err
 	}
 	entries, err := s.withAlerts(ctx, user, slices.DeleteFunc(decisions, func(d domain.Decision) bool { return d.Assessment == nil || d.Verdict == domain.Backlog }))
 	if err != nil {
-		return Preview{}, err
+		return wire.Preview{}, err
 	}
 	items, err := s.items(ctx, user, entries)
 	slices.SortFunc(items, func(a, b domain.Item) int { return cmp.Compare(*b.Score, *a.Score) })
-	preview := Preview{Scored: len(items)}
+	preview := wire.Preview{Scored: len(items)}
 	for percent := range int(domain.MaxMissBudget*100) + 1 {
-		b := BudgetPreview{Budget: float64(percent) / 100}
+		b := wire.BudgetPreview{Budget: float64(percent) / 100}
 		b.Threshold = filter.Threshold(l.model, l.team.Judge, b.Budget)
 		for _, item := range items {
 			if *item.Score >= float32(b.Threshold) {
@@ -182,13 +138,6 @@ func (s *Service) Preview(ctx context.Context, user domain.User) (Preview, error
 	return preview, err
 }
 
-// Suggestion is a rule that a user's lopsided ratings call for.
-type Suggestion struct {
-	When   string         `json:"when"`
-	Action domain.Verdict `json:"action"`
-	Why    string         `json:"why"`
-}
-
 // suggestible has, for each kind of feature, its field in the rule builder and how a sentence names it.
 var suggestible = map[feature.Kind]struct{ field, phrase string }{
 	feature.Source: {"source_id", "from"},
@@ -199,9 +148,9 @@ var suggestible = map[feature.Kind]struct{ field, phrase string }{
 }
 
 // Suggestions lists rules that the user's ratings call for and that the user does not have.
-func (s *Service) Suggestions(ctx context.Context, user domain.User) ([]Suggestion, error) {
+func (s *Service) Suggestions(ctx context.Context, user domain.User) ([]wire.Suggestion, error) {
 	l, err := s.learned(ctx, user)
-	suggestions := []Suggestion{}
+	suggestions := []wire.Suggestion{}
 	for _, found := range l.report.Suggestions {
 		kind := suggestible[found.Kind]
 		when, err := rule.Build(kind.field, found.Value)
@@ -212,7 +161,7 @@ func (s *Service) Suggestions(ctx context.Context, user domain.User) ([]Suggesti
 		if found.Action == domain.Deliver {
 			verb, n = "liked", found.Up
 		}
-		suggestions = append(suggestions, Suggestion{when, found.Action, fmt.Sprintf("You %s %d of %d %s “%s”.", verb, n, found.Up+found.Down, kind.phrase, found.Label)})
+		suggestions = append(suggestions, wire.Suggestion{When: when, Action: found.Action, Why: fmt.Sprintf("You %s %d of %d %s “%s”.", verb, n, found.Up+found.Down, kind.phrase, found.Label)})
 	}
 	return suggestions, err
 }

@@ -15,28 +15,24 @@ import (
 	"feedme/shared/source/opml"
 	"feedme/shared/store"
 	"feedme/shared/store/table"
+	"feedme/shared/wire"
 )
 
-// Imported reports on adding many feeds at once.
-type Imported struct {
-	Added   int            `json:"added"`
-	Skipped []opml.Skipped `json:"skipped,omitempty"`
-}
-
 // ImportOPML subscribes to the feeds of an OPML file. They are fetched later, and deliver no backlog.
-func (s *Service) ImportOPML(ctx context.Context, user domain.User, file []byte) (Imported, error) {
-	feeds, skipped, err := opml.Parse(file)
+func (s *Service) ImportOPML(ctx context.Context, user domain.User, file []byte) (wire.Imported, error) {
+	feeds, unreadable, err := opml.Parse(file)
 	if err != nil {
-		return Imported{}, err
+		return wire.Imported{}, err
 	}
 	subs, err := s.subscriptionsBySource(ctx, user)
 	if err != nil {
-		return Imported{}, err
+		return wire.Imported{}, err
 	}
 	sources, err := s.store.Sources(ctx, user.Team) // one list costs less than reads for each feed of a file
 	if err != nil {
-		return Imported{}, err
+		return wire.Imported{}, err
 	}
+	skipped := views(unreadable, func(entry opml.Skipped) wire.Skipped { return wire.Skipped(entry) })
 	known := knownAmong(sources)
 	followed := map[string]bool{} // by the address that was given too, from which a feed may have moved
 	for _, sub := range subs {
@@ -44,7 +40,7 @@ func (s *Service) ImportOPML(ctx context.Context, user domain.User, file []byte)
 	}
 	var joinings []store.Joining
 	for _, f := range feeds {
-		source, err := s.feedSource(user, f.URL, Credentials{}, f.Private)
+		source, err := s.feedSource(user, f.URL, wire.Credentials{}, f.Private)
 		source = known.resolve(user, source)
 		if _, exists := subs[source.ID]; err == nil && (exists || followed[source.URL]) {
 			err = errors.New("you follow it already")
@@ -52,7 +48,7 @@ func (s *Service) ImportOPML(ctx context.Context, user domain.User, file []byte)
 			err = errTooManySubscriptions
 		}
 		if err != nil {
-			skipped = append(skipped, opml.Skipped{Title: f.Title, URL: outbound.Mask(f.URL), Why: err.Error()})
+			skipped = append(skipped, wire.Skipped{Title: f.Title, URL: outbound.Mask(f.URL), Why: err.Error()})
 			continue
 		}
 		sub := newSubscription(user)
@@ -62,27 +58,27 @@ func (s *Service) ImportOPML(ctx context.Context, user domain.User, file []byte)
 		joinings = append(joinings, store.Joining{Subscription: sub, Source: source})
 	}
 	added, err := s.joinAll(ctx, user, joinings)
-	return Imported{added, skipped}, err
+	return wire.Imported{Added: added, Skipped: skipped}, err
 }
 
 // JoinShared subscribes to every feed that the team shares and the user does not follow yet.
-func (s *Service) JoinShared(ctx context.Context, user domain.User) (Imported, error) {
+func (s *Service) JoinShared(ctx context.Context, user domain.User) (wire.Imported, error) {
 	sources, err := s.store.Sources(ctx, user.Team)
 	if err != nil {
-		return Imported{}, err
+		return wire.Imported{}, err
 	}
 	subs, err := s.subscriptionsBySource(ctx, user)
 	if err != nil {
-		return Imported{}, err
+		return wire.Imported{}, err
 	}
-	var result Imported
+	var result wire.Imported
 	var joinings []store.Joining
 	for _, source := range sources {
 		if _, exists := subs[source.ID]; exists || source.Kind != domain.Feed || source.Owner != "" {
 			continue
 		}
 		if len(subs)+len(joinings) >= domain.MaxSubscriptions {
-			result.Skipped = append(result.Skipped, opml.Skipped{Title: source.Title, URL: maskedURL(source), Why: errTooManySubscriptions.Error()})
+			result.Skipped = append(result.Skipped, wire.Skipped{Title: source.Title, URL: maskedURL(source), Why: errTooManySubscriptions.Error()})
 			continue
 		}
 		joinings = append(joinings, store.Joining{Subscription: newSubscription(user), Source: source})
@@ -135,8 +131,8 @@ func (s *Service) ExportOPML(ctx context.Context, user domain.User, w io.Writer)
 	if err != nil {
 		return err
 	}
-	subs = slices.DeleteFunc(subs, func(sub Subscription) bool { return sub.Kind != domain.Feed })
-	return opml.Write(w, "FeedMe subscriptions of "+user.Name, views(subs, func(sub Subscription) opml.Feed {
+	subs = slices.DeleteFunc(subs, func(sub wire.Subscription) bool { return sub.Kind != domain.Feed })
+	return opml.Write(w, "FeedMe subscriptions of "+user.Name, views(subs, func(sub wire.Subscription) opml.Feed {
 		return opml.Feed{URL: sub.URL, Title: sub.Title, Topics: sub.Topics, Private: sub.Private}
 	}))
 }

@@ -10,18 +10,18 @@ import (
 	"feedme/shared/client"
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/server/api"
 	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 func spendLink(a *hosttest.App, url string) (hosttest.Caller, error) {
-	in := api.SignIn{Token: path.Base(url), Name: "laptop"}
-	signedIn, err := client.Call[api.SignedIn](a.T.Context(), a.With("").Client, http.MethodPost, "/v1/signin", in)
+	in := wire.SignIn{Token: path.Base(url), Name: "laptop"}
+	signedIn, err := client.Call[wire.SignedIn](a.T.Context(), a.With("").Client, http.MethodPost, "/v1/signin", in)
 	return a.With(signedIn.Token), err
 }
 
 func signInLink(c hosttest.Caller, user string) string {
-	return hosttest.Call[service.SignInLink](c, http.MethodPost, "/v1/signin-links", service.SignInRequest{User: user}).URL
+	return hosttest.Call[wire.SignInLink](c, http.MethodPost, "/v1/signin-links", wire.SignInRequest{User: user}).URL
 }
 
 func TestASignInLinkWorksOnceAndExpires(t *testing.T) {
@@ -32,7 +32,7 @@ func TestASignInLinkWorksOnceAndExpires(t *testing.T) {
 	}
 	admin, err := spendLink(a, url)
 	a.Must(err)
-	if me := hosttest.Call[service.Me](admin, http.MethodGet, "/v1/me", nil); me.Name != "admin" || !me.Admin || me.Invited {
+	if me := hosttest.Call[wire.Me](admin, http.MethodGet, "/v1/me", nil); me.Name != "admin" || !me.Admin || me.Invited {
 		t.Errorf("the first user is %+v", me)
 	}
 	if _, err := spendLink(a, url); !errors.Is(err, domain.ErrUnauthorized) {
@@ -47,15 +47,15 @@ func TestASignInLinkWorksOnceAndExpires(t *testing.T) {
 
 func TestAnAdminCannotSignInAsSomeoneWhoHasJoined(t *testing.T) {
 	a := hosttest.New(t)
-	admin := a.NewUser(service.NewUser{Name: "ada", Admin: true})
-	invited := hosttest.Call[service.User](admin.Caller, http.MethodPost, "/v1/users", service.NewUser{Name: "bob", Invite: true})
+	admin := a.NewUser(wire.NewUser{Name: "ada", Admin: true})
+	invited := hosttest.Call[wire.User](admin.Caller, http.MethodPost, "/v1/users", wire.NewUser{Name: "bob", Invite: true})
 	spare := signInLink(admin.Caller, "bob")
 	_, err := spendLink(a, invited.SignInURL)
 	a.Must(err)
 	if _, err := spendLink(a, spare); !errors.Is(err, domain.ErrUnauthorized) {
 		t.Errorf("a link made before joining: %v", err)
 	}
-	if err := admin.Try(http.MethodPost, "/v1/signin-links", service.SignInRequest{User: "bob"}); !errors.Is(err, domain.ErrForbidden) {
+	if err := admin.Try(http.MethodPost, "/v1/signin-links", wire.SignInRequest{User: "bob"}); !errors.Is(err, domain.ErrForbidden) {
 		t.Errorf("a link asked for after joining: %v", err)
 	}
 }
@@ -64,31 +64,31 @@ func TestUserNamesAreUniqueWithinATeam(t *testing.T) {
 	a := hosttest.New(t)
 	a.User("Ada")
 	bob := a.User("bob")
-	if err := a.Operator.Try(http.MethodPost, "/v1/users", service.NewUser{Name: " ada "}); !errors.Is(err, domain.ErrExists) {
+	if err := a.Operator.Try(http.MethodPost, "/v1/users", wire.NewUser{Name: " ada "}); !errors.Is(err, domain.ErrExists) {
 		t.Errorf("creating: %v", err)
 	}
-	if err := bob.Try(http.MethodPatch, "/v1/users/bob", service.UserChange{Name: new("ADA")}); !errors.Is(err, domain.ErrExists) {
+	if err := bob.Try(http.MethodPatch, "/v1/users/bob", wire.UserChange{Name: new("ADA")}); !errors.Is(err, domain.ErrExists) {
 		t.Errorf("renaming: %v", err)
 	}
-	if err := bob.Try(http.MethodPatch, "/v1/users/bob", service.UserChange{Admin: new(true)}); !errors.Is(err, domain.ErrForbidden) {
+	if err := bob.Try(http.MethodPatch, "/v1/users/bob", wire.UserChange{Admin: new(true)}); !errors.Is(err, domain.ErrForbidden) {
 		t.Errorf("making oneself an admin: %v", err)
 	}
 }
 
 func TestATeamIsDeletedOnlyOnceEmpty(t *testing.T) {
 	a := hosttest.New(t)
-	team := hosttest.Call[service.Team](a.Operator, http.MethodPost, "/v1/teams", service.Named{Name: "Ops"})
-	inbox := a.NewUser(service.NewUser{Name: "ada", Team: "ops"}).Inbox("ci")
+	team := hosttest.Call[wire.Team](a.Operator, http.MethodPost, "/v1/teams", wire.Named{Name: "Ops"})
+	inbox := a.NewUser(wire.NewUser{Name: "ada", Team: "ops"}).Inbox("ci")
 	if err := a.Operator.Try(http.MethodDelete, "/v1/teams/"+team.ID, nil); !errors.Is(err, domain.ErrInvalid) {
 		t.Errorf("with a user: %v", err)
 	}
 	a.Operator.Do(http.MethodDelete, "/v1/users/ada?team="+team.ID, nil)
 	a.Operator.Do(http.MethodDelete, "/v1/teams/"+team.ID, nil)
 	a.Drain()
-	if teams := hosttest.List[service.Team](a.Operator, "/v1/teams"); len(teams) != 0 {
+	if teams := hosttest.List[wire.Team](a.Operator, "/v1/teams"); len(teams) != 0 {
 		t.Errorf("left: %v", teams)
 	}
-	if err := inbox.Try(http.MethodPost, "/v1/inboxes/"+inbox.ID+"/alerts", api.PushedAlert{Title: "x"}); !errors.Is(err, domain.ErrUnauthorized) {
+	if err := inbox.Try(http.MethodPost, "/v1/inboxes/"+inbox.ID+"/alerts", wire.PushedAlert{Title: "x"}); !errors.Is(err, domain.ErrUnauthorized) {
 		t.Errorf("its inbox: %v", err)
 	}
 }
@@ -96,8 +96,8 @@ func TestATeamIsDeletedOnlyOnceEmpty(t *testing.T) {
 func TestARevokedTokenStopsAtOnce(t *testing.T) {
 	a := hosttest.New(t)
 	ada := a.User("ada")
-	token := hosttest.Call[service.Token](ada.Caller, http.MethodPost, "/v1/tokens", service.Named{Name: "script"})
-	for _, listed := range hosttest.List[service.Token](a.With(token.Token), "/v1/tokens") {
+	token := hosttest.Call[wire.Token](ada.Caller, http.MethodPost, "/v1/tokens", wire.Named{Name: "script"})
+	for _, listed := range hosttest.List[wire.Token](a.With(token.Token), "/v1/tokens") {
 		if listed.Token != "" {
 			t.Errorf("the secret of %q is shown again", listed.Name)
 		}

@@ -6,10 +6,16 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/store/queue"
+	"feedme/shared/wire"
 )
 
 // Depths reports on the queues, for the operator.
-func (s *Service) Depths(ctx context.Context) ([]queue.Depth, error) { return s.queues.Depths(ctx) }
+func (s *Service) Depths(ctx context.Context) ([]wire.Depth, error) {
+	depths, err := s.queues.Depths(ctx)
+	return views(depths, func(d queue.Depth) wire.Depth {
+		return wire.Depth{Queue: string(d.Queue), Waiting: d.Waiting, Running: d.Running, Dead: d.Dead}
+	}), err
+}
 
 func checkQueue(name queue.Name) error {
 	if !slices.Contains(queue.Names, name) {
@@ -19,23 +25,19 @@ func checkQueue(name queue.Name) error {
 }
 
 // DeadLetters shows messages that kept failing, for the operator.
-func (s *Service) DeadLetters(ctx context.Context, name queue.Name, limit int) ([]queue.DeadLetter, error) {
+func (s *Service) DeadLetters(ctx context.Context, name queue.Name, limit int) ([]wire.DeadLetter, error) {
 	if err := checkQueue(name); err != nil {
 		return nil, err
 	}
-	return s.queues.DeadLetters(ctx, name, limit)
-}
-
-// Resent counts the dead letters that went back to their queue.
-type Resent struct {
-	Resent int `json:"resent"`
+	letters, err := s.queues.DeadLetters(ctx, name, limit)
+	return views(letters, func(letter queue.DeadLetter) wire.DeadLetter { return wire.DeadLetter(letter) }), err
 }
 
 // ResendDeadLetters gives a queue's dead letters new tries, for the operator.
-func (s *Service) ResendDeadLetters(ctx context.Context, name queue.Name) (Resent, error) {
+func (s *Service) ResendDeadLetters(ctx context.Context, name queue.Name) (wire.Resent, error) {
 	if err := checkQueue(name); err != nil {
-		return Resent{}, err
+		return wire.Resent{}, err
 	}
 	n, err := s.queues.Resend(ctx, name)
-	return Resent{n}, err
+	return wire.Resent{Resent: n}, err
 }

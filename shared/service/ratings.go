@@ -10,7 +10,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/store"
-	"feedme/shared/study/eval"
+	"feedme/shared/wire"
 )
 
 const maxFeedbackValues = 30
@@ -20,29 +20,17 @@ var feedbackRanges = map[string][2]float64{
 	domain.Likes: {1, 5}, domain.Relevant: {1, 5}, domain.Novel: {1, 5}, domain.Readable: {0, 1}, domain.Authoritative: {0, 1},
 }
 
-// NewRating is a thumb with any finer feedback.
-type NewRating struct {
-	Rating   domain.Thumb  `json:"rating" enum:"1,-1"`
-	Feedback eval.Feedback `json:"feedback,omitzero" required:"false"`
-}
-
-// Rated answers a rating.
-type Rated struct {
-	Rating domain.Thumb `json:"rating"`
-	Queued bool         `json:"queued" doc:"It met other ratings, and will count in a moment."`
-}
-
 // Rate records a thumb on any alert of the user's history, or withdraws it.
-func (s *Service) Rate(ctx context.Context, user domain.User, alert string, rating NewRating) (Rated, error) {
+func (s *Service) Rate(ctx context.Context, user domain.User, alert string, rating wire.NewRating) (wire.Rated, error) {
 	feedback := domain.Feedback(rating.Feedback)
 	if rating.Rating < domain.Down || rating.Rating > domain.Up {
-		return Rated{}, domain.ErrInvalid.Errorf("rating must be 1 or -1")
+		return wire.Rated{}, domain.ErrInvalid.Errorf("rating must be 1 or -1")
 	}
 	if err := cleanFeedback(&feedback); err != nil {
-		return Rated{}, err
+		return wire.Rated{}, err
 	}
 	queued, err := s.train.Rate(ctx, user, domain.ThumbRequest{Alert: alert, Thumb: rating.Rating, Feedback: feedback})
-	return Rated{rating.Rating, queued}, err
+	return wire.Rated{Rating: rating.Rating, Queued: queued}, err
 }
 
 func cleanFeedback(feedback *domain.Feedback) (err error) {
@@ -100,8 +88,8 @@ func (s *Service) Feedback(ctx context.Context, user domain.User, alert string) 
 
 // Ratings returns a page of ratings as the lines of a rating log, user by user and oldest alert first.
 // A user gets their own, and the operator a whole team's.
-func (s *Service) Ratings(ctx context.Context, caller Caller, teamID string, paging Paging) (Page[eval.Entry], error) {
-	page := Page[eval.Entry]{Items: []eval.Entry{}}
+func (s *Service) Ratings(ctx context.Context, caller Caller, teamID string, paging wire.Paging) (wire.Page[wire.Entry], error) {
+	page := wire.Page[wire.Entry]{Items: []wire.Entry{}}
 	team, err := s.teamOf(ctx, caller, teamID)
 	if err != nil {
 		return page, err
@@ -120,14 +108,14 @@ func (s *Service) Ratings(ctx context.Context, caller Caller, teamID string, pag
 		if user > fromUser {
 			after = ""
 		}
-		room := paging.limit() - len(page.Items)
+		room := paging.Size() - len(page.Items)
 		ratings, err := s.store.Ratings(ctx, team.ID, user, store.Span{After: after, Limit: room})
 		if err != nil {
 			return page, err
 		}
 		for _, rating := range ratings {
 			if rating.Thumb != domain.Withdrawn {
-				page.Items = append(page.Items, eval.EntryOf(names[user], rating))
+				page.Items = append(page.Items, wire.EntryOf(names[user], rating))
 			}
 		}
 		if len(ratings) == room {

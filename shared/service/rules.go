@@ -4,34 +4,19 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/filter/rule"
 	"feedme/shared/pipeline/classify"
+	"feedme/shared/wire"
 )
 
-// Rule is one of a user's rules. They are tried in order of position, and the first match wins.
-type Rule struct {
-	domain.Rule
-	Position int `json:"position" doc:"From 1."`
-}
-
-// RuleChange changes the fields that it has. A new rule needs when and action.
-type RuleChange struct {
-	When         *string         `json:"when,omitempty" example:"has(title, \"release\")"`
-	Action       *domain.Verdict `json:"action,omitempty" enum:"deliver,hold"`
-	Destinations *[]string       `json:"destinations,omitempty" doc:"Names or ids, for a rule that delivers. Empty for the subscription's."`
-	Expires      *time.Time      `json:"expires,omitempty" doc:"When the rule ends, as a mute should. 0001-01-01T00:00:00Z for never."`
-	Position     *int            `json:"position,omitempty" minimum:"1" doc:"A new rule goes last by default."`
-}
-
 // Rules lists a user's rules that have not expired, in order.
-func (s *Service) Rules(user domain.User) []Rule {
-	rules := []Rule{}
+func (s *Service) Rules(user domain.User) []wire.Rule {
+	rules := []wire.Rule{}
 	for i, r := range s.liveRules(user) {
 		r.Destinations = user.Existing(r.Destinations)
-		rules = append(rules, Rule{r, i + 1})
+		rules = append(rules, wire.Rule{Rule: r, Position: i + 1})
 	}
 	return rules
 }
@@ -41,21 +26,21 @@ func (s *Service) liveRules(user domain.User) []domain.Rule {
 }
 
 // CreateRule adds a rule.
-func (s *Service) CreateRule(ctx context.Context, user domain.User, request RuleChange) (Rule, error) {
-	var saved Rule
+func (s *Service) CreateRule(ctx context.Context, user domain.User, request wire.RuleChange) (wire.Rule, error) {
+	var saved wire.Rule
 	_, err := s.updateUser(ctx, user, func(u *domain.User) (err error) {
 		if u.Rules = s.liveRules(*u); len(u.Rules) >= domain.MaxRules {
 			return domain.ErrInvalid.Errorf("a user has at most %d rules; delete one first", domain.MaxRules)
 		}
-		saved, err = s.placeRule(u, Rule{domain.Rule{ID: domain.RandomID(8)}, len(u.Rules) + 1}, request)
+		saved, err = s.placeRule(u, wire.Rule{Rule: domain.Rule{ID: domain.RandomID(8)}, Position: len(u.Rules) + 1}, request)
 		return err
 	})
 	return saved, err
 }
 
 // ChangeRule changes a rule or moves it.
-func (s *Service) ChangeRule(ctx context.Context, user domain.User, id string, change RuleChange) (Rule, error) {
-	var saved Rule
+func (s *Service) ChangeRule(ctx context.Context, user domain.User, id string, change wire.RuleChange) (wire.Rule, error) {
+	var saved wire.Rule
 	_, err := s.updateUser(ctx, user, func(u *domain.User) error {
 		old, err := s.takeRule(u, id)
 		if err == nil {
@@ -76,19 +61,19 @@ func (s *Service) DeleteRule(ctx context.Context, user domain.User, id string) e
 }
 
 // takeRule takes a rule out of a user's list.
-func (s *Service) takeRule(u *domain.User, id string) (Rule, error) {
+func (s *Service) takeRule(u *domain.User, id string) (wire.Rule, error) {
 	u.Rules = s.liveRules(*u)
 	i := slices.IndexFunc(u.Rules, func(r domain.Rule) bool { return r.ID == id })
 	if i < 0 {
-		return Rule{}, domain.ErrNotFound.Errorf("you have no such rule; check the id")
+		return wire.Rule{}, domain.ErrNotFound.Errorf("you have no such rule; check the id")
 	}
-	taken := Rule{u.Rules[i], i + 1}
+	taken := wire.Rule{Rule: u.Rules[i], Position: i + 1}
 	u.Rules = slices.Delete(u.Rules, i, i+1)
 	return taken, nil
 }
 
 // placeRule changes a rule and puts it in a user's list.
-func (s *Service) placeRule(u *domain.User, r Rule, change RuleChange) (_ Rule, err error) {
+func (s *Service) placeRule(u *domain.User, r wire.Rule, change wire.RuleChange) (_ wire.Rule, err error) {
 	set(&r.When, change.When)
 	set(&r.Action, change.Action)
 	set(&r.Expires, change.Expires)
@@ -120,29 +105,9 @@ const (
 	trialShown   = 20
 )
 
-// RuleTrial asks what a rule would have done.
-type RuleTrial struct {
-	When   string         `json:"when"`
-	Action domain.Verdict `json:"action,omitempty" enum:"deliver,hold" doc:"hold by default."`
-}
-
-// Trial is what a rule, taken alone, matches.
-type Trial struct {
-	Tried   int           `json:"tried" doc:"How many of the latest alerts it was tried on."`
-	Matched int           `json:"matched"`
-	Matches []domain.Item `json:"matches" nullable:"false" doc:"The latest few."`
-	Failed  int           `json:"failed" doc:"Alerts on which it failed. Those would be delivered."`
-	Error   string        `json:"error,omitempty"`
-
-	Liked    int `json:"liked" doc:"Matches among your latest ratings that you liked."`
-	Disliked int `json:"disliked"`
-	// Regrets come from the ratings, which outlive the history.
-	Regrets []domain.Alert `json:"regrets" nullable:"false" doc:"The latest few liked alerts that it would have held, or disliked ones that it would have delivered."`
-}
-
 // TryRule tries a rule on a user's history and ratings, without saving it.
-func (s *Service) TryRule(ctx context.Context, user domain.User, request RuleTrial) (Trial, error) {
-	trial := Trial{Regrets: []domain.Alert{}}
+func (s *Service) TryRule(ctx context.Context, user domain.User, request wire.RuleTrial) (wire.Trial, error) {
+	trial := wire.Trial{Regrets: []domain.Alert{}}
 	if err := rule.Check(request.When); err != nil {
 		return trial, err
 	}

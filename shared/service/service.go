@@ -1,11 +1,10 @@
 // Package service is everything that a user or an operator can ask of FeedMe. The HTTP API and the pages
-// are two thin fronts on it, and its types are the API's JSON.
+// are two thin fronts on it, and it takes and returns the types of package wire.
 //
 // A method that takes a domain.User acts for that user, who must have just been authenticated.
 package service
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +18,7 @@ import (
 	"feedme/shared/pipeline/train"
 	"feedme/shared/store"
 	"feedme/shared/store/queue"
+	"feedme/shared/wire"
 )
 
 // Config is what a Service works with.
@@ -73,29 +73,15 @@ func (s *Service) BaseURL() string { return s.baseURL }
 // Now is the deployment's clock.
 func (s *Service) Now() time.Time { return s.now() }
 
-// Paging asks for one page of a list.
-type Paging struct {
-	Limit  int    `query:"limit" minimum:"1" maximum:"200" default:"50"`
-	Cursor string `query:"cursor" maxLength:"100" doc:"The next of the page before."`
-}
-
-func (p Paging) limit() int { return cmp.Or(p.Limit, 50) }
-
-// Page is one page of a list. It may be short, or even empty, and still have a Next.
-type Page[T any] struct {
-	Items []T    `json:"items" nullable:"false"`
-	Next  string `json:"next,omitempty"`
-}
-
 // PageOf cuts a page from a whole list, in the order of a unique key.
-func PageOf[T any](all []T, paging Paging, key func(T) string) Page[T] {
+func PageOf[T any](all []T, paging wire.Paging, key func(T) string) wire.Page[T] {
 	slices.SortFunc(all, func(a, b T) int { return strings.Compare(key(a), key(b)) })
-	page := Page[T]{Items: []T{}}
+	page := wire.Page[T]{Items: []T{}}
 	for _, item := range all {
 		if key(item) <= paging.Cursor {
 			continue
 		}
-		if len(page.Items) == paging.limit() {
+		if len(page.Items) == paging.Size() {
 			page.Next = key(page.Items[len(page.Items)-1])
 			break
 		}

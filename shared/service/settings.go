@@ -9,6 +9,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
+	"feedme/shared/wire"
 )
 
 const (
@@ -16,26 +17,13 @@ const (
 	maxTopicViews = 200
 )
 
-// Me is a user as they see themselves.
-type Me struct {
-	User
-	domain.Settings
-}
-
-// SettingsChange replaces the settings that it has.
-type SettingsChange struct {
-	MissBudget *float64           `json:"miss_budget,omitempty" doc:"The share of wanted alerts that the model may hold, from 0 to 0.5."`
-	TimeZone   *string            `json:"time_zone,omitempty" example:"Europe/Berlin"`
-	Quiet      *domain.QuietHours `json:"quiet_hours,omitempty" doc:"An empty object turns them off."`
-	Digest     *domain.Digest     `json:"digest,omitempty"`
-	Interests  *domain.Interests  `json:"interests,omitempty"`
-}
-
 // Me returns a user with their settings.
-func (s *Service) Me(user domain.User) Me { return Me{userView(user), user.Settings} }
+func (s *Service) Me(user domain.User) wire.Me {
+	return wire.Me{User: userView(user), Settings: user.Settings}
+}
 
 // ChangeSettings changes a user's settings. Whatever waits in their outboxes is timed afresh.
-func (s *Service) ChangeSettings(ctx context.Context, user domain.User, change SettingsChange) (Me, error) {
+func (s *Service) ChangeSettings(ctx context.Context, user domain.User, change wire.SettingsChange) (wire.Me, error) {
 	var jobs []domain.Job
 	if change.TimeZone != nil || change.Quiet != nil || change.Digest != nil {
 		jobs = s.wakeAll(user, domain.Request{Rescan: true})

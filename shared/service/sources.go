@@ -8,46 +8,27 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/net/http/httpguts"
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/outbound"
 	"feedme/shared/source/feed"
+	"feedme/shared/wire"
 )
 
-// Health is how a source is doing.
-type Health struct {
-	State        string    `json:"state" enum:"ok,waiting,failing,gone" doc:"A feed is waiting until its first poll."`
-	Error        string    `json:"error,omitempty"`
-	FailingSince time.Time `json:"failing_since,omitzero"`
-	LastEntry    time.Time `json:"last_entry,omitzero" doc:"When a poll last found something new."`
-}
-
-func healthOf(source domain.Source) Health {
+func healthOf(source domain.Source) wire.Health {
 	poll := source.Poll
-	health := Health{StateOK, poll.Error, poll.FailingSince, poll.LastEntry}
+	health := wire.Health{State: wire.StateOK, Error: poll.Error, FailingSince: poll.FailingSince, LastEntry: poll.LastEntry}
 	switch {
 	case poll.Gone:
-		health.State = StateGone
+		health.State = wire.StateGone
 	case poll.Failures > 0:
-		health.State = StateFailing
+		health.State = wire.StateFailing
 	case source.Kind == domain.Feed && poll.Succeeded.IsZero():
-		health.State = StateWaiting
+		health.State = wire.StateWaiting
 	}
 	return health
-}
-
-// Source is a feed or an inbox that a user may subscribe to.
-type Source struct {
-	ID         string            `json:"id"`
-	Kind       domain.SourceKind `json:"kind" enum:"feed,inbox"`
-	Title      string            `json:"title"`
-	URL        string            `json:"url,omitempty" doc:"Without its query, which may be a teammate's secret."`
-	Private    bool              `json:"private"`
-	Subscribed bool              `json:"subscribed"`
-	Health     Health            `json:"health"`
 }
 
 func visible(source domain.Source, user domain.User) bool {
@@ -57,7 +38,7 @@ func visible(source domain.Source, user domain.User) bool {
 func maskedURL(source domain.Source) string { return outbound.Mask(source.URL) }
 
 // Sources lists what the team shares, and the user's own private feeds, by title.
-func (s *Service) Sources(ctx context.Context, user domain.User) ([]Source, error) {
+func (s *Service) Sources(ctx context.Context, user domain.User) ([]wire.Source, error) {
 	sources, err := s.store.Sources(ctx, user.Team)
 	if err != nil {
 		return nil, err
@@ -67,22 +48,16 @@ func (s *Service) Sources(ctx context.Context, user domain.User) ([]Source, erro
 	slices.SortFunc(sources, func(a, b domain.Source) int {
 		return strings.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title))
 	})
-	return views(sources, func(source domain.Source) Source {
+	return views(sources, func(source domain.Source) wire.Source {
 		_, subscribed := subs[source.ID]
-		return Source{source.ID, source.Kind, source.Title, maskedURL(source), source.Owner != "", subscribed, healthOf(source)}
+		return wire.Source{ID: source.ID, Kind: source.Kind, Title: source.Title, URL: maskedURL(source), Private: source.Owner != "", Subscribed: subscribed, Health: healthOf(source)}
 	}), err
-}
-
-// Credentials open a private feed. They are never shown again.
-type Credentials struct {
-	Username string            `json:"username,omitempty" maxLength:"500" doc:"For basic auth."`
-	Password string            `json:"password,omitempty" maxLength:"2000"`
-	Headers  map[string]string `json:"headers,omitempty"`
 }
 
 const maxHeaderBytes = 8 << 10
 
-func (c Credentials) headers() (map[string]string, error) {
+// headersOf returns the request headers that carry a feed's credentials.
+func headersOf(c wire.Credentials) (map[string]string, error) {
 	headers, size := map[string]string{}, 0
 	for name, value := range c.Headers {
 		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
@@ -101,14 +76,14 @@ func (c Credentials) headers() (map[string]string, error) {
 	return headers, nil
 }
 
-// Hash is a Subscription's HeadersHash for these credentials.
-func (c Credentials) Hash(source string) string {
-	headers, _ := c.headers() // credentials that would be refused equal none that were accepted
+// HeadersHash is a Subscription's HeadersHash for these credentials.
+func HeadersHash(source string, c wire.Credentials) string {
+	headers, _ := headersOf(c) // credentials that would be refused equal none that were accepted
 	return domain.HashID(16, source, fmt.Sprintf("%q", headers))
 }
 
 // feedSource describes the feed at an address that a user typed. Any credential makes it private.
-func (s *Service) feedSource(user domain.User, typed string, credentials Credentials, private bool) (domain.Source, error) {
+func (s *Service) feedSource(user domain.User, typed string, credentials wire.Credentials, private bool) (domain.Source, error) {
 	address, err := feed.Address(typed)
 	if err != nil {
 		return domain.Source{}, err
@@ -123,7 +98,7 @@ func (s *Service) feedSource(user domain.User, typed string, credentials Credent
 		u.User = nil
 		address = u.String()
 	}
-	headers, err := credentials.headers()
+	headers, err := headersOf(credentials)
 	source := domain.Source{Team: user.Team, Kind: domain.Feed, Title: u.Hostname(), Headers: headers}
 	if private || len(headers) > 0 {
 		source.Owner = user.ID

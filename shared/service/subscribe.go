@@ -9,33 +9,25 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/source/feed"
 	"feedme/shared/store"
+	"feedme/shared/wire"
 )
 
-// NewSubscription asks to follow a feed by its address, or one of the team's sources by its id.
-type NewSubscription struct {
-	URL     string `json:"url,omitempty" doc:"A feed's address, or that of a site which names one."`
-	Source  string `json:"source,omitempty" maxLength:"100"`
-	Backlog *int   `json:"backlog,omitempty" minimum:"0" doc:"How many of the newest entries to decide like new ones. 1 by default with a url, else 0."`
-	Private bool   `json:"private,omitempty" doc:"Keep the feed, and what its ratings teach, from the team. Credentials imply it."`
-	SubscriptionChange
-}
-
 // Subscribe follows a source. If the user does already, it changes what the request names.
-func (s *Service) Subscribe(ctx context.Context, user domain.User, request NewSubscription) (Subscription, error) {
+func (s *Service) Subscribe(ctx context.Context, user domain.User, request wire.NewSubscription) (wire.Subscription, error) {
 	sub := newSubscription(user)
 	if err := s.applySubscription(user, &sub, request.SubscriptionChange); err != nil {
-		return Subscription{}, err
+		return wire.Subscription{}, err
 	}
 	subs, err := s.subscriptionsBySource(ctx, user)
 	if err != nil {
-		return Subscription{}, err
+		return wire.Subscription{}, err
 	}
 	var source domain.Source
 	var present []string
 	decide := 0
 	switch {
 	case (request.URL == "") == (request.Source == ""):
-		return Subscription{}, domain.ErrInvalid.Errorf("give either a url or a source")
+		return wire.Subscription{}, domain.ErrInvalid.Errorf("give either a url or a source")
 	case request.URL != "":
 		source, present, err = s.fetchNew(ctx, user, request, subs, &sub)
 		decide, request.Credentials = 1, nil
@@ -49,16 +41,16 @@ func (s *Service) Subscribe(ctx context.Context, user domain.User, request NewSu
 		err = applyFeed(&changed, request.SubscriptionChange) // so that nothing is added if any of it is refused
 	}
 	if err != nil {
-		return Subscription{}, err
+		return wire.Subscription{}, err
 	}
 	if _, exists := subs[source.ID]; !exists {
 		if len(subs) >= domain.MaxSubscriptions {
-			return Subscription{}, errTooManySubscriptions
+			return wire.Subscription{}, errTooManySubscriptions
 		}
 		set(&decide, request.Backlog)
 		joining := s.joining(sub, source, present, decide)
 		if err := s.join(ctx, joining); err != nil {
-			return Subscription{}, err
+			return wire.Subscription{}, err
 		}
 		if request.Interval == nil && request.Credentials == nil {
 			return s.Subscription(ctx, user, subscriptionID(joining.Subscription))
@@ -68,7 +60,7 @@ func (s *Service) Subscribe(ctx context.Context, user domain.User, request NewSu
 			old.URL, old.Via = sub.URL, cmp.Or(sub.Via, old.Via)
 			return nil
 		}); err != nil {
-			return Subscription{}, err
+			return wire.Subscription{}, err
 		}
 	}
 	sub.Source = source.ID
@@ -87,8 +79,8 @@ func newSubscription(user domain.User) domain.Subscription {
 
 // fetchNew reads the feed at the requested address, and returns it with its entries, newest first.
 // It notes the feed's address on sub.
-func (s *Service) fetchNew(ctx context.Context, user domain.User, request NewSubscription, subs map[string]domain.Subscription, sub *domain.Subscription) (domain.Source, []string, error) {
-	var credentials Credentials
+func (s *Service) fetchNew(ctx context.Context, user domain.User, request wire.NewSubscription, subs map[string]domain.Subscription, sub *domain.Subscription) (domain.Source, []string, error) {
+	var credentials wire.Credentials
 	set(&credentials, request.Credentials)
 	source, err := s.feedSource(user, request.URL, credentials, request.Private)
 	if err != nil {

@@ -12,18 +12,18 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 func TestASitesAddressFindsItsFeed(t *testing.T) {
 	f := hosttest.FollowSite(t, hosttest.RSSItem("a"))
 	page := f.Receiver()
 	page.Reply(http.StatusOK, `<html><link rel="alternate" type="application/rss+xml" href="`+f.Sub.URL+`">`)
-	if sub := f.User("bo").Subscribe(service.NewSubscription{URL: page.URL}); sub.Source != f.Sub.Source || sub.URL != f.Sub.URL || sub.Title != "Parish news" {
+	if sub := f.User("bo").Subscribe(wire.NewSubscription{URL: page.URL}); sub.Source != f.Sub.Source || sub.URL != f.Sub.URL || sub.Title != "Parish news" {
 		t.Errorf("got %+v", sub)
 	}
 	page.Reply(http.StatusOK, "<html><p>Welcome")
-	if err := f.Ada.Try(http.MethodPost, "/v1/subscriptions", service.NewSubscription{URL: page.URL}); !errors.Is(err, domain.ErrInvalid) || !strings.Contains(err.Error(), "web page") {
+	if err := f.Ada.Try(http.MethodPost, "/v1/subscriptions", wire.NewSubscription{URL: page.URL}); !errors.Is(err, domain.ErrInvalid) || !strings.Contains(err.Error(), "web page") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -39,7 +39,7 @@ func TestAFeedThatMovedIsStillOneFeed(t *testing.T) {
 				f.Refresh()
 			}
 			for _, address := range []string{f.Sub.URL, home.URL + "/new"} {
-				if sub := f.Ada.Subscribe(service.NewSubscription{URL: address}); sub.ID != f.Sub.ID || sub.URL != home.URL+"/new" {
+				if sub := f.Ada.Subscribe(wire.NewSubscription{URL: address}); sub.ID != f.Sub.ID || sub.URL != home.URL+"/new" {
 					t.Errorf("%s gave %+v", address, sub)
 				}
 			}
@@ -62,36 +62,36 @@ func seenBy(user hosttest.User) (all string) {
 }
 
 func TestAPrivateFeedIsItsOwnersAlone(t *testing.T) {
-	for name, ask := range map[string]func(*service.NewSubscription){
-		"marked": func(r *service.NewSubscription) { r.Private = true },
-		"basic auth": func(r *service.NewSubscription) {
-			r.Credentials = &service.Credentials{Username: "ada", Password: "hunter2"}
+	for name, ask := range map[string]func(*wire.NewSubscription){
+		"marked": func(r *wire.NewSubscription) { r.Private = true },
+		"basic auth": func(r *wire.NewSubscription) {
+			r.Credentials = &wire.Credentials{Username: "ada", Password: "hunter2"}
 		},
-		"header": func(r *service.NewSubscription) {
-			r.Credentials = &service.Credentials{Headers: map[string]string{"x-key": "hunter2"}}
+		"header": func(r *wire.NewSubscription) {
+			r.Credentials = &wire.Credentials{Headers: map[string]string{"x-key": "hunter2"}}
 		},
-		"in the URL": func(r *service.NewSubscription) { r.URL = strings.Replace(r.URL, "//", "//ada:hunter2@", 1) },
+		"in the URL": func(r *wire.NewSubscription) { r.URL = strings.Replace(r.URL, "//", "//ada:hunter2@", 1) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			a := hosttest.New(t)
-			ada, bo, site := a.User("ada"), a.NewUser(service.NewUser{Name: "bo", Admin: true}), a.Receiver()
+			ada, bo, site := a.User("ada"), a.NewUser(wire.NewUser{Name: "bo", Admin: true}), a.Receiver()
 			site.Answer(func(w http.ResponseWriter, r *http.Request) {
 				if _, password, _ := r.BasicAuth(); name != "marked" && password+r.Header.Get("X-Key") != "hunter2" {
 					t.Error("a request lacks the credentials")
 				}
 				hosttest.RSSHandler(hosttest.RSSItem("payslip", "<author>payroll</author>"))(w, r)
 			})
-			request := service.NewSubscription{URL: site.URL + "/s3cret"}
+			request := wire.NewSubscription{URL: site.URL + "/s3cret"}
 			ask(&request)
 			sub := ada.Subscribe(request)
 			a.Advance(time.Hour)
 			ada.Rate(ada.Latest().ID, domain.Up)
-			if own, mates := ada.Counts("author:payroll"), bo.Counts("author:payroll"); own.User.Up != 1 || mates != (service.Counts{}) {
+			if own, mates := ada.Counts("author:payroll"), bo.Counts("author:payroll"); own.User.Up != 1 || mates != (wire.Counts{}) {
 				t.Errorf("the owner's counts are %+v, and a teammate's %+v", own, mates)
 			}
 			bo.Do(http.MethodPost, "/v1/sources/join", nil)
-			if err := bo.Try(http.MethodPost, "/v1/subscriptions", service.NewSubscription{Source: sub.Source}); !errors.Is(err, domain.ErrNotFound) {
+			if err := bo.Try(http.MethodPost, "/v1/subscriptions", wire.NewSubscription{Source: sub.Source}); !errors.Is(err, domain.ErrNotFound) {
 				t.Errorf("joining by id gave %v", err)
 			}
 			if strings.Contains(seenBy(bo), sub.Source) || strings.Contains(seenBy(bo), "s3cret") || strings.Contains(seenBy(ada), "hunter2") {
@@ -111,11 +111,11 @@ func TestAPrivateFeedIsItsOwnersAlone(t *testing.T) {
 func TestAFeedIsNeverSharedByAccident(t *testing.T) {
 	f := hosttest.FollowSite(t, hosttest.RSSItem("a"))
 	bo := f.User("bo")
-	private := bo.Subscribe(service.NewSubscription{URL: f.Site.URL + "/own", Private: true})
-	if again := bo.Subscribe(service.NewSubscription{URL: private.URL}); again.ID != private.ID {
+	private := bo.Subscribe(wire.NewSubscription{URL: f.Site.URL + "/own", Private: true})
+	if again := bo.Subscribe(wire.NewSubscription{URL: private.URL}); again.ID != private.ID {
 		t.Errorf("adding it again gave %+v", again)
 	}
-	for _, request := range []service.NewSubscription{{URL: f.Sub.URL, Private: true}, {Source: f.Sub.Source, Private: true}} {
+	for _, request := range []wire.NewSubscription{{URL: f.Sub.URL, Private: true}, {Source: f.Sub.Source, Private: true}} {
 		if err := f.Ada.Try(http.MethodPost, "/v1/subscriptions", request); !errors.Is(err, domain.ErrInvalid) {
 			t.Errorf("%+v gave %v", request, err)
 		}
@@ -124,8 +124,8 @@ func TestAFeedIsNeverSharedByAccident(t *testing.T) {
 
 func TestATeammateNeverSeesTheQuery(t *testing.T) {
 	f := hosttest.FollowSite(t, "<item><title>a</title><link>#a</link></item>")
-	sub, bo := f.Ada.Subscribe(service.NewSubscription{URL: f.Site.URL + "/other?key=hunter2"}), f.User("bo")
-	joined := bo.Subscribe(service.NewSubscription{Source: sub.Source})
+	sub, bo := f.Ada.Subscribe(wire.NewSubscription{URL: f.Site.URL + "/other?key=hunter2"}), f.User("bo")
+	joined := bo.Subscribe(wire.NewSubscription{Source: sub.Source})
 	f.Site.Reply(http.StatusGone, "")
 	f.Advance(time.Hour)
 	if !strings.HasSuffix(sub.URL, "hunter2") || joined.URL != f.Site.URL+"/other" || strings.Contains(seenBy(bo), "hunter2") {
@@ -133,7 +133,7 @@ func TestATeammateNeverSeesTheQuery(t *testing.T) {
 	}
 }
 
-func importOPML(user hosttest.User, file string) (report service.Imported) {
+func importOPML(user hosttest.User, file string) (report wire.Imported) {
 	answer, err := user.Client.Raw(user.App.T.Context(), http.MethodPost, "/v1/opml", []byte(file))
 	user.App.Must(err)
 	user.App.Must(json.Unmarshal(answer, &report))
@@ -164,7 +164,7 @@ func TestOPMLImportAndExport(t *testing.T) {
 	importOPML(bo, string(exported))
 	f.Drain()
 	var got []string
-	for _, sub := range hosttest.List[service.Subscription](bo.Caller, "/v1/subscriptions") {
+	for _, sub := range hosttest.List[wire.Subscription](bo.Caller, "/v1/subscriptions") {
 		if sub.Private {
 			sub.Title += " (private)"
 		}

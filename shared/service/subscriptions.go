@@ -11,6 +11,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
 	"feedme/shared/store/table"
+	"feedme/shared/wire"
 )
 
 const (
@@ -18,49 +19,11 @@ const (
 	maxFeedTitle = 300
 )
 
-// Subscription is a user following a source.
-type Subscription struct {
-	ID           string            `json:"id"`
-	Source       string            `json:"source"`
-	Kind         domain.SourceKind `json:"kind" enum:"feed,inbox"`
-	URL          string            `json:"url" doc:"Empty for an inbox. Without its query if you joined a teammate's feed by its id."`
-	URLMasked    bool              `json:"url_masked,omitempty" doc:"The url lacks its query."`
-	Via          string            `json:"via,omitempty" doc:"The address that you gave, if it only led to the feed."`
-	Title        string            `json:"title"`
-	Renamed      bool              `json:"renamed,omitempty" doc:"The title is your own, not the source's."`
-	Private      bool              `json:"private"`
-	Credentials  bool              `json:"has_credentials,omitempty"`
-	Headers      []string          `json:"credential_headers,omitempty" doc:"The names of the headers that carry the credentials."`
-	HeadersHash  string            `json:"credentials_hash,omitempty" doc:"Tells whether credentials that you hold are these."`
-	Topics       []string          `json:"topics,omitempty"`
-	Destinations []string          `json:"destinations,omitempty"`
-	Mode         domain.Mode       `json:"mode"`
-	Timing       domain.Timing     `json:"timing"`
-	Edits        bool              `json:"edits"`
-	MutedUntil   time.Time         `json:"muted_until,omitzero"`
-	Interval     int               `json:"interval_minutes,omitempty" doc:"As set by a user."`
-	Every        int               `json:"polled_every_minutes,omitempty" doc:"As in effect."`
-	Health       Health            `json:"health"`
-}
-
-// SubscriptionChange changes the fields that it has.
-type SubscriptionChange struct {
-	Title        *string        `json:"title,omitempty" doc:"Empty for the source's own."`
-	Topics       *[]string      `json:"topics,omitempty"`
-	Destinations *[]string      `json:"destinations,omitempty" doc:"Names or ids. Empty for all of yours."`
-	Mode         *domain.Mode   `json:"mode,omitempty" enum:"auto,filtered,shadow,unfiltered" doc:"auto lets the model hold all but operational alerts, and filtered those too. shadow delivers everything and records what would have been held. unfiltered applies rules only."`
-	Timing       *domain.Timing `json:"timing,omitempty" enum:"instant,daily,weekly"`
-	Edits        *bool          `json:"edits,omitempty" doc:"Alert again when an entry changes."`
-	MutedUntil   *time.Time     `json:"muted_until,omitempty" doc:"A time that has passed ends a mute."`
-	Interval     *int           `json:"interval_minutes,omitempty" doc:"From 1 to 1440, for the whole team. 0 for the default."`
-	Credentials  *Credentials   `json:"credentials,omitempty" doc:"For a private feed."`
-}
-
 // A subscription's id names its user, so that a teammate's is not found.
 func subscriptionID(sub domain.Subscription) string { return sub.User + sub.Source }
 
-func (s *Service) subscriptionView(user domain.User, sub domain.Subscription, source domain.Source) Subscription {
-	view := Subscription{
+func (s *Service) subscriptionView(user domain.User, sub domain.Subscription, source domain.Source) wire.Subscription {
+	view := wire.Subscription{
 		ID: subscriptionID(sub), Source: sub.Source, Kind: source.Kind, URL: maskedURL(source),
 		Title: cmp.Or(sub.Title, source.Title), Renamed: sub.Title != "", Private: source.Owner != "", Credentials: len(source.Headers) > 0,
 		Topics: sub.Topics, Destinations: user.Existing(sub.Destinations), Mode: sub.Mode, Timing: sub.Timing, Edits: sub.Edits,
@@ -71,7 +34,7 @@ func (s *Service) subscriptionView(user domain.User, sub domain.Subscription, so
 	}
 	view.URLMasked, view.Via = sub.URL == "" && view.URL != source.URL, sub.Via
 	if view.Credentials {
-		view.Headers, view.HeadersHash = slices.Sorted(maps.Keys(source.Headers)), Credentials{Headers: source.Headers}.Hash(source.ID)
+		view.Headers, view.HeadersHash = slices.Sorted(maps.Keys(source.Headers)), HeadersHash(source.ID, wire.Credentials{Headers: source.Headers})
 	}
 	if sub.MutedUntil.After(s.Now()) {
 		view.MutedUntil = sub.MutedUntil
@@ -89,7 +52,7 @@ func (s *Service) subscriptionsBySource(ctx context.Context, user domain.User) (
 }
 
 // Subscriptions lists a user's subscriptions, by title.
-func (s *Service) Subscriptions(ctx context.Context, user domain.User) ([]Subscription, error) {
+func (s *Service) Subscriptions(ctx context.Context, user domain.User) ([]wire.Subscription, error) {
 	subs, err := s.store.Subscriptions(ctx, user.Team, user.ID)
 	if err != nil {
 		return nil, err
@@ -98,8 +61,10 @@ func (s *Service) Subscriptions(ctx context.Context, user domain.User) ([]Subscr
 		return domain.FeedRef{Team: sub.Team, Source: sub.Source}
 	}
 	sources, err := s.store.SourcesByID(ctx, table.Strong, views(subs, ref))
-	all := views(subs, func(sub domain.Subscription) Subscription { return s.subscriptionView(user, sub, sources[ref(sub)]) })
-	slices.SortFunc(all, func(a, b Subscription) int {
+	all := views(subs, func(sub domain.Subscription) wire.Subscription {
+		return s.subscriptionView(user, sub, sources[ref(sub)])
+	})
+	slices.SortFunc(all, func(a, b wire.Subscription) int {
 		return strings.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title))
 	})
 	return all, err
@@ -114,16 +79,16 @@ func (s *Service) subscription(ctx context.Context, user domain.User, id string)
 }
 
 // Subscription returns one subscription.
-func (s *Service) Subscription(ctx context.Context, user domain.User, id string) (Subscription, error) {
+func (s *Service) Subscription(ctx context.Context, user domain.User, id string) (wire.Subscription, error) {
 	sub, err := s.subscription(ctx, user, id)
 	if err != nil {
-		return Subscription{}, err
+		return wire.Subscription{}, err
 	}
 	source, err := s.store.Source(ctx, user.Team, sub.Source)
 	return s.subscriptionView(user, sub, source.Value), err
 }
 
-func (s *Service) applySubscription(user domain.User, sub *domain.Subscription, change SubscriptionChange) (err error) {
+func (s *Service) applySubscription(user domain.User, sub *domain.Subscription, change wire.SubscriptionChange) (err error) {
 	set(&sub.Title, change.Title)
 	set(&sub.Topics, change.Topics)
 	set(&sub.Mode, change.Mode)
@@ -148,7 +113,7 @@ func (s *Service) applySubscription(user domain.User, sub *domain.Subscription, 
 	return err
 }
 
-func applyFeed(source *domain.Source, change SubscriptionChange) (err error) {
+func applyFeed(source *domain.Source, change wire.SubscriptionChange) (err error) {
 	if source.Kind != domain.Feed {
 		return domain.ErrInvalid.Errorf("an inbox is not polled, so it has no interval or credentials")
 	}
@@ -160,12 +125,12 @@ func applyFeed(source *domain.Source, change SubscriptionChange) (err error) {
 		return errFollowedAsShared
 	}
 	source.Poll.NotBefore = time.Time{}
-	source.Headers, err = change.Credentials.headers()
+	source.Headers, err = headersOf(*change.Credentials)
 	return err
 }
 
 // ChangeSubscription changes a subscription, or how its feed is fetched.
-func (s *Service) ChangeSubscription(ctx context.Context, user domain.User, id string, change SubscriptionChange) (Subscription, error) {
+func (s *Service) ChangeSubscription(ctx context.Context, user domain.User, id string, change wire.SubscriptionChange) (wire.Subscription, error) {
 	sub, err := s.subscription(ctx, user, id)
 	if err == nil {
 		err = s.applySubscription(user, &sub, change) // so that nothing is changed if any of it is refused
@@ -179,7 +144,7 @@ func (s *Service) ChangeSubscription(ctx context.Context, user domain.User, id s
 		})
 	}
 	if err != nil {
-		return Subscription{}, err
+		return wire.Subscription{}, err
 	}
 	return s.Subscription(ctx, user, id)
 }
@@ -193,24 +158,19 @@ func (s *Service) Unsubscribe(ctx context.Context, user domain.User, id string) 
 	return s.store.Unsubscribe(ctx, sub)
 }
 
-// Refreshed answers a refresh.
-type Refreshed struct {
-	New int `json:"new"`
-}
-
 // Refresh polls a subscription's feed now.
-func (s *Service) Refresh(ctx context.Context, user domain.User, id string) (Refreshed, error) {
+func (s *Service) Refresh(ctx context.Context, user domain.User, id string) (wire.Refreshed, error) {
 	sub, err := s.subscription(ctx, user, id)
 	if err != nil {
-		return Refreshed{}, err
+		return wire.Refreshed{}, err
 	}
 	source, err := s.store.Source(ctx, user.Team, sub.Source)
 	if err != nil {
-		return Refreshed{}, err
+		return wire.Refreshed{}, err
 	}
 	if source.Value.Kind != domain.Feed {
-		return Refreshed{}, domain.ErrInvalid.Errorf("an inbox is not polled; apps push to it")
+		return wire.Refreshed{}, domain.ErrInvalid.Errorf("an inbox is not polled; apps push to it")
 	}
 	n, err := s.ingest.Refresh(ctx, source.Value)
-	return Refreshed{n}, err
+	return wire.Refreshed{New: n}, err
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
+	"feedme/shared/wire"
 )
 
 // History must outlast the wait for a weekly digest.
@@ -16,22 +17,7 @@ const (
 	maxHistoryDays = 3650
 )
 
-// Team is the unit of learning and of isolation.
-type Team struct {
-	ID          string       `json:"id"`
-	Name        string       `json:"name"`
-	Judge       domain.Judge `json:"judge"`
-	HistoryDays int          `json:"history_days"`
-}
-
-// TeamChange changes the fields that it has.
-type TeamChange struct {
-	Name        *string       `json:"name,omitempty"`
-	Judge       *domain.Judge `json:"judge,omitempty" enum:"feedme,nb,pnb,cnb" doc:"The model whose score decides."`
-	HistoryDays *int          `json:"history_days,omitempty" doc:"How long alerts that arrive from now on are kept."`
-}
-
-func teamView(t domain.Team) Team { return Team(t) }
+func teamView(t domain.Team) wire.Team { return wire.Team(t) }
 
 func newTeam(id, name string) domain.Team {
 	return domain.Team{ID: id, Name: name, Judge: domain.JudgeFeedMe, HistoryDays: domain.DefaultHistoryDays}
@@ -78,32 +64,32 @@ func (s *Service) administered(ctx context.Context, caller Caller, named string)
 }
 
 // CreateTeam makes a team, for the operator.
-func (s *Service) CreateTeam(ctx context.Context, request Named) (Team, error) {
+func (s *Service) CreateTeam(ctx context.Context, request wire.Named) (wire.Team, error) {
 	name, err := cleanName(request.Name, "the team a name")
 	if err != nil {
-		return Team{}, err
+		return wire.Team{}, err
 	}
 	team := newTeam(domain.RandomID(8), name)
 	return teamView(team), s.store.CreateTeam(ctx, team)
 }
 
 // Teams lists every team, for the operator.
-func (s *Service) Teams(ctx context.Context) ([]Team, error) {
+func (s *Service) Teams(ctx context.Context) ([]wire.Team, error) {
 	teams, err := s.store.Teams(ctx)
 	return views(teams, teamView), err
 }
 
 // Team returns the caller's team, or any for the operator.
-func (s *Service) Team(ctx context.Context, caller Caller, id string) (Team, error) {
+func (s *Service) Team(ctx context.Context, caller Caller, id string) (wire.Team, error) {
 	team, err := s.teamOf(ctx, caller, id)
 	return teamView(team), err
 }
 
 // ChangeTeam changes a team's settings.
-func (s *Service) ChangeTeam(ctx context.Context, caller Caller, id string, change TeamChange) (Team, error) {
+func (s *Service) ChangeTeam(ctx context.Context, caller Caller, id string, change wire.TeamChange) (wire.Team, error) {
 	team, err := s.administered(ctx, caller, id)
 	if err != nil {
-		return Team{}, err
+		return wire.Team{}, err
 	}
 	team, err = s.store.UpdateTeam(ctx, team.ID, func(t *domain.Team) error {
 		set(&t.Judge, change.Judge)

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/wire"
 )
 
 const maxTokens = 50
@@ -24,42 +24,31 @@ func (s *Service) revoke(ctx context.Context, team, owner string, kind domain.To
 	return s.store.RevokeTokens(ctx, tokens...)
 }
 
-// Named is a request that gives only a name.
-type Named struct {
-	Name string `json:"name"`
+func tokenView(t domain.Token) wire.Token {
+	return wire.Token{ID: t.ID, Name: t.Name, Created: t.Created}
 }
-
-// Token is one of a user's API tokens.
-type Token struct {
-	ID      string    `json:"id"`
-	Name    string    `json:"name"`
-	Created time.Time `json:"created"`
-	Token   string    `json:"token,omitempty" doc:"Shown only when created."`
-}
-
-func tokenView(t domain.Token) Token { return Token{ID: t.ID, Name: t.Name, Created: t.Created} }
 
 // Tokens lists a user's API tokens.
-func (s *Service) Tokens(ctx context.Context, user domain.User) ([]Token, error) {
+func (s *Service) Tokens(ctx context.Context, user domain.User) ([]wire.Token, error) {
 	tokens, err := s.tokens(ctx, user.Team, user.ID, domain.APIToken)
 	return views(tokens, tokenView), err
 }
 
 // CreateToken makes an API token.
-func (s *Service) CreateToken(ctx context.Context, user domain.User, request Named) (Token, error) {
+func (s *Service) CreateToken(ctx context.Context, user domain.User, request wire.Named) (wire.Token, error) {
 	name, err := cleanName(request.Name, "the token a name")
 	if err != nil {
-		return Token{}, err
+		return wire.Token{}, err
 	}
 	if user.Channel {
-		return Token{}, domain.ErrInvalid.Errorf("a shared channel has no tokens; its managers act for it with their own")
+		return wire.Token{}, domain.ErrInvalid.Errorf("a shared channel has no tokens; its managers act for it with their own")
 	}
 	existing, err := s.Tokens(ctx, user)
 	if err != nil {
-		return Token{}, err
+		return wire.Token{}, err
 	}
 	if len(existing) >= maxTokens {
-		return Token{}, domain.ErrInvalid.Errorf("a user has at most %d API tokens; delete one first", maxTokens)
+		return wire.Token{}, domain.ErrInvalid.Errorf("a user has at most %d API tokens; delete one first", maxTokens)
 	}
 	token, secret, err := s.store.IssueToken(ctx, domain.Token{Team: user.Team, Kind: domain.APIToken, Owner: user.ID, Name: name})
 	view := tokenView(token)
@@ -76,13 +65,13 @@ func (s *Service) token(ctx context.Context, user domain.User, id string) (domai
 }
 
 // RenameToken changes the name of an API token.
-func (s *Service) RenameToken(ctx context.Context, user domain.User, id string, request Named) (Token, error) {
+func (s *Service) RenameToken(ctx context.Context, user domain.User, id string, request wire.Named) (wire.Token, error) {
 	token, err := s.token(ctx, user, id)
 	if err == nil {
 		token.Name, err = cleanName(request.Name, "the token a name")
 	}
 	if err != nil {
-		return Token{}, err
+		return wire.Token{}, err
 	}
 	return tokenView(token), s.store.RenameToken(ctx, token, token.Name)
 }

@@ -6,45 +6,13 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/wire"
 )
 
-// User is a person or a shared channel, as teammates see them.
-type User struct {
-	ID       string    `json:"id"`
-	Name     string    `json:"name"`
-	Team     string    `json:"team"`
-	Admin    bool      `json:"admin"`
-	Channel  bool      `json:"channel"`
-	Managers []string  `json:"managers,omitempty"`
-	Invited  bool      `json:"invited,omitempty" doc:"Has not signed in yet."`
-	Created  time.Time `json:"created"`
-
-	Token     string `json:"token,omitempty" doc:"A first API token. Shown only when the user is created."`
-	SignInURL string `json:"signin_url,omitempty" doc:"Shown only when the user is invited."`
-}
-
-// NewUser asks for a user.
-type NewUser struct {
-	Name     string   `json:"name"`
-	Team     string   `json:"team,omitempty" maxLength:"100" doc:"For the operator. The default team if absent."`
-	Admin    bool     `json:"admin,omitempty" doc:"May invite and remove users, and manages every shared channel."`
-	Invite   bool     `json:"invite,omitempty" doc:"Answer with a sign-in link in place of a token."`
-	Channel  bool     `json:"channel,omitempty" doc:"A shared channel, which has no token: managers act for it with the FeedMe-As header."`
-	Managers []string `json:"managers,omitempty" doc:"Names or ids of a channel's managers."`
-}
-
-// UserChange changes the fields that it has.
-type UserChange struct {
-	Name     *string   `json:"name,omitempty"`
-	Admin    *bool     `json:"admin,omitempty"`
-	Managers *[]string `json:"managers,omitempty"`
-}
-
-func userView(u domain.User) User {
-	return User{ID: u.ID, Name: u.Name, Team: u.Team, Admin: u.Admin, Channel: u.Channel, Managers: u.Managers, Invited: u.Invited, Created: u.Created}
+func userView(u domain.User) wire.User {
+	return wire.User{ID: u.ID, Name: u.Name, Team: u.Team, Admin: u.Admin, Channel: u.Channel, Managers: u.Managers, Invited: u.Invited, Created: u.Created}
 }
 
 // userID finds a user by id or name among a team's.
@@ -104,14 +72,14 @@ func (s *Service) EnsureFirstUser(ctx context.Context, name string) (bool, error
 	if err != nil || len(names) > 0 {
 		return false, err
 	}
-	_, err = s.createUser(ctx, Caller{Operator: true}, NewUser{Name: name, Admin: true, Invite: true})
+	_, err = s.createUser(ctx, Caller{Operator: true}, wire.NewUser{Name: name, Admin: true, Invite: true})
 	if errors.Is(err, domain.ErrExists) {
 		return false, nil
 	}
 	return err == nil, err
 }
 
-func (s *Service) createUser(ctx context.Context, caller Caller, request NewUser) (domain.User, error) {
+func (s *Service) createUser(ctx context.Context, caller Caller, request wire.NewUser) (domain.User, error) {
 	team, err := s.administered(ctx, caller, request.Team)
 	if err != nil {
 		return domain.User{}, err
@@ -130,24 +98,24 @@ func (s *Service) createUser(ctx context.Context, caller Caller, request NewUser
 }
 
 // CreateUser adds a person or a shared channel to a team.
-func (s *Service) CreateUser(ctx context.Context, caller Caller, request NewUser) (User, error) {
+func (s *Service) CreateUser(ctx context.Context, caller Caller, request wire.NewUser) (wire.User, error) {
 	user, err := s.createUser(ctx, caller, request)
 	view := userView(user)
 	if err != nil || user.Channel {
 		return view, err
 	}
 	if request.Invite {
-		link, err := s.SignInLink(ctx, caller, SignInRequest{User: user.ID, Team: user.Team})
+		link, err := s.SignInLink(ctx, caller, wire.SignInRequest{User: user.ID, Team: user.Team})
 		view.SignInURL = link.URL
 		return view, err
 	}
-	token, err := s.CreateToken(ctx, user, Named{"First token"})
+	token, err := s.CreateToken(ctx, user, wire.Named{Name: "First token"})
 	view.Token = token.Token
 	return view, err
 }
 
 // Users lists a team's users, by name.
-func (s *Service) Users(ctx context.Context, caller Caller, teamID string) ([]User, error) {
+func (s *Service) Users(ctx context.Context, caller Caller, teamID string) ([]wire.User, error) {
 	team, err := s.teamOf(ctx, caller, teamID)
 	if err != nil {
 		return nil, err
@@ -158,7 +126,7 @@ func (s *Service) Users(ctx context.Context, caller Caller, teamID string) ([]Us
 }
 
 // Channels lists the shared channels that a user manages.
-func (s *Service) Channels(ctx context.Context, user domain.User) ([]User, error) {
+func (s *Service) Channels(ctx context.Context, user domain.User) ([]wire.User, error) {
 	users, err := s.store.Users(ctx, user.Team)
 	return views(slices.DeleteFunc(users, func(other domain.User) bool { return !user.Manages(other) }), userView), err
 }
@@ -178,13 +146,13 @@ func (s *Service) controlled(ctx context.Context, caller Caller, teamID, named s
 }
 
 // ChangeUser renames a user, or changes who is an admin or manages a channel.
-func (s *Service) ChangeUser(ctx context.Context, caller Caller, team, named string, change UserChange) (User, error) {
+func (s *Service) ChangeUser(ctx context.Context, caller Caller, team, named string, change wire.UserChange) (wire.User, error) {
 	user, err := s.controlled(ctx, caller, team, named)
 	if err != nil {
-		return User{}, err
+		return wire.User{}, err
 	}
 	if change.Admin != nil && !caller.Operator && !caller.User.Admin {
-		return User{}, errNotAdmin
+		return wire.User{}, errNotAdmin
 	}
 	user, err = s.store.UpdateUser(ctx, user.Team, user.ID, func(u *domain.User) error {
 		managers := u.Managers

@@ -18,12 +18,11 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/host"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
 	"feedme/shared/service/backup"
 	"feedme/shared/store"
 	queuebolt "feedme/shared/store/queue/bolt"
 	tablebolt "feedme/shared/store/table/bolt"
+	"feedme/shared/wire"
 )
 
 const fixtureFolder = "testdata/format1"
@@ -32,7 +31,7 @@ const fixtureFolder = "testdata/format1"
 type witness struct {
 	Now        time.Time
 	Token      string
-	Inbox      service.Inbox
+	Inbox      wire.Inbox
 	RatingLink string
 	// Answers are the API's, by path.
 	Answers map[string]any
@@ -115,7 +114,7 @@ func (w witness) confirm(a *hosttest.App, outside *internet) {
 	}
 	known := len(ada.History())
 	outside.feed = presentEntry + departedEntry
-	hosttest.Inbox{Caller: a.With(w.Inbox.Token), Inbox: w.Inbox}.Push(api.PushedAlert{ID: "0", Title: "Pushed before"})
+	hosttest.Inbox{Caller: a.With(w.Inbox.Token), Inbox: w.Inbox}.Push(wire.PushedAlert{ID: "0", Title: "Pushed before"})
 	a.Advance(time.Hour)
 	if history := ada.History(); len(history) != known+1 || history[0].Title != "Undecided" || history[0].Score == nil {
 		t.Errorf("the history grew by %d, and its latest is %+v", len(history)-known, history[0])

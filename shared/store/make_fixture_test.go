@@ -15,10 +15,9 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
 	"feedme/shared/service/backup"
 	"feedme/shared/store"
+	"feedme/shared/wire"
 )
 
 var makeFixture = flag.Bool("make-fixture", false, "write the fixture of the present format version")
@@ -49,31 +48,31 @@ func TestMakeFixture(t *testing.T) {
 
 // useEverything leaves a record of every kind, one delivery pending and one alert undecided.
 func useEverything(a *hosttest.App, outside *internet) witness {
-	ada, bob := a.NewUser(service.NewUser{Name: "Ada", Admin: true}), a.User("Bob")
-	a.NewUser(service.NewUser{Name: "Ops", Channel: true, Managers: []string{"Bob"}})
-	a.Operator.Do(http.MethodPost, "/v1/teams", service.Named{Name: "Another"})
-	ada.Do(http.MethodPatch, "/v1/me", service.SettingsChange{
+	ada, bob := a.NewUser(wire.NewUser{Name: "Ada", Admin: true}), a.User("Bob")
+	a.NewUser(wire.NewUser{Name: "Ops", Channel: true, Managers: []string{"Bob"}})
+	a.Operator.Do(http.MethodPost, "/v1/teams", wire.Named{Name: "Another"})
+	ada.Do(http.MethodPatch, "/v1/me", wire.SettingsChange{
 		MissBudget: new(0.0), TimeZone: new("Europe/Berlin"), Quiet: &domain.QuietHours{From: "22:00", Until: "07:00"},
 		Digest:    &domain.Digest{At: "09:00", Weekday: "friday", Held: true},
 		Interests: &domain.Interests{Words: []string{"comet"}, Authors: []string{"Kim"}, Topics: map[string]domain.TopicView{"space": {Liking: 6, Familiarity: 2}}},
 	})
-	hook := hosttest.Call[service.Destination](ada.Caller, http.MethodPost, "/v1/destinations", map[string]any{"url": "https://app.example/hook", "track_opens": true})
-	ada.Do(http.MethodPost, "/v1/destinations", service.NewDestination{Kind: domain.Desktop})
+	hook := hosttest.Call[wire.Destination](ada.Caller, http.MethodPost, "/v1/destinations", map[string]any{"url": "https://app.example/hook", "track_opens": true})
+	ada.Do(http.MethodPost, "/v1/destinations", wire.NewDestination{Kind: domain.Desktop})
 	bob.Do(http.MethodPost, "/v1/destinations", map[string]any{"kind": "telegram", "url": "https://api.telegram.org/bot1:example/sendMessage", "chat_id": "1"})
-	ada.Do(http.MethodPost, "/v1/rules", service.RuleChange{When: new(`title == "Build 1 passed"`), Action: new(domain.Hold), Expires: new(a.Now().AddDate(1, 0, 0))})
-	ada.Do(http.MethodPost, "/v1/rules", service.RuleChange{When: new(`title == "Pending"`), Action: new(domain.Deliver), Destinations: &[]string{hook.ID}})
+	ada.Do(http.MethodPost, "/v1/rules", wire.RuleChange{When: new(`title == "Build 1 passed"`), Action: new(domain.Hold), Expires: new(a.Now().AddDate(1, 0, 0))})
+	ada.Do(http.MethodPost, "/v1/rules", wire.RuleChange{When: new(`title == "Pending"`), Action: new(domain.Deliver), Destinations: &[]string{hook.ID}})
 
 	outside.feed = presentEntry + departedEntry
 	ada.Do(http.MethodPost, "/v1/subscriptions", map[string]any{"url": "https://news.example/feed", "topics": []string{"space"}, "edits": true, "interval_minutes": 5, "backlog": 2})
-	ada.Subscribe(service.NewSubscription{URL: "https://private.example/feed", SubscriptionChange: service.SubscriptionChange{
-		Title: new("Mine"), Timing: new(domain.Weekly), Credentials: &service.Credentials{Username: "ada", Password: "example"},
+	ada.Subscribe(wire.NewSubscription{URL: "https://private.example/feed", SubscriptionChange: wire.SubscriptionChange{
+		Title: new("Mine"), Timing: new(domain.Weekly), Credentials: &wire.Credentials{Username: "ada", Password: "example"},
 	}})
 	outside.feed = presentEntry
 	a.Advance(20 * time.Minute)
 
 	inbox := ada.Inbox("builds", bob)
 	for i := range 4 {
-		inbox.Push(api.PushedAlert{
+		inbox.Push(wire.PushedAlert{
 			ID: fmt.Sprint(i), Title: fmt.Sprintf("Build %d %s", i, []string{"failed", "passed"}[i%2]), Author: "Kim", Tags: []string{"ci"},
 			Summary: "The nightly build has ended.", URL: fmt.Sprint("https://ci.example/builds/", i), Published: a.Now(),
 			Attributes: map[string]domain.Value{"branch": domain.Text("main"), "minutes": domain.Number(12.5), "nightly": domain.Flag(true), "jobs": domain.List("test", "lint")},
@@ -87,9 +86,9 @@ func useEverything(a *hosttest.App, outside *internet) witness {
 	}
 	a.Advance(time.Minute)
 	outside.down = true
-	inbox.Push(api.PushedAlert{Title: "Pending"})
+	inbox.Push(wire.PushedAlert{Title: "Pending"})
 	a.Advance(5 * time.Minute)
-	inbox.Do(http.MethodPost, "/v1/inboxes/"+inbox.ID+"/alerts", api.PushedAlert{Title: "Undecided"})
+	inbox.Do(http.MethodPost, "/v1/inboxes/"+inbox.ID+"/alerts", wire.PushedAlert{Title: "Undecided"})
 
 	w := witness{Now: a.Now(), Token: ada.Token, Inbox: inbox.Inbox, Answers: map[string]any{}}
 	for _, body := range outside.posted {

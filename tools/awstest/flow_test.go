@@ -14,13 +14,11 @@ import (
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
-	"feedme/shared/filter"
 	"feedme/shared/host/hosttest"
 	"feedme/shared/host/onlambda"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
 	"feedme/shared/store"
 	"feedme/shared/store/queue"
+	"feedme/shared/wire"
 	"feedme/tools/template"
 )
 
@@ -29,7 +27,7 @@ func TestTheWholeWay(t *testing.T) {
 	s, o := deploy(t), newWorld(t)
 	ada := s.user("ada")
 	s.webhook(ada, o.url+"/hook")
-	var sub service.Subscription
+	var sub wire.Subscription
 	var deploys crowd
 	for _, part := range []struct {
 		name string
@@ -62,21 +60,21 @@ func TestTheWholeWay(t *testing.T) {
 	}
 }
 
-func feedToScore(s *stack, o *world, ada service.User) service.Subscription {
+func feedToScore(s *stack, o *world, ada wire.User) wire.Subscription {
 	o.publish("Hello")
-	sub := call[service.Subscription](s, ada.Token, http.MethodPost, "/v1/subscriptions", service.NewSubscription{URL: o.url + "/feed", Backlog: new(0)})
+	sub := call[wire.Subscription](s, ada.Token, http.MethodPost, "/v1/subscriptions", wire.NewSubscription{URL: o.url + "/feed", Backlog: new(0)})
 	s.drain()
 	o.publish("Nightly build passed")
 	s.tick()
 	first := o.only(s, "Nightly build passed")
 
-	if s.open(http.MethodGet, first.Links.Down); s.counts(ada, "") != (service.Counts{}) {
+	if s.open(http.MethodGet, first.Links.Down); s.counts(ada, "") != (wire.Counts{}) {
 		s.Error("opening a link rated the alert")
 	}
 	s.open(http.MethodPost, first.Links.Down)
 	s.open(http.MethodPost, first.Links.Down)
 	s.drain()
-	if got, one := s.counts(ada, "word:nightly"), (filter.Count{Down: 1}); got != (service.Counts{User: one, Team: one}) {
+	if got, one := s.counts(ada, "word:nightly"), (wire.Count{Down: 1}); got != (wire.Counts{User: one, Team: one}) {
 		s.Errorf("one thumb down, pressed twice, counts as %+v", got)
 	}
 
@@ -92,7 +90,7 @@ func feedToScore(s *stack, o *world, ada service.User) service.Subscription {
 }
 
 // overdueJobs files work for each queue as if its message had been lost.
-func overdueJobs(s *stack, ada service.User, sub service.Subscription) {
+func overdueJobs(s *stack, ada wire.User, sub wire.Subscription) {
 	records := store.New(s.table(time.Now), time.Now)
 	jobs := []domain.Job{
 		{Batch: &domain.Batch{Team: domain.DefaultTeam, Source: sub.Source, Alerts: []string{s.history(ada)[0].ID}, Users: []string{ada.ID}}},
@@ -111,7 +109,7 @@ func overdueJobs(s *stack, ada service.User, sub service.Subscription) {
 }
 
 // poisonMessage shares a batch with real work, and is then handled with the command line.
-func poisonMessage(s *stack, o *world, ada service.User, sub service.Subscription) {
+func poisonMessage(s *stack, o *world, ada wire.User, sub wire.Subscription) {
 	must(s.T, s.queues.Send(s.Context(), queue.Classify, queue.Message{Body: []byte(`{"poison":true}`)}))
 	o.publish("Release shipped")
 	call[client.None](s, ada.Token, http.MethodPost, "/v1/subscriptions/"+sub.ID+"/refresh", nil)
@@ -120,7 +118,7 @@ func poisonMessage(s *stack, o *world, ada service.User, sub service.Subscriptio
 
 	want := func(depth queue.Depth) {
 		s.Helper()
-		depths := call[service.Page[queue.Depth]](s, template.LocalToken, http.MethodGet, "/v1/queues", nil).Items
+		depths := call[wire.Page[queue.Depth]](s, template.LocalToken, http.MethodGet, "/v1/queues", nil).Items
 		if got := depths[slices.Index(queue.Names, queue.Classify)]; got != depth {
 			s.Errorf("got %+v, want %+v", got, depth)
 		}
@@ -144,22 +142,22 @@ func poisonMessage(s *stack, o *world, ada service.User, sub service.Subscriptio
 
 // crowd is an inbox, its followers, and the alert that they have all rated.
 type crowd struct {
-	inbox service.Inbox
-	users []service.User
+	inbox wire.Inbox
+	users []wire.User
 	alert string
 }
 
 // simultaneousRatings has 16 users rate one alert, so that all their transactions want the same items.
 func simultaneousRatings(s *stack) crowd {
-	users := make([]service.User, 16)
+	users := make([]wire.User, 16)
 	for i := range users {
 		users[i] = s.user(fmt.Sprint("user", i))
 	}
-	inbox := call[service.Inbox](s, users[0].Token, http.MethodPost, "/v1/inboxes", service.Named{Name: "Deploys"})
+	inbox := call[wire.Inbox](s, users[0].Token, http.MethodPost, "/v1/inboxes", wire.Named{Name: "Deploys"})
 	for _, user := range users {
-		call[client.None](s, user.Token, http.MethodPost, "/v1/subscriptions", service.NewSubscription{Source: inbox.ID})
+		call[client.None](s, user.Token, http.MethodPost, "/v1/subscriptions", wire.NewSubscription{Source: inbox.ID})
 	}
-	call[client.None](s, inbox.Token, http.MethodPost, "/v1/inboxes/"+inbox.ID+"/alerts", api.PushedAlert{Title: "Rollback", Author: "grace"})
+	call[client.None](s, inbox.Token, http.MethodPost, "/v1/inboxes/"+inbox.ID+"/alerts", wire.PushedAlert{Title: "Rollback", Author: "grace"})
 	s.drain()
 
 	alert := s.history(users[0])[0].ID
@@ -168,7 +166,7 @@ func simultaneousRatings(s *stack) crowd {
 	for i, user := range users {
 		raters.Go(func() {
 			thumb := []domain.Thumb{domain.Up, domain.Up, domain.Up, domain.Down}[i%4]
-			_, err := client.Call[service.Rated](s.Context(), client.Client{BaseURL: s.url, Token: user.Token}, http.MethodPut, path, service.NewRating{Rating: thumb})
+			_, err := client.Call[wire.Rated](s.Context(), client.Client{BaseURL: s.url, Token: user.Token}, http.MethodPut, path, wire.NewRating{Rating: thumb})
 			if err != nil {
 				s.Error(err)
 			}
@@ -176,7 +174,7 @@ func simultaneousRatings(s *stack) crowd {
 	}
 	raters.Wait()
 	s.drain()
-	if got, want := s.counts(users[0], "author:grace"), (service.Counts{User: filter.Count{Up: 1}, Team: filter.Count{Up: 12, Down: 4}}); got != want {
+	if got, want := s.counts(users[0], "author:grace"), (wire.Counts{User: wire.Count{Up: 1}, Team: wire.Count{Up: 12, Down: 4}}); got != want {
 		s.Errorf("got %+v, want %+v", got, want)
 	}
 	s.Logf("16 ratings met %d conflicts", s.gate.conflicts)
@@ -186,7 +184,7 @@ func simultaneousRatings(s *stack) crowd {
 // queuedRating flips a thumb under contention that does not end, and the like earns a teammate a second look.
 func queuedRating(s *stack, c crowd) {
 	late, records := s.user("late"), store.New(s.table(time.Now), time.Now)
-	call[client.None](s, late.Token, http.MethodPost, "/v1/subscriptions", service.NewSubscription{Source: c.inbox.ID})
+	call[client.None](s, late.Token, http.MethodPost, "/v1/subscriptions", wire.NewSubscription{Source: c.inbox.ID})
 	team, err := records.Team(s.Context(), domain.DefaultTeam)
 	must(s.T, err)
 	held := domain.Decision{User: late.ID, Alert: c.alert, Source: c.inbox.ID, Verdict: domain.Hold, Assessment: &domain.Assessment{}}
@@ -194,10 +192,10 @@ func queuedRating(s *stack, c crowd) {
 	must(s.T, err)
 
 	s.gate.contended.Store(true)
-	rated := call[service.Rated](s, c.users[3].Token, http.MethodPut, "/v1/alerts/"+c.alert+"/rating", service.NewRating{Rating: domain.Up})
+	rated := call[wire.Rated](s, c.users[3].Token, http.MethodPut, "/v1/alerts/"+c.alert+"/rating", wire.NewRating{Rating: domain.Up})
 	s.gate.contended.Store(false)
 	s.drain()
-	if got, want := s.counts(late, "author:grace").Team, (filter.Count{Up: 13, Down: 3}); !rated.Queued || got != want {
+	if got, want := s.counts(late, "author:grace").Team, (wire.Count{Up: 13, Down: 3}); !rated.Queued || got != want {
 		s.Errorf("after %+v the team has %+v, want %+v", rated, got, want)
 	}
 	if got := s.history(late)[0].Reason; got.By != domain.BySecondLook {
@@ -207,7 +205,7 @@ func queuedRating(s *stack, c crowd) {
 
 // burst asks for more decisions than one message may make, which classify hands on to itself.
 func burst(s *stack, c crowd) {
-	alerts := make([]api.PushedAlert, 13)
+	alerts := make([]wire.PushedAlert, 13)
 	for i := range alerts {
 		alerts[i].Title = fmt.Sprint("Deploy ", i)
 	}
@@ -218,7 +216,7 @@ func burst(s *stack, c crowd) {
 	}
 }
 
-func deadDestination(s *stack, o *world, ada service.User, sub service.Subscription) {
+func deadDestination(s *stack, o *world, ada wire.User, sub wire.Subscription) {
 	gone := s.webhook(ada, o.url+"/gone")
 	o.publish("Release withdrawn")
 	call[client.None](s, ada.Token, http.MethodPost, "/v1/subscriptions/"+sub.ID+"/refresh", nil)
@@ -231,7 +229,7 @@ func deadDestination(s *stack, o *world, ada service.User, sub service.Subscript
 }
 
 // upkeep is the rarer work, whose calls the roles must allow too.
-func upkeep(s *stack, o *world, ada service.User) {
+func upkeep(s *stack, o *world, ada wire.User) {
 	opml := `<opml version="2.0"><body><outline text="More" xmlUrl="` + o.url + `/feed?more"/></body></opml>`
 	_, err := client.Client{BaseURL: s.url, Token: ada.Token}.Raw(s.Context(), http.MethodPost, "/v1/opml", []byte(opml))
 	must(s.T, err)
@@ -239,7 +237,7 @@ func upkeep(s *stack, o *world, ada service.User) {
 
 	call[client.None](s, template.LocalToken, http.MethodDelete, "/v1/users/"+ada.ID, nil)
 	s.drain()
-	if got := s.counts(s.user("after"), "word:nightly"); got != (service.Counts{}) {
+	if got := s.counts(s.user("after"), "word:nightly"); got != (wire.Counts{}) {
 		s.Errorf("a deleted user's rating still counts: %+v", got)
 	}
 
@@ -247,7 +245,7 @@ func upkeep(s *stack, o *world, ada service.User) {
 	s.feedme("backup", file)
 	restored := deploy(s.T)
 	restored.feedme("restore", file)
-	if got, want := restored.counts(restored.user("new"), "author:grace").Team, (filter.Count{Up: 13, Down: 3}); got != want {
+	if got, want := restored.counts(restored.user("new"), "author:grace").Team, (wire.Count{Up: 13, Down: 3}); got != want {
 		s.Errorf("a restored stack has %+v, want %+v", got, want)
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"feedme/shared/client"
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 	"feedme/tools/template"
 )
 
@@ -27,16 +27,16 @@ func call[Out any](s *stack, token, method, path string, in any) Out {
 	return out
 }
 
-func (s *stack) user(name string) service.User {
-	return call[service.User](s, template.LocalToken, http.MethodPost, "/v1/users", service.NewUser{Name: name})
+func (s *stack) user(name string) wire.User {
+	return call[wire.User](s, template.LocalToken, http.MethodPost, "/v1/users", wire.NewUser{Name: name})
 }
 
-func (s *stack) history(user service.User) []domain.Item {
-	return call[service.Page[domain.Item]](s, user.Token, http.MethodGet, "/v1/alerts", nil).Items
+func (s *stack) history(user wire.User) []domain.Item {
+	return call[wire.Page[domain.Item]](s, user.Token, http.MethodGet, "/v1/alerts", nil).Items
 }
 
-func (s *stack) counts(user service.User, feature string) service.Counts {
-	return call[service.Counts](s, user.Token, http.MethodGet, "/v1/model/counts?feature="+feature, nil)
+func (s *stack) counts(user wire.User, feature string) wire.Counts {
+	return call[wire.Counts](s, user.Token, http.MethodGet, "/v1/model/counts?feature="+feature, nil)
 }
 
 // world is a feed and a webhook.
@@ -86,10 +86,10 @@ func (o *world) only(s *stack, title string) hosttest.Delivered {
 	return got[0]
 }
 
-func (s *stack) webhook(user service.User, url string) service.Destination {
-	request := service.NewDestination{Kind: domain.Webhook}
+func (s *stack) webhook(user wire.User, url string) wire.Destination {
+	request := wire.NewDestination{Kind: domain.Webhook}
 	request.URL = &url
-	return call[service.Destination](s, user.Token, http.MethodPost, "/v1/destinations", request)
+	return call[wire.Destination](s, user.Token, http.MethodPost, "/v1/destinations", request)
 }
 
 func (s *stack) open(method, link string) {

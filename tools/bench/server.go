@@ -18,8 +18,8 @@ import (
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
-	"feedme/shared/service"
 	"feedme/shared/store/queue"
+	"feedme/shared/wire"
 )
 
 // server is a feedme serve with its default settings, on a new data folder.
@@ -64,7 +64,7 @@ func withServer(ctx context.Context, n int, do func(*server) error) (err error) 
 	go func() { _, _ = io.Copy(io.Discard, output) }()
 	s.operator.BaseURL = regexp.MustCompile(`http://[\d.:]+`).FindString(greeting)
 	for i := range n {
-		user, err := post[service.User](ctx, s.operator, "/v1/users", service.NewUser{Name: fmt.Sprint("user", i)})
+		user, err := post[wire.User](ctx, s.operator, "/v1/users", wire.NewUser{Name: fmt.Sprint("user", i)})
 		if err != nil {
 			return err
 		}

@@ -6,14 +6,13 @@ import (
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 const lessons = 300
 
 // shadow has the model decide every alert in full and then delivers it anyway, so that all can be counted.
-var shadow = service.SubscriptionChange{Mode: new(domain.Shadow)}
+var shadow = wire.SubscriptionChange{Mode: new(domain.Shadow)}
 
 // inbox is one that every user follows.
 type inbox struct {
@@ -22,17 +21,17 @@ type inbox struct {
 }
 
 func (s *server) inbox(ctx context.Context) (inbox, error) {
-	made, err := post[service.Inbox](ctx, s.users[0], "/v1/inboxes", service.Named{Name: "Bench"})
+	made, err := post[wire.Inbox](ctx, s.users[0], "/v1/inboxes", wire.Named{Name: "Bench"})
 	if err == nil {
 		err = each(len(s.users), func(i int) error {
-			_, err := post[client.None](ctx, s.users[i], "/v1/subscriptions", service.NewSubscription{Source: made.ID, SubscriptionChange: shadow})
+			_, err := post[client.None](ctx, s.users[i], "/v1/subscriptions", wire.NewSubscription{Source: made.ID, SubscriptionChange: shadow})
 			return err
 		})
 	}
 	return inbox{client.Client{BaseURL: s.operator.BaseURL, Token: made.Token}, made.ID}, err
 }
 
-func (i inbox) push(ctx context.Context, alerts ...api.PushedAlert) error {
+func (i inbox) push(ctx context.Context, alerts ...wire.PushedAlert) error {
 	_, err := post[client.None](ctx, i.sender, "/v1/inboxes/"+i.id+"/alerts", alerts)
 	return err
 }
@@ -43,7 +42,7 @@ func (s *server) rate(ctx context.Context, user int, item domain.Item) error {
 	if (int(item.Author[len(item.Author)-1])+user/2)%2 == 0 {
 		thumb = domain.Down
 	}
-	_, err := client.Call[client.None](ctx, s.users[user], http.MethodPut, "/v1/alerts/"+item.ID+"/rating", service.NewRating{Rating: thumb})
+	_, err := client.Call[client.None](ctx, s.users[user], http.MethodPut, "/v1/alerts/"+item.ID+"/rating", wire.NewRating{Rating: thumb})
 	return err
 }
 
@@ -58,13 +57,13 @@ func (s *server) train(ctx context.Context, w *world) (inbox, error) {
 		return in, err
 	}
 	return in, each(len(s.users), func(i int) error {
-		hook := service.DestinationChange{URL: new(w.hookURL(i))}
-		_, err := post[client.None](ctx, s.users[i], "/v1/destinations", service.NewDestination{DestinationChange: hook})
+		hook := wire.DestinationChange{URL: new(w.hookURL(i))}
+		_, err := post[client.None](ctx, s.users[i], "/v1/destinations", wire.NewDestination{DestinationChange: hook})
 		return err
 	})
 }
 
-func (s *server) teach(ctx context.Context, in inbox, alerts []api.PushedAlert) error {
+func (s *server) teach(ctx context.Context, in inbox, alerts []wire.PushedAlert) error {
 	if err := in.push(ctx, alerts...); err != nil {
 		return err
 	}

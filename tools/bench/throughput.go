@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"feedme/shared/client"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 const (
@@ -62,10 +62,10 @@ func (l load) onFeedMe(ctx context.Context) (r result, err error) {
 		if _, err := s.train(ctx, w); err != nil {
 			return err
 		}
-		subscriptions := make([]service.Subscription, feedCount*l.subscribers)
+		subscriptions := make([]wire.Subscription, feedCount*l.subscribers)
 		err := each(len(subscriptions), func(i int) (err error) {
-			request := service.NewSubscription{URL: w.feedURL(i % feedCount), Backlog: new(0), SubscriptionChange: shadow}
-			subscriptions[i], err = post[service.Subscription](ctx, s.users[i/feedCount], "/v1/subscriptions", request)
+			request := wire.NewSubscription{URL: w.feedURL(i % feedCount), Backlog: new(0), SubscriptionChange: shadow}
+			subscriptions[i], err = post[wire.Subscription](ctx, s.users[i/feedCount], "/v1/subscriptions", request)
 			return err
 		})
 		if err = cmp.Or(err, s.idle(ctx)); err != nil {

@@ -13,7 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"feedme/shared/server/api"
+	"feedme/shared/wire"
 )
 
 const (
@@ -35,7 +35,7 @@ var vocabulary = sync.OnceValue(func() []string {
 })
 
 // entry makes up the nth alert. Its link starts with path.
-func entry(path string, n int) api.PushedAlert {
+func entry(path string, n int) wire.PushedAlert {
 	chance := rand.New(rand.NewPCG(uint64(len(path)), uint64(n)))
 	zipf := rand.NewZipf(chance, 1.05, 8, uint64(len(vocabulary())-1))
 	text := func(size int) string {
@@ -46,11 +46,11 @@ func entry(path string, n int) api.PushedAlert {
 		return b.String()[:size-1] + "."
 	}
 	link := fmt.Sprint("https://example.com", path, n)
-	return api.PushedAlert{ID: link, URL: link, Title: text(60), Summary: text(summaryBytes), Author: fmt.Sprint("Desk ", chance.IntN(50))}
+	return wire.PushedAlert{ID: link, URL: link, Title: text(60), Summary: text(summaryBytes), Author: fmt.Sprint("Desk ", chance.IntN(50))}
 }
 
-func entries(path string, from, n int) []api.PushedAlert {
-	all := make([]api.PushedAlert, n)
+func entries(path string, from, n int) []wire.PushedAlert {
+	all := make([]wire.PushedAlert, n)
 	for i := range all {
 		all[i] = entry(path, from+i)
 	}
@@ -90,7 +90,7 @@ func newWorld(feeds func(int) string) *world {
 func (w *world) feedURL(n int) string { return fmt.Sprint(w.URL, "/feed/", n) }
 func (w *world) hookURL(n int) string { return fmt.Sprint(w.URL, "/hook/", n) }
 
-func rss(feed int, alerts []api.PushedAlert) string {
+func rss(feed int, alerts []wire.PushedAlert) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, `<?xml version="1.0" encoding="UTF-8"?><rss version="2.0"><channel><title>Feed %d</title><link>/</link>`, feed)
 	for _, a := range alerts {

@@ -19,6 +19,7 @@ import (
 	"feedme/shared/store/queue"
 	queuebolt "feedme/shared/store/queue/bolt"
 	tablebolt "feedme/shared/store/table/bolt"
+	"feedme/shared/wire"
 )
 
 const (
@@ -41,7 +42,7 @@ type simulation struct {
 	internet *internet
 	random   *rand.Rand
 	now      time.Time
-	users    []service.User
+	users    []wire.User
 	// counts has the pipeline's own figures, such as "decisions hold".
 	counts map[string]float64
 }
@@ -80,7 +81,7 @@ func (s *simulation) enrol(ctx context.Context, t team) error {
 		s.internet.publish(i%t.feeds, s.now)
 	}
 	for i := range t.users {
-		created, err := s.app.Service.CreateUser(ctx, service.Caller{Operator: true}, service.NewUser{Name: fmt.Sprint("user", i)})
+		created, err := s.app.Service.CreateUser(ctx, service.Caller{Operator: true}, wire.NewUser{Name: fmt.Sprint("user", i)})
 		if err != nil {
 			return err
 		}
@@ -89,11 +90,11 @@ func (s *simulation) enrol(ctx context.Context, t team) error {
 		if err != nil {
 			return err
 		}
-		chat := service.NewDestination{Kind: domain.Slack}
+		chat := wire.NewDestination{Kind: domain.Slack}
 		chat.URL, chat.DailyCap = new("https://chat.example"+chatPath(i)), &t.dailyCap
 		_, err = s.app.Service.CreateDestination(ctx, user, chat)
 		for feed := 0; feed < t.feeds && err == nil; feed++ {
-			_, err = s.app.Service.Subscribe(ctx, user, service.NewSubscription{URL: "https://" + feedHost(feed) + "/rss", Backlog: new(0)})
+			_, err = s.app.Service.Subscribe(ctx, user, wire.NewSubscription{URL: "https://" + feedHost(feed) + "/rss", Backlog: new(0)})
 		}
 		if err != nil {
 			return err

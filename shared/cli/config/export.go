@@ -10,7 +10,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/notify"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 const header = `# Apply this with: feedme apply FILE
@@ -59,8 +59,8 @@ func (s State) Write(w io.Writer) error {
 }
 
 // usualFor is a new destination of a kind.
-func usualFor(kind domain.DestinationKind) service.Destination {
-	return service.Destination{Kind: kind, Calm: kind != domain.Webhook, DailyCap: domain.DefaultDailyCap, OneTap: notify.OneTap(kind)}
+func usualFor(kind domain.DestinationKind) wire.Destination {
+	return wire.Destination{Kind: kind, Calm: kind != domain.Webhook, DailyCap: domain.DefaultDailyCap, OneTap: notify.OneTap(kind)}
 }
 
 // changed is nil if nothing changes, which leaves the field out of a file or a request.
@@ -71,7 +71,7 @@ func changed[T comparable](from, to T) *T {
 	return &to
 }
 
-func (s State) following(sub service.Subscription) Following {
+func (s State) following(sub wire.Subscription) Following {
 	f := Following{Topics: sub.Topics, To: s.route(sub.Destinations), Edits: sub.Edits}
 	if sub.Renamed {
 		f.Title = sub.Title
@@ -85,9 +85,9 @@ func (s State) following(sub service.Subscription) Following {
 	return f
 }
 
-func (s State) feedEntry(sub service.Subscription) Feed {
+func (s State) feedEntry(sub wire.Subscription) Feed {
 	entry := Feed{URL: publicAddress(sub), Following: s.following(sub), Interval: changed(0, sub.Interval), Private: sub.Private, Headers: map[string]string{}}
-	twin := func(other service.Subscription) bool { return other.URL == sub.URL && other.ID != sub.ID }
+	twin := func(other wire.Subscription) bool { return other.URL == sub.URL && other.ID != sub.ID }
 	if sub.URLMasked || slices.ContainsFunc(s.subscriptions, twin) {
 		entry.Source = sub.Source
 	}
@@ -97,9 +97,9 @@ func (s State) feedEntry(sub service.Subscription) Feed {
 	return entry
 }
 
-func (s State) inboxEntry(sub service.Subscription) Inbox {
+func (s State) inboxEntry(sub wire.Subscription) Inbox {
 	entry := Inbox{Name: sub.Title, Following: s.following(sub)}
-	if i := slices.IndexFunc(s.inboxes, func(inbox service.Inbox) bool { return inbox.ID == sub.Source }); i >= 0 {
+	if i := slices.IndexFunc(s.inboxes, func(inbox wire.Inbox) bool { return inbox.ID == sub.Source }); i >= 0 {
 		entry.Name = s.inboxes[i].Name
 	}
 	if len(s.inboxesNamed(entry.Name)) != 1 {

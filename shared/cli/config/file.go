@@ -11,7 +11,7 @@ import (
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // MaxBytes is the largest file that is read.
@@ -116,31 +116,31 @@ func (m Mistakes) orNil() error {
 
 // State is what a deployment has for one user.
 type State struct {
-	destinations  []service.Destination
-	subscriptions []service.Subscription
-	inboxes       []service.Inbox
-	rules         []service.Rule
+	destinations  []wire.Destination
+	subscriptions []wire.Subscription
+	inboxes       []wire.Inbox
+	rules         []wire.Rule
 }
 
 // Load reads the state of the client's user.
 func Load(ctx context.Context, c client.Client) (s State, err error) {
-	if s.destinations, err = client.List[service.Destination](ctx, c, "/v1/destinations", 0); err != nil {
+	if s.destinations, err = client.List[wire.Destination](ctx, c, "/v1/destinations", 0); err != nil {
 		return s, err
 	}
-	if s.subscriptions, err = client.List[service.Subscription](ctx, c, "/v1/subscriptions", 0); err != nil {
+	if s.subscriptions, err = client.List[wire.Subscription](ctx, c, "/v1/subscriptions", 0); err != nil {
 		return s, err
 	}
-	if s.inboxes, err = client.List[service.Inbox](ctx, c, "/v1/inboxes", 0); err != nil {
+	if s.inboxes, err = client.List[wire.Inbox](ctx, c, "/v1/inboxes", 0); err != nil {
 		return s, err
 	}
-	s.rules, err = client.List[service.Rule](ctx, c, "/v1/rules", 0)
+	s.rules, err = client.List[wire.Rule](ctx, c, "/v1/rules", 0)
 	return s, err
 }
 
 // route returns the names of destinations.
 func (s State) route(ids []string) (names []string) {
 	for _, id := range ids {
-		if i := slices.IndexFunc(s.destinations, func(d service.Destination) bool { return d.ID == id }); i >= 0 {
+		if i := slices.IndexFunc(s.destinations, func(d wire.Destination) bool { return d.ID == id }); i >= 0 {
 			names = append(names, s.destinations[i].Name)
 		}
 	}

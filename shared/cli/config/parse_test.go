@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 const sample = `feeds:
@@ -94,11 +94,11 @@ func TestAnAddressIsCutWhereASecretMayBegin(t *testing.T) {
 		} else {
 			want += feedVariable(address, "")
 		}
-		if got := publicAddress(service.Subscription{URL: address}); got != want {
+		if got := publicAddress(wire.Subscription{URL: address}); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
-	if got := publicAddress(service.Subscription{URL: "https://a.org/u/ada/x", Private: true}); !strings.HasPrefix(got, "https://a.org/${FEEDME_FEED_A_ORG_") {
+	if got := publicAddress(wire.Subscription{URL: "https://a.org/u/ada/x", Private: true}); !strings.HasPrefix(got, "https://a.org/${FEEDME_FEED_A_ORG_") {
 		t.Errorf("a private feed's address is %s", got)
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 	"feedme/shared/client"
 	"feedme/shared/internal/text"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // The actions of a step.
@@ -63,7 +63,7 @@ type planner struct {
 	// routable has the lower-case name of each destination that a route may name.
 	routable map[string]bool
 	// byPublicAddress finds a feed whose address has a variable that export wrote.
-	byPublicAddress map[string]service.Subscription
+	byPublicAddress map[string]wire.Subscription
 	// claimed has the line of the entry for each thing in the file, by its id or, if it is new, its name.
 	claimed map[string]int
 }
@@ -74,7 +74,7 @@ func (s State) Plan(file File, getenv func(string) string, prune bool) (Plan, er
 	for _, d := range s.destinations {
 		p.routable[strings.ToLower(d.Name)] = !prune || file.Destinations == nil
 	}
-	p.byPublicAddress = map[string]service.Subscription{}
+	p.byPublicAddress = map[string]wire.Subscription{}
 	for _, sub := range s.subscriptions {
 		p.byPublicAddress[publicAddress(sub)] = sub
 	}

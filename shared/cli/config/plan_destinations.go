@@ -9,7 +9,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
 	"feedme/shared/notify"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 func (p *planner) destination(entry Destination) {
@@ -19,8 +19,8 @@ func (p *planner) destination(entry Destination) {
 		return
 	}
 	p.routable[strings.ToLower(name)] = true
-	var old service.Destination
-	if i := slices.IndexFunc(p.destinations, func(d service.Destination) bool { return strings.EqualFold(d.Name, name) }); i >= 0 {
+	var old wire.Destination
+	if i := slices.IndexFunc(p.destinations, func(d wire.Destination) bool { return strings.EqualFold(d.Name, name) }); i >= 0 {
 		old = p.destinations[i]
 	}
 	if !p.claim("destination", cmp.Or(old.ID, strings.ToLower(name)), lines) {
@@ -36,7 +36,7 @@ func (p *planner) destination(entry Destination) {
 	if !exists {
 		old = usual
 	}
-	change := service.DestinationChange{
+	change := wire.DestinationChange{
 		Name: changed(old.Name, name), ChatID: changed(old.ChatID, entry.ChatID), TrackOpens: changed(old.TrackOpens, entry.TrackOpens),
 		Calm:     changed(old.Calm, *cmp.Or(entry.Calm, &usual.Calm)),
 		DailyCap: changed(old.DailyCap, *cmp.Or(entry.DailyCap, &usual.DailyCap)),
@@ -49,7 +49,7 @@ func (p *planner) destination(entry Destination) {
 		p.without(unset, exists, lines.of("url"))
 	case address == "" && usual.Kind != domain.Desktop && !exists:
 		p.add(lines.of(""), "the destination needs a url, such as %s", variable("destination", name))
-	case address != "" && service.URLHash(old.ID, address) != old.URLHash:
+	case address != "" && wire.URLHash(old.ID, address) != old.URLHash:
 		change.URL = &address
 		if err := notify.Check(domain.Destination{Kind: usual.Kind, URL: address, ChatID: entry.ChatID}); err != nil {
 			p.add(lines.of("url"), "%v", err)
@@ -60,7 +60,7 @@ func (p *planner) destination(entry Destination) {
 		return
 	}
 	step := Step{Action: Add, Kind: "destination", Name: name, Line: lines.of("")}
-	step.run = request(http.MethodPost, "/v1/destinations", service.NewDestination{Kind: usual.Kind, DestinationChange: change})
+	step.run = request(http.MethodPost, "/v1/destinations", wire.NewDestination{Kind: usual.Kind, DestinationChange: change})
 	if usual.Kind == domain.Webhook {
 		step.Advice = `"feedme destinations replace-secret NAME" prints a secret to check its signatures with`
 	}

@@ -6,7 +6,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/filter/rule"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // planRules puts each of the file's rules after the one before it, and moves no more than that takes.
@@ -15,16 +15,16 @@ func (p *planner) planRules(entries []Rule) {
 	order, previous := slices.Clone(p.rules), -1
 	for _, entry := range entries {
 		p.checkRule(entry)
-		at := slices.IndexFunc(order, func(r service.Rule) bool {
+		at := slices.IndexFunc(order, func(r wire.Rule) bool {
 			_, taken := p.claimed["rule"+r.ID]
 			return r.When == entry.When && r.Expires.IsZero() && !taken
 		})
-		var old service.Rule
+		var old wire.Rule
 		if at >= 0 {
 			old = order[at]
 			p.claim("rule", old.ID, entry.Lines)
 		}
-		change := service.RuleChange{When: changed(old.When, entry.When), Action: changed(old.Action, entry.Action), Destinations: p.reroute(old.Destinations, entry.To, entry.Lines)}
+		change := wire.RuleChange{When: changed(old.When, entry.When), Action: changed(old.Action, entry.Action), Destinations: p.reroute(old.Destinations, entry.To, entry.Lines)}
 		switch {
 		case at < 0:
 			previous++

@@ -12,18 +12,19 @@ import (
 	"feedme/shared/internal/text"
 	"feedme/shared/service"
 	"feedme/shared/source/feed"
+	"feedme/shared/wire"
 )
 
 // subscription returns the first that matches, or else one with no id and the defaults.
-func (p *planner) subscription(matches func(service.Subscription) bool) service.Subscription {
+func (p *planner) subscription(matches func(wire.Subscription) bool) wire.Subscription {
 	if i := slices.IndexFunc(p.subscriptions, matches); i >= 0 {
 		return p.subscriptions[i]
 	}
-	return service.Subscription{Mode: domain.Auto, Timing: domain.Instant}
+	return wire.Subscription{Mode: domain.Auto, Timing: domain.Instant}
 }
 
-func (p *planner) change(old service.Subscription, want Following) service.SubscriptionChange {
-	change := service.SubscriptionChange{
+func (p *planner) change(old wire.Subscription, want Following) wire.SubscriptionChange {
+	change := wire.SubscriptionChange{
 		Title:        changed(text.Shorten(p.following(old).Title, maxName), text.Shorten(text.Line(want.Title), maxName)),
 		Destinations: p.reroute(old.Destinations, want.To, want.Lines),
 		Mode:         changed(old.Mode, cmp.Or(want.Mode, domain.Auto)),
@@ -37,9 +38,9 @@ func (p *planner) change(old service.Subscription, want Following) service.Subsc
 }
 
 // subscribe delivers none of a source's present entries, since a file may add hundreds of feeds.
-func (p *planner) subscribe(ctx context.Context, c client.Client, request service.NewSubscription, lines Lines) error {
+func (p *planner) subscribe(ctx context.Context, c client.Client, request wire.NewSubscription, lines Lines) error {
 	request.Backlog = new(0)
-	sub, err := client.Call[service.Subscription](ctx, c, http.MethodPost, "/v1/subscriptions", request)
+	sub, err := client.Call[wire.Subscription](ctx, c, http.MethodPost, "/v1/subscriptions", request)
 	p.claimed[string(sub.Kind)+sub.Source] = lines.of("")
 	return err
 }
@@ -64,16 +65,16 @@ func (p *planner) feed(entry Feed) {
 		return
 	}
 	name := cmp.Or(entry.Source, entry.URL)
-	request := service.NewSubscription{URL: address, Source: entry.Source, Private: entry.Private, SubscriptionChange: change}
+	request := wire.NewSubscription{URL: address, Source: entry.Source, Private: entry.Private, SubscriptionChange: change}
 	p.Steps = append(p.Steps, Step{Action: Add, Kind: "feed", Name: name, Line: entry.Lines.of(""), run: func(ctx context.Context, c client.Client) error {
 		return p.subscribe(ctx, c, request, entry.Lines)
 	}})
 }
 
 // findFeed returns an entry's subscription, and the address to subscribe to if there is none.
-func (p *planner) findFeed(entry Feed) (old service.Subscription, address string, ok bool) {
+func (p *planner) findFeed(entry Feed) (old wire.Subscription, address string, ok bool) {
 	if entry.Source != "" {
-		return p.subscription(func(sub service.Subscription) bool { return sub.Source == entry.Source }), "", true
+		return p.subscription(func(sub wire.Subscription) bool { return sub.Source == entry.Source }), "", true
 	}
 	line := entry.Lines.of("url")
 	address, unset := expand(entry.URL, p.getenv)
@@ -92,11 +93,11 @@ func (p *planner) findFeed(entry Feed) (old service.Subscription, address string
 		p.add(line, "%v", err)
 		return old, "", false
 	}
-	return p.subscription(func(sub service.Subscription) bool { return sub.URL == address && !sub.URLMasked || sub.Via == address }), address, true
+	return p.subscription(func(sub wire.Subscription) bool { return sub.URL == address && !sub.URLMasked || sub.Via == address }), address, true
 }
 
 // credentials returns an entry's, if they are all set and differ from the server's.
-func (p *planner) credentials(entry Feed, old service.Subscription) *service.Credentials {
+func (p *planner) credentials(entry Feed, old wire.Subscription) *wire.Credentials {
 	if entry.Username+entry.Password == "" && len(entry.Headers) == 0 {
 		return nil
 	}
@@ -108,14 +109,14 @@ func (p *planner) credentials(entry Feed, old service.Subscription) *service.Cre
 		}
 		return value
 	}
-	credentials := service.Credentials{
+	credentials := wire.Credentials{
 		Username: need(expand(entry.Username, p.getenv)), Password: need(p.secret(entry.Password, "password", entry.Lines.of("password"))),
 		Headers: map[string]string{},
 	}
 	for name, value := range entry.Headers {
 		credentials.Headers[name] = need(p.secret(value, "the header "+name, entry.Lines.of("headers")))
 	}
-	if !complete || credentials.Hash(old.Source) == old.HeadersHash {
+	if !complete || service.HeadersHash(old.Source, credentials) == old.HeadersHash {
 		return nil
 	}
 	return &credentials
@@ -137,7 +138,7 @@ func (p *planner) inbox(entry Inbox) {
 	if !p.claim("inbox", cmp.Or(source, strings.ToLower(name)), entry.Lines) {
 		return
 	}
-	old := p.subscription(func(sub service.Subscription) bool { return sub.Source == source })
+	old := p.subscription(func(sub wire.Subscription) bool { return sub.Source == source })
 	change := p.change(old, entry.Following)
 	if old.ID != "" {
 		p.patch("inbox", old.Title, entry.Lines, "/v1/subscriptions/"+old.ID, change)
@@ -149,12 +150,12 @@ func (p *planner) inbox(entry Inbox) {
 	}
 	step.run = func(ctx context.Context, c client.Client) error {
 		if source == "" {
-			inbox, err := client.Call[service.Inbox](ctx, c, http.MethodPost, "/v1/inboxes", service.Named{Name: name})
+			inbox, err := client.Call[wire.Inbox](ctx, c, http.MethodPost, "/v1/inboxes", wire.Named{Name: name})
 			if source = inbox.ID; err != nil {
 				return err
 			}
 		}
-		return p.subscribe(ctx, c, service.NewSubscription{Source: source, SubscriptionChange: change}, entry.Lines)
+		return p.subscribe(ctx, c, wire.NewSubscription{Source: source, SubscriptionChange: change}, entry.Lines)
 	}
 	p.Steps = append(p.Steps, step)
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 var reference = regexp.MustCompile(`\$\{([A-Za-z_]\w*)\}`)
@@ -53,7 +53,7 @@ var plainParameters = strings.Fields(`alt author cat category ceid channel_id co
 var tokenLike = regexp.MustCompile(`[A-Za-z0-9_]{16,}|[0-9a-fA-F-]{36}|\$\{`)
 
 // publicAddress is a feed's address with a variable for the rest, from where a secret may begin.
-func publicAddress(sub service.Subscription) string {
+func publicAddress(sub wire.Subscription) string {
 	origin, path, query := splitAddress(sub.URL)
 	hidden := feedVariable(sub.URL, "")
 	if sub.Private && !sub.Credentials && path != "" { // then the address is all that keeps it private

@@ -16,7 +16,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/notify/link"
 	"feedme/shared/service"
-	"feedme/shared/store/queue"
+	"feedme/shared/wire"
 )
 
 // User is the name of the scripted reader.
@@ -96,7 +96,7 @@ func (d *Demo) Run(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	history, err := d.service.History(ctx, d.user, service.HistoryFilter{}, service.Paging{Limit: lastRound})
+	history, err := d.service.History(ctx, d.user, wire.HistoryFilter{}, wire.Paging{Limit: lastRound})
 	fmt.Fprintf(out, "Poll %d: %d new, %d delivered:\n\n", ratedRounds+1, lastRound, len(received))
 	for _, item := range slices.Backward(history.Items) {
 		fmt.Fprintf(out, "  %-8s %s\n  %-8s %s\n", item.Verdict, item.Title, "", item.Reason.Text)
@@ -107,7 +107,7 @@ func (d *Demo) Run(ctx context.Context, out io.Writer) error {
 // setUp makes the reader, with a webhook and a subscription, whose id it returns.
 func (d *Demo) setUp(ctx context.Context) (string, error) {
 	s := d.service
-	user, err := s.CreateUser(ctx, service.Caller{Operator: true}, service.NewUser{Name: User, Admin: true})
+	user, err := s.CreateUser(ctx, service.Caller{Operator: true}, wire.NewUser{Name: User, Admin: true})
 	if err != nil {
 		return "", err
 	}
@@ -116,12 +116,12 @@ func (d *Demo) setUp(ctx context.Context) (string, error) {
 		return "", err
 	}
 	d.user = caller.User
-	hook := service.DestinationChange{Name: new("Sample webhook"), URL: new(d.url + "/hook")}
-	if _, err := s.CreateDestination(ctx, d.user, service.NewDestination{DestinationChange: hook}); err != nil {
+	hook := wire.DestinationChange{Name: new("Sample webhook"), URL: new(d.url + "/hook")}
+	if _, err := s.CreateDestination(ctx, d.user, wire.NewDestination{DestinationChange: hook}); err != nil {
 		return "", err
 	}
-	topics := service.SubscriptionChange{Topics: &[]string{"Engineering"}}
-	subscription, err := s.Subscribe(ctx, d.user, service.NewSubscription{URL: d.url + "/feed.json", SubscriptionChange: topics})
+	topics := wire.SubscriptionChange{Topics: &[]string{"Engineering"}}
+	subscription, err := s.Subscribe(ctx, d.user, wire.NewSubscription{URL: d.url + "/feed.json", SubscriptionChange: topics})
 	return subscription.ID, err
 }
 
@@ -167,7 +167,7 @@ func (d *Demo) settle(ctx context.Context) error {
 	defer cancel()
 	for tick := time.Tick(time.Millisecond); ctx.Err() == nil; <-tick {
 		depths, err := d.service.Depths(ctx)
-		if err != nil || !slices.ContainsFunc(depths, func(q queue.Depth) bool { return q.Waiting+q.Running > 0 }) {
+		if err != nil || !slices.ContainsFunc(depths, func(q wire.Depth) bool { return q.Waiting+q.Running > 0 }) {
 			return err
 		}
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"feedme/shared/internal/text"
-	"feedme/shared/notify"
+	"feedme/shared/wire"
 )
 
 const (
@@ -43,7 +43,7 @@ type Bubbles struct {
 
 type bubble struct {
 	id   uint32
-	item notify.Item
+	item wire.MessageItem
 }
 
 // NewBubbles fails unless a notification daemon on the bus can show actions. Say writes to log.
@@ -71,7 +71,7 @@ func (b *Bubbles) call(ctx context.Context, method string, args ...any) *dbus.Ca
 }
 
 // Show implements Screen. A roll-up or digest is one bubble.
-func (b *Bubbles) Show(ctx context.Context, m notify.Message) error {
+func (b *Bubbles) Show(ctx context.Context, m wire.Message) error {
 	if pause(ctx, time.Until(b.next)); ctx.Err() != nil {
 		return ctx.Err()
 	}
@@ -92,7 +92,7 @@ func (b *Bubbles) Show(ctx context.Context, m notify.Message) error {
 var escapeMarkup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace
 
 // bubbleOf returns what a bubble's actions apply to, and its body. Only a body can hold markup.
-func bubbleOf(m notify.Message, markup bool) (notify.Item, string) {
+func bubbleOf(m wire.Message, markup bool) (wire.MessageItem, string) {
 	item, single := m.Single()
 	lines := details(item)
 	if !single {
@@ -114,7 +114,7 @@ func bubbleOf(m notify.Message, markup bool) (notify.Item, string) {
 }
 
 // label is an alert's title in a list.
-func label(item notify.Item) string {
+func label(item wire.MessageItem) string {
 	if item.Held {
 		return "(held) " + text.Line(item.Title)
 	}
@@ -122,13 +122,13 @@ func label(item notify.Item) string {
 }
 
 // details are the lines under an alert's title.
-func details(item notify.Item) []string {
+func details(item wire.MessageItem) []string {
 	lines := []string{text.Shorten(text.Line(item.Summary), 200), strings.Trim(text.Line(item.Source+" · "+item.Reason), " ·")}
 	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 }
 
 // actionsOf lists keys and labels in turn.
-func actionsOf(item notify.Item) []string {
+func actionsOf(item wire.MessageItem) []string {
 	actions := []string{}
 	if canRate(item) {
 		actions = append(actions, string(Up), "👍 More", string(Down), "👎 Less")
@@ -140,7 +140,7 @@ func actionsOf(item notify.Item) []string {
 }
 
 // Listen implements Screen.
-func (b *Bubbles) Listen(ctx context.Context, choose func(Action, notify.Item)) error {
+func (b *Bubbles) Listen(ctx context.Context, choose func(Action, wire.MessageItem)) error {
 	for {
 		select {
 		case <-ctx.Done():
@@ -157,7 +157,7 @@ func (b *Bubbles) Listen(ctx context.Context, choose func(Action, notify.Item)) 
 }
 
 // read picks out an action on one of our bubbles. The daemon tells everyone of every program's.
-func (b *Bubbles) read(signal *dbus.Signal) (Action, notify.Item, bool) {
+func (b *Bubbles) read(signal *dbus.Signal) (Action, wire.MessageItem, bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	var id uint32
@@ -176,7 +176,7 @@ func (b *Bubbles) read(signal *dbus.Signal) (Action, notify.Item, bool) {
 			}
 		}
 	}
-	return "", notify.Item{}, false
+	return "", wire.MessageItem{}, false
 }
 
 // Say implements Screen.

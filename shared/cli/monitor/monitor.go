@@ -13,14 +13,14 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"feedme/shared/domain"
-	"feedme/shared/notify"
+	"feedme/shared/wire"
 )
 
 // Server is the API, for one desktop destination. Every call is safe to repeat. An error that
 // is not a domain.Refusal is taken to be a passing one.
 type Server interface {
 	// Messages returns the oldest messages that are not acknowledged, oldest first.
-	Messages(ctx context.Context) ([]notify.Message, error)
+	Messages(ctx context.Context) ([]wire.Message, error)
 	Acknowledge(ctx context.Context, messageID string) error
 	Rate(ctx context.Context, alertID string, rating int) error
 	Opened(ctx context.Context, alertID string) error
@@ -29,9 +29,9 @@ type Server interface {
 // Screen is where messages are shown.
 type Screen interface {
 	// Show may wait, to pace itself. If it fails, the message is offered again later.
-	Show(ctx context.Context, m notify.Message) error
+	Show(ctx context.Context, m wire.Message) error
 	// Listen calls choose for each thing that the user does, until ctx ends or the user quits.
-	Listen(ctx context.Context, choose func(Action, notify.Item)) error
+	Listen(ctx context.Context, choose func(Action, wire.MessageItem)) error
 	// Say tells the user about the monitor itself.
 	Say(line string)
 }
@@ -82,7 +82,7 @@ func (m Monitor) Run(ctx context.Context) error {
 	group.Go(func() error { return m.collect(running) })
 	group.Go(func() error {
 		defer close(choices)
-		if err := m.Screen.Listen(running, func(action Action, item notify.Item) { m.choose(action, item, choices) }); err != nil {
+		if err := m.Screen.Listen(running, func(action Action, item wire.MessageItem) { m.choose(action, item, choices) }); err != nil {
 			return err
 		}
 		return errQuit
@@ -155,11 +155,11 @@ func (m Monitor) showWaiting(ctx context.Context, unacknowledged map[string]bool
 }
 
 // join makes one roll-up, latest first, of the messages that gathered while the monitor was off.
-func (m Monitor) join(messages []notify.Message) notify.Message {
+func (m Monitor) join(messages []wire.Message) wire.Message {
 	if len(messages) == 1 {
 		return messages[0]
 	}
-	all := notify.Message{Type: notify.TypeRolledUp, MoreURL: m.History}
+	all := wire.Message{Type: wire.TypeRolledUp, MoreURL: m.History}
 	for _, message := range slices.Backward(messages) {
 		all.Items, all.More = append(all.Items, message.Items...), all.More+message.More
 	}
@@ -167,7 +167,7 @@ func (m Monitor) join(messages []notify.Message) notify.Message {
 	return all
 }
 
-func (m Monitor) choose(action Action, item notify.Item, choices chan<- choice) {
+func (m Monitor) choose(action Action, item wire.MessageItem, choices chan<- choice) {
 	if action == Open {
 		if !canOpen(item) {
 			return
@@ -237,13 +237,15 @@ func pause(ctx context.Context, d time.Duration) {
 }
 
 // canOpen is true of web links only, since a desktop's opener would also run files and other apps.
-func canOpen(item notify.Item) bool {
+func canOpen(item wire.MessageItem) bool {
 	u, err := url.Parse(item.URL)
 	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
 }
 
 // canRate is false of a test message, a notice and a roll-up as a whole.
-func canRate(item notify.Item) bool { return item.AlertID != "" && item.Up != "" }
+func canRate(item wire.MessageItem) bool { return item.AlertID != "" && item.Up != "" }
 
 // whole stands for a roll-up or digest as a whole: opening it leads to the page with all its alerts.
-func whole(m notify.Message) notify.Item { return notify.Item{Title: m.Heading, URL: m.MoreURL} }
+func whole(m wire.Message) wire.MessageItem {
+	return wire.MessageItem{Title: m.Heading, URL: m.MoreURL}
+}

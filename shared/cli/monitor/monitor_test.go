@@ -15,13 +15,13 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"feedme/shared/domain"
-	"feedme/shared/notify"
+	"feedme/shared/wire"
 )
 
 var errAway = errors.New("connection refused")
 
-func alert(id string) notify.Message {
-	return notify.Message{ID: "m" + id, Type: notify.TypeDelivered, Items: []notify.Item{
+func alert(id string) wire.Message {
+	return wire.Message{ID: "m" + id, Type: wire.TypeDelivered, Items: []wire.MessageItem{
 		{AlertID: id, Title: "Title " + id, URL: "https://example.org/" + id, Up: "up", Down: "down"},
 	}}
 }
@@ -29,7 +29,7 @@ func alert(id string) notify.Message {
 // desk plays the server, the browser and the terminal's display.
 type desk struct {
 	mu            sync.Mutex
-	mailbox       []notify.Message
+	mailbox       []wire.Message
 	down, ackDown error
 	noBrowser     error
 	heard, opened []string
@@ -50,7 +50,7 @@ func (d *desk) Write(p []byte) (n int, err error) {
 	return n, err
 }
 
-func (d *desk) Messages(context.Context) (page []notify.Message, err error) {
+func (d *desk) Messages(context.Context) (page []wire.Message, err error) {
 	d.with(func() { page, err = slices.Clone(d.mailbox), d.down })
 	return page, err
 }
@@ -58,7 +58,7 @@ func (d *desk) Messages(context.Context) (page []notify.Message, err error) {
 func (d *desk) Acknowledge(_ context.Context, id string) (err error) {
 	d.with(func() {
 		if err = d.ackDown; err == nil {
-			d.mailbox = slices.DeleteFunc(d.mailbox, func(m notify.Message) bool { return m.ID == id })
+			d.mailbox = slices.DeleteFunc(d.mailbox, func(m wire.Message) bool { return m.ID == id })
 		}
 	})
 	return err
@@ -116,12 +116,12 @@ func (d *desk) quit(t *testing.T, heard ...string) string {
 
 func TestKeys(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		d := &desk{mailbox: []notify.Message{alert("a"), alert("b"), alert("c")}}
+		d := &desk{mailbox: []wire.Message{alert("a"), alert("b"), alert("c")}}
 		d.start(t)
 		d.press("\x1b[D")
 		d.press("unod")
 		d.press("u") // nothing is left to rate
-		d.after(func() { d.mailbox = []notify.Message{alert("d"), alert("e")} })
+		d.after(func() { d.mailbox = []wire.Message{alert("d"), alert("e")} })
 		d.press("pUld")
 		d.quit(t, "a+1", "c opened", "c-1", "c+1", "e-1")
 		if len(d.mailbox) > 0 || !slices.Equal(d.opened, []string{"https://example.org/c"}) {
@@ -132,7 +132,7 @@ func TestKeys(t *testing.T) {
 
 func TestOutageLosesAndRepeatsNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		d := &desk{mailbox: []notify.Message{alert("a"), alert("b")}, ackDown: errAway}
+		d := &desk{mailbox: []wire.Message{alert("a"), alert("b")}, ackDown: errAway}
 		d.start(t)
 		d.after(func() {})
 		d.after(func() { d.down = errAway })
@@ -149,7 +149,7 @@ func TestOutageLosesAndRepeatsNothing(t *testing.T) {
 
 func TestUnsavedRatingsAreReported(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		d := &desk{mailbox: []notify.Message{alert("a"), alert("b")}}
+		d := &desk{mailbox: []wire.Message{alert("a"), alert("b")}}
 		d.start(t)
 		d.after(func() { d.down = errAway })
 		d.press("ud")
@@ -161,7 +161,7 @@ func TestUnsavedRatingsAreReported(t *testing.T) {
 
 func TestALinkThatCannotBeOpenedIsShown(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		d := &desk{mailbox: []notify.Message{alert("a")}, noBrowser: errors.New("no xdg-open")}
+		d := &desk{mailbox: []wire.Message{alert("a")}, noBrowser: errors.New("no xdg-open")}
 		d.start(t)
 		d.press("o")
 		if screen := d.quit(t, "a opened"); !strings.Contains(screen, "Could not open https://example.org/a: no xdg-open") {
@@ -184,7 +184,7 @@ func TestOutsideTextStaysText(t *testing.T) {
 	m := alert("a")
 	m.Items[0].Title, m.Items[0].Summary, m.Items[0].URL = "\x1b[2Jtitle", "<b>R&D</b>\a", "file:///tmp/notes"
 	synctest.Test(t, func(t *testing.T) {
-		d := &desk{mailbox: []notify.Message{m}}
+		d := &desk{mailbox: []wire.Message{m}}
 		d.start(t)
 		d.press("o")
 		if screen := strings.ReplaceAll(d.quit(t), clearLine, ""); strings.ContainsAny(screen, "\x1b\a") || len(d.opened) > 0 {
@@ -199,7 +199,7 @@ func TestOutsideTextStaysText(t *testing.T) {
 }
 
 func TestRollUp(t *testing.T) {
-	m := notify.Message{ID: "m", Type: notify.TypeRolledUp, Heading: "27 alerts", More: 20, MoreURL: "https://example.org/all"}
+	m := wire.Message{ID: "m", Type: wire.TypeRolledUp, Heading: "27 alerts", More: 20, MoreURL: "https://example.org/all"}
 	for _, id := range "abcdefg" {
 		m.Items = append(m.Items, alert(string(id)).Items...)
 	}
@@ -207,7 +207,7 @@ func TestRollUp(t *testing.T) {
 		t.Errorf("got %+v, %q", item, body)
 	}
 	synctest.Test(t, func(t *testing.T) {
-		d := &desk{mailbox: []notify.Message{m}}
+		d := &desk{mailbox: []wire.Message{m}}
 		d.start(t)
 		d.press("ndlou")
 		if d.quit(t, "b-1"); !slices.Equal(d.opened, []string{m.MoreURL}) {

@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"feedme/shared/internal/text"
-	"feedme/shared/notify"
+	"feedme/shared/wire"
 )
 
 // Keys explains the keys of a Terminal.
@@ -30,7 +30,7 @@ type Terminal struct {
 	out io.Writer
 
 	mu    sync.Mutex
-	items []notify.Item
+	items []wire.MessageItem
 	// dropped counts the items that were forgotten, so that the numbers of the rest stay.
 	dropped int
 	// current is the index of the item that the keys apply to, or len(items) if all are answered.
@@ -41,11 +41,11 @@ type Terminal struct {
 func NewTerminal(in io.Reader, out io.Writer) *Terminal { return &Terminal{in: in, out: out} }
 
 // Show implements Screen.
-func (t *Terminal) Show(_ context.Context, m notify.Message) error {
+func (t *Terminal) Show(_ context.Context, m wire.Message) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	var lines []string
-	add := func(item notify.Item) {
+	add := func(item wire.MessageItem) {
 		t.items = append(t.items, item)
 		lines = append(lines, fmt.Sprintf("[%d] %s", t.dropped+len(t.items), label(item)))
 	}
@@ -62,7 +62,7 @@ func (t *Terminal) Show(_ context.Context, m notify.Message) error {
 			add(item)
 		}
 		if m.More > 0 {
-			add(notify.Item{Title: fmt.Sprintf("and %d more", m.More), URL: m.MoreURL})
+			add(wire.MessageItem{Title: fmt.Sprintf("and %d more", m.More), URL: m.MoreURL})
 		}
 	}
 	// Only what lies behind the current item is forgotten.
@@ -93,7 +93,7 @@ func (t *Terminal) print(lines ...string) error {
 }
 
 // Listen implements Screen.
-func (t *Terminal) Listen(ctx context.Context, choose func(Action, notify.Item)) error {
+func (t *Terminal) Listen(ctx context.Context, choose func(Action, wire.MessageItem)) error {
 	keys := make(chan rune)
 	go readKeys(ctx, t.in, keys)
 	defer fmt.Fprint(t.out, clearLine)
@@ -133,7 +133,7 @@ func readKeys(ctx context.Context, in io.Reader, keys chan<- rune) {
 }
 
 // press moves the cursor, and returns the action that the key asks for, if any.
-func (t *Terminal) press(key rune) (action Action, item notify.Item) {
+func (t *Terminal) press(key rune) (action Action, item wire.MessageItem) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.current < len(t.items) {

@@ -6,8 +6,7 @@ import (
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // Caller uses the API with one token. An error ends the test, except in Try.
@@ -54,41 +53,41 @@ func (a *App) With(token string) Caller {
 // User is a user who is signed in.
 type User struct {
 	Caller
-	service.User
+	wire.User
 }
 
 // User adds a user to the default team.
 func (a *App) User(name string) User {
 	a.T.Helper()
-	return a.NewUser(service.NewUser{Name: name})
+	return a.NewUser(wire.NewUser{Name: name})
 }
 
 // NewUser adds a user as described.
-func (a *App) NewUser(request service.NewUser) User {
+func (a *App) NewUser(request wire.NewUser) User {
 	a.T.Helper()
-	user := Call[service.User](a.Operator, http.MethodPost, "/v1/users", request)
+	user := Call[wire.User](a.Operator, http.MethodPost, "/v1/users", request)
 	return User{a.With(user.Token), user}
 }
 
 // Subscribe follows a source.
-func (u User) Subscribe(request service.NewSubscription) service.Subscription {
+func (u User) Subscribe(request wire.NewSubscription) wire.Subscription {
 	u.App.T.Helper()
-	return Call[service.Subscription](u.Caller, http.MethodPost, "/v1/subscriptions", request)
+	return Call[wire.Subscription](u.Caller, http.MethodPost, "/v1/subscriptions", request)
 }
 
 // Destination adds a destination of a kind, with a receiver behind it.
-func (u User) Destination(kind domain.DestinationKind) (service.Destination, *Receiver) {
+func (u User) Destination(kind domain.DestinationKind) (wire.Destination, *Receiver) {
 	u.App.T.Helper()
 	receiver := u.App.Receiver()
-	request := service.NewDestination{Kind: kind}
+	request := wire.NewDestination{Kind: kind}
 	request.URL = new(receiver.URL + "/hook")
-	return Call[service.Destination](u.Caller, http.MethodPost, "/v1/destinations", request), receiver
+	return Call[wire.Destination](u.Caller, http.MethodPost, "/v1/destinations", request), receiver
 }
 
 // Rule adds a rule.
-func (u User) Rule(when string, action domain.Verdict) service.Rule {
+func (u User) Rule(when string, action domain.Verdict) wire.Rule {
 	u.App.T.Helper()
-	return Call[service.Rule](u.Caller, http.MethodPost, "/v1/rules", service.RuleChange{When: &when, Action: &action})
+	return Call[wire.Rule](u.Caller, http.MethodPost, "/v1/rules", wire.RuleChange{When: &when, Action: &action})
 }
 
 // History returns the whole history, latest first.
@@ -100,7 +99,7 @@ func (u User) History() []domain.Item {
 // Latest returns the newest item of the history.
 func (u User) Latest() domain.Item {
 	u.App.T.Helper()
-	page := Call[service.Page[domain.Item]](u.Caller, http.MethodGet, "/v1/alerts?limit=1", nil)
+	page := Call[wire.Page[domain.Item]](u.Caller, http.MethodGet, "/v1/alerts?limit=1", nil)
 	if len(page.Items) == 0 {
 		u.App.T.Fatalf("%s has no history", u.Name)
 	}
@@ -113,34 +112,34 @@ func (u User) Rate(alert string, thumb domain.Thumb) {
 	if thumb == domain.Withdrawn {
 		u.Do(http.MethodDelete, "/v1/alerts/"+alert+"/rating", nil)
 	} else {
-		u.Do(http.MethodPut, "/v1/alerts/"+alert+"/rating", service.NewRating{Rating: thumb})
+		u.Do(http.MethodPut, "/v1/alerts/"+alert+"/rating", wire.NewRating{Rating: thumb})
 	}
 }
 
 // Counts returns the ratings of a feature, or with none the totals.
-func (u User) Counts(feature string) service.Counts {
+func (u User) Counts(feature string) wire.Counts {
 	u.App.T.Helper()
-	return Call[service.Counts](u.Caller, http.MethodGet, "/v1/model/counts?feature="+feature, nil)
+	return Call[wire.Counts](u.Caller, http.MethodGet, "/v1/model/counts?feature="+feature, nil)
 }
 
 // Inbox is an inbox with its sender.
 type Inbox struct {
 	Caller
-	service.Inbox
+	wire.Inbox
 }
 
 // Inbox makes an inbox that the user and the others follow.
 func (u User) Inbox(name string, others ...User) Inbox {
 	u.App.T.Helper()
-	inbox := Call[service.Inbox](u.Caller, http.MethodPost, "/v1/inboxes", service.Named{Name: name})
+	inbox := Call[wire.Inbox](u.Caller, http.MethodPost, "/v1/inboxes", wire.Named{Name: name})
 	for _, follower := range append(others, u) {
-		follower.Subscribe(service.NewSubscription{Source: inbox.ID})
+		follower.Subscribe(wire.NewSubscription{Source: inbox.ID})
 	}
 	return Inbox{u.App.With(inbox.Token), inbox}
 }
 
 // Push moves the clock on a millisecond, so that arrivals have an order, pushes alerts and drains the queues.
-func (i Inbox) Push(alerts ...api.PushedAlert) {
+func (i Inbox) Push(alerts ...wire.PushedAlert) {
 	i.App.T.Helper()
 	i.App.SetClock(i.App.Now().Add(time.Millisecond))
 	i.Do(http.MethodPost, "/v1/inboxes/"+i.ID+"/alerts", alerts)

@@ -12,8 +12,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // Reader is a user who follows one inbox, unfiltered, and has one destination.
@@ -26,7 +25,7 @@ type Reader struct {
 
 // Outlet is a destination with the receiver behind it.
 type Outlet struct {
-	service.Destination
+	wire.Destination
 	*Receiver
 	Owner User
 }
@@ -42,13 +41,13 @@ func NewReader(t *testing.T, kind domain.DestinationKind) *Reader {
 // UnfilteredInbox makes an inbox whose alerts are all delivered to the user.
 func UnfilteredInbox(user User, name string) Inbox {
 	inbox := user.Inbox(name)
-	ChangeFollowing(user, inbox, service.SubscriptionChange{Mode: new(domain.Unfiltered)})
+	ChangeFollowing(user, inbox, wire.SubscriptionChange{Mode: new(domain.Unfiltered)})
 	return inbox
 }
 
 // ChangeFollowing changes the user's subscription to an inbox.
-func ChangeFollowing(user User, inbox Inbox, change service.SubscriptionChange) {
-	user.Subscribe(service.NewSubscription{Source: inbox.ID, SubscriptionChange: change})
+func ChangeFollowing(user User, inbox Inbox, change wire.SubscriptionChange) {
+	user.Subscribe(wire.NewSubscription{Source: inbox.ID, SubscriptionChange: change})
 }
 
 // AddOutlet gives the user another destination.
@@ -59,7 +58,7 @@ func AddOutlet(user User, kind domain.DestinationKind) Outlet {
 
 // Push sends n numbered alerts at once, and returns their titles.
 func (r *Reader) Push(n int) (titles []string) {
-	alerts := make([]api.PushedAlert, n)
+	alerts := make([]wire.PushedAlert, n)
 	for i := range alerts {
 		alerts[i].Title = fmt.Sprintf("Item %04d", len(r.Pushed)+i+1)
 		titles = append(titles, alerts[i].Title)
@@ -79,7 +78,7 @@ func (r *Reader) PushOperational(name string) {
 }
 
 // Set changes the user's settings.
-func (r *Reader) Set(change service.SettingsChange) {
+func (r *Reader) Set(change wire.SettingsChange) {
 	r.Do(http.MethodPatch, "/v1/me", change)
 	r.App.Drain()
 }
@@ -104,19 +103,19 @@ func (r *Reader) Until(moment string) {
 func (o Outlet) Path(rest string) string { return "/v1/destinations/" + o.ID + rest }
 
 // Change changes the destination.
-func (o Outlet) Change(change service.DestinationChange) {
+func (o Outlet) Change(change wire.DestinationChange) {
 	o.Owner.Do(http.MethodPatch, o.Path(""), change)
 	o.Owner.App.Drain()
 }
 
 // State returns the destination's present state.
 func (o Outlet) State() string {
-	return Call[service.Destination](o.Owner.Caller, http.MethodGet, o.Path(""), nil).State
+	return Call[wire.Destination](o.Owner.Caller, http.MethodGet, o.Path(""), nil).State
 }
 
 // Deliveries returns the outbox, latest first.
-func (o Outlet) Deliveries() []service.Delivery {
-	return List[service.Delivery](o.Owner.Caller, o.Path("/deliveries"))
+func (o Outlet) Deliveries() []wire.Delivery {
+	return List[wire.Delivery](o.Owner.Caller, o.Path("/deliveries"))
 }
 
 // Messages fails the test unless n were accepted, and returns them.

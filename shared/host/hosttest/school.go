@@ -7,8 +7,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // School is a team with one inbox, whose members can be taught a taste.
@@ -32,14 +31,14 @@ func NewSchool(t *testing.T, names ...string) *School {
 
 // Push sends n alerts by an author, and returns them as the first user sees them.
 func (s *School) Push(author string, n int) []domain.Item {
-	alerts := make([]api.PushedAlert, n)
+	alerts := make([]wire.PushedAlert, n)
 	for i := range alerts {
 		s.sent++
-		alerts[i] = api.PushedAlert{Title: fmt.Sprintf("%s writes note%d", author, s.sent), Author: author}
+		alerts[i] = wire.PushedAlert{Title: fmt.Sprintf("%s writes note%d", author, s.sent), Author: author}
 	}
 	s.SetClock(s.Now().Add(time.Minute))
 	s.Inbox.Push(alerts...)
-	return Call[service.Page[domain.Item]](s.Users[0].Caller, http.MethodGet, fmt.Sprint("/v1/alerts?limit=", n), nil).Items
+	return Call[wire.Page[domain.Item]](s.Users[0].Caller, http.MethodGet, fmt.Sprint("/v1/alerts?limit=", n), nil).Items
 }
 
 // Teach has everyone like Security and dislike Marketing, past the warm-up.

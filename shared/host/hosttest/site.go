@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // FeedSite is a feed on loopback, and a user who follows it.
@@ -18,7 +18,7 @@ type FeedSite struct {
 	*App
 	Site *Receiver
 	Ada  User
-	Sub  service.Subscription
+	Sub  wire.Subscription
 }
 
 // FollowSite subscribes with no backlog, so that whatever is delivered came later.
@@ -27,7 +27,7 @@ func FollowSite(t *testing.T, items ...string) *FeedSite {
 	a := New(t)
 	f := &FeedSite{App: a, Site: a.Receiver(), Ada: a.User("ada")}
 	f.Publish(items...)
-	f.Sub = f.Ada.Subscribe(service.NewSubscription{URL: f.Site.URL + "/feed", Backlog: new(0)})
+	f.Sub = f.Ada.Subscribe(wire.NewSubscription{URL: f.Site.URL + "/feed", Backlog: new(0)})
 	a.Drain()
 	return f
 }
@@ -61,13 +61,13 @@ func (f *FeedSite) Refresh() int {
 	f.T.Helper()
 	f.SetClock(f.Now().Add(time.Second))
 	defer f.Drain()
-	return Call[service.Refreshed](f.Ada.Caller, http.MethodPost, "/v1/subscriptions/"+f.Sub.ID+"/refresh", nil).New
+	return Call[wire.Refreshed](f.Ada.Caller, http.MethodPost, "/v1/subscriptions/"+f.Sub.ID+"/refresh", nil).New
 }
 
 // Current returns the subscription as it is now.
-func (f *FeedSite) Current() service.Subscription {
+func (f *FeedSite) Current() wire.Subscription {
 	f.T.Helper()
-	return Call[service.Subscription](f.Ada.Caller, http.MethodGet, "/v1/subscriptions/"+f.Sub.ID, nil)
+	return Call[wire.Subscription](f.Ada.Caller, http.MethodGet, "/v1/subscriptions/"+f.Sub.ID, nil)
 }
 
 // PollsIn lets time pass and counts the requests to the site.

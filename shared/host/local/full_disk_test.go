@@ -12,7 +12,7 @@ import (
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
-	"feedme/shared/server/api"
+	"feedme/shared/wire"
 )
 
 // fillDisk makes the kernel refuse to let any file of this process grow past a size.
@@ -37,9 +37,9 @@ func TestAFullDiskRefusesNewWorkAndLosesNone(t *testing.T) {
 	accepted := 0
 	var refusal error
 	for refusal == nil && accepted < 5000 {
-		alerts := make([]api.PushedAlert, 20)
+		alerts := make([]wire.PushedAlert, 20)
 		for i := range alerts {
-			alerts[i] = api.PushedAlert{ID: fmt.Sprint(accepted + i), Title: "Build failed", Summary: strings.Repeat("log ", 400)}
+			alerts[i] = wire.PushedAlert{ID: fmt.Sprint(accepted + i), Title: "Build failed", Summary: strings.Repeat("log ", 400)}
 		}
 		if _, refusal = client.Call[client.None](t.Context(), s.sender, http.MethodPost, s.pushPath, alerts); refusal == nil {
 			accepted += len(alerts)
@@ -50,7 +50,7 @@ func TestAFullDiskRefusesNewWorkAndLosesNone(t *testing.T) {
 	closing := s.Close()
 	restarted := openIdle(t, data)
 	free() // before anything is reported, since the test's output may be a file
-	if problem, ok := errors.AsType[*api.Problem](refusal); !ok || problem.Status < http.StatusInternalServerError || reading != nil || closing != nil {
+	if problem, ok := errors.AsType[*wire.Problem](refusal); !ok || problem.Status < http.StatusInternalServerError || reading != nil || closing != nil {
 		t.Fatalf("after %d alerts: pushing %v, reading %v, closing %v", accepted, refusal, reading, closing)
 	}
 

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"feedme/shared/client"
-	"feedme/shared/service"
 	"feedme/shared/store/queue"
+	"feedme/shared/wire"
 )
 
 // idle is a server on loopback whose queues are worked only by drain.
@@ -45,9 +45,9 @@ func post[Out any](t *testing.T, c client.Client, path string, in any) Out {
 // followInbox gives the server a user who follows an inbox.
 func (s *idle) followInbox() {
 	s.user, s.sender = s.operator, s.operator
-	s.user.Token = post[service.User](s.t, s.operator, "/v1/users", service.NewUser{Name: "Ada"}).Token
-	inbox := post[service.Inbox](s.t, s.user, "/v1/inboxes", service.Named{Name: "builds"})
-	post[client.None](s.t, s.user, "/v1/subscriptions", service.NewSubscription{Source: inbox.ID})
+	s.user.Token = post[wire.User](s.t, s.operator, "/v1/users", wire.NewUser{Name: "Ada"}).Token
+	inbox := post[wire.Inbox](s.t, s.user, "/v1/inboxes", wire.Named{Name: "builds"})
+	post[client.None](s.t, s.user, "/v1/subscriptions", wire.NewSubscription{Source: inbox.ID})
 	s.sender.Token, s.pushPath = inbox.Token, "/v1/inboxes/"+inbox.ID+"/alerts"
 }
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/server/api"
 	"feedme/shared/service"
 	"feedme/shared/store"
+	"feedme/shared/wire"
 )
 
 var operator = service.Caller{Operator: true}
@@ -25,7 +25,7 @@ type person struct {
 }
 
 func (w *world) person(name string) *person {
-	created := must(w.service.CreateUser(w.t.Context(), operator, service.NewUser{Name: name}))
+	created := must(w.service.CreateUser(w.t.Context(), operator, wire.NewUser{Name: name}))
 	p := &person{w: w, id: created.ID, name: name, hooks: map[string]*site{}}
 	w.people = append(w.people, p.reload())
 	return p
@@ -39,22 +39,22 @@ func (p *person) reload() *person {
 // hook adds a webhook. A calm one is paced and rolled up as a chat is.
 func (p *person) hook(calm bool) (id string, receiver *site) {
 	receiver = p.w.site()
-	request := service.NewDestination{DestinationChange: service.DestinationChange{URL: &receiver.url, Calm: &calm}}
+	request := wire.NewDestination{DestinationChange: wire.DestinationChange{URL: &receiver.url, Calm: &calm}}
 	id = must(p.w.service.CreateDestination(p.w.t.Context(), p.user, request)).ID
 	p.reload().hooks[id] = receiver
 	return id, receiver
 }
 
 func (p *person) desktop() {
-	must(p.w.service.CreateDestination(p.w.t.Context(), p.user, service.NewDestination{Kind: domain.Desktop}))
+	must(p.w.service.CreateDestination(p.w.t.Context(), p.user, wire.NewDestination{Kind: domain.Desktop}))
 	p.reload()
 }
 
 func (p *person) hold(when string) {
-	must(p.w.service.CreateRule(p.w.t.Context(), p.user, service.RuleChange{When: &when, Action: new(domain.Hold)}))
+	must(p.w.service.CreateRule(p.w.t.Context(), p.user, wire.RuleChange{When: &when, Action: new(domain.Hold)}))
 }
 
-func (p *person) settings(change service.SettingsChange) func(context.Context) error {
+func (p *person) settings(change wire.SettingsChange) func(context.Context) error {
 	return func(ctx context.Context) error { return only(p.w.service.ChangeSettings(ctx, p.user, change)) }
 }
 
@@ -83,7 +83,7 @@ func (p *person) rate(title string, thumbs ...domain.Thumb) (calls []func(contex
 	p.w.thumbs[subject{p, alert}] = thumbs[len(thumbs)-1]
 	for _, thumb := range thumbs {
 		calls = append(calls, func(ctx context.Context) error {
-			return only(p.w.service.Rate(ctx, p.user, alert, service.NewRating{Rating: thumb}))
+			return only(p.w.service.Rate(ctx, p.user, alert, wire.NewRating{Rating: thumb}))
 		})
 	}
 	return calls
@@ -98,15 +98,15 @@ func (p *person) remove(ctx context.Context) error {
 type source struct {
 	w         *world
 	followers []*person
-	inbox     service.Inbox
+	inbox     wire.Inbox
 	*site
 	subscription string
 }
 
 func (w *world) inbox(followers ...*person) *source {
-	inbox := must(w.service.CreateInbox(w.t.Context(), followers[0].user, service.Named{Name: "inbox"}))
+	inbox := must(w.service.CreateInbox(w.t.Context(), followers[0].user, wire.Named{Name: "inbox"}))
 	for _, p := range followers {
-		must(w.service.Subscribe(w.t.Context(), p.user, service.NewSubscription{Source: inbox.ID}))
+		must(w.service.Subscribe(w.t.Context(), p.user, wire.NewSubscription{Source: inbox.ID}))
 	}
 	return &source{w: w, followers: followers, inbox: inbox}
 }
@@ -114,7 +114,7 @@ func (w *world) inbox(followers ...*person) *source {
 func (w *world) feed(private bool, followers ...*person) *source {
 	s := &source{w: w, followers: followers, site: w.site()}
 	for _, p := range slices.Backward(followers) {
-		s.subscription = must(w.service.Subscribe(w.t.Context(), p.user, service.NewSubscription{URL: s.url, Private: private})).ID
+		s.subscription = must(w.service.Subscribe(w.t.Context(), p.user, wire.NewSubscription{URL: s.url, Private: private})).ID
 	}
 	return s
 }
@@ -129,14 +129,14 @@ func (s *source) promise(titles []string) {
 
 // push returns the call that pushes alerts, each with its title as its id.
 func (s *source) push(titles ...string) func(context.Context) error {
-	alerts := make([]api.PushedAlert, len(titles))
+	alerts := make([]wire.PushedAlert, len(titles))
 	for i, title := range titles {
-		alerts[i] = api.PushedAlert{ID: title, Title: title}
+		alerts[i] = wire.PushedAlert{ID: title, Title: title}
 	}
 	return s.pushAlerts(alerts...)
 }
 
-func (s *source) pushAlerts(alerts ...api.PushedAlert) func(context.Context) error {
+func (s *source) pushAlerts(alerts ...wire.PushedAlert) func(context.Context) error {
 	for _, alert := range alerts {
 		s.promise([]string{alert.Title})
 	}

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
 	"feedme/shared/service/backup"
+	"feedme/shared/wire"
 )
 
 // ratings of the same alert contend, flip and are withdrawn.
@@ -28,7 +28,7 @@ func secondLook(w *world) {
 	ada, bob, cyd := w.person("Ada"), w.person("Bob"), w.person("Cyd")
 	ada.hook(false)
 	inbox := w.inbox(ada, bob, cyd)
-	w.request("push", ada.settings(service.SettingsChange{MissBudget: new(0.5)}), inbox.push(slices.Concat(numbered("news", 2), numbered("spam", 4))...))
+	w.request("push", ada.settings(wire.SettingsChange{MissBudget: new(0.5)}), inbox.push(slices.Concat(numbered("news", 2), numbered("spam", 4))...))
 	w.rest()
 	for _, title := range numbered("news", 2) {
 		w.request("rate", ada.rate(title, domain.Up)...)
@@ -46,7 +46,7 @@ func secondLook(w *world) {
 			break
 		}
 	}
-	w.request("settings", ada.settings(service.SettingsChange{MissBudget: new(0.0)}))
+	w.request("settings", ada.settings(wire.SettingsChange{MissBudget: new(0.0)}))
 	w.arm()
 	w.request("rate", bob.rate(held, domain.Up)...)
 	w.request("rate", cyd.rate(held, domain.Up)...)

@@ -8,8 +8,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // The scenarios are small, so that a fault at each of their writes in turn takes little time.
@@ -93,7 +92,7 @@ func joining(w *world) {
 	w.request("refresh", feed.publish("one"), feed.refresh, feed.publish("two"), feed.refresh)
 	subscribed := false
 	w.request("subscribe", func(ctx context.Context) error {
-		err := only(w.service.Subscribe(ctx, bob.user, service.NewSubscription{URL: feed.url}))
+		err := only(w.service.Subscribe(ctx, bob.user, wire.NewSubscription{URL: feed.url}))
 		subscribed = subscribed || err == nil
 		return err
 	})
@@ -125,8 +124,8 @@ func oneStory(w *world) {
 	ada.hook(false)
 	first, second := w.inbox(ada), w.inbox(ada)
 	w.arm()
-	w.request("push", first.pushAlerts(api.PushedAlert{ID: "1", Title: "one", URL: "https://news.example/2026/story"}))
-	w.request("push", second.pushAlerts(api.PushedAlert{ID: "1", Title: "two", URL: "https://news.example/2026/story"}))
+	w.request("push", first.pushAlerts(wire.PushedAlert{ID: "1", Title: "one", URL: "https://news.example/2026/story"}))
+	w.request("push", second.pushAlerts(wire.PushedAlert{ID: "1", Title: "two", URL: "https://news.example/2026/story"}))
 }
 
 // outage outlasts the first minute of quick retries.
@@ -183,10 +182,10 @@ func calm(w *world) {
 	ada := w.person("Ada")
 	ada.hook(true)
 	burst, daily := w.inbox(ada), w.inbox(ada)
-	must(w.service.Subscribe(w.t.Context(), ada.user, service.NewSubscription{
-		Source: daily.inbox.ID, SubscriptionChange: service.SubscriptionChange{Timing: new(domain.Daily)},
+	must(w.service.Subscribe(w.t.Context(), ada.user, wire.NewSubscription{
+		Source: daily.inbox.ID, SubscriptionChange: wire.SubscriptionChange{Timing: new(domain.Daily)},
 	}))
 	w.arm()
 	w.request("push", daily.push("one", "two"))
-	w.request("push", burst.push(numbered("burst", 12)...), ada.settings(service.SettingsChange{Quiet: &domain.QuietHours{From: "11:00", Until: "14:00"}}), burst.push("three"))
+	w.request("push", burst.push(numbered("burst", 12)...), ada.settings(wire.SettingsChange{Quiet: &domain.QuietHours{From: "11:00", Until: "14:00"}}), burst.push("three"))
 }

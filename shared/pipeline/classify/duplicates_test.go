@@ -9,14 +9,14 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/filter/story"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/server/api"
 	"feedme/shared/store/queue"
+	"feedme/shared/wire"
 )
 
 const harbourStory = "Harbour bridge closes for urgent repairs"
 
 // retell pushes an alert, waits until it is decided, and returns it.
-func retell(user hosttest.User, inbox hosttest.Inbox, alert api.PushedAlert) domain.Item {
+func retell(user hosttest.User, inbox hosttest.Inbox, alert wire.PushedAlert) domain.Item {
 	inbox.Push(alert)
 	user.App.Advance(3 * time.Second)
 	return user.Latest()
@@ -28,16 +28,16 @@ func TestOneStoryOneMessage(t *testing.T) {
 	doi := map[string]domain.Value{"doi": {Text: "10.1000/xyz123"}}
 	delivered := 0
 	for name, c := range map[string]struct {
-		first, second api.PushedAlert
+		first, second wire.PushedAlert
 		want          domain.Verdict
 	}{
-		"link":    {api.PushedAlert{Title: "One", URL: "https://example.org/a"}, api.PushedAlert{Title: "Two", URL: "http://www.example.org/a/?utm_source=x"}, domain.Duplicate},
-		"doi":     {api.PushedAlert{Title: "Three", URL: "https://doi.org/10.1000/XYZ123"}, api.PushedAlert{Title: "Four", Attributes: doi}, domain.Duplicate},
-		"arxiv":   {api.PushedAlert{Title: "Five", URL: "https://arxiv.org/abs/2401.01234"}, api.PushedAlert{Title: "Six", URL: "https://arxiv.org/pdf/2401.01234v2"}, domain.Duplicate},
-		"title":   {api.PushedAlert{Title: harbourStory}, api.PushedAlert{Title: "Breaking: Harbour Bridge closes for urgent repairs!"}, domain.Duplicate},
-		"version": {api.PushedAlert{Title: "Postgres 17.2 released with planner fixes"}, api.PushedAlert{Title: "Postgres 17.3 released with planner fixes"}, domain.Deliver},
-		"cve":     {api.PushedAlert{Title: "CVE-2026-1001 allows remote code execution"}, api.PushedAlert{Title: "CVE-2026-1002 allows remote code execution"}, domain.Deliver},
-		"host":    {api.PushedAlert{Title: "Backup volume nearly full on db-east-1"}, api.PushedAlert{Title: "Backup volume nearly full on db-east-2"}, domain.Deliver},
+		"link":    {wire.PushedAlert{Title: "One", URL: "https://example.org/a"}, wire.PushedAlert{Title: "Two", URL: "http://www.example.org/a/?utm_source=x"}, domain.Duplicate},
+		"doi":     {wire.PushedAlert{Title: "Three", URL: "https://doi.org/10.1000/XYZ123"}, wire.PushedAlert{Title: "Four", Attributes: doi}, domain.Duplicate},
+		"arxiv":   {wire.PushedAlert{Title: "Five", URL: "https://arxiv.org/abs/2401.01234"}, wire.PushedAlert{Title: "Six", URL: "https://arxiv.org/pdf/2401.01234v2"}, domain.Duplicate},
+		"title":   {wire.PushedAlert{Title: harbourStory}, wire.PushedAlert{Title: "Breaking: Harbour Bridge closes for urgent repairs!"}, domain.Duplicate},
+		"version": {wire.PushedAlert{Title: "Postgres 17.2 released with planner fixes"}, wire.PushedAlert{Title: "Postgres 17.3 released with planner fixes"}, domain.Deliver},
+		"cve":     {wire.PushedAlert{Title: "CVE-2026-1001 allows remote code execution"}, wire.PushedAlert{Title: "CVE-2026-1002 allows remote code execution"}, domain.Deliver},
+		"host":    {wire.PushedAlert{Title: "Backup volume nearly full on db-east-1"}, wire.PushedAlert{Title: "Backup volume nearly full on db-east-2"}, domain.Deliver},
 	} {
 		first, second := retell(r.User, r.News, c.first), retell(r.User, other, c.second)
 		if second.Verdict != c.want || (second.DuplicateOf == first.ID) != (c.want == domain.Duplicate) {
@@ -53,11 +53,11 @@ func TestOneStoryOneMessage(t *testing.T) {
 }
 
 func TestWhatMakesNoDuplicate(t *testing.T) {
-	alert := api.PushedAlert{Title: harbourStory}
+	alert := wire.PushedAlert{Title: harbourStory}
 	for name, between := range map[string]func(r *hosttest.Reader, other *hosttest.Inbox){
 		"the same source": func(r *hosttest.Reader, other *hosttest.Inbox) {
 			*other = r.News
-			r.News.Push(api.PushedAlert{ID: "earlier", Title: harbourStory})
+			r.News.Push(wire.PushedAlert{ID: "earlier", Title: harbourStory})
 		},
 		"over a week ago": func(r *hosttest.Reader, _ *hosttest.Inbox) {
 			r.News.Push(alert)
@@ -98,7 +98,7 @@ func TestOperationalAlertsAreNeverDuplicates(t *testing.T) {
 func TestCopiesThatArriveTogetherMakeOneMessage(t *testing.T) {
 	r := hosttest.NewReader(t, domain.Webhook)
 	other := hosttest.UnfilteredInbox(r.User, "other")
-	alert := api.PushedAlert{Title: harbourStory}
+	alert := wire.PushedAlert{Title: harbourStory}
 	r.News.Do(http.MethodPost, "/v1/inboxes/"+r.News.ID+"/alerts", alert)
 	slow, _ := r.App.Queues.Take(queue.Classify)
 	enterStory(r, slow.Body, alert)
@@ -114,7 +114,7 @@ func TestCopiesThatArriveTogetherMakeOneMessage(t *testing.T) {
 	}
 }
 
-func enterStory(r *hosttest.Reader, message []byte, alert api.PushedAlert) {
+func enterStory(r *hosttest.Reader, message []byte, alert wire.PushedAlert) {
 	var job domain.Job
 	r.App.Must(json.Unmarshal(message, &job))
 	key := story.Keys(domain.Alert{Title: alert.Title})[0]

@@ -9,7 +9,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // Bursts, outages, pauses and changes of settings come in any order, and in the end each alert has come once.
@@ -31,22 +31,22 @@ func TestNoSequenceOfEventsLosesOrRepeatsAnAlert(t *testing.T) {
 				func() { r.App.Advance(time.Duration(chance.IntN(20)) * time.Minute) },
 				func() { r.App.SetClock(r.App.Now().Add(time.Duration(chance.IntN(12)) * time.Hour)) },
 				func() { r.Outlet.Reply([]int{500, 429, 410}[chance.IntN(3)], "") },
-				func() { r.Set(service.SettingsChange{Digest: &domain.Digest{At: soon(-30, 60)}}) },
+				func() { r.Set(wire.SettingsChange{Digest: &domain.Digest{At: soon(-30, 60)}}) },
 				func() {
-					r.Set(service.SettingsChange{Quiet: &domain.QuietHours{From: soon(-30, 10), Until: soon(10, 60)}})
+					r.Set(wire.SettingsChange{Quiet: &domain.QuietHours{From: soon(-30, 10), Until: soon(10, 60)}})
 				},
 				func() {
-					r.Outlet.Change(service.DestinationChange{DailyCap: new(chance.IntN(4)), Calm: new(kind != domain.Webhook || chance.IntN(2) == 0)})
+					r.Outlet.Change(wire.DestinationChange{DailyCap: new(chance.IntN(4)), Calm: new(kind != domain.Webhook || chance.IntN(2) == 0)})
 				},
 				func() {
 					timing := []domain.Timing{domain.Instant, domain.Instant, domain.Daily, domain.Weekly}[chance.IntN(4)]
-					hosttest.ChangeFollowing(r.User, r.News, service.SubscriptionChange{Timing: &timing})
+					hosttest.ChangeFollowing(r.User, r.News, wire.SubscriptionChange{Timing: &timing})
 				},
 			}
 			for range 60 {
 				events[chance.IntN(len(events))]()
 			}
-			if mend(); r.Outlet.State() == service.StatePaused {
+			if mend(); r.Outlet.State() == wire.StatePaused {
 				resume()
 			}
 			r.Doze(9*24*time.Hour, 7*time.Hour)

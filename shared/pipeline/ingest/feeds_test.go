@@ -9,13 +9,13 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 func TestAFeedIsPolledOnScheduleOnceForTheTeam(t *testing.T) {
 	f := hosttest.FollowSite(t, hosttest.RSSItem("old", hosttest.RSSDate(hosttest.Start.Add(-2*time.Hour))), hosttest.RSSItem("latest", hosttest.RSSDate(hosttest.Start)))
 	bo := f.User("bo")
-	bo.Subscribe(service.NewSubscription{URL: f.Site.URL + "/feed"})
+	bo.Subscribe(wire.NewSubscription{URL: f.Site.URL + "/feed"})
 	_, hook := f.Ada.Destination(domain.Webhook)
 	f.Advance(time.Minute)
 
@@ -54,7 +54,7 @@ func TestIntervalAndCacheHint(t *testing.T) {
 	f := hosttest.FollowSite(t, "<ttl>1440</ttl>", hosttest.RSSItem("a"))
 	f.Advance(time.Minute)
 	hinted := f.PollsIn(3 * time.Hour)
-	f.Ada.Do(http.MethodPatch, "/v1/subscriptions/"+f.Sub.ID, service.SubscriptionChange{Interval: new(5)})
+	f.Ada.Do(http.MethodPatch, "/v1/subscriptions/"+f.Sub.ID, wire.SubscriptionChange{Interval: new(5)})
 	if chosen := f.PollsIn(time.Hour); hinted != 3 || chosen != 12 {
 		t.Errorf("%d polls in three hours by the hint, and %d in one by the interval", hinted, chosen)
 	}
@@ -85,7 +85,7 @@ func TestAnEntryThatReturnsIsNotNew(t *testing.T) {
 func TestEditsReachOnlyThoseWhoAsk(t *testing.T) {
 	f := hosttest.FollowSite(t, hosttest.RSSItem("outage", "<description>Investigating</description>"))
 	bo := f.User("bo")
-	bo.Subscribe(service.NewSubscription{Source: f.Sub.Source, SubscriptionChange: service.SubscriptionChange{Edits: new(true)}})
+	bo.Subscribe(wire.NewSubscription{Source: f.Sub.Source, SubscriptionChange: wire.SubscriptionChange{Edits: new(true)}})
 	for _, state := range []string{"Identified", "Resolved", "Resolved"} {
 		f.Publish(hosttest.RSSItem("outage", "<description>"+state+"</description>"))
 		f.Refresh()
@@ -148,7 +148,7 @@ func TestAFailingFeedBacksOffAndIsReportedOnce(t *testing.T) {
 	first := f.PollsIn(23 * time.Hour)
 	hosttest.ExpectTitles(f.Ada, domain.Deliver)
 	second := f.PollsIn(25 * time.Hour)
-	if health := f.Current().Health; first > 25 || second < 3 || second > 5 || health.State != service.StateFailing || !strings.Contains(health.Error, "502") {
+	if health := f.Current().Health; first > 25 || second < 3 || second > 5 || health.State != wire.StateFailing || !strings.Contains(health.Error, "502") {
 		t.Errorf("%d polls on the first day and %d on the second leave %+v", first, second, health)
 	}
 	hosttest.ExpectTitles(f.Ada, domain.Deliver, failingNotice)
@@ -156,7 +156,7 @@ func TestAFailingFeedBacksOffAndIsReportedOnce(t *testing.T) {
 	f.Publish(hosttest.RSSItem("a")) // answers 304
 	f.Advance(7 * time.Hour)
 	hosttest.ExpectTitles(f.Ada, domain.Deliver, failingNotice, backNotice)
-	if health := f.Current().Health; f.PollsIn(time.Hour) != 4 || health != (service.Health{State: service.StateOK, LastEntry: hosttest.Start}) || len(hook.Delivered()) != 2 {
+	if health := f.Current().Health; f.PollsIn(time.Hour) != 4 || health != (wire.Health{State: wire.StateOK, LastEntry: hosttest.Start}) || len(hook.Delivered()) != 2 {
 		t.Errorf("the health is %+v, and %d notices were sent", health, len(hook.Delivered()))
 	}
 }
@@ -188,7 +188,7 @@ func TestAGoneFeedWaitsForARefresh(t *testing.T) {
 	f.Site.Reply(http.StatusNotFound, "")
 	f.Advance(31 * time.Hour)
 	f.Site.Reply(http.StatusGone, "")
-	if polls := f.PollsIn(20 * time.Hour); polls != 1 || f.Current().Health.State != service.StateGone {
+	if polls := f.PollsIn(20 * time.Hour); polls != 1 || f.Current().Health.State != wire.StateGone {
 		t.Errorf("%d polls leave %+v", polls, f.Current().Health)
 	}
 	f.Publish(hosttest.RSSItem("a"))
@@ -205,7 +205,7 @@ func TestTheLargestFeedFitsTheTable(t *testing.T) {
 	}
 	f := hosttest.FollowSite(t)
 	f.Publish(items...)
-	refreshed := hosttest.Call[service.Refreshed](f.Ada.Caller, http.MethodPost, "/v1/subscriptions/"+f.Sub.ID+"/refresh", nil)
+	refreshed := hosttest.Call[wire.Refreshed](f.Ada.Caller, http.MethodPost, "/v1/subscriptions/"+f.Sub.ID+"/refresh", nil)
 	if refreshed.New != len(items) {
 		t.Errorf("%d new entries", refreshed.New)
 	}

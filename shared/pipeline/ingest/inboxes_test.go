@@ -12,8 +12,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // postTo sends a body as another service would, with headers as names and values, and returns the status and the answer.
@@ -38,12 +37,12 @@ func TestAnInboxOutlivesItsCreator(t *testing.T) {
 	a := hosttest.New(t)
 	bo, ada := a.User("bo"), a.User("ada")
 	inbox := ada.Inbox("builds", bo)
-	inbox.Push(api.PushedAlert{ID: "1", Title: "first"}, api.PushedAlert{ID: "1", Title: "first again"})
+	inbox.Push(wire.PushedAlert{ID: "1", Title: "first"}, wire.PushedAlert{ID: "1", Title: "first again"})
 	a.Operator.Do(http.MethodDelete, "/v1/users/"+ada.ID, nil)
 	a.Advance(2 * time.Minute)
-	inbox.Push(api.PushedAlert{ID: "1", Title: "first again"}, api.PushedAlert{Title: "second"})
+	inbox.Push(wire.PushedAlert{ID: "1", Title: "first again"}, wire.PushedAlert{Title: "second"})
 
-	replaced := hosttest.Call[service.Inbox](bo.Caller, http.MethodPost, "/v1/inboxes/"+inbox.ID+"/token", nil)
+	replaced := hosttest.Call[wire.Inbox](bo.Caller, http.MethodPost, "/v1/inboxes/"+inbox.ID+"/token", nil)
 	old := postTo(a, inbox.URL+"?token="+inbox.Token, `{"text": "refused"}`)
 	if got := postTo(a, inbox.URL+"?token="+replaced.Token, `{"text": "third"}`); got != "200 ok" || !strings.HasPrefix(old, "401") {
 		t.Errorf("the new token got %q, and the old one %q", got, old)

@@ -10,15 +10,14 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
 	"feedme/shared/notify"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 func TestChatMessagesKeepTheServicesPace(t *testing.T) {
 	for _, kind := range []domain.DestinationKind{domain.Slack, domain.Discord, domain.Teams, domain.GoogleChat, domain.Mattermost, domain.Ntfy} {
 		t.Run(string(kind), func(t *testing.T) {
 			r := hosttest.NewReader(t, kind)
-			r.News.Push(api.PushedAlert{Title: "Tide tables", URL: "https://example.org/tides", Summary: "High at noon"})
+			r.News.Push(wire.PushedAlert{Title: "Tide tables", URL: "https://example.org/tides", Summary: "High at noon"})
 			r.Push(4)
 			r.App.Advance(time.Minute)
 			messages := r.Outlet.Messages(5)
@@ -81,14 +80,14 @@ func TestASteadyStreamIsRolledUp(t *testing.T) {
 
 func TestPastTheDailyCapTheRestGoToTheDigest(t *testing.T) {
 	r := hosttest.NewReader(t, domain.Slack)
-	r.Set(service.SettingsChange{TimeZone: new("Asia/Tokyo")})
+	r.Set(wire.SettingsChange{TimeZone: new("Asia/Tokyo")})
 	for range 62 {
 		r.Push(1)
 		r.App.Advance(time.Minute)
 	}
 	r.Outlet.Messages(50)
 	r.Rule(`has(title, "outage")`, domain.Deliver)
-	r.News.Push(api.PushedAlert{Title: "An outage"})
+	r.News.Push(wire.PushedAlert{Title: "An outage"})
 	r.PushOperational("DiskFull")
 	r.App.Advance(time.Minute)
 	r.Outlet.Messages(52)
@@ -114,7 +113,7 @@ func TestQuietHoursAcrossClockChanges(t *testing.T) {
 			evening, _ := time.Parse(time.RFC3339, night.evening)
 			end, _ := time.Parse(time.RFC3339, night.end)
 			r.App.SetClock(evening)
-			r.Set(service.SettingsChange{TimeZone: &night.zone, Quiet: &domain.QuietHours{From: "22:00", Until: night.until}})
+			r.Set(wire.SettingsChange{TimeZone: &night.zone, Quiet: &domain.QuietHours{From: "22:00", Until: night.until}})
 			r.Push(2)
 			r.Until(end.Add(-2 * time.Minute).Format(time.RFC3339))
 			r.Push(1)
@@ -129,37 +128,37 @@ func TestQuietHoursAcrossClockChanges(t *testing.T) {
 
 func TestWhatIsUrgentIgnoresQuietHoursAndDigests(t *testing.T) {
 	r := hosttest.NewReader(t, domain.Slack)
-	r.Set(service.SettingsChange{Quiet: &domain.QuietHours{From: "11:00", Until: "13:00"}})
+	r.Set(wire.SettingsChange{Quiet: &domain.QuietHours{From: "11:00", Until: "13:00"}})
 	r.Rule(`has(title, "outage")`, domain.Deliver)
 	r.Push(3)
 	r.PushOperational("DiskFull")
 	hosttest.ExpectSaid(t, r.Outlet.Messages(1)[0].Body, "DiskFull")
 
 	r.App.Advance(time.Second)
-	hosttest.ChangeFollowing(r.User, r.News, service.SubscriptionChange{Timing: new(domain.Weekly)})
-	r.News.Push(api.PushedAlert{Title: "An outage"})
+	hosttest.ChangeFollowing(r.User, r.News, wire.SubscriptionChange{Timing: new(domain.Weekly)})
+	r.News.Push(wire.PushedAlert{Title: "An outage"})
 	hosttest.ExpectSaid(t, r.Outlet.Messages(2)[1].Body, "An outage", "Matched your rule")
 
 	r.App.Advance(time.Second)
-	r.Set(service.SettingsChange{Quiet: &domain.QuietHours{}}) // what waited need wait no longer
+	r.Set(wire.SettingsChange{Quiet: &domain.QuietHours{}}) // what waited need wait no longer
 	r.App.Advance(5 * time.Second)
 	r.Outlet.ExpectOnce(r.Pushed)
 }
 
 func TestMutesExpire(t *testing.T) {
 	r := hosttest.NewReader(t, domain.Webhook)
-	hosttest.ChangeFollowing(r.User, r.News, service.SubscriptionChange{MutedUntil: new(hosttest.Start.Add(time.Hour))})
-	r.Do(http.MethodPost, "/v1/rules", service.RuleChange{When: new(`has(title, "item")`), Action: new(domain.Hold), Expires: new(hosttest.Start.Add(2 * time.Hour))})
+	hosttest.ChangeFollowing(r.User, r.News, wire.SubscriptionChange{MutedUntil: new(hosttest.Start.Add(time.Hour))})
+	r.Do(http.MethodPost, "/v1/rules", wire.RuleChange{When: new(`has(title, "item")`), Action: new(domain.Hold), Expires: new(hosttest.Start.Add(2 * time.Hour))})
 	var reasons []domain.Decider
 	for range 3 {
-		r.News.Push(api.PushedAlert{Title: "Other"})
+		r.News.Push(wire.PushedAlert{Title: "Other"})
 		reasons = append(reasons, r.Latest().Reason.By)
 		r.Push(1)
 		reasons = append(reasons, r.Latest().Reason.By)
 		r.App.SetClock(r.App.Now().Add(time.Hour))
 	}
 	want := []domain.Decider{domain.ByMute, domain.ByRule, domain.ByUnfiltered, domain.ByRule, domain.ByUnfiltered, domain.ByUnfiltered}
-	if !slices.Equal(reasons, want) || len(hosttest.List[service.Rule](r.Caller, "/v1/rules")) > 0 {
+	if !slices.Equal(reasons, want) || len(hosttest.List[wire.Rule](r.Caller, "/v1/rules")) > 0 {
 		t.Errorf("decided by %v, want %v", reasons, want)
 	}
 	r.Outlet.Messages(3)
@@ -168,7 +167,7 @@ func TestMutesExpire(t *testing.T) {
 func TestTheDesktopsMailbox(t *testing.T) {
 	r := hosttest.NewReader(t, domain.Webhook)
 	desktop := hosttest.Outlet{Owner: r.User}
-	desktop.Destination = hosttest.Call[service.Destination](r.Caller, http.MethodPost, "/v1/destinations", service.NewDestination{Kind: domain.Desktop})
+	desktop.Destination = hosttest.Call[wire.Destination](r.Caller, http.MethodPost, "/v1/destinations", wire.NewDestination{Kind: domain.Desktop})
 	waiting := func() []notify.Message { return hosttest.List[notify.Message](r.Caller, desktop.Path("/messages")) }
 	r.Push(2)
 	r.Push(20)

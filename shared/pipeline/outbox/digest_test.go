@@ -11,15 +11,14 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 func TestDailyAndWeeklyDigests(t *testing.T) {
 	r := hosttest.NewReader(t, domain.Slack)
-	r.Set(service.SettingsChange{TimeZone: new("America/New_York"), Digest: &domain.Digest{At: "09:30", Weekday: "Sunday"}})
+	r.Set(wire.SettingsChange{TimeZone: new("America/New_York"), Digest: &domain.Digest{At: "09:30", Weekday: "Sunday"}})
 	pushAs := func(timing domain.Timing, n int) []string {
-		hosttest.ChangeFollowing(r.User, r.News, service.SubscriptionChange{Timing: &timing})
+		hosttest.ChangeFollowing(r.User, r.News, wire.SubscriptionChange{Timing: &timing})
 		return r.Push(n)
 	}
 	r.Until("2026-03-02T10:00:00-05:00")
@@ -47,9 +46,9 @@ func TestDailyAndWeeklyDigests(t *testing.T) {
 
 func TestADigestWaitsForQuietHoursToEnd(t *testing.T) {
 	r := hosttest.NewReader(t, domain.Slack)
-	hosttest.ChangeFollowing(r.User, r.News, service.SubscriptionChange{Timing: new(domain.Daily)})
+	hosttest.ChangeFollowing(r.User, r.News, wire.SubscriptionChange{Timing: new(domain.Daily)})
 	r.Push(1)
-	r.Set(service.SettingsChange{Quiet: &domain.QuietHours{From: "12:20", Until: "12:45"}, Digest: &domain.Digest{At: "12:30"}})
+	r.Set(wire.SettingsChange{Quiet: &domain.QuietHours{From: "12:20", Until: "12:45"}, Digest: &domain.Digest{At: "12:30"}})
 	r.App.Advance(44 * time.Minute)
 	r.Outlet.Messages(0)
 	r.App.Advance(2 * time.Minute)
@@ -58,13 +57,13 @@ func TestADigestWaitsForQuietHoursToEnd(t *testing.T) {
 
 func TestAWebhooksDigestHoldsUpNoAlert(t *testing.T) {
 	r := hosttest.NewReader(t, domain.Webhook)
-	r.Set(service.SettingsChange{Digest: &domain.Digest{At: "12:05"}})
-	hosttest.ChangeFollowing(r.User, r.News, service.SubscriptionChange{Timing: new(domain.Daily)})
+	r.Set(wire.SettingsChange{Digest: &domain.Digest{At: "12:05"}})
+	hosttest.ChangeFollowing(r.User, r.News, wire.SubscriptionChange{Timing: new(domain.Daily)})
 	r.Push(12)
 	r.Outlet.Reply(http.StatusBadRequest, "unknown type")
 	r.App.Advance(time.Hour)
 	r.Outlet.Reply(http.StatusOK, "ok")
-	hosttest.ChangeFollowing(r.User, r.News, service.SubscriptionChange{Timing: new(domain.Instant)})
+	hosttest.ChangeFollowing(r.User, r.News, wire.SubscriptionChange{Timing: new(domain.Instant)})
 	r.Push(1)
 	r.Outlet.Messages(1)
 	r.App.Advance(16 * time.Minute)
@@ -91,14 +90,14 @@ func TestADigestIsRankedAndAddsTheBestOfWhatWasHeld(t *testing.T) {
 	ada := s.Users[0]
 	r := &hosttest.Reader{User: ada, News: s.Inbox, Outlet: hosttest.AddOutlet(ada, domain.Slack)}
 	elsewhere := hosttest.AddOutlet(ada, domain.Mattermost)
-	hosttest.ChangeFollowing(ada, s.Inbox, service.SubscriptionChange{Timing: new(domain.Daily), Destinations: &[]string{"slack"}})
+	hosttest.ChangeFollowing(ada, s.Inbox, wire.SubscriptionChange{Timing: new(domain.Daily), Destinations: &[]string{"slack"}})
 	s.SetClock(s.Now().Add(time.Second))
-	r.Set(service.SettingsChange{Digest: &domain.Digest{At: "13:00", Held: true}})
+	r.Set(wire.SettingsChange{Digest: &domain.Digest{At: "13:00", Held: true}})
 
-	alerts := make([]api.PushedAlert, 40)
+	alerts := make([]wire.PushedAlert, 40)
 	for i := range alerts {
 		author := []string{"Marketing", "Marketing", "Security"}[i%3]
-		alerts[i] = api.PushedAlert{Title: fmt.Sprintf("Item %04d from %s", i, author), Author: author}
+		alerts[i] = wire.PushedAlert{Title: fmt.Sprintf("Item %04d from %s", i, author), Author: author}
 	}
 	s.Inbox.Push(alerts...)
 	items := ada.History()[:len(alerts)]
@@ -139,7 +138,7 @@ func TestADigestIsRankedAndAddsTheBestOfWhatWasHeld(t *testing.T) {
 	// A day with nothing new has no digest, and one with only held alerts has those.
 	r.Until("2026-03-03T14:00:00Z")
 	r.Outlet.Messages(1)
-	hosttest.ChangeFollowing(ada, s.Inbox, service.SubscriptionChange{Timing: new(domain.Weekly)})
+	hosttest.ChangeFollowing(ada, s.Inbox, wire.SubscriptionChange{Timing: new(domain.Weekly)})
 	s.Push("Marketing", 20)
 	r.Until("2026-03-04T14:00:00Z")
 	hosttest.ExpectSaid(t, r.Outlet.Messages(2)[1].Body, "Your daily digest: the best of what was held", "Marketing writes")

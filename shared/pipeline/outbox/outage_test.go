@@ -8,8 +8,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 func TestAThreeDayOutage(t *testing.T) {
@@ -22,11 +21,11 @@ func TestAThreeDayOutage(t *testing.T) {
 				r.Push(13)
 				r.Doze(24*time.Hour-time.Minute, 30*time.Minute)
 			}
-			if state := r.Outlet.State(); state != service.StateFailing || len(hosttest.PauseNotices(other)) > 0 {
+			if state := r.Outlet.State(); state != wire.StateFailing || len(hosttest.PauseNotices(other)) > 0 {
 				t.Fatalf("before 72 hours the destination is %s", state)
 			}
 			r.App.Advance(20 * time.Minute)
-			if state := r.Outlet.State(); state != service.StatePaused || len(hosttest.PauseNotices(other)) != 1 {
+			if state := r.Outlet.State(); state != wire.StatePaused || len(hosttest.PauseNotices(other)) != 1 {
 				t.Fatalf("after 72 hours the destination is %s, with %d notices", state, len(hosttest.PauseNotices(other)))
 			}
 			hosttest.ExpectSaid(t, hosttest.PauseNotices(other)[0].Body, r.Outlet.Name, "upstream is down")
@@ -38,12 +37,12 @@ func TestAThreeDayOutage(t *testing.T) {
 			if len(r.Outlet.Requests()) != tries || tries > 2000 {
 				t.Errorf("%d tries before the pause, %d after", tries, len(r.Outlet.Requests()))
 			}
-			resumed := hosttest.Call[service.Destination](r.Caller, http.MethodPost, r.Outlet.Path("/resume"), nil)
+			resumed := hosttest.Call[wire.Destination](r.Caller, http.MethodPost, r.Outlet.Path("/resume"), nil)
 			r.App.Advance(time.Hour)
 			r.Outlet.Messages(afterResume)
 			r.Outlet.ExpectOnce(r.Pushed)
 			other.ExpectOnce(r.Pushed)
-			if resumed.State != service.StateOK || r.Outlet.State() != service.StateOK {
+			if resumed.State != wire.StateOK || r.Outlet.State() != wire.StateOK {
 				t.Errorf("resumed as %s, now %s", resumed.State, r.Outlet.State())
 			}
 		})
@@ -80,11 +79,11 @@ func TestARevokedDestinationPausesAtOnceAndANewURLResumesIt(t *testing.T) {
 	r.Outlet.Reply(http.StatusNotFound, "no_service")
 	r.Push(30)
 	r.App.Advance(10 * time.Minute)
-	if len(r.Outlet.Requests()) != 1 || r.Outlet.State() != service.StatePaused || len(hosttest.PauseNotices(other)) != 1 {
+	if len(r.Outlet.Requests()) != 1 || r.Outlet.State() != wire.StatePaused || len(hosttest.PauseNotices(other)) != 1 {
 		t.Fatalf("%d tries, state %s, %d notices", len(r.Outlet.Requests()), r.Outlet.State(), len(hosttest.PauseNotices(other)))
 	}
 	r.Outlet.Receiver = r.App.Receiver()
-	r.Outlet.Change(service.DestinationChange{URL: &r.Outlet.URL})
+	r.Outlet.Change(wire.DestinationChange{URL: &r.Outlet.URL})
 	r.App.Advance(10 * time.Minute)
 	r.Outlet.Messages(1)
 	r.Outlet.ExpectOnce(r.Pushed)
@@ -93,7 +92,7 @@ func TestARevokedDestinationPausesAtOnceAndANewURLResumesIt(t *testing.T) {
 func TestARefusedMessageHoldsUpNoOther(t *testing.T) {
 	r := hosttest.NewReader(t, domain.Slack)
 	r.Outlet.Reply(http.StatusBadRequest, "invalid_payload")
-	r.News.Push(api.PushedAlert{Title: "Poison"})
+	r.News.Push(wire.PushedAlert{Title: "Poison"})
 	r.Outlet.Reply(http.StatusOK, "ok")
 	r.Push(1)
 	r.App.Advance(2 * time.Minute)
@@ -136,13 +135,13 @@ func TestASlowDestinationDelaysNoOther(t *testing.T) {
 		entered <- struct{}{}
 		<-proceed
 	})
-	hosttest.ChangeFollowing(r.User, r.News, service.SubscriptionChange{Destinations: &[]string{slow.ID}})
+	hosttest.ChangeFollowing(r.User, r.News, wire.SubscriptionChange{Destinations: &[]string{slow.ID}})
 	var worker sync.WaitGroup
-	worker.Go(func() { r.News.Push(api.PushedAlert{Title: "Item 0000"}) })
+	worker.Go(func() { r.News.Push(wire.PushedAlert{Title: "Item 0000"}) })
 	<-entered
 
 	// This goroutine is the second worker. It finds the slow outbox leased, and leaves a request there.
-	hosttest.ChangeFollowing(r.User, r.News, service.SubscriptionChange{Destinations: &[]string{}})
+	hosttest.ChangeFollowing(r.User, r.News, wire.SubscriptionChange{Destinations: &[]string{}})
 	r.Push(1)
 	r.Outlet.ExpectOnce(r.Pushed)
 	close(proceed)

@@ -11,9 +11,9 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/host"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/service"
 	"feedme/shared/store/queue"
 	"feedme/shared/store/table"
+	"feedme/shared/wire"
 )
 
 // faultyOutbox fails the nth call that writes to the table or a queue, before or after it takes effect.
@@ -68,8 +68,8 @@ func TestNoFaultInAWriteLosesADelivery(t *testing.T) {
 			r := &hosttest.Reader{User: a.User("ada")}
 			r.News, r.Outlet = hosttest.UnfilteredInbox(r.User, "news"), hosttest.AddOutlet(r.User, domain.Slack)
 			r.Outlet.Reply(http.StatusServiceUnavailable, "")
-			r.Outlet.Change(service.DestinationChange{DailyCap: new(1)})
-			r.Set(service.SettingsChange{Digest: &domain.Digest{At: "12:04"}})
+			r.Outlet.Change(wire.DestinationChange{DailyCap: new(1)})
+			r.Set(wire.SettingsChange{Digest: &domain.Digest{At: "12:04"}})
 			r.Push(12)
 
 			fault.countdown.Store(n)

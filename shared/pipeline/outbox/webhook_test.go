@@ -11,8 +11,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 func signedWith(secret string, request hosttest.Request) bool {
@@ -23,7 +22,7 @@ func signedWith(secret string, request hosttest.Request) bool {
 
 func TestAWebhookGetsEachAlertSignedAndAtOnce(t *testing.T) {
 	r := hosttest.NewReader(t, domain.Webhook)
-	r.Set(service.SettingsChange{Quiet: &domain.QuietHours{From: "11:00", Until: "13:00"}})
+	r.Set(wire.SettingsChange{Quiet: &domain.QuietHours{From: "11:00", Until: "13:00"}})
 	r.Push(300)
 	ids := map[string]bool{}
 	for _, request := range r.Outlet.Messages(300) {
@@ -63,7 +62,7 @@ func TestReplacingASecretRevokesLinks(t *testing.T) {
 	r := hosttest.NewReader(t, domain.Webhook)
 	chat := hosttest.AddOutlet(r.User, domain.Slack)
 	r.Push(1)
-	fresh := hosttest.Call[service.Destination](r.Caller, http.MethodPost, r.Outlet.Path("/secret"), nil)
+	fresh := hosttest.Call[wire.Destination](r.Caller, http.MethodPost, r.Outlet.Path("/secret"), nil)
 	r.Push(1)
 	if second := r.Outlet.Messages(2)[1]; !signedWith(fresh.Secret, second) || signedWith(r.Outlet.Secret, second) {
 		t.Error("the old secret still signs")
@@ -78,7 +77,7 @@ func TestReplacingASecretRevokesLinks(t *testing.T) {
 	expect(r.Outlet.Delivered()[0].Links.Up, http.StatusNotFound)
 	expect(r.Outlet.Delivered()[1].Links.Up, http.StatusOK)
 	expect(chatLink, http.StatusOK)
-	chat.Change(service.DestinationChange{URL: new(chat.URL + "/other")})
+	chat.Change(wire.DestinationChange{URL: new(chat.URL + "/other")})
 	expect(chatLink, http.StatusNotFound)
 	r.Do(http.MethodDelete, r.Outlet.Path(""), nil)
 	expect(r.Outlet.Delivered()[1].Links.Up, http.StatusNotFound)
@@ -104,7 +103,7 @@ func TestEachDeliveryIsRetriedOftenInItsFirstMinute(t *testing.T) {
 			}
 		}
 	}
-	if len(ids) != len(r.Pushed) || r.Outlet.State() != service.StateFailing {
+	if len(ids) != len(r.Pushed) || r.Outlet.State() != wire.StateFailing {
 		t.Errorf("%d ids for %d alerts, and the state is %s", len(ids), len(r.Pushed), r.Outlet.State())
 	}
 
@@ -112,7 +111,7 @@ func TestEachDeliveryIsRetriedOftenInItsFirstMinute(t *testing.T) {
 	r.App.Advance(3 * time.Minute)
 	r.Outlet.ExpectOnce(r.Pushed)
 	attempts := r.Outlet.Deliveries()[0].Attempts
-	if attempts[0].Answer != "deploying" || attempts[len(attempts)-1].Status != http.StatusNoContent || r.Outlet.State() != service.StateOK {
+	if attempts[0].Answer != "deploying" || attempts[len(attempts)-1].Status != http.StatusNoContent || r.Outlet.State() != wire.StateOK {
 		t.Errorf("attempts %v, state %s", attempts, r.Outlet.State())
 	}
 }
@@ -140,7 +139,7 @@ func TestRetryAfterStopsAllSending(t *testing.T) {
 func TestAnAlertThatIsAlwaysRefusedHoldsUpNoOther(t *testing.T) {
 	r := hosttest.NewReader(t, domain.Webhook)
 	r.Outlet.Reply(http.StatusInternalServerError, "")
-	r.News.Push(api.PushedAlert{Title: "Poison"})
+	r.News.Push(wire.PushedAlert{Title: "Poison"})
 	refused := r.Outlet.Requests()[0].Header.Get("Webhook-Id")
 	r.Outlet.Answer(func(w http.ResponseWriter, request *http.Request) {
 		if request.Header.Get("Webhook-Id") == refused {
@@ -155,7 +154,7 @@ func TestAnAlertThatIsAlwaysRefusedHoldsUpNoOther(t *testing.T) {
 	}
 	deliveries := r.Outlet.Deliveries()
 	poison := deliveries[len(deliveries)-1]
-	if poison.State != domain.Failed || r.Outlet.State() == service.StatePaused {
+	if poison.State != domain.Failed || r.Outlet.State() == wire.StatePaused {
 		t.Fatalf("got %+v, and the destination is %s", poison, r.Outlet.State())
 	}
 
@@ -191,15 +190,15 @@ func TestATestMessageReportsTheServicesAnswer(t *testing.T) {
 	r := hosttest.NewReader(t, domain.Webhook)
 	chat := hosttest.AddOutlet(r.User, domain.Slack)
 	chat.Reply(http.StatusNotFound, "channel_not_found")
-	for o, want := range map[*hosttest.Outlet]service.TestResult{
+	for o, want := range map[*hosttest.Outlet]wire.TestResult{
 		&r.Outlet: {OK: true, Status: 200, Answer: "ok"},
 		&chat:     {Status: 404, Answer: "channel_not_found"},
 	} {
-		if got := hosttest.Call[service.TestResult](r.Caller, http.MethodPost, o.Path("/test"), nil); got != want || len(o.Deliveries()) > 0 {
+		if got := hosttest.Call[wire.TestResult](r.Caller, http.MethodPost, o.Path("/test"), nil); got != want || len(o.Deliveries()) > 0 {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 	}
-	if sent := r.Outlet.Messages(1)[0]; !signedWith(r.Outlet.Secret, sent) || slices.Contains([]string{r.Outlet.State(), chat.State()}, service.StatePaused) {
+	if sent := r.Outlet.Messages(1)[0]; !signedWith(r.Outlet.Secret, sent) || slices.Contains([]string{r.Outlet.State(), chat.State()}, wire.StatePaused) {
 		t.Errorf("got %v", sent)
 	}
 	hosttest.ExpectSaid(t, r.Outlet.Accepted()[0].Body, `"type":"test"`)

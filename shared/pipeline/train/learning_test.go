@@ -11,7 +11,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 func decidedBy(items []domain.Item, verdict domain.Verdict, by domain.Decider) (n int) {
@@ -27,7 +27,7 @@ func TestEachJudgeLearnsLive(t *testing.T) {
 	for _, judge := range domain.Judges {
 		t.Run(string(judge), func(t *testing.T) {
 			s := hosttest.NewSchool(t, "ada", "bob")
-			s.Operator.Do(http.MethodPatch, "/v1/teams/default", service.TeamChange{Judge: &judge})
+			s.Operator.Do(http.MethodPatch, "/v1/teams/default", wire.TeamChange{Judge: &judge})
 			if first := s.Push("Marketing", 1)[0]; first.Verdict != domain.Deliver || first.Reason.By != domain.ByWarmUp {
 				t.Errorf("before any rating: %s by %s", first.Verdict, first.Reason.By)
 			}
@@ -49,18 +49,18 @@ func TestModesAndAZeroBudgetHoldNothing(t *testing.T) {
 	s := hosttest.NewSchool(t, "ada")
 	s.Teach()
 	ada := s.Users[0]
-	subscription := "/v1/subscriptions/" + hosttest.List[service.Subscription](ada.Caller, "/v1/subscriptions")[0].ID
+	subscription := "/v1/subscriptions/" + hosttest.List[wire.Subscription](ada.Caller, "/v1/subscriptions")[0].ID
 	for mode, by := range map[domain.Mode]domain.Decider{domain.Shadow: domain.ByShadow, domain.Unfiltered: domain.ByUnfiltered} {
-		ada.Do(http.MethodPatch, subscription, service.SubscriptionChange{Mode: &mode})
+		ada.Do(http.MethodPatch, subscription, wire.SubscriptionChange{Mode: &mode})
 		if items := s.Push("Marketing", 20); decidedBy(items, domain.Deliver, by) != 20 {
 			t.Errorf("%s: %+v", mode, items[0].Reason)
 		}
 	}
-	if model := hosttest.Call[service.Model](ada.Caller, http.MethodGet, "/v1/model", nil); model.Shadow != 20 {
+	if model := hosttest.Call[wire.Model](ada.Caller, http.MethodGet, "/v1/model", nil); model.Shadow != 20 {
 		t.Errorf("the report has %d alerts that shadow mode let through, want 20", model.Shadow)
 	}
-	ada.Do(http.MethodPatch, subscription, service.SubscriptionChange{Mode: new(domain.Auto)})
-	ada.Do(http.MethodPatch, "/v1/me", service.SettingsChange{MissBudget: new(0.0)})
+	ada.Do(http.MethodPatch, subscription, wire.SubscriptionChange{Mode: new(domain.Auto)})
+	ada.Do(http.MethodPatch, "/v1/me", wire.SettingsChange{MissBudget: new(0.0)})
 	if slices.ContainsFunc(s.Push("Marketing", 20), func(item domain.Item) bool { return item.Verdict != domain.Deliver }) {
 		t.Error("a budget of zero held an alert")
 	}
@@ -85,7 +85,7 @@ func TestTheReportAddsUpAndNamesNoTeammate(t *testing.T) {
 	s.Teach()
 	s.Push("Marketing", 20)
 	ada, bob := s.Users[0], s.Users[1]
-	model := hosttest.Call[service.Model](ada.Caller, http.MethodGet, "/v1/model", nil)
+	model := hosttest.Call[wire.Model](ada.Caller, http.MethodGet, "/v1/model", nil)
 	history := ada.History()
 	held := int64(len(slices.DeleteFunc(slices.Clone(history), func(item domain.Item) bool { return item.Verdict != domain.Hold })))
 	if model.Held != held || model.Delivered != int64(len(history))-held || model.Ratings.Up != 24 || model.Ratings.Down != 24 {
@@ -105,8 +105,8 @@ func TestASuggestedRuleCanBeTriedAndSaved(t *testing.T) {
 	s := hosttest.NewSchool(t, "ada")
 	s.Teach()
 	ada := s.Users[0]
-	byAuthor := func() []service.Suggestion {
-		return slices.DeleteFunc(hosttest.List[service.Suggestion](ada.Caller, "/v1/rules/suggestions"), func(s service.Suggestion) bool {
+	byAuthor := func() []wire.Suggestion {
+		return slices.DeleteFunc(hosttest.List[wire.Suggestion](ada.Caller, "/v1/rules/suggestions"), func(s wire.Suggestion) bool {
 			return s.Why != "You disliked 24 of 24 by “Marketing”."
 		})
 	}
@@ -115,7 +115,7 @@ func TestASuggestedRuleCanBeTriedAndSaved(t *testing.T) {
 		t.Fatalf("got %v", suggested)
 	}
 	for when, want := range map[string][2]int{suggested[0].When: {24, 0}, `has(title, "writes")`: {48, 24}} {
-		trial := hosttest.Call[service.Trial](ada.Caller, http.MethodPost, "/v1/rules/try", service.RuleTrial{When: when})
+		trial := hosttest.Call[wire.Trial](ada.Caller, http.MethodPost, "/v1/rules/try", wire.RuleTrial{When: when})
 		if trial.Matched != want[0] || trial.Liked != want[1] || (len(trial.Regrets) > 0) != (want[1] > 0) {
 			t.Errorf("%s: matched %d, liked %d, %d regrets; want %v", when, trial.Matched, trial.Liked, len(trial.Regrets), want)
 		}
@@ -140,8 +140,8 @@ func TestAnOpenIsAThumbsUpButNeverOverAThumb(t *testing.T) {
 func TestTeamsLearnApart(t *testing.T) {
 	s := hosttest.NewSchool(t, "ada")
 	s.Teach()
-	team := hosttest.Call[service.Team](s.Operator, http.MethodPost, "/v1/teams", service.Named{Name: "Other"})
-	if got := s.NewUser(service.NewUser{Name: "ada", Team: team.ID}).Counts("author:security"); got != (service.Counts{}) {
+	team := hosttest.Call[wire.Team](s.Operator, http.MethodPost, "/v1/teams", wire.Named{Name: "Other"})
+	if got := s.NewUser(wire.NewUser{Name: "ada", Team: team.ID}).Counts("author:security"); got != (wire.Counts{}) {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -162,7 +162,7 @@ func TestATeammatesLikeBringsASecondLook(t *testing.T) {
 		}
 		s.Drain()
 	}
-	ada.Do(http.MethodPatch, "/v1/me", service.SettingsChange{MissBudget: new(0.5)})
+	ada.Do(http.MethodPatch, "/v1/me", wire.SettingsChange{MissBudget: new(0.5)})
 	_, hook := ada.Destination(domain.Webhook)
 	held := slices.DeleteFunc(s.Push("Marketing", 20), func(item domain.Item) bool { return item.Verdict != domain.Hold })
 	ada.Rule(`author == "Security"`, domain.Hold)

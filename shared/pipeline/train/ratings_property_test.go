@@ -16,12 +16,11 @@ import (
 	"feedme/shared/filter"
 	"feedme/shared/host"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
 	"feedme/shared/service/backup"
 	"feedme/shared/store"
 	"feedme/shared/store/queue"
 	"feedme/shared/store/table"
+	"feedme/shared/wire"
 )
 
 // ratable is an alert in one user's history.
@@ -47,8 +46,8 @@ func (m thumbModel) standing(r ratable) domain.Thumb {
 }
 
 // counts is what a user is to see for an author, or with none in all. The team's leave private feeds out.
-func (m thumbModel) counts(all []ratable, user, author string) (counts service.Counts) {
-	add := func(count *filter.Count, thumb domain.Thumb) {
+func (m thumbModel) counts(all []ratable, user, author string) (counts wire.Counts) {
+	add := func(count *wire.Count, thumb domain.Thumb) {
 		count.Up += int64(max(thumb, 0))
 		count.Down += int64(max(-thumb, 0))
 	}
@@ -81,10 +80,10 @@ func (t *crowdedTable) Transact(ctx context.Context, writes ...table.Write) erro
 
 // ratingTeam makes a team of two with a shared inbox, in which the first also has a private feed.
 func ratingTeam(a *hosttest.App, feed string) (users map[string]domain.User, all []ratable) {
-	team := hosttest.Call[service.Team](a.Operator, http.MethodPost, "/v1/teams", service.Named{Name: "Raters"}).ID
-	ada, bob := a.NewUser(service.NewUser{Name: "Ada", Team: team}), a.NewUser(service.NewUser{Name: "Bob", Team: team})
-	ada.Subscribe(service.NewSubscription{URL: feed, Private: true})
-	ada.Inbox("builds", bob).Push(api.PushedAlert{Title: "Build failed", Author: "kim"}, api.PushedAlert{Title: "Build passed", Author: "lee"})
+	team := hosttest.Call[wire.Team](a.Operator, http.MethodPost, "/v1/teams", wire.Named{Name: "Raters"}).ID
+	ada, bob := a.NewUser(wire.NewUser{Name: "Ada", Team: team}), a.NewUser(wire.NewUser{Name: "Bob", Team: team})
+	ada.Subscribe(wire.NewSubscription{URL: feed, Private: true})
+	ada.Inbox("builds", bob).Push(wire.PushedAlert{Title: "Build failed", Author: "kim"}, wire.PushedAlert{Title: "Build passed", Author: "lee"})
 	users = map[string]domain.User{}
 	for _, user := range []hosttest.User{ada, bob} {
 		record, err := a.Store.User(a.T.Context(), team, user.ID)
@@ -125,7 +124,7 @@ func TestRatingsAgreeWithASimpleModel(t *testing.T) {
 				model.opened[r] = true
 				must(a.Service.Open(ctx, users[r.user], r.alert))
 			} else {
-				rating := service.NewRating{Rating: rapid.SampledFrom([]domain.Thumb{domain.Up, domain.Down, domain.Withdrawn}).Draw(t, "thumb")}
+				rating := wire.NewRating{Rating: rapid.SampledFrom([]domain.Thumb{domain.Up, domain.Down, domain.Withdrawn}).Draw(t, "thumb")}
 				rating.Feedback.Values = rapid.MapOfN(rapid.Just(domain.Likes), rapid.Float64Range(1, 5), 0, 1).Draw(t, "feedback")
 				model.thumbs[r] = rating.Rating
 				_, err := a.Service.Rate(ctx, users[r.user], r.alert, rating)
@@ -172,7 +171,7 @@ func expectUndoneExactly(t *rapid.T, a *hosttest.App, users map[string]domain.Us
 		a.Must(err)
 		for _, r := range ratings {
 			names = append(names, filter.Parse(r.Alert).Names(user.ID)...)
-			_, err := a.Service.Rate(ctx, user, r.Alert.ID, service.NewRating{Rating: domain.Withdrawn})
+			_, err := a.Service.Rate(ctx, user, r.Alert.ID, wire.NewRating{Rating: domain.Withdrawn})
 			a.Must(err)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // access says whose token a route takes.
@@ -22,7 +23,7 @@ const (
 )
 
 var accessNotes = map[access]string{
-	users:    "Takes a user's token. With the " + ActAsHeader + " header, acts for a shared channel that the user manages.",
+	users:    "Takes a user's token. With the " + wire.ActAsHeader + " header, acts for a shared channel that the user manages.",
 	operator: "Takes the operator's token.",
 	either:   "Takes a user's token or the operator's.",
 }
@@ -41,7 +42,7 @@ func (a *api) authorize(r *http.Request, who access) (service.Caller, error) {
 		return service.Caller{}, nil
 	}
 	caller, err := a.service.Authenticate(r.Context(), bearer(r), domain.APIToken, domain.InboxToken)
-	channel := r.Header.Get(ActAsHeader)
+	channel := r.Header.Get(wire.ActAsHeader)
 	switch {
 	case err != nil:
 	case caller.Token.Kind == domain.InboxToken:

@@ -16,9 +16,6 @@ import (
 	"feedme/shared/service"
 )
 
-// ActAsHeader names a shared channel that the caller manages and acts for.
-const ActAsHeader = "FeedMe-As"
-
 type api struct {
 	service *service.Service
 	log     *slog.Logger

@@ -13,8 +13,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 type reply struct {
@@ -80,7 +79,7 @@ func TestEveryRouteRefusesTheWrongToken(t *testing.T) {
 
 func TestOddIDsAreNeverServerErrors(t *testing.T) {
 	a := hosttest.New(t)
-	admin := a.NewUser(service.NewUser{Name: "ada", Admin: true})
+	admin := a.NewUser(wire.NewUser{Name: "ada", Admin: true})
 	for _, pattern := range slices.DeleteFunc(documented(a), func(p string) bool { return !parameter.MatchString(p) }) {
 		for _, id := range []string{"%00", "a%2Fb", "%ff%fe", strings.Repeat("x", 3000)} {
 			for _, token := range []string{admin.Token, a.Operator.Client.Token} {
@@ -116,7 +115,7 @@ func TestProblemsNameTheCauseAndNoSecret(t *testing.T) {
 		{"GET /v1/feeds", ``, 404, "/openapi.json"},
 	} {
 		got := send(a, ada.Token, c.pattern, c.body)
-		var problem api.Problem
+		var problem wire.Problem
 		a.Must(json.Unmarshal([]byte(got.body), &problem))
 		if got.status != c.status || problem.Status != c.status || !strings.Contains(problem.Detail, c.detail) || problem.Code == "" ||
 			got.header.Get("Content-Type") != "application/problem+json" || strings.Contains(got.body, "SECRET") {
@@ -137,20 +136,20 @@ func TestWhatBelongsToSomeoneElseIsNotFound(t *testing.T) {
 	ada := a.User("ada")
 	inbox := ada.Inbox("ci")
 	destination, _ := ada.Destination(domain.Webhook)
-	inbox.Push(api.PushedAlert{Title: "Disk full"})
+	inbox.Push(wire.PushedAlert{Title: "Disk full"})
 	own := []string{
 		"GET /v1/alerts/" + ada.Latest().ID,
 		"DELETE /v1/alerts/" + ada.Latest().ID + "/rating",
 		"GET /v1/destinations/" + destination.ID + "/deliveries",
 		"DELETE /v1/destinations/" + destination.ID,
 		"DELETE /v1/rules/" + ada.Rule("true", domain.Hold).ID,
-		"DELETE /v1/subscriptions/" + hosttest.List[service.Subscription](ada.Caller, "/v1/subscriptions")[0].ID,
-		"DELETE /v1/tokens/" + hosttest.List[service.Token](ada.Caller, "/v1/tokens")[0].ID,
+		"DELETE /v1/subscriptions/" + hosttest.List[wire.Subscription](ada.Caller, "/v1/subscriptions")[0].ID,
+		"DELETE /v1/tokens/" + hosttest.List[wire.Token](ada.Caller, "/v1/tokens")[0].ID,
 	}
-	teammate := a.NewUser(service.NewUser{Name: "bob", Admin: true})
-	teammate.Subscribe(service.NewSubscription{Source: inbox.ID})
-	other := hosttest.Call[service.Team](a.Operator, http.MethodPost, "/v1/teams", service.Named{Name: "Other"})
-	stranger := a.NewUser(service.NewUser{Name: "ada", Team: other.ID, Admin: true})
+	teammate := a.NewUser(wire.NewUser{Name: "bob", Admin: true})
+	teammate.Subscribe(wire.NewSubscription{Source: inbox.ID})
+	other := hosttest.Call[wire.Team](a.Operator, http.MethodPost, "/v1/teams", wire.Named{Name: "Other"})
+	stranger := a.NewUser(wire.NewUser{Name: "ada", Team: other.ID, Admin: true})
 	shared := []string{"DELETE /v1/inboxes/" + inbox.ID, "DELETE /v1/users/" + ada.ID, "GET /v1/users?team=default", "GET /v1/teams/default"}
 
 	for token, patterns := range map[string][]string{teammate.Token: own, stranger.Token: slices.Concat(own, shared)} {
@@ -170,16 +169,16 @@ func TestWhatBelongsToSomeoneElseIsNotFound(t *testing.T) {
 func TestListsPageThroughEverythingOnce(t *testing.T) {
 	a := hosttest.New(t)
 	ada := a.User("ada")
-	var alerts []api.PushedAlert
+	var alerts []wire.PushedAlert
 	for i := range 12 {
 		ada.Rule(fmt.Sprintf("hour == %d", i), domain.Deliver)
-		alerts = append(alerts, api.PushedAlert{Title: fmt.Sprint("Alert ", i)})
+		alerts = append(alerts, wire.PushedAlert{Title: fmt.Sprint("Alert ", i)})
 	}
 	ada.Inbox("ci").Push(alerts...)
 	for _, path := range []string{"/v1/rules", "/v1/alerts"} {
 		var paged []struct{ ID string }
 		for cursor := "-"; cursor != ""; {
-			page := hosttest.Call[service.Page[struct{ ID string }]](ada.Caller, http.MethodGet, path+"?limit=5&cursor="+strings.Trim(cursor, "-"), nil)
+			page := hosttest.Call[wire.Page[struct{ ID string }]](ada.Caller, http.MethodGet, path+"?limit=5&cursor="+strings.Trim(cursor, "-"), nil)
 			paged, cursor = append(paged, page.Items...), page.Next
 		}
 		if whole := hosttest.List[struct{ ID string }](ada.Caller, path); len(whole) != 12 || !slices.Equal(paged, whole) {
@@ -204,7 +203,7 @@ func TestAnInboxTakesItsTokenInThreeWays(t *testing.T) {
 	if history := ada.History(); len(history) != 3 {
 		t.Errorf("got %d alerts, want 3", len(history))
 	}
-	if err := ada.Try(http.MethodPost, path, api.PushedAlert{Title: "user"}); !errors.Is(err, domain.ErrForbidden) {
+	if err := ada.Try(http.MethodPost, path, wire.PushedAlert{Title: "user"}); !errors.Is(err, domain.ErrForbidden) {
 		t.Errorf("a user's token: %v", err)
 	}
 }

@@ -8,10 +8,8 @@ import (
 
 	"feedme/shared/service"
 	"feedme/shared/store"
+	"feedme/shared/wire"
 )
-
-// MaxBackupPageBytes bounds a page of a backup as JSON.
-const MaxBackupPageBytes = 4 << 20
 
 func (a *api) backupRoutes() {
 	answer(a, route{"GET /v1/records", "Read stored records for a backup", operator, 0},
@@ -20,12 +18,12 @@ func (a *api) backupRoutes() {
 		})
 	a.raw(route{pattern: "POST /v1/restore", summary: "Restore a page of a backup", who: operator}, func(op *huma.Operation) {
 		op.RequestBody = &huma.RequestBody{Required: true, Content: content[store.BackupPage](a, "application/json")}
-		op.Responses["200"] = &huma.Response{Description: "OK", Content: content[service.Restored](a, "application/json")}
+		op.Responses["200"] = &huma.Response{Description: "OK", Content: content[wire.Restored](a, "application/json")}
 	}, a.restore)
 }
 
 func (a *api) restore(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
-	data, err := readBody(w, r, MaxBackupPageBytes)
+	data, err := readBody(w, r, wire.MaxBackupPageBytes)
 	if err != nil {
 		return err
 	}

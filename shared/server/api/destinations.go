@@ -4,13 +4,13 @@ import (
 	"context"
 	"net/http"
 
-	"feedme/shared/notify"
 	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 type pagedByID struct {
 	ID string `path:"id"`
-	service.Paging
+	wire.Paging
 }
 
 type byDelivery struct {
@@ -25,7 +25,7 @@ type byMessage struct {
 
 func (a *api) destinationRoutes() {
 	s := a.service
-	list(a, "GET /v1/destinations", "List destinations", s.Destinations, func(d service.Destination) string { return d.ID })
+	list(a, "GET /v1/destinations", "List destinations", s.Destinations, func(d wire.Destination) string { return d.ID })
 	create(a, "POST /v1/destinations", "Create a destination", s.CreateDestination)
 	one(a, "GET /v1/destinations/{id}", "Show a destination", s.Destination)
 	change(a, "PATCH /v1/destinations/{id}", "Change a destination", s.ChangeDestination)
@@ -35,7 +35,7 @@ func (a *api) destinationRoutes() {
 	one(a, "POST /v1/destinations/{id}/resume", "Resume a destination", s.Resume)
 
 	answer(a, route{pattern: "GET /v1/destinations/{id}/deliveries", summary: "List deliveries"},
-		func(ctx context.Context, c service.Caller, in *pagedByID) (service.Page[service.Delivery], error) {
+		func(ctx context.Context, c service.Caller, in *pagedByID) (wire.Page[wire.Delivery], error) {
 			return s.Deliveries(ctx, c.User, in.ID, in.Paging)
 		})
 	perform(a, route{pattern: "POST /v1/destinations/{id}/deliveries/{alert}/resend", summary: "Send a delivery again", status: http.StatusAccepted},
@@ -43,7 +43,7 @@ func (a *api) destinationRoutes() {
 			return s.Resend(ctx, c.User, in.ID, in.Alert)
 		})
 	answer(a, route{pattern: "GET /v1/destinations/{id}/messages", summary: "Collect a desktop's messages"},
-		func(ctx context.Context, c service.Caller, in *pagedByID) (service.Page[notify.Message], error) {
+		func(ctx context.Context, c service.Caller, in *pagedByID) (wire.Page[wire.Message], error) {
 			return s.Messages(ctx, c.User, in.ID, in.Limit)
 		})
 	perform(a, route{pattern: "DELETE /v1/destinations/{id}/messages/{message}", summary: "Acknowledge a desktop's message"},

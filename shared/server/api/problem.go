@@ -13,39 +13,11 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
 	"feedme/shared/store"
+	"feedme/shared/wire"
 )
 
-const problemType = "application/problem+json"
-
-// Problem is an RFC 9457 problem document.
-type Problem struct {
-	Title  string `json:"title"`
-	Status int    `json:"status"`
-	Detail string `json:"detail" doc:"The cause, and what to fix."`
-	// Code is set where the caller can mend the mistake.
-	Code domain.Refusal `json:"code,omitempty" enum:"invalid,too-large,not-found,exists,unauthorized,forbidden"`
-}
-
-func (p *Problem) Error() string { return p.Detail }
-
-// GetStatus implements huma.StatusError.
-func (p *Problem) GetStatus() int { return p.Status }
-
-// ContentType implements huma.ContentTypeFilter.
-func (p *Problem) ContentType(string) string { return problemType }
-
-// Statuses has the HTTP status of each kind of refusal.
-var Statuses = map[domain.Refusal]int{
-	domain.ErrInvalid:      http.StatusUnprocessableEntity,
-	domain.ErrTooLarge:     http.StatusRequestEntityTooLarge,
-	domain.ErrNotFound:     http.StatusNotFound,
-	domain.ErrExists:       http.StatusConflict,
-	domain.ErrUnauthorized: http.StatusUnauthorized,
-	domain.ErrForbidden:    http.StatusForbidden,
-}
-
-func newProblem(status int, code domain.Refusal, detail string) *Problem {
-	return &Problem{http.StatusText(status), status, detail, code}
+func newProblem(status int, code domain.Refusal, detail string) *wire.Problem {
+	return &wire.Problem{Title: http.StatusText(status), Status: status, Detail: detail, Code: code}
 }
 
 // huma's own errors repeat the value that was sent, which may be a secret, and leave detail vague.
@@ -71,9 +43,9 @@ func init() {
 }
 
 // problem is the one place that turns an error into a status. What is not a refusal is logged and hidden.
-func (a *api) problem(ctx context.Context, route string, err error) *Problem {
+func (a *api) problem(ctx context.Context, route string, err error) *wire.Problem {
 	if kind, ok := domain.RefusalOf(err); ok {
-		return newProblem(Statuses[kind], kind, err.Error())
+		return newProblem(wire.Statuses[kind], kind, err.Error())
 	}
 	if !errors.Is(ctx.Err(), context.Canceled) {
 		a.log.Error("a request failed", "route", route, "error", err)
@@ -92,5 +64,5 @@ func (a *api) writeError(w http.ResponseWriter, r *http.Request, err error) {
 	if p.Code == domain.ErrUnauthorized {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	}
-	writeJSON(w, problemType, p.Status, p)
+	writeJSON(w, wire.ProblemType, p.Status, p)
 }

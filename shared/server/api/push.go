@@ -3,25 +3,13 @@ package api
 import (
 	"cmp"
 	"net/http"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"feedme/shared/domain"
 	"feedme/shared/service"
+	"feedme/shared/wire"
 )
-
-// PushedAlert is an alert in FeedMe's own format. Package inbound reads it; this type describes and writes it.
-type PushedAlert struct {
-	ID         string                  `json:"id,omitempty" doc:"An id that the inbox has seen is ignored, so a push can be repeated."`
-	Title      string                  `json:"title"`
-	URL        string                  `json:"url,omitempty"`
-	Summary    string                  `json:"summary,omitempty"`
-	Author     string                  `json:"author,omitempty"`
-	Tags       []string                `json:"tags,omitempty"`
-	Published  time.Time               `json:"published,omitzero" required:"false"`
-	Attributes map[string]domain.Value `json:"attributes,omitempty"`
-}
 
 func (a *api) pushRoutes() {
 	a.raw(route{pattern: "POST /v1/inboxes/{id}/alerts", summary: "Push alerts", who: anyone}, func(op *huma.Operation) {
@@ -33,9 +21,9 @@ func (a *api) pushRoutes() {
 			{Name: "token", In: "query", Description: "For senders that cannot set a header.", Schema: schemaOf[string](a)},
 		}
 		op.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
-			"application/json": {Schema: &huma.Schema{AnyOf: []*huma.Schema{schemaOf[PushedAlert](a), schemaOf[[]PushedAlert](a)}}},
+			"application/json": {Schema: &huma.Schema{AnyOf: []*huma.Schema{schemaOf[wire.PushedAlert](a), schemaOf[[]wire.PushedAlert](a)}}},
 		}}
-		op.Responses["202"] = &huma.Response{Description: "The alerts are durable.", Content: content[service.Pushed](a, "application/json")}
+		op.Responses["202"] = &huma.Response{Description: "The alerts are durable.", Content: content[wire.Pushed](a, "application/json")}
 		op.Responses["200"] = &huma.Response{Description: "The same, for a Slack-style post.", Content: content[string](a, "text/plain")}
 	}, a.push)
 	a.raw(route{pattern: "POST /v1/inboxes/{id}/send", summary: "Push alerts as the inbox's maker"}, func(op *huma.Operation) {

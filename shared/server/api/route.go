@@ -12,6 +12,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // route describes an operation.
@@ -43,7 +44,7 @@ type (
 	byID struct {
 		ID string `path:"id"`
 	}
-	paged       struct{ service.Paging }
+	paged       struct{ wire.Paging }
 	body[T any] struct{ Body T }
 	edit[T any] struct {
 		ID   string `path:"id"`
@@ -97,7 +98,7 @@ func show[T any](a *api, pattern, summary string, do func(context.Context, domai
 }
 
 func list[T any](a *api, pattern, summary string, do func(context.Context, domain.User) ([]T, error), key func(T) string) {
-	answer(a, route{pattern: pattern, summary: summary}, func(ctx context.Context, c service.Caller, in *paged) (service.Page[T], error) {
+	answer(a, route{pattern: pattern, summary: summary}, func(ctx context.Context, c service.Caller, in *paged) (wire.Page[T], error) {
 		all, err := do(ctx, c.User)
 		return service.PageOf(all, in.Paging, key), err
 	})
@@ -128,7 +129,7 @@ func act(a *api, pattern, summary string, do func(context.Context, domain.User, 
 // raw adds a route that reads and writes its own bodies. Describe completes its part of the document.
 func (a *api) raw(r route, describe func(*huma.Operation), do func(http.ResponseWriter, *http.Request, service.Caller) error) {
 	op := r.operation()
-	op.Responses = map[string]*huma.Response{"default": {Description: "Error", Content: content[Problem](a, problemType)}}
+	op.Responses = map[string]*huma.Response{"default": {Description: "Error", Content: content[wire.Problem](a, wire.ProblemType)}}
 	describe(&op)
 	a.huma.OpenAPI().AddOperation(&op)
 	a.mux.HandleFunc(r.pattern, func(w http.ResponseWriter, request *http.Request) {

@@ -6,20 +6,14 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"feedme/shared/domain"
-	"feedme/shared/notify"
-	"feedme/shared/study/eval"
+	"feedme/shared/wire"
 )
 
 // newSchemas returns a registry that also knows the types that write their own JSON.
 func newSchemas() huma.Registry {
-	schemas := huma.NewMapRegistry("#/components/schemas/", func(t reflect.Type, hint string) string {
-		if t == reflect.TypeFor[notify.Item]() {
-			return "MessageItem" // Item is an entry of the history
-		}
-		return huma.DefaultSchemaNamer(t, hint)
-	})
+	schemas := huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)
 	schemas.RegisterTypeAlias(reflect.TypeFor[domain.Value](), reflect.TypeFor[attribute]())
-	schemas.RegisterTypeAlias(reflect.TypeFor[eval.Feedback](), reflect.TypeFor[feedback]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[wire.Feedback](), reflect.TypeFor[feedback]())
 	return schemas
 }
 

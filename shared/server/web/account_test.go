@@ -9,7 +9,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 func TestSettingsAndTokens(t *testing.T) {
@@ -17,7 +17,7 @@ func TestSettingsAndTokens(t *testing.T) {
 	u := a.User("ada")
 	refused := signIn(u).get("/settings").press("Save", "zone", "Berlin", "quiet_from", "22:00", "quiet_until", "07:00", "digest_held", "on").shows("not a time zone")
 	settings := refused.press("Save", "zone", "Europe/Berlin", "digest_weekday", "friday").shows("Saved")
-	me := hosttest.Call[service.Me](u.Caller, http.MethodGet, "/v1/me", nil)
+	me := hosttest.Call[wire.Me](u.Caller, http.MethodGet, "/v1/me", nil)
 	equal(t, "quiet hours", me.Quiet, domain.QuietHours{From: "22:00", Until: "07:00"})
 	equal(t, "the digest", me.Digest, domain.Digest{At: "08:00", Weekday: "friday", Held: true})
 
@@ -33,7 +33,7 @@ func TestExportAndDelete(t *testing.T) {
 	a := hosttest.New(t)
 	u, destination, _ := delivered(a, harbour)
 	u.Rule(`has(title, "outage")`, domain.Deliver)
-	u.Subscribe(service.NewSubscription{URL: newFeed(a, "Town News", "A story").URL})
+	u.Subscribe(wire.NewSubscription{URL: newFeed(a, "Town News", "A story").URL})
 	u.Rate(u.Latest().ID, domain.Up)
 	settings := signIn(u).get("/settings")
 	file := settings.follow("Download a zip").body
@@ -50,12 +50,12 @@ func TestExportAndDelete(t *testing.T) {
 	settings.press("Delete everything", "confirm", "yes").shows("Nothing was deleted").press("Delete everything", "confirm", "ada").shows("Your account is deleted")
 	settings.get("/").is(http.StatusUnauthorized)
 	a.Drain()
-	equal(t, "the team's counts", a.User("bob").Counts(""), service.Counts{})
+	equal(t, "the team's counts", a.User("bob").Counts(""), wire.Counts{})
 }
 
 func TestAdminInvitesAndRemoves(t *testing.T) {
 	a := hosttest.New(t)
-	admin := signIn(a.NewUser(service.NewUser{Name: "ada", Admin: true}))
+	admin := signIn(a.NewUser(wire.NewUser{Name: "ada", Admin: true}))
 	team := admin.get("/team").press("Make an invitation", "person", "bob")
 	team.press("Make an invitation", "person", "Bob").is(http.StatusConflict)
 	bob := newClient(a)
@@ -71,7 +71,7 @@ func TestAdminInvitesAndRemoves(t *testing.T) {
 
 func TestActingForAChannel(t *testing.T) {
 	a := hosttest.New(t)
-	admin, bob := signIn(a.NewUser(service.NewUser{Name: "ada", Admin: true})), a.User("bob")
+	admin, bob := signIn(a.NewUser(wire.NewUser{Name: "ada", Admin: true})), a.User("bob")
 	channel := admin.get("/team").press("Make a channel", "channel", "#security")
 	manager := signIn(bob)
 	manager.get("/team").lacks("Act for it")

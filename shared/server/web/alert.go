@@ -6,8 +6,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/notify/link"
-	"feedme/shared/service"
-	"feedme/shared/study/eval"
+	"feedme/shared/wire"
 )
 
 // rate answers the thumbs of a row, and the report that an alert was opened.
@@ -28,7 +27,7 @@ func (v *visit) rate() error {
 	if err != nil {
 		return err
 	}
-	rating := service.NewRating{Rating: thumb}
+	rating := wire.NewRating{Rating: thumb}
 	// A change of mind voids the answers that went with the old thumb, but not the time spent reading.
 	if ms, timed := earlier.Values[domain.TimeOnPage]; timed && thumb != item.Rating && thumb != domain.Withdrawn {
 		rating.Feedback.Values = map[string]float64{domain.TimeOnPage: ms}
@@ -105,7 +104,7 @@ func (v *visit) saveFeedback() error {
 	if err != nil {
 		return err
 	}
-	feedback := eval.Feedback{Values: map[string]float64{}, Topics: v.list("topics")}
+	feedback := wire.Feedback{Values: map[string]float64{}, Topics: v.list("topics")}
 	maps.Copy(feedback.Values, earlier.Values) // measured actions are not in the form
 	for _, q := range questions {
 		answer, err := v.number(q.Name, "an answer")
@@ -116,7 +115,7 @@ func (v *visit) saveFeedback() error {
 			delete(feedback.Values, q.Name)
 		}
 	}
-	if _, err := v.svc.Rate(v.ctx, v.User, v.id(), service.NewRating{Rating: thumb, Feedback: feedback}); err != nil {
+	if _, err := v.svc.Rate(v.ctx, v.User, v.id(), wire.NewRating{Rating: thumb, Feedback: feedback}); err != nil {
 		return err
 	}
 	return v.done("alerts/"+v.id(), "Your feedback is saved.")

@@ -16,8 +16,8 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/server/api"
 	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 func TestBrowserFirstRun(t *testing.T) {
@@ -58,8 +58,8 @@ func TestBrowserHistoryByKeyboard(t *testing.T) {
 	a := hosttest.New(t)
 	u, article := a.User("ada"), a.Receiver()
 	inbox := u.Inbox("News")
-	inbox.Push(api.PushedAlert{Title: "Older", Author: "Build Bot"})
-	inbox.Push(api.PushedAlert{Title: "Newer", URL: article.URL + "/story"})
+	inbox.Push(wire.PushedAlert{Title: "Older", Author: "Build Bot"})
+	inbox.Push(wire.PushedAlert{Title: "Newer", URL: article.URL + "/story"})
 	b := signedInTab(u)
 	evaluate[bool](b, "window.samePage = true")
 
@@ -86,7 +86,7 @@ func TestBrowserHistoryByKeyboard(t *testing.T) {
 func TestBrowserReportsOpeningAndTime(t *testing.T) {
 	a := hosttest.New(t)
 	u, article := a.User("ada"), a.Receiver()
-	u.Inbox("News").Push(api.PushedAlert{Title: "A story", URL: article.URL + "/story"})
+	u.Inbox("News").Push(wire.PushedAlert{Title: "A story", URL: article.URL + "/story"})
 	b := signedInTab(u)
 	b.click(".alert h2 a")
 	b.until("the report", func() bool { return u.Latest().Implicit && len(article.Requests()) > 0 })
@@ -118,7 +118,7 @@ func TestBrowserSaysWhenARatingFails(t *testing.T) {
 func TestBrowserOneTap(t *testing.T) {
 	a := hosttest.New(t)
 	article := a.Receiver()
-	u, destination, links := delivered(a, api.PushedAlert{Title: "A story", URL: article.URL + "/story"})
+	u, destination, links := delivered(a, wire.PushedAlert{Title: "A story", URL: article.URL + "/story"})
 	b := newTab(a)
 	visit := func(address string) { evaluate[string](b, fmt.Sprintf("location.href = %q", address)) }
 	b.open(links.Up)
@@ -126,7 +126,7 @@ func TestBrowserOneTap(t *testing.T) {
 	b.sees("Open this alert")
 	equal(t, "without one tap", u.Latest().Rating, domain.Withdrawn)
 
-	u.Do(http.MethodPatch, "/v1/destinations/"+destination.ID, service.DestinationChange{OneTap: new(true)})
+	u.Do(http.MethodPatch, "/v1/destinations/"+destination.ID, wire.DestinationChange{OneTap: new(true)})
 	visit(links.Open)
 	b.until("the article", func() bool { return u.Latest().Implicit && len(article.Requests()) > 0 })
 	equal(t, "the referrer", article.Requests()[0].Header.Get("Referer"), "")

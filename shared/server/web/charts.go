@@ -5,8 +5,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/filter"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // Charts are SVG with percentages for coordinates, so that they stretch while their text does not.
@@ -51,7 +50,7 @@ func (r row) Chart() *whyChart {
 
 // column is a day of the noise chart: what was delivered, and on top of it what was cut.
 type column struct {
-	service.Day
+	wire.Day
 	Label                                              string
 	X, Width, DeliveredY, DeliveredSize, CutY, CutSize float64
 }
@@ -68,7 +67,7 @@ type noiseChart struct {
 	From       string
 }
 
-func newNoiseChart(model service.Model) noiseChart {
+func newNoiseChart(model wire.Model) noiseChart {
 	chart := noiseChart{Cut: model.Held + model.Duplicates}
 	if chart.Total = chart.Cut + model.Delivered; chart.Total <= 0 {
 		return chart
@@ -91,13 +90,13 @@ func newNoiseChart(model service.Model) noiseChart {
 
 // missChart sets the measured miss rate, with its interval, against the budget.
 type missChart struct {
-	filter.Misses
+	wire.Misses
 	// End is the share at the right edge.
 	End                         float64
 	RateX, LowX, HighX, BudgetX float64
 }
 
-func newMissChart(model service.Model) *missChart {
+func newMissChart(model wire.Model) *missChart {
 	m := model.Misses
 	if m == nil {
 		return nil

@@ -13,6 +13,7 @@ import (
 
 	"feedme/shared/host/hosttest"
 	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // client is a browser without script: it keeps cookies, follows links and submits forms.
@@ -29,7 +30,7 @@ func newClient(a *hosttest.App) client {
 }
 
 func signInLink(a *hosttest.App, name string) string {
-	link, err := a.Service.SignInLink(a.T.Context(), service.Caller{Operator: true}, service.SignInRequest{User: name})
+	link, err := a.Service.SignInLink(a.T.Context(), service.Caller{Operator: true}, wire.SignInRequest{User: name})
 	a.Must(err)
 	return link.URL
 }

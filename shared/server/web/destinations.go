@@ -2,7 +2,7 @@ package web
 
 import (
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // kinds has, for each kind of destination, where its address comes from.
@@ -34,12 +34,12 @@ func (v *visit) filled(name string) *string {
 	return new(v.field(name))
 }
 
-func (v *visit) createDestination() (service.Destination, error) {
-	request := service.NewDestination{Kind: domain.DestinationKind(v.field("kind"))}
+func (v *visit) createDestination() (wire.Destination, error) {
+	request := wire.NewDestination{Kind: domain.DestinationKind(v.field("kind"))}
 	request.Name, request.ChatID = v.filled("name"), v.filled("chat_id")
 	if request.Kind != domain.Desktop { // whose address field is hidden, whatever it holds
 		if request.URL = v.filled("address"); request.URL == nil {
-			return service.Destination{}, domain.ErrInvalid.Errorf("give the address that messages should be sent to")
+			return wire.Destination{}, domain.ErrInvalid.Errorf("give the address that messages should be sent to")
 		}
 	}
 	destination, err := v.svc.CreateDestination(v.ctx, v.User, request)
@@ -51,18 +51,18 @@ func (v *visit) createDestination() (service.Destination, error) {
 
 // testedDestination is a destination with what can be shown only now: its secret, or its answer to a test.
 type testedDestination struct {
-	service.Destination
-	Result *service.TestResult
+	wire.Destination
+	Result *wire.TestResult
 }
 
-func (v *visit) test(destination service.Destination) (*testedDestination, error) {
+func (v *visit) test(destination wire.Destination) (*testedDestination, error) {
 	result, err := v.svc.TestDestination(v.ctx, v.User, destination.ID)
 	return &testedDestination{destination, &result}, err
 }
 
 type destinationView struct {
 	*testedDestination
-	Deliveries service.Page[service.Delivery]
+	Deliveries wire.Page[wire.Delivery]
 }
 
 func (v *visit) renderDestination(d *testedDestination, err error) error {
@@ -73,7 +73,7 @@ func (v *visit) renderDestination(d *testedDestination, err error) error {
 	if err != nil {
 		return err
 	}
-	deliveries, err := v.svc.Deliveries(v.ctx, v.User, d.ID, service.Paging{Limit: 10, Cursor: cursor})
+	deliveries, err := v.svc.Deliveries(v.ctx, v.User, d.ID, wire.Paging{Limit: 10, Cursor: cursor})
 	if err != nil {
 		return err
 	}
@@ -114,7 +114,7 @@ func (v *visit) saveDestination() error {
 	if err != nil {
 		return err
 	}
-	change := service.DestinationChange{
+	change := wire.DestinationChange{
 		Name: new(v.field("name")), URL: v.filled("address"), DailyCap: &dailyCap,
 		OneTap: new(v.checked("one_tap")), TrackOpens: new(v.checked("track_opens")), Calm: new(v.checked("calm")),
 	}

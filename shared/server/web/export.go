@@ -8,6 +8,7 @@ import (
 
 	"feedme/shared/service"
 	"feedme/shared/study/eval"
+	"feedme/shared/wire"
 )
 
 // The archive is one answer, which on Lambda must stay under 6 MB and 30 seconds. The history is the one
@@ -47,10 +48,10 @@ func (v *visit) exportData() error {
 
 func (v *visit) writeAccount(w io.Writer) (err error) {
 	account := struct {
-		service.Me
-		Rules         []service.Rule         `json:"rules"`
-		Subscriptions []service.Subscription `json:"subscriptions"`
-		Destinations  []service.Destination  `json:"destinations"`
+		wire.Me
+		Rules         []wire.Rule         `json:"rules"`
+		Subscriptions []wire.Subscription `json:"subscriptions"`
+		Destinations  []wire.Destination  `json:"destinations"`
 	}{Me: v.svc.Me(v.User), Rules: v.svc.Rules(v.User)}
 	if account.Subscriptions, err = v.svc.Subscriptions(v.ctx, v.User); err != nil {
 		return err
@@ -65,8 +66,8 @@ func (v *visit) writeAccount(w io.Writer) (err error) {
 }
 
 func (v *visit) writeRatings(w io.Writer) error {
-	var entries []eval.Entry
-	for paging := (service.Paging{Limit: exportPage}); ; {
+	var entries []wire.Entry
+	for paging := (wire.Paging{Limit: exportPage}); ; {
 		page, err := v.svc.Ratings(v.ctx, service.Caller{User: v.User}, "", paging)
 		if err != nil {
 			return err
@@ -80,9 +81,9 @@ func (v *visit) writeRatings(w io.Writer) error {
 func (v *visit) writeHistory(w io.Writer) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
-	paging := service.Paging{Limit: exportPage}
+	paging := wire.Paging{Limit: exportPage}
 	for range exportedHistory / exportPage {
-		page, err := v.svc.History(v.ctx, v.User, service.HistoryFilter{}, paging)
+		page, err := v.svc.History(v.ctx, v.User, wire.HistoryFilter{}, paging)
 		for i := 0; err == nil && i < len(page.Items); i++ {
 			err = encoder.Encode(page.Items[i])
 		}

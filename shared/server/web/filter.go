@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 type statedTopic struct {
@@ -16,8 +16,8 @@ type statedTopic struct {
 }
 
 type filterView struct {
-	service.Model
-	Preview service.Preview
+	wire.Model
+	Preview wire.Preview
 	// Slider is the budget on show, in percent. It indexes Preview.Budgets.
 	Slider int
 	Noise  noiseChart
@@ -54,7 +54,7 @@ func (v *visit) saveBudget() error {
 		return domain.ErrInvalid.Errorf("choose a miss budget from 0%% to 50%%")
 	}
 	share := float64(budget) / 100
-	if _, err := v.svc.ChangeSettings(v.ctx, v.User, service.SettingsChange{MissBudget: &share}); err != nil {
+	if _, err := v.svc.ChangeSettings(v.ctx, v.User, wire.SettingsChange{MissBudget: &share}); err != nil {
 		return err
 	}
 	return v.done("filter", "Your miss budget is "+percent(share)+".")
@@ -73,7 +73,7 @@ func (v *visit) saveInterests() error {
 		}
 		interests.Topics[name] = domain.TopicView{Liking: liking, Familiarity: familiarity}
 	}
-	if _, err := v.svc.ChangeSettings(v.ctx, v.User, service.SettingsChange{Interests: &interests}); err != nil {
+	if _, err := v.svc.ChangeSettings(v.ctx, v.User, wire.SettingsChange{Interests: &interests}); err != nil {
 		return err
 	}
 	return v.done("filter", "Your interests are saved.")

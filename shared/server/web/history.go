@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // choice is one option of a menu, or one of a set of radio buttons.
@@ -28,17 +28,17 @@ var verdicts = []choice{
 }
 
 type historyView struct {
-	service.HistoryFilter
-	service.Page[row]
+	wire.HistoryFilter
+	wire.Page[row]
 	Verdicts []choice
-	Sources  []service.Subscription
+	Sources  []wire.Subscription
 	Topics   []string
 	// Older is set past the first page.
 	Older bool
 }
 
 // Narrowed reports whether any filter is set.
-func (h historyView) Narrowed() bool { return h.HistoryFilter != service.HistoryFilter{} }
+func (h historyView) Narrowed() bool { return h.HistoryFilter != wire.HistoryFilter{} }
 
 // ByLink reports whether the search is for a link, which asks what became of one alert.
 func (h historyView) ByLink() bool { return webLink(h.Text) != "" }
@@ -56,12 +56,12 @@ func (h historyView) With(name, value string) string {
 }
 
 func (v *visit) historyPage() error {
-	filter := service.HistoryFilter{Source: v.field("source"), Topic: v.field("topic"), Verdict: domain.Verdict(v.field("verdict")), Text: v.field("q")}
+	filter := wire.HistoryFilter{Source: v.field("source"), Topic: v.field("topic"), Verdict: domain.Verdict(v.field("verdict")), Text: v.field("q")}
 	cursor, err := v.cursor()
 	if err != nil {
 		return err
 	}
-	page, err := v.svc.History(v.ctx, v.User, filter, service.Paging{Cursor: cursor})
+	page, err := v.svc.History(v.ctx, v.User, filter, wire.Paging{Cursor: cursor})
 	if err != nil {
 		return err
 	}
@@ -69,7 +69,7 @@ func (v *visit) historyPage() error {
 	if err != nil {
 		return err
 	}
-	view := historyView{filter, service.Page[row]{Items: v.rows(page.Items), Next: page.Next}, verdicts, subs, topicsOf(subs), cursor != ""}
+	view := historyView{filter, wire.Page[row]{Items: v.rows(page.Items), Next: page.Next}, verdicts, subs, topicsOf(subs), cursor != ""}
 	if len(subs)+len(page.Items) == 0 && !view.Narrowed() && !view.Older {
 		return v.redirect(v.Root + "start/sources")
 	}
@@ -89,7 +89,7 @@ func (v *visit) cursor() (string, error) {
 }
 
 // topicsOf lists the topics of subscriptions in lower case, which is how they are compared.
-func topicsOf(subs []service.Subscription) []string {
+func topicsOf(subs []wire.Subscription) []string {
 	var topics []string
 	for _, sub := range subs {
 		for _, topic := range sub.Topics {

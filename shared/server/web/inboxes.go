@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 func (v *visit) inboxPage() error {
 	inboxes, err := v.svc.Inboxes(v.ctx, v.User)
-	i := slices.IndexFunc(inboxes, func(inbox service.Inbox) bool { return inbox.ID == v.id() })
+	i := slices.IndexFunc(inboxes, func(inbox wire.Inbox) bool { return inbox.ID == v.id() })
 	if i < 0 {
 		return cmp.Or[error](err, domain.ErrNotFound)
 	}
@@ -19,18 +19,18 @@ func (v *visit) inboxPage() error {
 
 // createInbox also follows it, as whoever makes one in the pages expects.
 func (v *visit) createInbox() error {
-	inbox, err := v.svc.CreateInbox(v.ctx, v.User, service.Named{Name: v.field("inbox")})
+	inbox, err := v.svc.CreateInbox(v.ctx, v.User, wire.Named{Name: v.field("inbox")})
 	if err != nil {
 		return err
 	}
-	if _, err := v.svc.Subscribe(v.ctx, v.User, service.NewSubscription{Source: inbox.ID}); err != nil {
+	if _, err := v.svc.Subscribe(v.ctx, v.User, wire.NewSubscription{Source: inbox.ID}); err != nil {
 		return err
 	}
 	return v.render("inbox", inbox.Name, inbox)
 }
 
 func (v *visit) renameInbox() error {
-	if _, err := v.svc.RenameInbox(v.ctx, v.User, v.id(), service.Named{Name: v.field("name")}); err != nil {
+	if _, err := v.svc.RenameInbox(v.ctx, v.User, v.id(), wire.Named{Name: v.field("name")}); err != nil {
 		return err
 	}
 	return v.done("inboxes/"+v.id(), "Saved.")

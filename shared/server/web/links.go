@@ -7,6 +7,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/notify/link"
 	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 var linkThumbs = map[link.Action]domain.Thumb{link.Up: domain.Up, link.Down: domain.Down, link.Undo: domain.Withdrawn}
@@ -54,7 +55,7 @@ func (v *visit) followLink() error {
 		return v.noteOpened(view.ID)
 	}
 	thumb := linkThumbs[view.Asked]
-	rated, err := v.svc.Rate(v.ctx, v.User, view.ID, service.NewRating{Rating: thumb})
+	rated, err := v.svc.Rate(v.ctx, v.User, view.ID, wire.NewRating{Rating: thumb})
 	view.Rating, view.Implicit, view.Asked, view.Undone = thumb, false, "", thumb == domain.Withdrawn
 	switch {
 	case err != nil:
@@ -97,7 +98,7 @@ func (v *visit) groupPage() error {
 	if err != nil {
 		return err
 	}
-	group := service.Page[row]{Next: page.Next}
+	group := wire.Page[row]{Next: page.Next}
 	for _, item := range page.Items {
 		path := strings.TrimSuffix(strings.TrimPrefix(item.Links.Up, v.svc.BaseURL()), string(link.Up))
 		group.Items = append(group.Items, v.linkedRow(item.Item, path))

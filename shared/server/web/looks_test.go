@@ -11,7 +11,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"feedme/shared/host/hosttest"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // flaws lists what makes a page hard to use on a small screen or with a screen reader.
@@ -56,7 +56,7 @@ func (b tab) lookAt(name, path string) { b.t.Helper(); b.open(b.app.URL + path);
 
 func TestBrowserLooksWhenEmpty(t *testing.T) {
 	a := hosttest.New(t)
-	a.NewUser(service.NewUser{Name: "reader", Admin: true, Invite: true})
+	a.NewUser(wire.NewUser{Name: "reader", Admin: true, Invite: true})
 	b := newTab(a)
 	b.lookAt("signed-out", "/")
 	b.open(signInLink(a, "reader"))

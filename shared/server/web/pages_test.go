@@ -12,8 +12,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 func TestFirstRunEndsWithADeliveredAndRatedAlert(t *testing.T) {
@@ -40,10 +39,10 @@ func TestHistoryFilters(t *testing.T) {
 	a := hosttest.New(t)
 	u := a.User("ada")
 	u.Rule(`has(title, "webinar")`, domain.Hold)
-	request := service.NewSubscription{URL: newFeed(a, "Town News", "Old café story", "New story").URL}
+	request := wire.NewSubscription{URL: newFeed(a, "Town News", "Old café story", "New story").URL}
 	request.Topics = &[]string{"Local"}
 	town := u.Subscribe(request)
-	u.Inbox("Promotions").Push(api.PushedAlert{Title: "A webinar", URL: "https://example.org/webinar"})
+	u.Inbox("Promotions").Push(wire.PushedAlert{Title: "A webinar", URL: "https://example.org/webinar"})
 	history := signIn(u).get("/")
 
 	history.follow("Held").shows("A webinar").lacks("New story").press("Search", "q", "story").shows("No alert matches")
@@ -61,8 +60,8 @@ func TestHistoryPagesKeepTheirFilter(t *testing.T) {
 	a := hosttest.New(t)
 	u := a.User("ada")
 	inbox := u.Inbox("News")
-	inbox.Push(api.PushedAlert{Title: "Oldest match"}, api.PushedAlert{Title: "Something else"})
-	alerts := make([]api.PushedAlert, 50)
+	inbox.Push(wire.PushedAlert{Title: "Oldest match"}, wire.PushedAlert{Title: "Something else"})
+	alerts := make([]wire.PushedAlert, 50)
 	for i := range alerts {
 		alerts[i].Title = "Match " + strings.Repeat("i", i+1)
 	}
@@ -109,16 +108,16 @@ func TestFeedbackAndTimeOnPage(t *testing.T) {
 	equal(t, "reading keeps the thumb", u.Latest().Rating, domain.Down)
 	c.get("/alerts/" + id).press("Withdraw")
 	read("1000")
-	equal(t, "reading keeps a withdrawal", u.Counts(""), service.Counts{})
+	equal(t, "reading keeps a withdrawal", u.Counts(""), wire.Counts{})
 }
 
 func TestRules(t *testing.T) {
 	a := hosttest.New(t)
 	u := a.User("ada")
 	inbox := u.Inbox("News")
-	inbox.Push(api.PushedAlert{Title: "Liked once", Author: `The "Bot"`})
+	inbox.Push(wire.PushedAlert{Title: "Liked once", Author: `The "Bot"`})
 	u.Rate(u.Latest().ID, domain.Up)
-	inbox.Push(api.PushedAlert{Title: "Build passed", Author: `The "Bot"`})
+	inbox.Push(wire.PushedAlert{Title: "Build passed", Author: `The "Bot"`})
 	c := signIn(u)
 
 	editor := c.get("/").press("Less like this").follow(`by The "Bot"`).shows("It matches 2 of your latest 2 alerts", "It would hold these, which you liked")
@@ -129,10 +128,10 @@ func TestRules(t *testing.T) {
 	equal(t, "what was typed", fieldsOf(editor.root).Get("when"), `titel == "x"`)
 	rules = editor.press("Save the rule", "when", `title endsWith "failed"`).press("Move rule 2 up")
 
-	inbox.Push(api.PushedAlert{Title: "Build failed", Author: `The "Bot"`})
+	inbox.Push(wire.PushedAlert{Title: "Build failed", Author: `The "Bot"`})
 	equal(t, "the moved rule wins", u.Latest().Verdict, domain.Deliver)
 	rules.follow("Always show").press("Delete").shows("The rule is deleted").follow("Hold alerts").press("Save the rule").shows("Until 3 Mar")
-	inbox.Push(api.PushedAlert{Title: "Tests failed", Author: `The "Bot"`})
+	inbox.Push(wire.PushedAlert{Title: "Tests failed", Author: `The "Bot"`})
 	equal(t, "the other rule", u.Latest().Verdict, domain.Hold)
 }
 
@@ -143,7 +142,7 @@ func TestFilterPageAndSuggestions(t *testing.T) {
 	filter := c.get("/filter").shows("did not interrupt you", "likely between", "Events Desk").lacks("Warming up")
 	filter = filter.press("Preview", "budget", "1").shows("It is 5% now").press("Save the budget").shows("Your miss budget is 1%", "Warming up")
 	filter.press("Save interests", "words", "indexes, latency", "authors", "Guild, Database\r\nCore Team", "liking:work", "7")
-	interests := hosttest.Call[service.Me](u.Caller, http.MethodGet, "/v1/me", nil).Interests
+	interests := hosttest.Call[wire.Me](u.Caller, http.MethodGet, "/v1/me", nil).Interests
 	equal(t, "interests", strings.Join(append(interests.Words, interests.Authors...), "|"), "indexes|latency|Guild, Database|Core Team")
 	equal(t, "the topic", interests.Topics["work"].Liking, 7)
 	c.get("/rules").follow("these…").shows("It matches").press("Save the rule").shows("The rule is saved").lacks("source_id")
@@ -171,13 +170,13 @@ func TestSources(t *testing.T) {
 	source := c.get("/sources").press("Add feed", "url", town.URL).follow("Town News")
 	source = source.press("Save", "topics", "local, news", "mode", "shadow", "timing", "weekly", "destinations", destination.ID, "interval", "5").press("a day").shows("Muted until 3 Mar")
 	source = source.press("Unmute").press("Save").shows("Checked every 5 minutes")
-	sub := hosttest.List[service.Subscription](u.Caller, "/v1/subscriptions")
+	sub := hosttest.List[wire.Subscription](u.Caller, "/v1/subscriptions")
 	for _, s := range sub {
 		if !s.Private && (s.Mode != domain.Shadow || s.Timing != domain.Weekly || len(s.Topics) != 2 || len(s.Destinations) != 1 || s.Renamed || !s.MutedUntil.IsZero()) {
 			t.Fatalf("the subscription is %+v", s)
 		}
 	}
-	town.publish(api.PushedAlert{Title: "Another"})
+	town.publish(wire.PushedAlert{Title: "Another"})
 	source.press("Check now").shows("Found 1 new alert")
 	town.Reply(http.StatusInternalServerError, "")
 	source.press("Check now").shows("Failing", "500")
@@ -194,7 +193,7 @@ func TestInboxes(t *testing.T) {
 	a := hosttest.New(t)
 	u := a.User("ada")
 	made := signIn(u).get("/sources").press("Make an inbox", "inbox", "Builds")
-	push := "/v1/inboxes/" + hosttest.List[service.Inbox](u.Caller, "/v1/inboxes")[0].ID + "/alerts"
+	push := "/v1/inboxes/" + hosttest.List[wire.Inbox](u.Caller, "/v1/inboxes")[0].ID + "/alerts"
 	sender := a.With(made.secret())
 	sender.Do(http.MethodPost, push, harbour)
 	a.Drain()
@@ -231,7 +230,7 @@ func TestDestinations(t *testing.T) {
 	added := refused.press("Add and send", "chat_id", "42").shows("The test got through", "only on this machine")
 	equal(t, "the address is shown", strings.Contains(added.body, "hunter2"), false)
 	saved := added.press("Save", "name", "Phone", "daily_cap", "7", "one_tap", "", "track_opens", "on").shows("Saved")
-	d := hosttest.List[service.Destination](u.Caller, "/v1/destinations")[0]
+	d := hosttest.List[wire.Destination](u.Caller, "/v1/destinations")[0]
 	if d.Name != "Phone" || d.DailyCap != 7 || d.OneTap || !d.TrackOpens || !d.Calm || d.ChatID != "42" {
 		t.Fatalf("the destination is %+v", d)
 	}

@@ -17,8 +17,8 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"feedme/shared/domain"
-	"feedme/shared/server/api"
 	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 //go:embed templates static
@@ -43,7 +43,7 @@ type frame struct {
 	Title string
 	News  string
 	// Paused destinations are announced on every page.
-	Paused []service.Destination
+	Paused []wire.Destination
 	Data   any
 }
 
@@ -55,7 +55,7 @@ func (v *visit) render(page, title string, data any) error {
 		if err != nil {
 			return err
 		}
-		f.Paused = slices.DeleteFunc(destinations, func(d service.Destination) bool { return d.State != service.StatePaused })
+		f.Paused = slices.DeleteFunc(destinations, func(d wire.Destination) bool { return d.State != wire.StatePaused })
 		f.News = v.takeNews()
 	}
 	return v.renderPart(page, "layout", f)
@@ -108,7 +108,7 @@ func (v *visit) download(name, contentType string, body []byte) error {
 func (v *visit) fail(err error) {
 	kind, refused := domain.RefusalOf(err)
 	page, title, message := "problem", "That did not work", sentence(err.Error())
-	switch v.status = api.Statuses[kind]; {
+	switch v.status = wire.Statuses[kind]; {
 	case !refused:
 		if v.ctx.Err() == nil {
 			v.Log.Error("a page failed", "route", v.r.Pattern, "error", err) // the path may hold a token

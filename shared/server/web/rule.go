@@ -6,7 +6,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/filter/rule"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // newRule stands for the id of a rule that is not saved yet.
@@ -20,7 +20,7 @@ type draft struct {
 	// Hours is how long the rule should last, as chosen. Empty leaves that as it is.
 	Hours string
 
-	Trial *service.Trial
+	Trial *wire.Trial
 	// Mistake is why there is no Trial.
 	Mistake string
 }
@@ -30,7 +30,7 @@ func (v *visit) draft() (draft, error) {
 	d := draft{Rule: domain.Rule{ID: newRule, Action: domain.Deliver}, plainRule: plainRule{Field: "title"}, Fields: ruleFields, Hours: v.field("hours")}
 	if v.id() != newRule {
 		rules := v.svc.Rules(v.User)
-		i := slices.IndexFunc(rules, func(r service.Rule) bool { return r.ID == v.id() })
+		i := slices.IndexFunc(rules, func(r wire.Rule) bool { return r.ID == v.id() })
 		if i < 0 {
 			return d, domain.ErrNotFound
 		}
@@ -67,8 +67,8 @@ func (v *visit) rulePage() error {
 	}
 	if d.When != "" || d.Value != "" {
 		if err = d.build(); err == nil {
-			var trial service.Trial
-			trial, err = v.svc.TryRule(v.ctx, v.User, service.RuleTrial{When: d.When, Action: d.Action})
+			var trial wire.Trial
+			trial, err = v.svc.TryRule(v.ctx, v.User, wire.RuleTrial{When: d.When, Action: d.Action})
 			d.Trial = &trial
 		}
 	}
@@ -94,7 +94,7 @@ func (v *visit) saveRule() error {
 	if err = cmp.Or(err, d.build()); err != nil {
 		return err
 	}
-	change := service.RuleChange{When: &d.When, Action: &d.Action}
+	change := wire.RuleChange{When: &d.When, Action: &d.Action}
 	if d.Action == domain.Deliver {
 		change.Destinations = &d.Destinations
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"feedme/shared/filter/rule"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // ruleFields finish the sentence "Always show alerts…". Their values are those of rule.Build.
@@ -51,7 +51,7 @@ func plain(when string) plainRule {
 }
 
 type listedRule struct {
-	service.Rule
+	wire.Rule
 	Plain plainRule
 	// Earlier and Later are the positions that it can move to, or zero.
 	Earlier, Later int
@@ -59,7 +59,7 @@ type listedRule struct {
 
 type rulesView struct {
 	Rules       []listedRule
-	Suggestions []service.Suggestion
+	Suggestions []wire.Suggestion
 }
 
 func (v *visit) rulesPage() (err error) {
@@ -93,7 +93,7 @@ func (v *visit) moveRule() error {
 	if err != nil {
 		return err
 	}
-	if _, err := v.svc.ChangeRule(v.ctx, v.User, v.id(), service.RuleChange{Position: &position}); err != nil {
+	if _, err := v.svc.ChangeRule(v.ctx, v.User, v.id(), wire.RuleChange{Position: &position}); err != nil {
 		return err
 	}
 	return v.done("rules#rule-"+v.id(), "")

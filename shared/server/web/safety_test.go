@@ -11,8 +11,8 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/host"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/server/api"
 	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 var ids = regexp.MustCompile(`\b[0-9a-z]{20}\b|\?.*|#.*`)
@@ -43,20 +43,20 @@ const hostile = `"'><img src=x onerror=alert(1)><script>alert(2)</script>`
 
 // hostileAccount has markup in every text that a feed, a sender or a teammate controls.
 func hostileAccount(a *hosttest.App) hosttest.User {
-	u := a.NewUser(service.NewUser{Name: hostile, Admin: true})
-	a.NewUser(service.NewUser{Name: "#" + hostile, Channel: true})
+	u := a.NewUser(wire.NewUser{Name: hostile, Admin: true})
+	a.NewUser(wire.NewUser{Name: "#" + hostile, Channel: true})
 	destination, _ := u.Destination(domain.Webhook)
-	u.Do(http.MethodPatch, "/v1/destinations/"+destination.ID, service.DestinationChange{Name: new(hostile)})
+	u.Do(http.MethodPatch, "/v1/destinations/"+destination.ID, wire.DestinationChange{Name: new(hostile)})
 	u.Rule("has(title, `"+hostile+"`)", domain.Deliver)
-	request := service.NewSubscription{URL: newFeed(a, hostile, hostile).URL}
+	request := wire.NewSubscription{URL: newFeed(a, hostile, hostile).URL}
 	request.Topics = &[]string{hostile}
 	u.Subscribe(request)
 	inbox := u.Inbox(hostile)
 	for _, address := range []string{"javascript:alert(3)", " JaVaScRiPt:alert(4)", "data:text/html,<script>alert(5)</script>", "https://example.org/" + hostile} {
 		// Whether a push with such a link is refused or cleaned is not the pages' concern.
-		_ = inbox.Try(http.MethodPost, "/v1/inboxes/"+inbox.ID+"/alerts", api.PushedAlert{Title: "Linked", URL: address})
+		_ = inbox.Try(http.MethodPost, "/v1/inboxes/"+inbox.ID+"/alerts", wire.PushedAlert{Title: "Linked", URL: address})
 	}
-	inbox.Push(api.PushedAlert{Title: hostile, Summary: hostile, Author: hostile, Tags: []string{hostile}, Attributes: map[string]domain.Value{hostile[:20]: domain.Text(hostile)}})
+	inbox.Push(wire.PushedAlert{Title: hostile, Summary: hostile, Author: hostile, Tags: []string{hostile}, Attributes: map[string]domain.Value{hostile[:20]: domain.Text(hostile)}})
 	u.Rate(u.Latest().ID, domain.Down)
 	return u
 }
@@ -177,7 +177,7 @@ func TestFormsNeverLeadToAnotherSite(t *testing.T) {
 
 func TestSignInTakesAPressAndWorksOnce(t *testing.T) {
 	a := hosttest.New(t)
-	a.NewUser(service.NewUser{Name: "ada", Invite: true})
+	a.NewUser(wire.NewUser{Name: "ada", Invite: true})
 	c, address := newClient(a), signInLink(a, "ada")
 	c.get(address).shows("Welcome to FeedMe")
 	c.get("/").is(http.StatusUnauthorized).shows("feedme signin-link")

@@ -10,8 +10,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // feed is an RSS feed on loopback.
@@ -24,12 +23,12 @@ type feed struct {
 func newFeed(a *hosttest.App, title string, entries ...string) *feed {
 	f := &feed{Receiver: a.Receiver(), title: title}
 	for _, entry := range entries {
-		f.publish(api.PushedAlert{Title: entry})
+		f.publish(wire.PushedAlert{Title: entry})
 	}
 	return f
 }
 
-func (f *feed) publish(a api.PushedAlert) {
+func (f *feed) publish(a wire.PushedAlert) {
 	e := html.EscapeString
 	item := fmt.Sprintf("<item><title>%s</title><link>%s/%d</link><description>%s</description><author>%s</author></item>",
 		e(a.Title), f.URL, len(f.items), e(a.Summary), e(a.Author))
@@ -58,24 +57,24 @@ var products = []string{"the billing service", "the search cluster", "the job qu
 // livedIn makes an admin who has used FeedMe for some days: with feeds, an inbox, rules, destinations,
 // ratings, a teammate and a channel.
 func livedIn(a *hosttest.App, days int) (hosttest.User, *hosttest.Receiver) {
-	u := a.NewUser(service.NewUser{Name: "reader", Admin: true})
-	a.NewUser(service.NewUser{Name: "newcomer", Invite: true})
-	a.NewUser(service.NewUser{Name: "#security", Channel: true})
-	a.User("teammate").Subscribe(service.NewSubscription{URL: newFeed(a, "Papers of the Week", "A survey").URL})
+	u := a.NewUser(wire.NewUser{Name: "reader", Admin: true})
+	a.NewUser(wire.NewUser{Name: "newcomer", Invite: true})
+	a.NewUser(wire.NewUser{Name: "#security", Channel: true})
+	a.User("teammate").Subscribe(wire.NewSubscription{URL: newFeed(a, "Papers of the Week", "A survey").URL})
 	_, hook := u.Destination(domain.Webhook)
-	u.Do(http.MethodPost, "/v1/destinations", service.NewDestination{Kind: domain.Desktop})
+	u.Do(http.MethodPost, "/v1/destinations", wire.NewDestination{Kind: domain.Desktop})
 	u.Rule(`has(title, "outage")`, domain.Deliver)
 	u.Rule(`source == "Builds" && attributes.branch != "main"`, domain.Hold)
 
 	var feeds []*feed
-	var subs []service.Subscription
+	var subs []wire.Subscription
 	for i, title := range []string{"Security Advisories", "Platform News", "Engineering Blog"} {
-		request := service.NewSubscription{}
+		request := wire.NewSubscription{}
 		feeds = append(feeds, newFeed(a, title, "Welcome to "+title, "What to expect from "+title))
 		request.URL, request.Topics = feeds[i].URL, &[]string{[]string{"security", "work", "work"}[i]}
 		subs = append(subs, u.Subscribe(request))
 	}
-	u.Inbox("Builds").Push(api.PushedAlert{Title: "Build 412 passed", Tags: []string{"ci"}, Attributes: map[string]domain.Value{"branch": domain.Text("topic")}})
+	u.Inbox("Builds").Push(wire.PushedAlert{Title: "Build 412 passed", Tags: []string{"ci"}, Attributes: map[string]domain.Value{"branch": domain.Text("topic")}})
 
 	random := rand.New(rand.NewPCG(1, 2))
 	for day := range days {
@@ -90,7 +89,7 @@ func livedIn(a *hosttest.App, days int) (hosttest.User, *hosttest.Receiver) {
 				s = strands[random.IntN(len(strands))]
 			}
 			a.SetClock(a.Now().Add(23 * time.Minute))
-			feeds[s.source].publish(api.PushedAlert{Title: fmt.Sprintf(s.title, products[(product+i)%len(products)]), Author: s.author, Summary: s.summary})
+			feeds[s.source].publish(wire.PushedAlert{Title: fmt.Sprintf(s.title, products[(product+i)%len(products)]), Author: s.author, Summary: s.summary})
 			u.Do(http.MethodPost, "/v1/subscriptions/"+subs[s.source].ID+"/refresh", nil)
 			a.Drain()
 			if item := u.Latest(); item.Verdict == domain.Deliver && (day < days-1 || i == 2) {
@@ -106,5 +105,5 @@ func livedIn(a *hosttest.App, days int) (hosttest.User, *hosttest.Receiver) {
 // pause has a webhook say that it is gone, with an alert waiting.
 func pause(u hosttest.User, hook *hosttest.Receiver) {
 	hook.Reply(http.StatusGone, "this hook was removed")
-	u.Inbox("Status").Push(api.PushedAlert{Title: "An outage in the east"})
+	u.Inbox("Status").Push(wire.PushedAlert{Title: "An outage in the east"})
 }

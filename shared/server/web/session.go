@@ -9,6 +9,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
 	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // cookieName differs between deployments, because browsers share cookies among a host's ports.
@@ -121,7 +122,7 @@ func (v *visit) signIn() error {
 	}
 	if zone := v.field("zone"); user.Invited && zone != "" {
 		// The browser's zone is only a good guess, so one that is unknown here must not bar the door.
-		if _, err := v.svc.ChangeSettings(v.ctx, user, service.SettingsChange{TimeZone: &zone}); err != nil && !errors.Is(err, domain.ErrInvalid) {
+		if _, err := v.svc.ChangeSettings(v.ctx, user, wire.SettingsChange{TimeZone: &zone}); err != nil && !errors.Is(err, domain.ErrInvalid) {
 			return err
 		}
 	}

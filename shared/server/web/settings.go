@@ -6,13 +6,14 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // secret is shown once, in answer to the form that made it.
 type secret struct{ Title, Value, Hint string }
 
 type settingsView struct {
-	Tokens   []service.Token
+	Tokens   []wire.Token
 	Weekdays []choice
 	Secret   *secret
 }
@@ -33,7 +34,7 @@ func (v *visit) renderSettings(made *secret) error {
 }
 
 func (v *visit) saveSettings() error {
-	_, err := v.svc.ChangeSettings(v.ctx, v.User, service.SettingsChange{
+	_, err := v.svc.ChangeSettings(v.ctx, v.User, wire.SettingsChange{
 		TimeZone: new(v.field("zone")),
 		Quiet:    &domain.QuietHours{From: v.field("quiet_from"), Until: v.field("quiet_until")},
 		Digest:   &domain.Digest{At: v.field("digest_at"), Weekday: v.field("digest_weekday"), Held: v.checked("digest_held")},
@@ -45,7 +46,7 @@ func (v *visit) saveSettings() error {
 }
 
 func (v *visit) createToken() error {
-	token, err := v.svc.CreateToken(v.ctx, v.User, service.Named{Name: v.field("token")})
+	token, err := v.svc.CreateToken(v.ctx, v.User, wire.Named{Name: v.field("token")})
 	if err != nil {
 		return err
 	}
@@ -60,7 +61,7 @@ func (v *visit) deleteToken() error {
 }
 
 func (v *visit) linkForDevice() error {
-	link, err := v.svc.SignInLink(v.ctx, v.caller, service.SignInRequest{User: v.Person().ID})
+	link, err := v.svc.SignInLink(v.ctx, v.caller, wire.SignInRequest{User: v.Person().ID})
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 var modes = []choice{
@@ -21,7 +21,7 @@ var timings = []choice{
 }
 
 type sourceView struct {
-	service.Subscription
+	wire.Subscription
 	Modes, Timings []choice
 }
 
@@ -33,7 +33,7 @@ func (v *visit) sourcePage() error {
 	return v.render("source", sub.Title, sourceView{sub, modes, timings})
 }
 
-func (v *visit) changeSource(change service.SubscriptionChange, news string) error {
+func (v *visit) changeSource(change wire.SubscriptionChange, news string) error {
 	if _, err := v.svc.ChangeSubscription(v.ctx, v.User, v.id(), change); err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func (v *visit) changeSource(change service.SubscriptionChange, news string) err
 }
 
 func (v *visit) saveSource() error {
-	change := service.SubscriptionChange{
+	change := wire.SubscriptionChange{
 		Title: new(v.field("title")), Topics: new(v.list("topics")), Destinations: new(v.ticks("destinations")),
 		Mode: new(domain.Mode(v.field("mode"))), Timing: new(domain.Timing(v.field("timing"))), Edits: new(v.checked("edits")),
 	}
@@ -79,7 +79,7 @@ func (v *visit) mute() error {
 	if until.IsZero() {
 		news = "No longer muted."
 	}
-	return v.changeSource(service.SubscriptionChange{MutedUntil: &until}, news)
+	return v.changeSource(wire.SubscriptionChange{MutedUntil: &until}, news)
 }
 
 func (v *visit) saveCredentials() error {
@@ -87,7 +87,7 @@ func (v *visit) saveCredentials() error {
 	if err != nil {
 		return err
 	}
-	return v.changeSource(service.SubscriptionChange{Credentials: &credentials}, "The credentials are replaced.")
+	return v.changeSource(wire.SubscriptionChange{Credentials: &credentials}, "The credentials are replaced.")
 }
 
 func (v *visit) refresh() error {

@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 type sourcesView struct {
 	// Followed has those in trouble first.
-	Followed []service.Subscription
+	Followed []wire.Subscription
 	// Others are the team's sources that the user does not follow, and SharedFeeds counts the feeds among them.
-	Others      []service.Source
+	Others      []wire.Source
 	SharedFeeds int
 }
 
@@ -22,10 +22,10 @@ func (v *visit) sources() (view sourcesView, err error) {
 	if view.Followed, err = v.svc.Subscriptions(v.ctx, v.User); err != nil {
 		return view, err
 	}
-	rank := map[string]int{service.StateGone: -1, service.StateFailing: -1}
-	slices.SortStableFunc(view.Followed, func(a, b service.Subscription) int { return rank[a.Health.State] - rank[b.Health.State] })
+	rank := map[string]int{wire.StateGone: -1, wire.StateFailing: -1}
+	slices.SortStableFunc(view.Followed, func(a, b wire.Subscription) int { return rank[a.Health.State] - rank[b.Health.State] })
 	all, err := v.svc.Sources(v.ctx, v.User)
-	view.Others = slices.DeleteFunc(all, func(s service.Source) bool { return s.Subscribed || s.Private })
+	view.Others = slices.DeleteFunc(all, func(s wire.Source) bool { return s.Subscribed || s.Private })
 	for _, source := range view.Others {
 		if source.Kind == domain.Feed {
 			view.SharedFeeds++
@@ -44,7 +44,7 @@ func (v *visit) sourcesPage() error {
 
 // follow subscribes to a feed by its address, or to one of the team's sources.
 func (v *visit) follow() error {
-	request := service.NewSubscription{URL: v.field("url"), Source: v.field("source"), Private: v.checked("private")}
+	request := wire.NewSubscription{URL: v.field("url"), Source: v.field("source"), Private: v.checked("private")}
 	if request.URL == "" && request.Source == "" {
 		return domain.ErrInvalid.Errorf("give the address of a feed, or of a site that has one")
 	}
@@ -65,8 +65,8 @@ func (v *visit) follow() error {
 	return v.done(v.Guide()+"sources", "You follow “"+sub.Title+"”.")
 }
 
-func (v *visit) credentials() (service.Credentials, error) {
-	credentials := service.Credentials{Username: v.field("username"), Password: v.r.FormValue("password"), Headers: map[string]string{}}
+func (v *visit) credentials() (wire.Credentials, error) {
+	credentials := wire.Credentials{Username: v.field("username"), Password: v.r.FormValue("password"), Headers: map[string]string{}}
 	for _, line := range v.lines("headers") {
 		name, value, ok := strings.Cut(line, ":")
 		if ok {
@@ -93,7 +93,7 @@ func (v *visit) importOPML() error {
 
 func (v *visit) followShared() error { return v.imported(v.svc.JoinShared(v.ctx, v.User)) }
 
-func (v *visit) imported(result service.Imported, err error) error {
+func (v *visit) imported(result wire.Imported, err error) error {
 	switch {
 	case err != nil:
 		return err

@@ -4,14 +4,14 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // startView is a step of the first run. How far the user has come is read from what they have.
 type startView struct {
 	Step int
 	sourcesView
-	Destinations []service.Destination
+	Destinations []wire.Destination
 	Rows         []row
 	// Tested is the destination that was just tested, and Sent the alert that followed the test message.
 	Tested *testedDestination
@@ -64,12 +64,12 @@ const startAlerts = 10
 
 // startTest follows a good test with a real alert. The feeds came before there was anywhere to send
 // their entries, and the next new one may be days away.
-func (v *visit) startTest(destination service.Destination) error {
+func (v *visit) startTest(destination wire.Destination) error {
 	tested, err := v.test(destination)
 	if err != nil {
 		return err
 	}
-	history, err := v.svc.History(v.ctx, v.User, service.HistoryFilter{}, service.Paging{Limit: startAlerts})
+	history, err := v.svc.History(v.ctx, v.User, wire.HistoryFilter{}, wire.Paging{Limit: startAlerts})
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func (v *visit) startTest(destination service.Destination) error {
 }
 
 func (v *visit) startRating() error {
-	history, err := v.svc.History(v.ctx, v.User, service.HistoryFilter{}, service.Paging{Limit: 200})
+	history, err := v.svc.History(v.ctx, v.User, wire.HistoryFilter{}, wire.Paging{Limit: 200})
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 var judges = []choice{
@@ -16,13 +16,13 @@ var judges = []choice{
 
 // member is a person or a channel, as the signed-in person sees them.
 type member struct {
-	service.User
+	wire.User
 	// Editable says that the signed-in person may change the member.
 	Editable bool
 }
 
 type teamView struct {
-	service.Team
+	wire.Team
 	People, Channels []member
 	Judges           []choice
 	Secret           *secret
@@ -67,7 +67,7 @@ func (v *visit) saveTeam() error {
 	if err != nil {
 		return err
 	}
-	change := service.TeamChange{Name: new(v.field("team")), Judge: new(domain.Judge(v.field("judge"))), HistoryDays: &days}
+	change := wire.TeamChange{Name: new(v.field("team")), Judge: new(domain.Judge(v.field("judge"))), HistoryDays: &days}
 	if _, err := v.svc.ChangeTeam(v.ctx, v.caller, "", change); err != nil {
 		return err
 	}
@@ -79,7 +79,7 @@ func invitation(name, url string) *secret {
 }
 
 func (v *visit) invite() error {
-	user, err := v.svc.CreateUser(v.ctx, v.caller, service.NewUser{Name: v.field("person"), Admin: v.checked("admin"), Invite: true})
+	user, err := v.svc.CreateUser(v.ctx, v.caller, wire.NewUser{Name: v.field("person"), Admin: v.checked("admin"), Invite: true})
 	if err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func (v *visit) invite() error {
 }
 
 func (v *visit) inviteAgain() error {
-	link, err := v.svc.SignInLink(v.ctx, v.caller, service.SignInRequest{User: v.id()})
+	link, err := v.svc.SignInLink(v.ctx, v.caller, wire.SignInRequest{User: v.id()})
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func (v *visit) inviteAgain() error {
 }
 
 func (v *visit) createChannel() error {
-	channel, err := v.svc.CreateUser(v.ctx, v.caller, service.NewUser{Name: v.field("channel"), Channel: true})
+	channel, err := v.svc.CreateUser(v.ctx, v.caller, wire.NewUser{Name: v.field("channel"), Channel: true})
 	if err != nil {
 		return err
 	}
@@ -120,7 +120,7 @@ func (v *visit) memberPage() error {
 }
 
 func (v *visit) saveMember() error {
-	change := service.UserChange{Name: new(v.field("name"))}
+	change := wire.UserChange{Name: new(v.field("name"))}
 	if v.r.Form.Has("admin") {
 		change.Admin = new(v.checked("admin"))
 	}

@@ -10,8 +10,8 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/notify/link"
-	"feedme/shared/server/api"
 	"feedme/shared/service"
+	"feedme/shared/wire"
 )
 
 // Config is what a deployment gives the pages.
@@ -96,7 +96,7 @@ func (s *site) form(path string, act, page handler) {
 			err = act(v)
 		}
 		if kind, refused := domain.RefusalOf(err); refused && kind != domain.ErrNotFound && page != nil && !v.wantsPart() {
-			v.status, v.Problem = api.Statuses[kind], sentence(err.Error())
+			v.status, v.Problem = wire.Statuses[kind], sentence(err.Error())
 			return page(v)
 		}
 		return err

@@ -18,15 +18,14 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/filter"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
 	"feedme/shared/store"
+	"feedme/shared/wire"
 )
 
 // Deployment is what the operator's token can do. A *service.Service is one, and so is a Remote.
 type Deployment interface {
 	Records(context.Context, store.Selection) (store.Excerpt, error)
-	Restore(context.Context, store.BackupPage) (service.Restored, error)
+	Restore(context.Context, store.BackupPage) (wire.Restored, error)
 }
 
 // Write copies a deployment, which may be serving, and returns how many records it wrote.
@@ -75,7 +74,7 @@ func Restore(ctx context.Context, to Deployment, file io.ReadSeeker) (records in
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return 0, fmt.Errorf("a backup is read twice, so it must be a file: %w", err)
 	}
-	var restored service.Restored
+	var restored wire.Restored
 	return records, eachPage(file, func(page store.BackupPage) (err error) {
 		if page.Number == restored.Next {
 			restored, err = to.Restore(ctx, page)
@@ -94,7 +93,7 @@ func eachPage(file io.Reader, visit func(store.BackupPage) error) error {
 		return fmt.Errorf("this is not a backup as feedme backup writes it, which is gzipped (%w)", err)
 	}
 	lines := bufio.NewScanner(unzipped)
-	lines.Buffer(nil, api.MaxBackupPageBytes)
+	lines.Buffer(nil, wire.MaxBackupPageBytes)
 	var previous store.BackupPage
 	for number := 0; lines.Scan(); number++ {
 		page, err := store.ReadBackupPage(lines.Bytes())

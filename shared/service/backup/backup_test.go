@@ -19,10 +19,9 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/server/api"
-	"feedme/shared/service"
 	"feedme/shared/service/backup"
 	"feedme/shared/store"
+	"feedme/shared/wire"
 )
 
 func remote(a *hosttest.App) backup.Remote { return backup.Remote{Client: a.Operator.Client} }
@@ -39,16 +38,16 @@ func newTeam(t *testing.T) *team {
 	a := &team{App: hosttest.New(t)}
 	a.ada, a.bob = a.User("Ada"), a.User("Bob")
 	a.inbox = a.ada.Inbox("builds", a.bob)
-	alerts := make([]api.PushedAlert, 300)
+	alerts := make([]wire.PushedAlert, 300)
 	for i := range alerts {
-		alerts[i] = api.PushedAlert{ID: fmt.Sprint(i), Title: fmt.Sprint("Build ", i), Author: "<CI>"}
+		alerts[i] = wire.PushedAlert{ID: fmt.Sprint(i), Title: fmt.Sprint("Build ", i), Author: "<CI>"}
 	}
 	a.inbox.Push(alerts...)
 	a.ada.Rate(a.ada.Latest().ID, domain.Up)
 	a.bob.Rate(a.bob.Latest().ID, domain.Down)
 	_, a.hook = a.ada.Destination(domain.Webhook)
 	a.hook.Reply(http.StatusServiceUnavailable, "")
-	a.inbox.Push(api.PushedAlert{Title: "One"}, api.PushedAlert{Title: "Two"}, api.PushedAlert{Title: "Three"})
+	a.inbox.Push(wire.PushedAlert{Title: "One"}, wire.PushedAlert{Title: "Two"}, wire.PushedAlert{Title: "Three"})
 	return a
 }
 
@@ -74,7 +73,7 @@ func restore(to backup.Deployment, file []byte) error {
 }
 
 func userNames(a *hosttest.App) (names []string) {
-	for _, user := range hosttest.List[service.User](a.Operator, "/v1/users") {
+	for _, user := range hosttest.List[wire.User](a.Operator, "/v1/users") {
 		names = append(names, user.Name)
 	}
 	return slices.Sorted(slices.Values(names))
@@ -93,7 +92,7 @@ func (a *team) expectMoved(to *hosttest.App) {
 	}
 	a.hook.Reply(http.StatusOK, "")
 	to.Advance(time.Minute)
-	hosttest.Inbox{Caller: to.With(a.inbox.Token), Inbox: a.inbox.Inbox}.Push(api.PushedAlert{ID: "7", Title: "Seen"}, api.PushedAlert{Title: "New"})
+	hosttest.Inbox{Caller: to.With(a.inbox.Token), Inbox: a.inbox.Inbox}.Push(wire.PushedAlert{ID: "7", Title: "Seen"}, wire.PushedAlert{Title: "New"})
 	var titles []string
 	for _, delivered := range a.hook.Delivered() {
 		titles = append(titles, delivered.Title)
@@ -116,7 +115,7 @@ func expectRefusal(t *testing.T, err error, cause string) {
 
 func TestABackupMovesEverything(t *testing.T) {
 	a, to := newTeam(t), fresh(t)
-	invitation := hosttest.Call[service.SignInLink](to.Operator, http.MethodPost, "/v1/signin-links", service.SignInRequest{User: "admin"})
+	invitation := hosttest.Call[wire.SignInLink](to.Operator, http.MethodPost, "/v1/signin-links", wire.SignInRequest{User: "admin"})
 	file := a.backup()
 	to.Must(restore(remote(to), file))
 	a.expectMoved(to)
@@ -138,7 +137,7 @@ func (w watched) Records(ctx context.Context, want store.Selection) (store.Excer
 	return w.Deployment.Records(ctx, want)
 }
 
-func (w watched) Restore(ctx context.Context, page store.BackupPage) (service.Restored, error) {
+func (w watched) Restore(ctx context.Context, page store.BackupPage) (wire.Restored, error) {
 	restored, err := w.Deployment.Restore(ctx, page)
 	return restored, errors.Join(err, w.restored(page))
 }
@@ -162,9 +161,9 @@ func TestARestoreClobbersNothing(t *testing.T) {
 	file := newTeam(t).backup()
 	for name, use := range map[string]func(*hosttest.App){
 		"a user":          func(a *hosttest.App) { a.User("Eve") },
-		"two invitations": func(a *hosttest.App) { a.NewUser(service.NewUser{Name: "Eve", Invite: true}) },
+		"two invitations": func(a *hosttest.App) { a.NewUser(wire.NewUser{Name: "Eve", Invite: true}) },
 		"another team": func(a *hosttest.App) {
-			a.NewUser(service.NewUser{Name: "Eve", Team: hosttest.Call[service.Team](a.Operator, http.MethodPost, "/v1/teams", service.Named{Name: "Ops"}).ID})
+			a.NewUser(wire.NewUser{Name: "Eve", Team: hosttest.Call[wire.Team](a.Operator, http.MethodPost, "/v1/teams", wire.Named{Name: "Ops"}).ID})
 		},
 		"an inbox whose maker has left": func(a *hosttest.App) {
 			a.User("Eve").Inbox("alerts")
@@ -213,7 +212,7 @@ func TestABadFileIsRefusedBeforeAnythingIsSent(t *testing.T) {
 		"the first line gone": {zip(strings.Join(lines[1:], "")), "damaged"},
 		"two backups":         {slices.Concat(file, file), "damaged"},
 		"a rating log":        {zip(`{"user": "u1", "rating": 1}`), "not a backup"},
-		"a line with no end":  {zip(strings.Repeat("a", api.MaxBackupPageBytes+1)), "damaged"},
+		"a line with no end":  {zip(strings.Repeat("a", wire.MaxBackupPageBytes+1)), "damaged"},
 		"a newer format":      {zip(`{"format": 2, "records": {"shaped": "otherwise"}}`), "format version 2"},
 		"a flood of records":  {zip(`{"format": 1, "backup": "b", "last": true, "records": [` + strings.Repeat("{},", 1<<20) + `{}]}`), "damaged"},
 		"an empty key":        {zip(`{"format": 1, "backup": "b", "last": true, "records": [{}]}`), "damaged"},

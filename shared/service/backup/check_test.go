@@ -10,10 +10,10 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/server/api"
 	"feedme/shared/service/backup"
 	"feedme/shared/store"
 	"feedme/shared/store/table"
+	"feedme/shared/wire"
 )
 
 func check(a *hosttest.App, d backup.Deployment) backup.Report {
@@ -71,7 +71,7 @@ func (d torn) Records(ctx context.Context, want store.Selection) (store.Excerpt,
 func TestCheckTellsRatingsUnderWayFromDamage(t *testing.T) {
 	a := hosttest.New(t)
 	ada := a.User("Ada")
-	ada.Inbox("builds").Push(api.PushedAlert{Title: "Build failed"})
+	ada.Inbox("builds").Push(wire.PushedAlert{Title: "Build failed"})
 	want, thumb := spoil(a, "author:eve"), domain.Up
 	report := check(a, torn{remote(a), func() {
 		thumb = -thumb

@@ -9,8 +9,8 @@ import (
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
-	"feedme/shared/service"
 	"feedme/shared/store"
+	"feedme/shared/wire"
 )
 
 // Remote is a deployment that is reached through its API.
@@ -23,8 +23,8 @@ func (r Remote) Records(ctx context.Context, want store.Selection) (store.Excerp
 }
 
 // Restore implements Deployment.
-func (r Remote) Restore(ctx context.Context, page store.BackupPage) (service.Restored, error) {
-	return call[service.Restored](ctx, r, http.MethodPost, "/v1/restore", page)
+func (r Remote) Restore(ctx context.Context, page store.BackupPage) (wire.Restored, error) {
+	return call[wire.Restored](ctx, r, http.MethodPost, "/v1/restore", page)
 }
 
 // call tries a few times, since one throttled request among thousands should not end the run.

@@ -13,6 +13,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/study/eval"
+	"feedme/shared/wire"
 )
 
 // story makes a log in which relevant and novel cause likes, which causes the time on page. Clicks
@@ -30,8 +31,8 @@ func story(n int) []eval.Entry {
 			delete(values, domain.Novel)
 		}
 		log[i] = eval.Entry{
-			Time: time.Unix(int64(i)*3600, 0), User: "ada", Rating: domain.Thumb(math.Copysign(1, likes)), Feedback: eval.Feedback{Values: values},
-			Alert: eval.LoggedAlert{Alert: domain.Alert{ID: fmt.Sprint(i), Source: fmt.Sprint("s", i%3)}},
+			Time: time.Unix(int64(i)*3600, 0), User: "ada", Rating: domain.Thumb(math.Copysign(1, likes)), Feedback: wire.Feedback{Values: values},
+			Alert: wire.LoggedAlert{Alert: domain.Alert{ID: fmt.Sprint(i), Source: fmt.Sprint("s", i%3)}},
 		}
 	}
 	return log
@@ -117,7 +118,7 @@ func TestAwkwardFeedback(t *testing.T) {
 func TestRefusesALogWithNothingToStudy(t *testing.T) {
 	agreeable := story(60)
 	for i := range agreeable {
-		agreeable[i].Rating, agreeable[i].Feedback = domain.Up, eval.Feedback{}
+		agreeable[i].Rating, agreeable[i].Feedback = domain.Up, wire.Feedback{}
 	}
 	for want, log := range map[string][]eval.Entry{"at least 30 ratings": story(29), "the same thumb": agreeable} {
 		if _, err := Run(t.Context(), log, eval.DefaultOptions()); err == nil || !strings.Contains(err.Error(), want) {

@@ -20,6 +20,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
+	"feedme/shared/wire"
 )
 
 const (
@@ -29,24 +30,7 @@ const (
 )
 
 // Entry is one line of a rating log.
-type Entry struct {
-	Time     time.Time    `json:"time"`
-	User     string       `json:"user"`
-	Alert    LoggedAlert  `json:"alert"`
-	Rating   domain.Thumb `json:"rating"`
-	Feedback Feedback     `json:"feedback,omitzero"`
-}
-
-// LoggedAlert is an alert as a log has it. If it has Authors, Author is ignored.
-type LoggedAlert struct {
-	domain.Alert
-	Author string `json:"author,omitempty"`
-}
-
-// EntryOf makes the log line of a rating that is not withdrawn, under the user's name.
-func EntryOf(user string, r domain.Rating) Entry {
-	return Entry{r.At.UTC(), user, LoggedAlert{r.Alert, r.Alert.Author()}, r.Thumb, Feedback(r.Feedback)}
-}
+type Entry = wire.Entry
 
 // WriteLog sorts the entries by time and writes them as JSON Lines.
 func WriteLog(w io.Writer, entries []Entry) error {
@@ -144,14 +128,17 @@ func parseEntry(line []byte) (Entry, error) {
 		Time  logTime `json:"time"`
 		User  string  `json:"user"`
 		Alert struct {
-			LoggedAlert
+			wire.LoggedAlert
 			Published logTime `json:"published"`
 		} `json:"alert"`
-		Rating   float64  `json:"rating"`
-		Feedback Feedback `json:"feedback"`
+		Rating   float64       `json:"rating"`
+		Feedback wire.Feedback `json:"feedback"`
 	}
 	err := json.Unmarshal(line, &raw)
-	e := Entry{time.Time(raw.Time), raw.User, raw.Alert.LoggedAlert, domain.Thumb(raw.Rating), raw.Feedback}
+	e := Entry{
+		Time: time.Time(raw.Time), User: raw.User, Alert: raw.Alert.LoggedAlert,
+		Rating: domain.Thumb(raw.Rating), Feedback: raw.Feedback,
+	}
 	_, syntax := errors.AsType[*json.SyntaxError](err)
 	mistyped, _ := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"feedme/shared/domain"
+	"feedme/shared/wire"
 )
 
 const (
@@ -32,9 +33,9 @@ func zipped(s string) string {
 func TestReadsALogHoweverItWasSaved(t *testing.T) {
 	at := time.Date(2026, 1, 5, 9, 0, 0, 0, time.UTC)
 	want := []Entry{
-		{at, "zoé", LoggedAlert{domain.Alert{ID: "a1", Source: "news", Title: "Rain", Authors: []string{"Bo"}}, "Bo"}, domain.Up,
-			Feedback{Values: map[string]float64{"likes": 4, "readable": 1}, Topics: []string{"weather"}}},
-		{at.Add(time.Hour), "zoé", LoggedAlert{Alert: domain.Alert{ID: "a2", Source: "news"}}, domain.Down, Feedback{}},
+		{Time: at, User: "zoé", Alert: wire.LoggedAlert{Alert: domain.Alert{ID: "a1", Source: "news", Title: "Rain", Authors: []string{"Bo"}}, Author: "Bo"}, Rating: domain.Up,
+			Feedback: wire.Feedback{Values: map[string]float64{"likes": 4, "readable": 1}, Topics: []string{"weather"}}},
+		{Time: at.Add(time.Hour), User: "zoé", Alert: wire.LoggedAlert{Alert: domain.Alert{ID: "a2", Source: "news"}}, Rating: domain.Down, Feedback: wire.Feedback{}},
 	}
 	var written strings.Builder
 	if err := WriteLog(&written, []Entry{want[1], want[0]}); err != nil {

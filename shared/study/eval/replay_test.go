@@ -11,6 +11,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/filter"
+	"feedme/shared/wire"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden report")
@@ -43,7 +44,7 @@ func firstChange(t *testing.T, options Options, flip func(line int, s Scored) bo
 	before := replay(t, log, options)
 	for i := range log {
 		if flip(i, before[i]) {
-			log[i].Rating, log[i].Feedback = -log[i].Rating, Feedback{}
+			log[i].Rating, log[i].Feedback = -log[i].Rating, wire.Feedback{}
 		}
 	}
 	for i, after := range replay(t, log, options) {

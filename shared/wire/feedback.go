@@ -1,4 +1,4 @@
-package eval
+package wire
 
 import (
 	"encoding/json"

@@ -1,0 +1,90 @@
+package wire
+
+import (
+	"feedme/shared/domain"
+)
+
+// Volume counts a user's decisions.
+type Volume struct {
+	Delivered  int64 `json:"delivered"`
+	Held       int64 `json:"held"`
+	Duplicates int64 `json:"duplicates"`
+	Shadow     int64 `json:"shadow" doc:"Those of the delivered that only shadow mode let through."`
+}
+
+// Day is the volume of one day, in UTC.
+type Day struct {
+	Date string `json:"date"`
+	Volume
+}
+
+// Model tells a user how their filter is doing. Its volume is that of the last 30 days.
+type Model struct {
+	Judge      domain.Judge `json:"judge"`
+	MissBudget float64      `json:"miss_budget"`
+	Volume
+	Days    []Day `json:"days"`
+	Ratings Count `json:"ratings"`
+
+	Threshold float64     `json:"threshold"`
+	WarmUp    WarmUp      `json:"warm_up"`
+	Misses    *Misses     `json:"misses,omitempty" doc:"Absent while there are too few ratings to tell."`
+	For       []Influence `json:"for"`
+	Against   []Influence `json:"against"`
+	Summary   string      `json:"summary" doc:"The miss rate, or why there is none yet, in a sentence."`
+}
+
+// Counts are the ratings of alerts with one feature.
+type Counts struct {
+	User Count `json:"user"`
+	Team Count `json:"team"`
+}
+
+// Preview is what each miss budget would have done to the latest alerts that the model decided.
+type Preview struct {
+	Scored  int             `json:"scored"`
+	Budgets []BudgetPreview `json:"budgets"`
+}
+
+// BudgetPreview is one miss budget of a Preview.
+type BudgetPreview struct {
+	Budget    float64 `json:"budget"`
+	Threshold float64 `json:"threshold"`
+	Under     int     `json:"under" doc:"Alerts under the threshold. All but the spot checks among them would have been held."`
+	Liked     int     `json:"liked" doc:"Those of them that you liked."`
+	// Closest are the alerts that the budget would have held by the least.
+	Closest []string `json:"closest,omitempty" doc:"The titles of the few that came closest to passing."`
+}
+
+// Count is a number of likes and dislikes.
+type Count struct {
+	Up   int64 `json:"up"`
+	Down int64 `json:"down"`
+}
+
+// WarmUp is how far a user has come towards a threshold of their own.
+type WarmUp struct {
+	Likes  int  `json:"likes"`
+	Needed int  `json:"needed"`
+	Done   bool `json:"done"`
+}
+
+// Misses estimates the share of wanted alerts that the model held, with a 95% interval.
+type Misses struct {
+	Rate float64 `json:"rate"`
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+// Influence is a feature with the user's own ratings of it.
+type Influence struct {
+	// Kind is source, author, host, tag or word.
+	Kind string `json:"kind"`
+	// Value is as a rule would have it, which for a source is its id. Label is for people.
+	Value string `json:"value"`
+	Label string `json:"label"`
+	Up    int64  `json:"up"`
+	Down  int64  `json:"down"`
+	// Weight is its weight in the relevance model, in log odds.
+	Weight float64 `json:"weight"`
+}

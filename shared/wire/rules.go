@@ -1,0 +1,49 @@
+package wire
+
+import (
+	"time"
+
+	"feedme/shared/domain"
+)
+
+// Rule is one of a user's rules. They are tried in order of position, and the first match wins.
+type Rule struct {
+	domain.Rule
+	Position int `json:"position" doc:"From 1."`
+}
+
+// RuleChange changes the fields that it has. A new rule needs when and action.
+type RuleChange struct {
+	When         *string         `json:"when,omitempty" example:"has(title, \"release\")"`
+	Action       *domain.Verdict `json:"action,omitempty" enum:"deliver,hold"`
+	Destinations *[]string       `json:"destinations,omitempty" doc:"Names or ids, for a rule that delivers. Empty for the subscription's."`
+	Expires      *time.Time      `json:"expires,omitempty" doc:"When the rule ends, as a mute should. 0001-01-01T00:00:00Z for never."`
+	Position     *int            `json:"position,omitempty" minimum:"1" doc:"A new rule goes last by default."`
+}
+
+// RuleTrial asks what a rule would have done.
+type RuleTrial struct {
+	When   string         `json:"when"`
+	Action domain.Verdict `json:"action,omitempty" enum:"deliver,hold" doc:"hold by default."`
+}
+
+// Trial is what a rule, taken alone, matches.
+type Trial struct {
+	Tried   int           `json:"tried" doc:"How many of the latest alerts it was tried on."`
+	Matched int           `json:"matched"`
+	Matches []domain.Item `json:"matches" nullable:"false" doc:"The latest few."`
+	Failed  int           `json:"failed" doc:"Alerts on which it failed. Those would be delivered."`
+	Error   string        `json:"error,omitempty"`
+
+	Liked    int `json:"liked" doc:"Matches among your latest ratings that you liked."`
+	Disliked int `json:"disliked"`
+	// Regrets come from the ratings, which outlive the history.
+	Regrets []domain.Alert `json:"regrets" nullable:"false" doc:"The latest few liked alerts that it would have held, or disliked ones that it would have delivered."`
+}
+
+// Suggestion is a rule that a user's lopsided ratings call for.
+type Suggestion struct {
+	When   string         `json:"when"`
+	Action domain.Verdict `json:"action"`
+	Why    string         `json:"why"`
+}

@@ -1,0 +1,20 @@
+package wire
+
+import (
+	"feedme/shared/domain"
+)
+
+// Me is a user as they see themselves.
+type Me struct {
+	User
+	domain.Settings
+}
+
+// SettingsChange replaces the settings that it has.
+type SettingsChange struct {
+	MissBudget *float64           `json:"miss_budget,omitempty" doc:"The share of wanted alerts that the model may hold, from 0 to 0.5."`
+	TimeZone   *string            `json:"time_zone,omitempty" example:"Europe/Berlin"`
+	Quiet      *domain.QuietHours `json:"quiet_hours,omitempty" doc:"An empty object turns them off."`
+	Digest     *domain.Digest     `json:"digest,omitempty"`
+	Interests  *domain.Interests  `json:"interests,omitempty"`
+}

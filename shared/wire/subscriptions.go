@@ -1,0 +1,59 @@
+package wire
+
+import (
+	"time"
+
+	"feedme/shared/domain"
+)
+
+// Subscription is a user following a source.
+type Subscription struct {
+	ID           string            `json:"id"`
+	Source       string            `json:"source"`
+	Kind         domain.SourceKind `json:"kind" enum:"feed,inbox"`
+	URL          string            `json:"url" doc:"Empty for an inbox. Without its query if you joined a teammate's feed by its id."`
+	URLMasked    bool              `json:"url_masked,omitempty" doc:"The url lacks its query."`
+	Via          string            `json:"via,omitempty" doc:"The address that you gave, if it only led to the feed."`
+	Title        string            `json:"title"`
+	Renamed      bool              `json:"renamed,omitempty" doc:"The title is your own, not the source's."`
+	Private      bool              `json:"private"`
+	Credentials  bool              `json:"has_credentials,omitempty"`
+	Headers      []string          `json:"credential_headers,omitempty" doc:"The names of the headers that carry the credentials."`
+	HeadersHash  string            `json:"credentials_hash,omitempty" doc:"Tells whether credentials that you hold are these."`
+	Topics       []string          `json:"topics,omitempty"`
+	Destinations []string          `json:"destinations,omitempty"`
+	Mode         domain.Mode       `json:"mode"`
+	Timing       domain.Timing     `json:"timing"`
+	Edits        bool              `json:"edits"`
+	MutedUntil   time.Time         `json:"muted_until,omitzero"`
+	Interval     int               `json:"interval_minutes,omitempty" doc:"As set by a user."`
+	Every        int               `json:"polled_every_minutes,omitempty" doc:"As in effect."`
+	Health       Health            `json:"health"`
+}
+
+// SubscriptionChange changes the fields that it has.
+type SubscriptionChange struct {
+	Title        *string        `json:"title,omitempty" doc:"Empty for the source's own."`
+	Topics       *[]string      `json:"topics,omitempty"`
+	Destinations *[]string      `json:"destinations,omitempty" doc:"Names or ids. Empty for all of yours."`
+	Mode         *domain.Mode   `json:"mode,omitempty" enum:"auto,filtered,shadow,unfiltered" doc:"auto lets the model hold all but operational alerts, and filtered those too. shadow delivers everything and records what would have been held. unfiltered applies rules only."`
+	Timing       *domain.Timing `json:"timing,omitempty" enum:"instant,daily,weekly"`
+	Edits        *bool          `json:"edits,omitempty" doc:"Alert again when an entry changes."`
+	MutedUntil   *time.Time     `json:"muted_until,omitempty" doc:"A time that has passed ends a mute."`
+	Interval     *int           `json:"interval_minutes,omitempty" doc:"From 1 to 1440, for the whole team. 0 for the default."`
+	Credentials  *Credentials   `json:"credentials,omitempty" doc:"For a private feed."`
+}
+
+// NewSubscription asks to follow a feed by its address, or one of the team's sources by its id.
+type NewSubscription struct {
+	URL     string `json:"url,omitempty" doc:"A feed's address, or that of a site which names one."`
+	Source  string `json:"source,omitempty" maxLength:"100"`
+	Backlog *int   `json:"backlog,omitempty" minimum:"0" doc:"How many of the newest entries to decide like new ones. 1 by default with a url, else 0."`
+	Private bool   `json:"private,omitempty" doc:"Keep the feed, and what its ratings teach, from the team. Credentials imply it."`
+	SubscriptionChange
+}
+
+// Refreshed answers a refresh.
+type Refreshed struct {
+	New int `json:"new"`
+}
