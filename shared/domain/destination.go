@@ -13,6 +13,11 @@ const (
 	Mattermost DestinationKind = "mattermost"
 	Telegram   DestinationKind = "telegram"
 	Ntfy       DestinationKind = "ntfy"
+	Email      DestinationKind = "email"
+	// Custom posts the JSON that the user's own expression builds.
+	Custom DestinationKind = "custom"
+	// AtomFeed has no address: a feed reader collects its messages.
+	AtomFeed DestinationKind = "feed"
 	// Desktop has no address: `feedme monitor` collects its messages.
 	Desktop DestinationKind = "desktop"
 )
@@ -40,4 +45,21 @@ type Destination struct {
 	Calm bool `cbor:"Calm,omitempty"`
 	// DailyCap is the messages a day before the rest go to the digest. Zero means no cap.
 	DailyCap int `cbor:"DailyCap,omitempty"`
+	// Mention names whom a critical alert notifies, in the service's own way.
+	Mention string `cbor:"Mention,omitempty"`
+	// Body is the expression whose value a custom destination posts.
+	Body string `cbor:"Body,omitempty"`
+	// Headers go with a custom destination's requests. Their values are secrets.
+	Headers map[string]string `cbor:"Headers,omitempty"`
+	// Blocked says why nothing may be sent here, and is empty when messages may go. Alerts wait meanwhile.
+	Blocked Block `cbor:"Blocked,omitempty"`
 }
+
+// Block is a reason why the owner of an e-mail address does not want messages.
+type Block string
+
+// The reasons for a block.
+const (
+	Unconfirmed  Block = "unconfirmed"
+	Unsubscribed Block = "unsubscribed"
+)

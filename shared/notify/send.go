@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -31,11 +32,14 @@ type Result struct {
 	Status int
 	// Answer is the service's answer or the cause of there being none: one short line, without secrets.
 	Answer string
+	// Problem says in plain words what went wrong, with the status code and the answer. It is empty if OK.
+	Problem string
 	// RetryAfter is how long the service asked to be left alone.
 	RetryAfter time.Duration
-	// Dead means that the destination is gone or revoked.
+	// Dead means that the service said outright that the destination is gone or revoked. A bare 404 or 400
+	// does not: proxies and databases in trouble answer so too.
 	Dead bool
-	// Refused means that this message will never be accepted, though others may.
+	// Refused means that the service blamed this message. Others, or its Plain form, may be accepted.
 	Refused bool
 }
 
@@ -55,6 +59,17 @@ func NewSender(client *http.Client, now func() time.Time) *Sender {
 
 // Send tries once, for at most 15 seconds.
 func (s *Sender) Send(ctx context.Context, d domain.Destination, m Message) Result {
+	result := s.post(ctx, d, m)
+	if !result.OK {
+		result.Problem = result.Answer
+	}
+	if !result.OK && result.Status != 0 {
+		result.Problem = fmt.Sprintf("the service answered %d: %s", result.Status, result.Answer)
+	}
+	return result
+}
+
+func (s *Sender) post(ctx context.Context, d domain.Destination, m Message) Result {
 	service, ok := services[d.Kind]
 	if !ok {
 		return Result{Dead: true, Answer: "messages cannot be sent to a destination of kind " + string(d.Kind)}

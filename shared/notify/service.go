@@ -59,6 +59,20 @@ func traitsOf(kind domain.DestinationKind) traits {
 // Pace is the least gap between two messages to one destination.
 func Pace(kind domain.DestinationKind) time.Duration { return traitsOf(kind).pace }
 
+// Collected reports whether a kind's messages are left in a mailbox for a program to fetch, and not sent.
+func Collected(kind domain.DestinationKind) bool {
+	return kind == domain.Desktop || kind == domain.AtomFeed
+}
+
+// TakesLists reports whether a kind can show a roll-up or digest. If not, every alert goes on its own.
+func TakesLists(kind domain.DestinationKind) bool {
+	return kind != domain.Custom && kind != domain.AtomFeed
+}
+
+// Capacity returns how many of a list's first items one message to d can show, and at least one.
+// Send counts the others under "and N more", so a caller who must name them all sends them next.
+func Capacity(d domain.Destination, m Message) int { return max(1, min(len(m.Items), 10)) }
+
 // OneTap reports whether a rating link's page may submit itself, by default.
 func OneTap(kind domain.DestinationKind) bool { return traitsOf(kind).oneTap }
 

@@ -12,9 +12,13 @@ import (
 
 // The paths under which links are served. A token follows, and for an alert an Action.
 const (
-	AlertPath = "/r/"
-	GroupPath = "/g/"
+	AlertPath       = "/r/"
+	GroupPath       = "/g/"
+	UnsubscribePath = "/unsubscribe/"
 )
+
+// Unsubscribe is the subject of the link that stops mail to a destination.
+const Unsubscribe = "unsubscribe"
 
 // Action is what a POST to an alert's link does.
 type Action string
@@ -59,6 +63,11 @@ func Parse(token string) (Link, bool) {
 
 // Verify reports whether token is this link, signed with key.
 func (l Link) Verify(token, key string) bool { return hmac.Equal([]byte(token), []byte(l.Token(key))) }
+
+// UnsubscribeURL returns the link that stops mail to a destination.
+func UnsubscribeURL(base string, ref domain.OutboxRef, key string) string {
+	return base + UnsubscribePath + Link{OutboxRef: ref, Subject: Unsubscribe}.Token(key)
+}
 
 // Links are the addresses that go out with an alert.
 type Links struct {
