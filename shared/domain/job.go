@@ -87,6 +87,8 @@ type Training struct {
 	Rated string `json:"rated,omitempty" cbor:"rated,omitempty"`
 	// Liked names an alert that teammates should have a second look at.
 	Liked string `json:"liked,omitempty" cbor:"liked,omitempty"`
+	// Refit asks for the user's model to be fitted again in full, since their examples or interests have changed.
+	Refit bool `json:"refit,omitempty" cbor:"refit,omitempty"`
 	// Forget erases a deleted user's data.
 	Forget bool `json:"forget,omitempty" cbor:"forget,omitempty"`
 }

@@ -109,6 +109,7 @@ func (s *Sheet) assess(reading domain.Reading, r Reader, now time.Time) (Outcome
 	}
 	a.Score = a.Scores[judgeIndex(s.judge)]
 	a.Threshold = float32(Threshold(r.Model, s.judge, r.Settings.MissBudget))
+	a.Ranked = r.Model.Up >= 3
 	a.Features, a.Forms = s.factors(f, values, weights)
 	return Outcome{Assessment: a, Verdict: domain.Deliver, LogOdds: logOdds}, nil
 }

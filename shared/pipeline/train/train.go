@@ -95,3 +95,8 @@ func (s *Step) fitTeam(ctx context.Context, team string, totals domain.Tally) er
 	}
 	return s.Store.SaveTeamModel(ctx, team, model)
 }
+
+// Refit has a user's model fitted again soon. Call it after a change to their examples or stated interests.
+func (s *Step) Refit(ctx context.Context, user domain.User) error {
+	return s.Jobs.Submit(ctx, domain.Job{Training: &domain.Training{Team: user.Team, User: user.ID, Refit: true}})
+}
