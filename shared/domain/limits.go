@@ -6,6 +6,10 @@ const (
 	MaxSubscriptions = 2000 // per user
 	MaxRules         = 200  // per user
 	MaxRuleBytes     = 1000
+	MaxLists         = 20 // per user
+	MaxListItems     = 5000
+	MaxListItemBytes = 200
+	MaxListBytes     = 256 << 10
 	MaxDestinations  = 20 // per user
 	MaxMissBudget    = 0.5
 	MaxURLBytes      = 2048

@@ -53,6 +53,7 @@ type User struct {
 
 	Settings     Settings      `cbor:"Settings"`
 	Rules        []Rule        `cbor:"Rules"`
+	Lists        []ListRef     `cbor:"Lists,omitempty"`
 	Destinations []Destination `cbor:"Destinations"`
 }
 
@@ -104,16 +105,6 @@ type Interests struct {
 type TopicView struct {
 	Liking      int `json:"liking,omitempty" cbor:"liking,omitempty" minimum:"0" maximum:"7"`
 	Familiarity int `json:"familiarity,omitempty" cbor:"familiarity,omitempty" minimum:"0" maximum:"7"`
-}
-
-// Rule decides an alert ahead of the model.
-type Rule struct {
-	ID   string `json:"id" cbor:"id"`
-	When string `json:"when" cbor:"when"`
-	// Action is Deliver or Hold.
-	Action       Verdict   `json:"action" cbor:"action"`
-	Destinations []string  `json:"destinations,omitempty" cbor:"destinations,omitempty"`
-	Expires      time.Time `json:"expires,omitzero" cbor:"expires,omitzero"`
 }
 
 // TokenKind says what a token is good for.
