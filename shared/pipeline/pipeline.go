@@ -116,6 +116,10 @@ func New(c Config) *Pipeline {
 // Schedule is the schedule step: it sends the work that has fallen due. Call it at least once a minute;
 // more often is harmless.
 func (p *Pipeline) Schedule(ctx context.Context) error {
+	ready, err := p.Jobs.Store.Migrate(ctx)
+	if err != nil || !ready {
+		return err
+	}
 	return errors.Join(p.Jobs.SendDue(ctx), p.Ingest.Schedule(ctx))
 }
 

@@ -78,7 +78,7 @@ func (s *Store) Restore(ctx context.Context, page BackupPage) (next int, err err
 	case progress.Value.unfinished() && !same:
 		return 0, domain.ErrExists.Errorf("the restore of another backup is unfinished here; finish that one, or restore to a new deployment")
 	case !progress.Value.unfinished() && page.Number == 0:
-		if progress, err = s.beginRestore(ctx, progress, page.Backup); err != nil {
+		if progress, err = s.beginRestore(ctx, progress, page); err != nil {
 			return 0, err
 		}
 	case !same:
@@ -90,11 +90,19 @@ func (s *Store) Restore(ctx context.Context, page BackupPage) (next int, err err
 	if err := s.write(ctx, page.writes()...); err != nil {
 		return 0, err
 	}
-	return page.Number + 1, s.commit(ctx, putIf(progress.unchanged(), restoreKey, restoration{page.Backup, page.Number + 1, page.Last}))
+	reached := restoration{Backup: page.Backup, Next: page.Number + 1, Done: page.Last}
+	if err := s.commit(ctx, putIf(progress.unchanged(), restoreKey, reached)); err != nil {
+		return 0, err
+	}
+	if page.Last {
+		_, err = s.Migrate(ctx) // if this is cut short, the schedule step goes on with it
+	}
+	return reached.Next, err
 }
 
 // beginRestore claims a deployment that is not in use. The user whom a new server invites makes way.
-func (s *Store) beginRestore(ctx context.Context, old Versioned[restoration], backup string) (Versioned[restoration], error) {
+func (s *Store) beginRestore(ctx context.Context, old Versioned[restoration], first BackupPage) (Versioned[restoration], error) {
+	backup := first.Backup
 	names, err := lookup[roster](ctx, s, rosterKey(domain.DefaultTeam))
 	if err != nil {
 		return old, err
@@ -106,6 +114,9 @@ func (s *Store) beginRestore(ctx context.Context, old Versioned[restoration], ba
 	claim, vacate := putIf(old.unchanged(), restoreKey, restoration{Backup: backup}), remove(rosterKey(domain.DefaultTeam))
 	vacate.If = names.unchanged()
 	writes := []table.Write{claim, vacate}
+	if first.Format < FormatVersion {
+		writes = append(writes, put(upgradeKey, upgrade{From: first.Format}))
+	}
 	if invited != "" {
 		writes = append(writes, remove(userKey(domain.DefaultTeam, invited))) // which voids their sign-in links
 	}

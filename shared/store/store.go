@@ -19,9 +19,6 @@ import (
 	"feedme/shared/store/table"
 )
 
-// FormatVersion rises whenever stored records change in a way that an older program would misread.
-const FormatVersion = 1
-
 // ErrChanged means that a record changed after it was read. Read it again and redo the work.
 var ErrChanged = table.ErrCondition
 
@@ -33,19 +30,6 @@ type Store struct {
 
 // New returns a store over t.
 func New(t table.Table, now func() time.Time) *Store { return &Store{t, now} }
-
-// CheckFormat stamps a new table with FormatVersion, and refuses one that a newer program has written.
-func (s *Store) CheckFormat(ctx context.Context) error {
-	k := one(directory, "format")
-	stored, err := get[int](ctx, s, k, "format")
-	if errors.Is(err, domain.ErrNotFound) {
-		_, err = s.table.Write(ctx, putIf(table.Absent, k, FormatVersion))
-	}
-	if stored.Value > FormatVersion {
-		return fmt.Errorf("the data has format version %d and this program reads up to %d: upgrade FeedMe", stored.Value, FormatVersion)
-	}
-	return err
-}
 
 const directory = "*"
 

@@ -213,7 +213,7 @@ func TestABadFileIsRefusedBeforeAnythingIsSent(t *testing.T) {
 		"two backups":         {slices.Concat(file, file), "damaged"},
 		"a rating log":        {zip(`{"user": "u1", "rating": 1}`), "not a backup"},
 		"a line with no end":  {zip(strings.Repeat("a", wire.MaxBackupPageBytes+1)), "damaged"},
-		"a newer format":      {zip(`{"format": 2, "records": {"shaped": "otherwise"}}`), "format version 2"},
+		"a newer format":      {zip(`{"format": 99, "records": {"shaped": "otherwise"}}`), "format version 99"},
 		"a flood of records":  {zip(`{"format": 1, "backup": "b", "last": true, "records": [` + strings.Repeat("{},", 1<<20) + `{}]}`), "damaged"},
 		"an empty key":        {zip(`{"format": 1, "backup": "b", "last": true, "records": [{}]}`), "damaged"},
 	} {
