@@ -14,18 +14,19 @@ import (
 type access int
 
 const (
-	users access = iota
-	operator
-	// either leaves it to the service to say what the operator, an admin or a user may do.
-	either
+	userOnly access = iota
+	operatorOnly
+	// userOrOperator leaves it to the service to say what the operator, an admin or a user may do.
+	userOrOperator
 	// anyone is for routes that carry a credential of their own.
 	anyone
 )
 
 var accessNotes = map[access]string{
-	users:    "Takes a user's token. With the " + wire.ActAsHeader + " header, acts for a shared channel that the user manages.",
-	operator: "Takes the operator's token.",
-	either:   "Takes a user's token or the operator's.",
+	userOnly: "Takes a user's token. " +
+		"With the " + wire.ActAsHeader + " header, acts for a shared channel that the user manages.",
+	operatorOnly:   "Takes the operator's token.",
+	userOrOperator: "Takes a user's token or the operator's.",
 }
 
 func bearer(r *http.Request) string {
@@ -36,26 +37,44 @@ func bearer(r *http.Request) string {
 	return strings.TrimSpace(token)
 }
 
-// authorize finds the caller. It runs before the body is read, so a stranger learns nothing from validation.
-func (a *api) authorize(r *http.Request, who access) (service.Caller, error) {
-	if who == anyone {
+// admit finds the caller, or answers with a refusal and reports false. It runs before the body is read, so a
+// stranger learns nothing from validation.
+func (a *api) admit(w http.ResponseWriter, r *http.Request, needed access) (service.Caller, bool) {
+	w.Header().Set("Cache-Control", "no-store")
+	caller, err := a.authorize(r, needed)
+	if err != nil {
+		a.writeError(w, r, err)
+	}
+	return caller, err == nil
+}
+
+func (a *api) authorize(r *http.Request, needed access) (service.Caller, error) {
+	if needed == anyone {
 		return service.Caller{}, nil
 	}
 	caller, err := a.service.Authenticate(r.Context(), bearer(r), domain.APIToken, domain.InboxToken)
-	channel := r.Header.Get(wire.ActAsHeader)
 	switch {
 	case err != nil:
+		return caller, err
 	case caller.Token.Kind == domain.InboxToken:
-		err = domain.ErrForbidden.Errorf("an inbox's token can only push alerts; use a user's token")
-	case who == operator && !caller.Operator:
-		err = domain.ErrForbidden.Errorf("this needs the operator's token")
-	case who == users && caller.Operator:
-		err = domain.ErrForbidden.Errorf("the operator has no feeds or history; use a user's token")
-	case channel != "" && !caller.Operator:
-		if name, unescapeErr := url.PathUnescape(channel); unescapeErr == nil {
-			channel = name
-		}
+		return caller, domain.ErrForbidden.Errorf("an inbox's token can only push alerts; use a user's token")
+	case needed == operatorOnly && !caller.Operator:
+		return caller, domain.ErrForbidden.Errorf("this needs the operator's token")
+	case needed == userOnly && caller.Operator:
+		return caller, domain.ErrForbidden.Errorf("the operator has no feeds or history; use a user's token")
+	}
+	if channel := channelOf(r); channel != "" && !caller.Operator {
 		caller.User, err = a.service.ActAs(r.Context(), caller.User, channel)
 	}
 	return caller, err
+}
+
+// channelOf returns the shared channel that a request acts for, if any. Its name may be percent-encoded, since
+// a header cannot carry every character.
+func channelOf(r *http.Request) string {
+	channel := r.Header.Get(wire.ActAsHeader)
+	if decoded, err := url.PathUnescape(channel); err == nil {
+		return decoded
+	}
+	return channel
 }

@@ -1,4 +1,8 @@
 // Package api is the HTTP API: a thin front on package service that also writes its OpenAPI document.
+//
+// Each subject has a file that lists its routes and has a named handler for each; rules.go is a short example. A
+// handler only passes its input to the service. The library huma decodes that input and checks it against the tags
+// of the wire types, route.go authenticates the caller first, and problem.go turns an error into an answer.
 package api
 
 import (
@@ -27,17 +31,28 @@ type api struct {
 func New(s *service.Service, log *slog.Logger, pages http.Handler) http.Handler {
 	a := &api{service: s, log: log, mux: http.NewServeMux()}
 	a.huma = humago.New(a.mux, config())
-	a.peopleRoutes()
-	a.sourceRoutes()
-	a.pushRoutes()
-	a.destinationRoutes()
-	a.filterRoutes()
-	a.operatorRoutes()
 	a.backupRoutes()
+	a.deliveryRoutes()
+	a.destinationRoutes()
+	a.historyRoutes()
+	a.inboxRoutes()
+	a.modelRoutes()
+	a.pushRoutes()
+	a.queueRoutes()
+	a.ratingRoutes()
+	a.ruleRoutes()
+	a.settingsRoutes()
+	a.signInRoutes()
+	a.sourceRoutes()
+	a.subscriptionRoutes()
+	a.teamRoutes()
+	a.tokenRoutes()
+	a.userRoutes()
 
 	a.mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { writeText(w, "ok\n") })
 	a.mux.HandleFunc("/v1/", func(w http.ResponseWriter, r *http.Request) {
-		a.writeError(w, r, domain.ErrNotFound.Errorf("the API has no %s at this path; /openapi.json lists what it has", r.Method))
+		err := domain.ErrNotFound.Errorf("the API has no %s at this path; /openapi.json lists what it has", r.Method)
+		a.writeError(w, r, err)
 	})
 	a.mux.Handle("/", pages)
 	return a
@@ -55,22 +70,17 @@ func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func config() huma.Config {
 	c := huma.DefaultConfig("FeedMe", "1")
 	c.Info.Description = "An alert filter that cuts the noise, shows what it missed, and loses nothing."
-	c.DocsPath, c.SchemasPath, c.CreateHooks = "", "", nil // the docs page loads from a CDN
+	c.DocsPath = "" // that page loads from a CDN
+	// These would add a link to its schema to every answer.
+	c.SchemasPath = ""
+	c.CreateHooks = nil
 	c.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	format := huma.DefaultJSONFormat
-	format.Unmarshal = func(data []byte, v any) error { return json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), v) }
-	c.Formats = map[string]huma.Format{"application/json": format, "json": format}
+	format.Unmarshal = func(data []byte, v any) error {
+		// PowerShell and some editors start a file with a byte order mark.
+		return json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), v)
+	}
+	c.Formats = map[string]huma.Format{jsonType: format, "json": format}
 	c.Components.Schemas = newSchemas()
 	return c
-}
-
-func writeText(w http.ResponseWriter, text string) {
-	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	_, _ = w.Write([]byte(text)) // the caller has gone
-}
-
-func writeJSON(w http.ResponseWriter, contentType string, status int, body any) {
-	w.Header().Set("Content-Type", contentType)
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body) // the caller has gone
 }

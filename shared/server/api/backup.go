@@ -12,14 +12,19 @@ import (
 )
 
 func (a *api) backupRoutes() {
-	answer(a, route{"GET /v1/records", "Read stored records for a backup", operator, 0},
-		func(ctx context.Context, _ service.Caller, in *store.Selection) (store.Excerpt, error) {
-			return a.service.Records(ctx, *in)
-		})
-	a.raw(route{pattern: "POST /v1/restore", summary: "Restore a page of a backup", who: operator}, func(op *huma.Operation) {
-		op.RequestBody = &huma.RequestBody{Required: true, Content: content[store.BackupPage](a, "application/json")}
-		op.Responses["200"] = &huma.Response{Description: "OK", Content: content[wire.Restored](a, "application/json")}
-	}, a.restore)
+	handleJSON(a, a.readRecords, route{
+		pattern: "GET /v1/records", summary: "Read stored records for a backup", access: operatorOnly,
+	})
+
+	restoring := handleRaw(a, a.restore, route{
+		pattern: "POST /v1/restore", summary: "Restore a page of a backup", access: operatorOnly,
+	})
+	restoring.RequestBody = &huma.RequestBody{Required: true, Content: content[store.BackupPage](a, jsonType)}
+	restoring.Responses["200"] = jsonResponse[wire.Restored](a, "OK")
+}
+
+func (a *api) readRecords(ctx context.Context, _ service.Caller, in *store.Selection) (store.Excerpt, error) {
+	return a.service.Records(ctx, *in)
 }
 
 func (a *api) restore(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
@@ -32,8 +37,9 @@ func (a *api) restore(w http.ResponseWriter, r *http.Request, _ service.Caller) 
 		return err
 	}
 	restored, err := a.service.Restore(r.Context(), page)
-	if err == nil {
-		writeJSON(w, "application/json", http.StatusOK, restored)
+	if err != nil {
+		return err
 	}
-	return err
+	writeJSON(w, http.StatusOK, restored)
+	return nil
 }

@@ -8,46 +8,64 @@ import (
 	"feedme/shared/wire"
 )
 
-type pagedByID struct {
-	ID string `path:"id"`
-	wire.Paging
-}
-
-type byDelivery struct {
-	ID    string `path:"id"`
-	Alert string `path:"alert" maxLength:"100"`
-}
-
-type byMessage struct {
-	ID      string `path:"id"`
-	Message string `path:"message" maxLength:"100"`
-}
-
 func (a *api) destinationRoutes() {
-	s := a.service
-	list(a, "GET /v1/destinations", "List destinations", s.Destinations, func(d wire.Destination) string { return d.ID })
-	create(a, "POST /v1/destinations", "Create a destination", s.CreateDestination)
-	one(a, "GET /v1/destinations/{id}", "Show a destination", s.Destination)
-	change(a, "PATCH /v1/destinations/{id}", "Change a destination", s.ChangeDestination)
-	act(a, "DELETE /v1/destinations/{id}", "Delete a destination", s.DeleteDestination)
-	one(a, "POST /v1/destinations/{id}/secret", "Replace a destination's secret", s.ReplaceSecret)
-	one(a, "POST /v1/destinations/{id}/test", "Send a test message", s.TestDestination)
-	one(a, "POST /v1/destinations/{id}/resume", "Resume a destination", s.Resume)
+	handleJSON(a, a.listDestinations, route{pattern: "GET /v1/destinations", summary: "List destinations"})
+	handleJSON(a, a.createDestination, route{
+		pattern: "POST /v1/destinations", summary: "Create a destination", status: http.StatusCreated,
+	})
+	handleJSON(a, a.showDestination, route{pattern: "GET /v1/destinations/{id}", summary: "Show a destination"})
+	handleJSON(a, a.changeDestination, route{
+		pattern: "PATCH /v1/destinations/{id}", summary: "Change a destination",
+	})
+	handleNoContent(a, a.deleteDestination, route{
+		pattern: "DELETE /v1/destinations/{id}", summary: "Delete a destination",
+	})
+	handleJSON(a, a.replaceSecret, route{
+		pattern: "POST /v1/destinations/{id}/secret", summary: "Replace a destination's secret",
+	})
+	handleJSON(a, a.testDestination, route{
+		pattern: "POST /v1/destinations/{id}/test", summary: "Send a test message",
+	})
+	handleJSON(a, a.resumeDestination, route{
+		pattern: "POST /v1/destinations/{id}/resume", summary: "Resume a destination",
+	})
+}
 
-	answer(a, route{pattern: "GET /v1/destinations/{id}/deliveries", summary: "List deliveries"},
-		func(ctx context.Context, c service.Caller, in *pagedByID) (wire.Page[wire.Delivery], error) {
-			return s.Deliveries(ctx, c.User, in.ID, in.Paging)
-		})
-	perform(a, route{pattern: "POST /v1/destinations/{id}/deliveries/{alert}/resend", summary: "Send a delivery again", status: http.StatusAccepted},
-		func(ctx context.Context, c service.Caller, in *byDelivery) error {
-			return s.Resend(ctx, c.User, in.ID, in.Alert)
-		})
-	answer(a, route{pattern: "GET /v1/destinations/{id}/messages", summary: "Collect a desktop's messages"},
-		func(ctx context.Context, c service.Caller, in *pagedByID) (wire.Page[wire.Message], error) {
-			return s.Messages(ctx, c.User, in.ID, in.Limit)
-		})
-	perform(a, route{pattern: "DELETE /v1/destinations/{id}/messages/{message}", summary: "Acknowledge a desktop's message"},
-		func(ctx context.Context, c service.Caller, in *byMessage) error {
-			return s.AcknowledgeMessage(ctx, c.User, in.ID, in.Message)
-		})
+func (a *api) listDestinations(
+	ctx context.Context, c service.Caller, in *wire.Paging,
+) (wire.Page[wire.Destination], error) {
+	all, err := a.service.Destinations(ctx, c.User)
+	return service.PageOf(all, *in, func(d wire.Destination) string { return d.ID }), err
+}
+
+func (a *api) createDestination(
+	ctx context.Context, c service.Caller, in *withBody[wire.NewDestination],
+) (wire.Destination, error) {
+	return a.service.CreateDestination(ctx, c.User, in.Body)
+}
+
+func (a *api) showDestination(ctx context.Context, c service.Caller, in *withID) (wire.Destination, error) {
+	return a.service.Destination(ctx, c.User, in.ID)
+}
+
+func (a *api) changeDestination(
+	ctx context.Context, c service.Caller, in *withIDAndBody[wire.DestinationChange],
+) (wire.Destination, error) {
+	return a.service.ChangeDestination(ctx, c.User, in.ID, in.Body)
+}
+
+func (a *api) deleteDestination(ctx context.Context, c service.Caller, in *withID) error {
+	return a.service.DeleteDestination(ctx, c.User, in.ID)
+}
+
+func (a *api) replaceSecret(ctx context.Context, c service.Caller, in *withID) (wire.Destination, error) {
+	return a.service.ReplaceSecret(ctx, c.User, in.ID)
+}
+
+func (a *api) testDestination(ctx context.Context, c service.Caller, in *withID) (wire.TestResult, error) {
+	return a.service.TestDestination(ctx, c.User, in.ID)
+}
+
+func (a *api) resumeDestination(ctx context.Context, c service.Caller, in *withID) (wire.Destination, error) {
+	return a.service.Resume(ctx, c.User, in.ID)
 }

@@ -26,13 +26,15 @@ func init() {
 		var details []string
 		for _, cause := range causes[:min(len(causes), 5)] {
 			if d, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
-				details = append(details, text.Shorten(text.Line(strings.TrimPrefix(d.Location, "body.")+": "+d.Message), 200))
+				field := strings.TrimPrefix(d.Location, "body.")
+				details = append(details, text.Shorten(text.Line(field+": "+d.Message), 200))
 			}
 		}
 		detail := cmp.Or(strings.Join(details, "; "), message)
 		switch status {
 		case http.StatusBadRequest:
-			return newProblem(http.StatusUnprocessableEntity, domain.ErrInvalid, "send a JSON object as the body ("+detail+")")
+			detail = "send a JSON object as the body (" + detail + ")"
+			return newProblem(http.StatusUnprocessableEntity, domain.ErrInvalid, detail)
 		case http.StatusUnprocessableEntity:
 			return newProblem(status, domain.ErrInvalid, detail)
 		case http.StatusRequestEntityTooLarge:
@@ -51,12 +53,14 @@ func (a *api) problem(ctx context.Context, route string, err error) *wire.Proble
 		a.log.Error("a request failed", "route", route, "error", err)
 	}
 	if errors.Is(err, syscall.ENOSPC) {
-		return newProblem(http.StatusInsufficientStorage, "", "FeedMe's disk is full; send this again once the operator has made room")
+		return newProblem(http.StatusInsufficientStorage, "",
+			"FeedMe's disk is full; send this again once the operator has made room")
 	}
 	if store.Conflicted(err) || ctx.Err() != nil {
 		return newProblem(http.StatusServiceUnavailable, "", "FeedMe is too busy to finish this; send it again")
 	}
-	return newProblem(http.StatusInternalServerError, "", "FeedMe could not finish this; send it again, and if it keeps failing ask the operator to read the log")
+	return newProblem(http.StatusInternalServerError, "",
+		"FeedMe could not finish this; send it again, and if it keeps failing ask the operator to read the log")
 }
 
 func (a *api) writeError(w http.ResponseWriter, r *http.Request, err error) {
@@ -64,5 +68,5 @@ func (a *api) writeError(w http.ResponseWriter, r *http.Request, err error) {
 	if p.Code == domain.ErrUnauthorized {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	}
-	writeJSON(w, wire.ProblemType, p.Status, p)
+	writeJSONAs(w, wire.ProblemType, p.Status, p)
 }

@@ -24,7 +24,9 @@ func stringList() *huma.Schema {
 type attribute struct{}
 
 func (attribute) Schema(huma.Registry) *huma.Schema {
-	return &huma.Schema{OneOf: []*huma.Schema{{Type: huma.TypeString}, {Type: huma.TypeNumber}, {Type: huma.TypeBoolean}, stringList()}}
+	return &huma.Schema{OneOf: []*huma.Schema{
+		{Type: huma.TypeString}, {Type: huma.TypeNumber}, {Type: huma.TypeBoolean}, stringList(),
+	}}
 }
 
 type feedback struct{}
@@ -32,8 +34,8 @@ type feedback struct{}
 func (feedback) Schema(huma.Registry) *huma.Schema {
 	return &huma.Schema{
 		Type: huma.TypeObject,
-		Description: "Numbers known only after reading: likes, relevant and novel (1 to 5), readable and authoritative (0 or 1), " +
-			"time_on_page_ms, and any other action. topics is a list of names.",
+		Description: "Numbers known only after reading: likes, relevant and novel (1 to 5), " +
+			"readable and authoritative (0 or 1), time_on_page_ms, and any other action. topics is a list of names.",
 		Properties:           map[string]*huma.Schema{"topics": stringList()},
 		AdditionalProperties: true,
 	}
@@ -46,4 +48,18 @@ func content[T any](a *api, mediaType string) map[string]*huma.MediaType {
 
 func schemaOf[T any](a *api) *huma.Schema {
 	return a.huma.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[T](), true, "")
+}
+
+// jsonResponse describes an answer of a raw route.
+func jsonResponse[T any](a *api, description string) *huma.Response {
+	return &huma.Response{Description: description, Content: content[T](a, jsonType)}
+}
+
+// fileBody describes a request whose body is a file as the user has it.
+func fileBody(a *api, usualType string) *huma.RequestBody {
+	return &huma.RequestBody{
+		Required:    true,
+		Description: "The file, under any content type.",
+		Content:     content[string](a, usualType),
+	}
 }

@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"context"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -11,33 +12,27 @@ import (
 	"feedme/shared/wire"
 )
 
+func (a *api) sourceRoutes() {
+	handleJSON(a, a.listSources, route{pattern: "GET /v1/sources", summary: "List the team's sources"})
+	handleJSON(a, a.joinShared, route{pattern: "POST /v1/sources/join", summary: "Subscribe to all shared feeds"})
+
+	importing := handleRaw(a, a.importOPML, route{pattern: "POST /v1/opml", summary: "Import OPML"})
+	importing.RequestBody = fileBody(a, opmlType)
+	importing.Responses["200"] = jsonResponse[wire.Imported](a, "OK")
+
+	exporting := handleRaw(a, a.exportOPML, route{pattern: "GET /v1/opml", summary: "Export OPML"})
+	exporting.Responses["200"] = &huma.Response{Description: "OK", Content: content[string](a, opmlType)}
+}
+
 const opmlType = "text/x-opml; charset=utf-8"
 
-func (a *api) sourceRoutes() {
-	s := a.service
-	list(a, "GET /v1/sources", "List the team's sources", s.Sources, func(source wire.Source) string { return source.ID })
-	show(a, "POST /v1/sources/join", "Subscribe to all shared feeds", s.JoinShared)
+func (a *api) listSources(ctx context.Context, c service.Caller, in *wire.Paging) (wire.Page[wire.Source], error) {
+	all, err := a.service.Sources(ctx, c.User)
+	return service.PageOf(all, *in, func(s wire.Source) string { return s.ID }), err
+}
 
-	list(a, "GET /v1/subscriptions", "List subscriptions", s.Subscriptions, func(sub wire.Subscription) string { return sub.ID })
-	create(a, "POST /v1/subscriptions", "Subscribe", s.Subscribe)
-	one(a, "GET /v1/subscriptions/{id}", "Show a subscription", s.Subscription)
-	change(a, "PATCH /v1/subscriptions/{id}", "Change a subscription", s.ChangeSubscription)
-	act(a, "DELETE /v1/subscriptions/{id}", "Unsubscribe", s.Unsubscribe)
-	one(a, "POST /v1/subscriptions/{id}/refresh", "Poll a feed now", s.Refresh)
-
-	list(a, "GET /v1/inboxes", "List inboxes", s.Inboxes, func(inbox wire.Inbox) string { return inbox.ID })
-	create(a, "POST /v1/inboxes", "Create an inbox", s.CreateInbox)
-	change(a, "PATCH /v1/inboxes/{id}", "Rename an inbox", s.RenameInbox)
-	act(a, "DELETE /v1/inboxes/{id}", "Delete an inbox", s.DeleteInbox)
-	one(a, "POST /v1/inboxes/{id}/token", "Replace an inbox's token", s.ReplaceInboxToken)
-
-	a.raw(route{pattern: "POST /v1/opml", summary: "Import OPML"}, func(op *huma.Operation) {
-		op.RequestBody = &huma.RequestBody{Required: true, Description: "The file, under any content type.", Content: content[string](a, opmlType)}
-		op.Responses["200"] = &huma.Response{Description: "OK", Content: content[wire.Imported](a, "application/json")}
-	}, a.importOPML)
-	a.raw(route{pattern: "GET /v1/opml", summary: "Export OPML"}, func(op *huma.Operation) {
-		op.Responses["200"] = &huma.Response{Description: "OK", Content: content[string](a, opmlType)}
-	}, a.exportOPML)
+func (a *api) joinShared(ctx context.Context, c service.Caller, _ *noInput) (wire.Imported, error) {
+	return a.service.JoinShared(ctx, c.User)
 }
 
 func (a *api) importOPML(w http.ResponseWriter, r *http.Request, c service.Caller) error {
@@ -46,10 +41,11 @@ func (a *api) importOPML(w http.ResponseWriter, r *http.Request, c service.Calle
 		return err
 	}
 	imported, err := a.service.ImportOPML(r.Context(), c.User, file)
-	if err == nil {
-		writeJSON(w, "application/json", http.StatusOK, imported)
+	if err != nil {
+		return err
 	}
-	return err
+	writeJSON(w, http.StatusOK, imported)
+	return nil
 }
 
 func (a *api) exportOPML(w http.ResponseWriter, r *http.Request, c service.Caller) error {

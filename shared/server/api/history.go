@@ -1,0 +1,27 @@
+package api
+
+import (
+	"context"
+
+	"feedme/shared/domain"
+	"feedme/shared/service"
+	"feedme/shared/wire"
+)
+
+func (a *api) historyRoutes() {
+	handleJSON(a, a.listHistory, route{pattern: "GET /v1/alerts", summary: "List the history"})
+	handleJSON(a, a.showAlert, route{pattern: "GET /v1/alerts/{id}", summary: "Show an alert"})
+}
+
+type historyQuery struct {
+	wire.HistoryFilter
+	wire.Paging
+}
+
+func (a *api) listHistory(ctx context.Context, c service.Caller, in *historyQuery) (wire.Page[domain.Item], error) {
+	return a.service.History(ctx, c.User, in.HistoryFilter, in.Paging)
+}
+
+func (a *api) showAlert(ctx context.Context, c service.Caller, in *withID) (domain.Item, error) {
+	return a.service.Alert(ctx, c.User, in.ID)
+}
