@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 	"time"
@@ -21,7 +22,18 @@ type Digest struct {
 	Weekday string `json:"weekday,omitempty" cbor:"weekday,omitempty" example:"monday" doc:"The day of the weekly digest."`
 	// Held adds the best of what the model held to the daily digest.
 	Held bool `json:"held,omitempty" cbor:"held,omitempty" doc:"Add the best of what the model held to the daily digest."`
+	// Size is zero in the settings of users who never chose one. Read it through Shown.
+	Size int `json:"size,omitempty" cbor:"size,omitempty" doc:"How many alerts a digest shows: 10 unless set, up to 50."`
 }
+
+// The number of alerts that a digest shows.
+const (
+	DefaultDigestSize = 10
+	MaxDigestSize     = 50
+)
+
+// Shown returns how many alerts a digest shows. Its page has the rest.
+func (d Digest) Shown() int { return cmp.Or(d.Size, DefaultDigestSize) }
 
 var zones sync.Map // time.LoadLocation reads and parses on every call
 

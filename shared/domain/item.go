@@ -19,6 +19,8 @@ type Item struct {
 	Rating      Thumb    `json:"rating,omitempty"`
 	// Implicit marks a rating that only stands for having opened the alert.
 	Implicit bool `json:"implicit,omitempty"`
+	// Deliveries says what became of a kept alert at each destination. A webhook's data leaves it out.
+	Deliveries []DeliveryStatus `json:"deliveries,omitempty"`
 }
 
 // Why is the arithmetic behind a score. Weights are in log odds.

@@ -16,6 +16,9 @@ import (
 // The AWS deployment's alarm matches it.
 const LogFailingForAnHour = "a destination has failed for an hour"
 
+// LogPaused is logged when a destination is paused. The AWS deployment's alarm matches it.
+const LogPaused = "a destination is paused"
+
 const (
 	// A destination pauses once it has failed for pauseAfter, and at least pauseFailures times: a laptop
 	// that slept through those days has not tried.
@@ -108,7 +111,7 @@ func (r *run) failed(ctx context.Context, results ...notify.Result) error {
 	if !trouble.Paused {
 		return nil
 	}
-	log.Error("a destination is paused")
+	log.Error(LogPaused)
 	return r.tellOfPause(ctx)
 }
 

@@ -61,14 +61,14 @@ func (s *Step) applyCaps(ctx context.Context, users map[string]domain.User, queu
 	return err
 }
 
-func isInstant(d domain.Delivery) bool { return d.Timing != domain.Urgent && !isDigest(d) }
+func isInstant(d domain.Delivery) bool { return d.Timing != domain.Urgent && !isDigest(d.Timing) }
 
 // wake wakes each outbox, unless a digest that it is waiting for will find all that was queued. The outboxes
 // are read after the deliveries were written, so a worker that has no lease yet cannot miss them.
 func (s *Step) wake(ctx context.Context, users map[string]domain.User, queued outboxes) error {
 	var refs []domain.OutboxRef
 	for ref, deliveries := range queued {
-		if isDigest(deliveries[0]) {
+		if isDigest(deliveries[0].Timing) {
 			refs = append(refs, ref)
 		}
 	}

@@ -61,7 +61,7 @@ func (r *run) nextDue() time.Time {
 func (r *run) waitOf(d domain.Delivery) (reason string, due time.Time) {
 	now := r.Now()
 	switch {
-	case isDigest(d):
+	case isDigest(d.Timing):
 		return string(d.Timing), r.afterQuietHours(r.user.Settings.NextDigest(d.Queued, d.Timing))
 	case d.Timing != domain.Urgent && r.afterQuietHours(now).After(now):
 		return waitQuiet, r.afterQuietHours(now)
@@ -84,8 +84,6 @@ func (r *run) afterQuietHours(due time.Time) time.Time {
 	}
 	return due
 }
-
-func isDigest(d domain.Delivery) bool { return d.Timing == domain.Daily || d.Timing == domain.Weekly }
 
 // postpone notes that deliveries are still pending, and are not to be tried before notBefore.
 func (r *run) postpone(notBefore time.Time, pending ...domain.Delivery) {

@@ -1,0 +1,44 @@
+package domain
+
+import "time"
+
+// DeliveryStatus says what became of a kept alert at one destination.
+type DeliveryStatus struct {
+	// Destination and Name are empty in the state NoDestination.
+	Destination string `json:"destination,omitempty"`
+	Name        string `json:"name,omitempty"`
+
+	State Stage  `json:"state" enum:"sent,waiting,failing,failed,no-destination"`
+	Text  string `json:"text" doc:"The state in a sentence, with times on the user's clock."`
+
+	Sent       time.Time `json:"sent,omitzero"`
+	WaitingFor Obstacle  `json:"waiting_for,omitempty" enum:"turn,quiet-hours,digest,confirmation"`
+	Until      time.Time `json:"until,omitzero" doc:"When it is next tried, if that is known."`
+	Status     int       `json:"status,omitempty" doc:"The status code of the last failed try."`
+}
+
+// Stage is how far an alert has come towards a destination.
+type Stage string
+
+// The stages.
+const (
+	StageSent    Stage = "sent"
+	StageWaiting Stage = "waiting"
+	// StageFailing is still being tried, while StageFailed was given up on.
+	StageFailing  Stage = "failing"
+	StageFailed   Stage = "failed"
+	NoDestination Stage = "no-destination"
+)
+
+// Obstacle is what a waiting alert waits for.
+type Obstacle string
+
+// The obstacles.
+const (
+	// ForTurn covers the service's pace and the gap between roll-ups.
+	ForTurn       Obstacle = "turn"
+	ForQuietHours Obstacle = "quiet-hours"
+	ForDigest     Obstacle = "digest"
+	// ForConfirmation means that the owner of an e-mail address has not agreed to get messages.
+	ForConfirmation Obstacle = "confirmation"
+)
