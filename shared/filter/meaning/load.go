@@ -1,0 +1,130 @@
+package meaning
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+)
+
+// A Setting is the operator's choice of model: "off", a folder that has its files, or empty to download them.
+type Setting string
+
+// The settings that are not folders.
+const (
+	SettingDownload Setting = ""
+	SettingOff      Setting = "off"
+)
+
+// Load returns the encoder that a setting asks for, once it is ready.
+func Load(ctx context.Context, setting Setting, log *slog.Logger) (Encoder, error) {
+	switch setting {
+	case SettingOff:
+		return None{}, nil
+	case SettingDownload:
+		return loadFromCache(ctx, log)
+	default:
+		return loadFromFolder(string(setting))
+	}
+}
+
+func loadFromCache(ctx context.Context, log *slog.Logger) (Encoder, error) {
+	folder, err := CacheFolder()
+	if err != nil {
+		return nil, err
+	}
+	if err := Download(ctx, folder, log); err != nil {
+		return nil, fmt.Errorf("get the sentence model: %w", err)
+	}
+	return Open(folder)
+}
+
+func loadFromFolder(folder string) (Encoder, error) {
+	for _, file := range modelFiles {
+		if err := file.verify(filepath.Join(folder, file.Name)); err != nil {
+			return nil, fmt.Errorf("the sentence model's folder needs a copy of %s: %w", file.URL, err)
+		}
+	}
+	return Open(folder)
+}
+
+// Start is [Load] for a server, which must not wait for a download. That happens in the background, until ctx ends.
+// The encoder is Loading during the first attempt. If that fails, it is Off until a later one succeeds.
+func Start(ctx context.Context, setting Setting, log *slog.Logger) (Encoder, error) {
+	if setting != SettingDownload {
+		return Load(ctx, setting, log)
+	}
+	load := func() (Encoder, error) { return loadFromCache(ctx, log) }
+	return inBackground(ctx, load, log), nil
+}
+
+const (
+	firstRetry   = 15 * time.Second
+	longestRetry = time.Hour
+)
+
+// background is an encoder that stands for one that is still to be loaded.
+type background struct {
+	tried  chan struct{} // closed when the first attempt has ended
+	loaded atomic.Pointer[Encoder]
+}
+
+func inBackground(ctx context.Context, load func() (Encoder, error), log *slog.Logger) *background {
+	b := &background{tried: make(chan struct{})}
+	go func() {
+		err := b.attempt(load)
+		close(b.tried)
+		for pause := firstRetry; err != nil && ctx.Err() == nil; pause = min(4*pause, longestRetry) {
+			log.Warn("alerts are judged by their words alone until the sentence model is here; "+
+				"--meaning takes a folder that has it, or off", "error", err, "retry_in", pause)
+			select {
+			case <-time.After(pause):
+				err = b.attempt(load)
+			case <-ctx.Done():
+			}
+		}
+		if err == nil {
+			log.Info("the sentence model is ready")
+		}
+	}()
+	return b
+}
+
+func (b *background) attempt(load func() (Encoder, error)) error {
+	encoder, err := load()
+	if err != nil {
+		return err
+	}
+	b.loaded.Store(&encoder)
+	return nil
+}
+
+func (b *background) current() Encoder {
+	if encoder := b.loaded.Load(); encoder != nil {
+		return *encoder
+	}
+	return None{}
+}
+
+func (b *background) State() State {
+	select {
+	case <-b.tried:
+		return b.current().State()
+	default:
+		return Loading
+	}
+}
+
+func (b *background) Encode(ctx context.Context, texts []string) ([]Vector, error) {
+	if len(texts) == 0 {
+		return nil, nil
+	}
+	select {
+	case <-b.tried:
+		return b.current().Encode(ctx, texts)
+	case <-ctx.Done():
+		return make([]Vector, len(texts)), ctx.Err()
+	}
+}
