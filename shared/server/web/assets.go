@@ -16,7 +16,7 @@ type asset struct {
 
 var assets = map[string]asset{
 	"style.css": newAsset("text/css; charset=utf-8", "static/style/*.css"),
-	"script.js": newAsset("text/javascript; charset=utf-8", "static/script.js"),
+	"script.js": newAsset("text/javascript; charset=utf-8", "static/script/*.js"),
 	"icon.svg":  newAsset("image/svg+xml", "static/icon.svg"),
 }
 

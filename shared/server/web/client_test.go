@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/cookiejar"
+	"net/http/httptest"
 	"net/url"
 	"slices"
 	"strings"
@@ -68,6 +69,10 @@ func (c client) send(method, address, body string, headers ...string) page {
 	c.app.Must(err)
 	if response.StatusCode >= http.StatusInternalServerError {
 		c.t.Fatalf("%s %s: status %d", method, address, response.StatusCode)
+	}
+	answersPost := response.Request.Method == http.MethodPost && response.StatusCode != http.StatusForbidden
+	if answersPost && strings.Contains(string(content), "<!doctype") {
+		c.t.Fatalf("POST %s was answered with a page, which a reload would post again", address)
 	}
 	root, err := html.Parse(strings.NewReader(string(content)))
 	c.app.Must(err)
@@ -234,4 +239,15 @@ func equal[T comparable](t testing.TB, what string, got, want T) {
 	if got != want {
 		t.Fatalf("%s: got %v, want %v", what, got, want)
 	}
+}
+
+// handlerTransport sends a client's requests straight to a handler.
+type handlerTransport struct{ handler http.Handler }
+
+func (h handlerTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	recorder := httptest.NewRecorder()
+	h.handler.ServeHTTP(recorder, request)
+	response := recorder.Result()
+	response.Request = request
+	return response, nil
 }

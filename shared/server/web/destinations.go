@@ -26,14 +26,6 @@ func (v *visit) destinationsPage() error {
 	return v.render("destinations", "Destinations", destinations)
 }
 
-// filled returns a field, or nil if it was left empty.
-func (v *visit) filled(name string) *string {
-	if v.field(name) == "" {
-		return nil
-	}
-	return new(v.field(name))
-}
-
 func (v *visit) createDestination() (wire.Destination, error) {
 	request := wire.NewDestination{Kind: domain.DestinationKind(v.field("kind"))}
 	request.Name, request.ChatID = v.filled("name"), v.filled("chat_id")
@@ -49,40 +41,52 @@ func (v *visit) createDestination() (wire.Destination, error) {
 	return destination, v.identify() // the user's record has changed
 }
 
-// testedDestination is a destination with what can be shown only now: its secret, or its answer to a test.
+// testedDestination is a destination with what a form has left to show once: its secret, or its answer to a test.
 type testedDestination struct {
 	wire.Destination
 	Result *wire.TestResult
 }
 
-func (v *visit) test(destination wire.Destination) (*testedDestination, error) {
+func (v *visit) test(destination wire.Destination) (testedDestination, error) {
 	result, err := v.svc.TestDestination(v.ctx, v.User, destination.ID)
-	return &testedDestination{destination, &result}, err
+	return testedDestination{Destination: destination, Result: &result}, err
 }
 
 type destinationView struct {
-	*testedDestination
+	testedDestination
 	Deliveries wire.Page[wire.Delivery]
 }
 
-func (v *visit) renderDestination(d *testedDestination, err error) error {
+func (v *visit) destinationPage() error {
+	destination, err := v.svc.Destination(v.ctx, v.User, v.id())
 	if err != nil {
 		return err
+	}
+	var view destinationView
+	view.Destination = destination
+	if tested := resultOf[testedDestination](v); tested != nil && tested.ID == destination.ID {
+		view.Result = tested.Result
+		view.Secret = tested.Secret
+		view.Notice = tested.Notice
 	}
 	cursor, err := v.cursor()
 	if err != nil {
 		return err
 	}
-	deliveries, err := v.svc.Deliveries(v.ctx, v.User, d.ID, wire.Paging{Limit: 10, Cursor: cursor})
+	view.Deliveries, err = v.svc.Deliveries(v.ctx, v.User, destination.ID, wire.Paging{Limit: 10, Cursor: cursor})
 	if err != nil {
 		return err
 	}
-	return v.render("destination", d.Name, destinationView{d, deliveries})
+	return v.render("destination", destination.Name, view)
 }
 
-func (v *visit) destinationPage() error {
-	destination, err := v.svc.Destination(v.ctx, v.User, v.id())
-	return v.renderDestination(&testedDestination{Destination: destination}, err)
+// testAndShow sends a test, and leads to the destination's page with the answer.
+func (v *visit) testAndShow(destination wire.Destination) error {
+	tested, err := v.test(destination)
+	if err != nil {
+		return err
+	}
+	return v.doneWith("destinations/"+destination.ID, "", tested)
 }
 
 func (v *visit) addDestination() error {
@@ -90,7 +94,7 @@ func (v *visit) addDestination() error {
 	if err != nil {
 		return err
 	}
-	return v.renderDestination(v.test(destination))
+	return v.testAndShow(destination)
 }
 
 func (v *visit) testDestination() error {
@@ -98,15 +102,16 @@ func (v *visit) testDestination() error {
 	if err != nil {
 		return err
 	}
-	return v.renderDestination(v.test(destination))
+	return v.testAndShow(destination)
 }
 
 func (v *visit) replaceSecret() error {
 	destination, err := v.svc.ReplaceSecret(v.ctx, v.User, v.id())
-	if err == nil && destination.Secret == "" {
-		return v.done("destinations/"+v.id(), "The links in earlier messages no longer work.")
+	if err != nil {
+		return err
 	}
-	return v.renderDestination(&testedDestination{Destination: destination}, err)
+	const news = "The links in earlier messages no longer work."
+	return v.doneWith("destinations/"+v.id(), news, testedDestination{Destination: destination})
 }
 
 func (v *visit) saveDestination() error {
@@ -115,12 +120,13 @@ func (v *visit) saveDestination() error {
 		return err
 	}
 	change := wire.DestinationChange{
-		Name: new(v.field("name")), URL: v.filled("address"), DailyCap: &dailyCap,
-		OneTap: new(v.checked("one_tap")), TrackOpens: new(v.checked("track_opens")), Calm: new(v.checked("calm")),
-	}
-	// Naming the chat ends a pause, so it is named only when it has changed.
-	if v.field("chat_id") != v.field("chat_id_was") {
-		change.ChatID = new(v.field("chat_id"))
+		Name:       v.edited("name"),
+		URL:        v.filled("address"),
+		ChatID:     v.edited("chat_id"),
+		DailyCap:   ifChanged(v, "daily_cap", dailyCap),
+		OneTap:     ifChanged(v, "one_tap", v.checked("one_tap")),
+		TrackOpens: ifChanged(v, "track_opens", v.checked("track_opens")),
+		Calm:       ifChanged(v, "calm", v.checked("calm")),
 	}
 	if _, err := v.svc.ChangeDestination(v.ctx, v.User, v.id(), change); err != nil {
 		return err

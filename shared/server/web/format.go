@@ -26,6 +26,7 @@ var functions = template.FuncMap{
 	"shellWord": shellWord,
 	"shorten":   text.Shorten,
 	"join":      strings.Join,
+	"commas":    commas,
 	"has":       slices.Contains[[]string],
 	"list":      func(members ...string) []string { return members },
 }

@@ -14,7 +14,11 @@ func (v *visit) inboxPage() error {
 	if i < 0 {
 		return cmp.Or[error](err, domain.ErrNotFound)
 	}
-	return v.render("inbox", inboxes[i].Name, inboxes[i])
+	inbox := inboxes[i]
+	if made := resultOf[wire.Inbox](v); made != nil && made.ID == inbox.ID {
+		inbox = *made // with its new token and secret
+	}
+	return v.render("inbox", inbox.Name, inbox)
 }
 
 // createInbox also follows it, as whoever makes one in the pages expects.
@@ -26,7 +30,7 @@ func (v *visit) createInbox() error {
 	if _, err := v.svc.Subscribe(v.ctx, v.User, wire.NewSubscription{Source: inbox.ID}); err != nil {
 		return err
 	}
-	return v.render("inbox", inbox.Name, inbox)
+	return v.doneWith("inboxes/"+inbox.ID, "", inbox)
 }
 
 func (v *visit) renameInbox() error {
@@ -41,7 +45,7 @@ func (v *visit) replaceInboxToken() error {
 	if err != nil {
 		return err
 	}
-	return v.render("inbox", inbox.Name, inbox)
+	return v.doneWith("inboxes/"+inbox.ID, "", inbox)
 }
 
 func (v *visit) deleteInbox() error {

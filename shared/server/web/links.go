@@ -35,11 +35,18 @@ func (v *visit) linkedAlert() (linkView, error) {
 	return linkView{row: v.linkedRow(item, link.AlertPath+token+"/"), Asked: action, OneTap: visitor.OneTap}, err
 }
 
+// queuedThumb is a rating that was accepted and is not recorded yet, so that a fresh page would not show it.
+type queuedThumb domain.Thumb
+
 // linkPage changes nothing, since previews and scanners open links too.
 func (v *visit) linkPage() error {
 	view, err := v.linkedAlert()
 	if err != nil {
 		return err
+	}
+	if queued := resultOf[queuedThumb](v); queued != nil {
+		view.Rating = domain.Thumb(*queued)
+		view.Implicit = false
 	}
 	view.Undone = v.r.URL.Query().Has("undone")
 	return v.render("link", "Rate this alert", view)
@@ -56,23 +63,26 @@ func (v *visit) followLink() error {
 	}
 	thumb := linkThumbs[view.Asked]
 	rated, err := v.svc.Rate(v.ctx, v.User, view.ID, wire.NewRating{Rating: thumb})
-	view.Rating, view.Implicit, view.Asked, view.Undone = thumb, false, "", thumb == domain.Withdrawn
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case v.wantsPart():
+	}
+	if v.wantsPart() {
+		view.Rating = thumb
+		view.Implicit = false
 		return v.renderPart("link", "thumbs", view.row)
-	case !strings.Contains(v.r.Header.Get("Accept"), "text/html"):
+	}
+	if !v.fromBrowser() {
 		return v.writeText("Recorded.")
-	case rated.Queued: // a fresh page would not show it yet
-		return v.render("link", "Rate this alert", view)
 	}
 	// The result has an address of its own, so that a tab that reloads cannot take back an Undo.
-	result := strings.TrimSuffix(view.Path, "/")
-	if view.Undone {
+	result := strings.Trim(view.Path, "/")
+	if thumb == domain.Withdrawn {
 		result += "?undone"
 	}
-	return v.redirect(result)
+	if rated.Queued {
+		return v.doneWith(result, "", queuedThumb(thumb))
+	}
+	return v.done(result, "")
 }
 
 func (v *visit) preflight() error {

@@ -76,7 +76,8 @@ func TestForgedAndRevokedLinksAreRefused(t *testing.T) {
 	}
 	c.get(strings.Replace(strings.TrimSuffix(links.Up, "/up"), "/r/", "/g/", 1)).is(http.StatusNotFound)
 	signIn(u).get("/destinations/" + destination.ID).press("Replace the secret").shows("whsec_")
-	c.send(http.MethodPost, links.Up, "").is(http.StatusNotFound).shows("no longer works")
+	c.send(http.MethodPost, links.Up, "").is(http.StatusNotFound).shows("damaged or was revoked")
+	c.post(links.Up, nil).is(http.StatusNotFound).shows("no longer works")
 	equal(t, "counts", u.Counts(""), wire.Counts{})
 }
 

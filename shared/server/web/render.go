@@ -6,19 +6,17 @@ import (
 	"compress/gzip"
 	"embed"
 	"errors"
+	"fmt"
 	"html/template"
 	"io/fs"
 	"net/http"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/net/http/httpguts"
-
-	"feedme/shared/domain"
-	"feedme/shared/service"
 	"feedme/shared/wire"
+
+	"golang.org/x/net/http/httpguts"
 )
 
 //go:embed templates static
@@ -41,47 +39,65 @@ var templates = func() map[string]func() *template.Template {
 type frame struct {
 	*visit
 	Title string
-	News  string
+	Flash flash
 	// Paused destinations are announced on every page.
 	Paused []wire.Destination
 	Data   any
 }
 
+var errPostRendered = errors.New("a POST was answered with a page, which a reload would post again: end it with done")
+
 // render writes a whole page.
 func (v *visit) render(page, title string, data any) error {
-	f := frame{visit: v, Title: title, Data: data}
-	if v.caller.User.ID != "" {
+	if v.r.Method == http.MethodPost {
+		return errPostRendered
+	}
+	return v.renderLayout(page, title, data)
+}
+
+func (v *visit) renderLayout(page, title string, data any) error {
+	whole := frame{visit: v, Title: title, Flash: v.flash, Data: data}
+	if v.Person().ID != "" {
 		destinations, err := v.svc.Destinations(v.ctx, v.User)
 		if err != nil {
 			return err
 		}
-		f.Paused = slices.DeleteFunc(destinations, func(d wire.Destination) bool { return d.State != wire.StatePaused })
-		f.News = v.takeNews()
+		for _, destination := range destinations {
+			if destination.State == wire.StatePaused {
+				whole.Paused = append(whole.Paused, destination)
+			}
+		}
 	}
-	return v.renderPart(page, "layout", f)
+	if err := v.spendFlash(); err != nil {
+		return err
+	}
+	return v.renderPart(page, "layout", whole)
 }
 
 // renderPart writes one of the templates that a page has.
 func (v *visit) renderPart(page, part string, data any) error {
 	var html bytes.Buffer
 	if err := templates[page]().ExecuteTemplate(&html, part, data); err != nil {
-		return err
+		return fmt.Errorf("rendering %s of the page %s: %w", part, page, err)
 	}
 	v.write("text/html; charset=utf-8", html.Bytes())
 	return nil
 }
 
 func (v *visit) write(contentType string, body []byte) {
+	if v.flashKey != "" {
+		// A flash may hold a secret, about which the length of a compressed page could tell something.
+		v.r.Header.Del("Accept-Encoding")
+	}
 	respond(v.w, v.r, cmp.Or(v.status, http.StatusOK), contentType, body)
 }
 
-// respond compresses long text, which API Gateway would not. Secrets are shown only in answer to a POST,
-// and that is left alone so that its length tells nothing about them. Writes fail only if the browser has left.
+// respond compresses long text, which API Gateway would not. Writes fail only if the browser has left.
 func respond(w http.ResponseWriter, r *http.Request, status int, contentType string, body []byte) {
 	w.Header().Set("Content-Type", contentType)
 	w.Header().Set("Vary", "Accept-Encoding")
-	if r.Method != http.MethodGet || len(body) < 4<<10 || !strings.HasPrefix(contentType, "text/") ||
-		!httpguts.HeaderValuesContainsToken(r.Header["Accept-Encoding"], "gzip") {
+	longText := len(body) >= 4<<10 && strings.HasPrefix(contentType, "text/")
+	if !longText || !httpguts.HeaderValuesContainsToken(r.Header["Accept-Encoding"], "gzip") {
 		w.WriteHeader(status)
 		_, _ = w.Write(body)
 		return
@@ -102,28 +118,4 @@ func (v *visit) download(name, contentType string, body []byte) error {
 	v.w.Header().Set("Content-Disposition", `attachment; filename="`+name+`"`)
 	v.write(contentType, body)
 	return nil
-}
-
-// fail shows a refusal as it is, and of any other error only that there was one.
-func (v *visit) fail(err error) {
-	kind, refused := domain.RefusalOf(err)
-	page, title, message := "problem", "That did not work", sentence(err.Error())
-	switch v.status = wire.Statuses[kind]; {
-	case !refused:
-		if v.ctx.Err() == nil {
-			v.Log.Error("a page failed", "route", v.r.Pattern, "error", err) // the path may hold a token
-		}
-		v.status, title, message = http.StatusInternalServerError, "Something went wrong", "The fault is FeedMe’s, and it has been logged. Try again in a moment."
-	case kind == domain.ErrUnauthorized:
-		if page, title = "signedout", "Sign in"; errors.Is(err, service.ErrSignInUsed) {
-			title = "This sign-in link was used or has expired"
-		}
-	case errors.Is(err, service.ErrBadLink):
-		title = "This link no longer works"
-	case kind == domain.ErrNotFound:
-		title, message = "Not found", "There is nothing at this address. It may have been deleted, or be too old for the history."
-	}
-	if v.Problem = ""; v.wantsPart() || v.render(page, title, message) != nil {
-		_ = v.writeText(message)
-	}
 }

@@ -1,24 +1,25 @@
 package web
 
 import (
-	"encoding/base64"
 	"errors"
 	"net/http"
+	"strings"
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/internal/text"
 	"feedme/shared/service"
 	"feedme/shared/wire"
 )
 
 // cookieName differs between deployments, because browsers share cookies among a host's ports.
-func (s *site) cookieName(purpose string) string {
-	if s.secure() {
+func (v *visit) cookieName(purpose string) string {
+	if v.secure() {
 		purpose = "__Host-" + purpose
 	}
-	return purpose + "-" + domain.HashID(6, s.BaseURL)
+	return purpose + "-" + domain.HashID(6, v.config.BaseURL)
 }
+
+func (v *visit) secure() bool { return strings.HasPrefix(v.config.BaseURL, "https:") }
 
 func (v *visit) cookie(purpose string) string {
 	if c, err := v.r.Cookie(v.cookieName(purpose)); err == nil {
@@ -37,21 +38,8 @@ func (v *visit) setCookie(purpose, value string, life time.Duration) {
 
 const (
 	sessionCookie = "feedme"
-	newsCookie    = "feedme-news"
+	flashCookie   = "feedme-flash"
 )
-
-func (v *visit) setNews(news string) {
-	v.setCookie(newsCookie, base64.RawURLEncoding.EncodeToString([]byte(text.Shorten(news, 500))), time.Minute)
-}
-
-func (v *visit) takeNews() string {
-	news, err := base64.RawURLEncoding.DecodeString(v.cookie(newsCookie))
-	if err != nil || len(news) == 0 {
-		return ""
-	}
-	v.setCookie(newsCookie, "", -time.Second)
-	return string(news)
-}
 
 var errSignedOut = domain.ErrUnauthorized.Errorf("you are not signed in")
 
@@ -80,15 +68,6 @@ func (v *visit) identify() error {
 	return nil
 }
 
-func signedIn(next handler) handler {
-	return func(v *visit) error {
-		if err := v.identify(); err != nil {
-			return err
-		}
-		return next(v)
-	}
-}
-
 // invitee finds whom a sign-in link is for, without spending it.
 func (v *visit) invitee() (domain.User, error) {
 	caller, err := v.svc.Authenticate(v.ctx, v.r.PathValue("token"), domain.SignInToken)
@@ -103,7 +82,7 @@ func (v *visit) signInPage() error {
 	user, err := v.invitee()
 	if errors.Is(err, service.ErrSignInUsed) {
 		if _, err := v.session(); err == nil {
-			return v.done("", "That sign-in link was used or has expired. You are still signed in.")
+			return v.doneWithWarning("", "That sign-in link was used or has expired. You are still signed in.")
 		}
 	}
 	if err != nil {
@@ -113,25 +92,34 @@ func (v *visit) signInPage() error {
 }
 
 func (v *visit) signIn() error {
-	user, err := v.invitee()
-	if err == nil {
-		err = v.readForm()
+	secret, err := v.spendSignInLink()
+	if _, refused := domain.RefusalOf(err); refused {
+		return v.redirect(v.Path()) // the link's page says what is wrong with it
 	}
-	if err != nil {
-		return err
-	}
-	if zone := v.field("zone"); user.Invited && zone != "" {
-		// The browser's zone is only a good guess, so one that is unknown here must not bar the door.
-		if _, err := v.svc.ChangeSettings(v.ctx, user, wire.SettingsChange{TimeZone: &zone}); err != nil && !errors.Is(err, domain.ErrInvalid) {
-			return err
-		}
-	}
-	secret, err := v.svc.SignIn(v.ctx, v.r.PathValue("token"), domain.SessionToken, "")
 	if err != nil {
 		return err
 	}
 	v.setCookie(sessionCookie, secret, service.SessionLife)
 	return v.redirect("/")
+}
+
+// spendSignInLink returns the secret of a new session.
+func (v *visit) spendSignInLink() (string, error) {
+	user, err := v.invitee()
+	if err != nil {
+		return "", err
+	}
+	if err := v.readForm(); err != nil {
+		return "", err
+	}
+	if zone := v.field("zone"); user.Invited && zone != "" {
+		// The browser's zone is only a good guess, so one that is unknown here must not bar the door.
+		_, err := v.svc.ChangeSettings(v.ctx, user, wire.SettingsChange{TimeZone: &zone})
+		if err != nil && !errors.Is(err, domain.ErrInvalid) {
+			return "", err
+		}
+	}
+	return v.svc.SignIn(v.ctx, v.r.PathValue("token"), domain.SessionToken, "")
 }
 
 func (v *visit) signOut() error {

@@ -5,27 +5,20 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
 	"feedme/shared/wire"
 )
-
-// secret is shown once, in answer to the form that made it.
-type secret struct{ Title, Value, Hint string }
 
 type settingsView struct {
 	Tokens   []wire.Token
 	Weekdays []choice
-	Secret   *secret
 }
 
-func (v *visit) settingsPage() error { return v.renderSettings(nil) }
-
-func (v *visit) renderSettings(made *secret) error {
+func (v *visit) settingsPage() error {
 	tokens, err := v.svc.Tokens(v.ctx, v.User)
 	if err != nil {
 		return err
 	}
-	view := settingsView{Tokens: tokens, Secret: made}
+	view := settingsView{Tokens: tokens}
 	for i := range 7 {
 		day := time.Weekday((i + 1) % 7).String()
 		view.Weekdays = append(view.Weekdays, choice{Value: strings.ToLower(day), Label: day})
@@ -34,12 +27,22 @@ func (v *visit) renderSettings(made *secret) error {
 }
 
 func (v *visit) saveSettings() error {
-	_, err := v.svc.ChangeSettings(v.ctx, v.User, wire.SettingsChange{
-		TimeZone: new(v.field("zone")),
-		Quiet:    &domain.QuietHours{From: v.field("quiet_from"), Until: v.field("quiet_until")},
-		Digest:   &domain.Digest{At: v.field("digest_at"), Weekday: v.field("digest_weekday"), Held: v.checked("digest_held")},
-	})
-	if err != nil {
+	change := wire.SettingsChange{TimeZone: v.edited("zone")}
+	if v.changed("quiet_from", "quiet_until") {
+		change.Quiet = &domain.QuietHours{From: v.field("quiet_from"), Until: v.field("quiet_until")}
+	}
+	digest := v.User.Settings.Digest
+	if v.changed("digest_at") {
+		digest.At = v.field("digest_at")
+	}
+	if v.changed("digest_weekday") {
+		digest.Weekday = v.field("digest_weekday")
+	}
+	if v.changed("digest_held") {
+		digest.Held = v.checked("digest_held")
+	}
+	change.Digest = &digest
+	if _, err := v.svc.ChangeSettings(v.ctx, v.User, change); err != nil {
 		return err
 	}
 	return v.done("settings", "Saved.")
@@ -50,7 +53,11 @@ func (v *visit) createToken() error {
 	if err != nil {
 		return err
 	}
-	return v.renderSettings(&secret{"Your new token, " + token.Name, token.Token, "It can do all that you can. Send it as Authorization: Bearer TOKEN."})
+	return v.doneWithSecret("settings", secret{
+		Title: "Your new token, " + token.Name,
+		Value: token.Token,
+		Hint:  "It can do all that you can. Send it as Authorization: Bearer TOKEN.",
+	})
 }
 
 func (v *visit) deleteToken() error {
@@ -65,7 +72,11 @@ func (v *visit) linkForDevice() error {
 	if err != nil {
 		return err
 	}
-	return v.renderSettings(&secret{"Your sign-in link", link.URL, "Open it on the other device, or give it to feedme login. It works once, within 7 days."})
+	return v.doneWithSecret("settings", secret{
+		Title: "Your sign-in link",
+		Value: link.URL,
+		Hint:  "Open it on the other device, or give it to feedme login. It works once, within 7 days.",
+	})
 }
 
 // confirmed checks that a user's name was typed, before something that cannot be undone.
@@ -87,11 +98,20 @@ func (v *visit) deleteUser(id, name string) error {
 	if err := v.svc.DeleteUser(v.ctx, v.caller, "", id); err != nil {
 		return err
 	}
+	v.Root = "/"
 	if id != v.Person().ID {
-		v.Root = "/"
 		return v.done("team", name+" is removed, and their data is being erased.")
 	}
-	v.caller = service.Caller{}
 	v.setCookie(sessionCookie, "", -time.Second)
+	return v.doneWith("deleted", "", accountDeleted{})
+}
+
+// accountDeleted lets deletedPage say so only to someone who has just deleted theirs.
+type accountDeleted struct{}
+
+func (v *visit) deletedPage() error {
+	if resultOf[accountDeleted](v) == nil {
+		return v.done("", "")
+	}
 	return v.render("deleted", "Your account is deleted", nil)
 }

@@ -41,17 +41,18 @@ func (v *visit) changeSource(change wire.SubscriptionChange, news string) error 
 }
 
 func (v *visit) saveSource() error {
-	change := wire.SubscriptionChange{
-		Title: new(v.field("title")), Topics: new(v.list("topics")), Destinations: new(v.ticks("destinations")),
-		Mode: new(domain.Mode(v.field("mode"))), Timing: new(domain.Timing(v.field("timing"))), Edits: new(v.checked("edits")),
+	minutes, err := v.number("interval", "the minutes between checks")
+	if err != nil {
+		return err
 	}
-	// The interval is the whole team's, so a page that has been open a while must not put back an old one.
-	if v.field("interval") != v.field("interval_was") {
-		minutes, err := v.number("interval", "the minutes between checks")
-		if err != nil {
-			return err
-		}
-		change.Interval = &minutes
+	change := wire.SubscriptionChange{
+		Title:        v.edited("title"),
+		Topics:       ifChanged(v, "topics", v.list("topics")),
+		Destinations: ifChanged(v, "destinations", v.ticks("destinations")),
+		Mode:         ifChanged(v, "mode", domain.Mode(v.field("mode"))),
+		Timing:       ifChanged(v, "timing", domain.Timing(v.field("timing"))),
+		Edits:        ifChanged(v, "edits", v.checked("edits")),
+		Interval:     ifChanged(v, "interval", minutes),
 	}
 	return v.changeSource(change, "Saved.")
 }

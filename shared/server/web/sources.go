@@ -98,9 +98,18 @@ func (v *visit) imported(result wire.Imported, err error) error {
 	case err != nil:
 		return err
 	case len(result.Skipped) > 0:
-		return v.render("imported", "Imported feeds", result)
+		return v.doneWith(v.Guide()+"sources/imported", "", result)
 	}
 	return v.done(v.Guide()+"sources", "Added "+count(result.Added, "feed")+". What they hold now goes to your history as backlog, and interrupts nobody.")
+}
+
+// importedPage lists the feeds that an import has just left out.
+func (v *visit) importedPage() error {
+	result := resultOf[wire.Imported](v)
+	if result == nil {
+		return v.done(v.Guide()+"sources", "")
+	}
+	return v.render("imported", "Imported feeds", result)
 }
 
 func (v *visit) exportOPML() error {

@@ -13,9 +13,13 @@ type startView struct {
 	sourcesView
 	Destinations []wire.Destination
 	Rows         []row
-	// Tested is the destination that was just tested, and Sent the alert that followed the test message.
+	firstTest
+}
+
+// firstTest has the destination that was just tested, and the title of the alert that followed the test message.
+type firstTest struct {
 	Tested *testedDestination
-	Sent   *domain.Item
+	Sent   string
 }
 
 // Guide starts the address of a form that the first run shares with another page.
@@ -38,10 +42,12 @@ func (v *visit) renderStart(title string, view startView) (err error) {
 
 func (v *visit) startSources() error { return v.renderStart("Add your feeds", startView{Step: 1}) }
 
-func (v *visit) startDestinations() error { return v.renderTested(nil, nil) }
-
-func (v *visit) renderTested(tested *testedDestination, sent *domain.Item) error {
-	return v.renderStart("Choose where alerts go", startView{Step: 2, Tested: tested, Sent: sent})
+func (v *visit) startDestinations() error {
+	view := startView{Step: 2}
+	if test := resultOf[firstTest](v); test != nil {
+		view.firstTest = *test
+	}
+	return v.renderStart("Choose where alerts go", view)
 }
 
 func (v *visit) startWithDestination() error {
@@ -77,12 +83,12 @@ func (v *visit) startTest(destination wire.Destination) error {
 		return item.Source != domain.NoticeSource && (item.Verdict == domain.Deliver || item.Verdict == domain.Backlog)
 	})
 	if !tested.Result.OK || newest < 0 {
-		return v.renderTested(tested, nil)
+		return v.doneWith("start/destinations", "", firstTest{Tested: &tested})
 	}
 	if err := v.svc.Forward(v.ctx, v.User, destination.ID, history.Items[newest].ID); err != nil {
 		return err
 	}
-	return v.renderTested(tested, &history.Items[newest])
+	return v.doneWith("start/destinations", "", firstTest{Tested: &tested, Sent: history.Items[newest].Title})
 }
 
 func (v *visit) startRating() error {

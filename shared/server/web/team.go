@@ -25,7 +25,6 @@ type teamView struct {
 	wire.Team
 	People, Channels []member
 	Judges           []choice
-	Secret           *secret
 	// Member is the one whose page this is.
 	Member member
 }
@@ -51,14 +50,11 @@ func (v *visit) team() (teamView, error) {
 	return view, err
 }
 
-func (v *visit) teamPage() error { return v.renderTeam(nil) }
-
-func (v *visit) renderTeam(made *secret) error {
+func (v *visit) teamPage() error {
 	view, err := v.team()
 	if err != nil {
 		return err
 	}
-	view.Secret = made
 	return v.render("team", "Team", view)
 }
 
@@ -67,15 +63,23 @@ func (v *visit) saveTeam() error {
 	if err != nil {
 		return err
 	}
-	change := wire.TeamChange{Name: new(v.field("team")), Judge: new(domain.Judge(v.field("judge"))), HistoryDays: &days}
+	change := wire.TeamChange{
+		Name:        v.edited("team"),
+		Judge:       ifChanged(v, "judge", domain.Judge(v.field("judge"))),
+		HistoryDays: ifChanged(v, "history_days", days),
+	}
 	if _, err := v.svc.ChangeTeam(v.ctx, v.caller, "", change); err != nil {
 		return err
 	}
 	return v.done("team", "Saved.")
 }
 
-func invitation(name, url string) *secret {
-	return &secret{"The invitation for " + name, url, "Send it to them privately. It works once, within 7 days."}
+func invitation(name, url string) secret {
+	return secret{
+		Title: "The invitation for " + name,
+		Value: url,
+		Hint:  "Send it to them privately. It works once, within 7 days.",
+	}
 }
 
 func (v *visit) invite() error {
@@ -83,7 +87,7 @@ func (v *visit) invite() error {
 	if err != nil {
 		return err
 	}
-	return v.renderTeam(invitation(user.Name, user.SignInURL))
+	return v.doneWithSecret("team", invitation(user.Name, user.SignInURL))
 }
 
 func (v *visit) inviteAgain() error {
@@ -91,7 +95,7 @@ func (v *visit) inviteAgain() error {
 	if err != nil {
 		return err
 	}
-	return v.renderTeam(invitation(link.User, link.URL))
+	return v.doneWithSecret("team", invitation(link.User, link.URL))
 }
 
 func (v *visit) createChannel() error {
@@ -120,12 +124,10 @@ func (v *visit) memberPage() error {
 }
 
 func (v *visit) saveMember() error {
-	change := wire.UserChange{Name: new(v.field("name"))}
-	if v.r.Form.Has("admin") {
-		change.Admin = new(v.checked("admin"))
-	}
-	if v.r.Form.Has("managers") {
-		change.Managers = new(v.ticks("managers"))
+	change := wire.UserChange{
+		Name:     v.edited("name"),
+		Admin:    ifChanged(v, "admin", v.checked("admin")),
+		Managers: ifChanged(v, "managers", v.ticks("managers")),
 	}
 	if _, err := v.svc.ChangeUser(v.ctx, v.caller, "", v.id(), change); err != nil {
 		return err
