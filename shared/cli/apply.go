@@ -8,6 +8,7 @@ import (
 
 	"feedme/shared/cli/config"
 	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 )
 
 type applyCommand struct {
@@ -66,7 +67,7 @@ func (c applyCommand) plan(s *session) (config.Plan, error) {
 	if err != nil {
 		return config.Plan{}, err
 	}
-	state, err := config.Load(s.ctx, s.Client)
+	state, err := config.Load(s.ctx, s.api)
 	if err != nil {
 		return config.Plan{}, err
 	}
@@ -76,14 +77,14 @@ func (c applyCommand) plan(s *session) (config.Plan, error) {
 // run goes on past a step that the server refuses, such as a feed that is down today.
 func (c applyCommand) run(s *session, steps []config.Step, result *applied) error {
 	bar := s.progress(len(steps), "Applying")
-	defer func() { _ = bar.Finish() }() // a bar is only a courtesy
+	defer bar.finish()
 	failed := 0
-	for _, step := range steps {
+	for i, step := range steps {
 		var err error
 		if !c.DryRun {
-			err = step.Run(s.ctx, s.Client)
+			err = step.Run(s.ctx, s.api)
 		}
-		_ = bar.Clear()
+		bar.clear()
 		_, refused := domain.RefusalOf(err)
 		switch {
 		case errors.Is(err, config.ErrWanted):
@@ -100,10 +101,10 @@ func (c applyCommand) run(s *session, steps []config.Step, result *applied) erro
 				s.step(step)
 			}
 		}
-		_ = bar.Add(1)
+		bar.set(i + 1)
 	}
 	if failed > 0 {
-		return fmt.Errorf("%d of %s failed; mend that, and apply the file again", failed, plural(len(steps), "change"))
+		return fmt.Errorf("%d of %s failed; mend that, and apply the file again", failed, text.Plural(len(steps), "change"))
 	}
 	return nil
 }
@@ -120,9 +121,9 @@ func (s *session) applied(result applied) {
 	case n == 0:
 		s.say("Nothing to change.")
 	case result.DryRun:
-		s.say("%s to make. This was a dry run.", plural(n, "change"))
+		s.say("%s to make. This was a dry run.", text.Plural(n, "change"))
 	default:
-		s.say("Made %s.", plural(n, "change"))
+		s.say("Made %s.", text.Plural(n, "change"))
 	}
 	s.section(len(result.Kept), "Not in the file, and still in effect (--prune removes them):")
 	for _, step := range result.Kept {
@@ -133,7 +134,7 @@ func (s *session) applied(result applied) {
 type exportConfig struct{ exportFlags }
 
 func (exportConfig) Run(s *session) error {
-	state, err := config.Load(s.ctx, s.Client)
+	state, err := config.Load(s.ctx, s.api)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,9 @@
 package cli
 
-import "feedme/shared/service/backup"
+import (
+	"feedme/shared/internal/text"
+	"feedme/shared/service/backup"
+)
 
 type backupCommand struct {
 	File string `arg:"" type:"path" help:"Where to write. A file that is there is replaced once the new one is whole."`
@@ -23,11 +26,11 @@ type copied struct {
 }
 
 func (c backupCommand) Run(s *session) error {
-	records, err := backup.Save(s.ctx, backup.Remote{Client: s.Client}, c.File)
+	records, err := backup.Save(s.ctx, backup.Remote{Client: s.api}, c.File)
 	if err != nil {
 		return err
 	}
 	return report(s, copied{c.File, records}, func(copied) {
-		s.say("Saved %s from %s in %s. Keep it safe: it holds secrets.", plural(records, "record"), s.BaseURL, c.File)
+		s.say("Saved %s from %s in %s. Keep it safe: it holds secrets.", text.Plural(records, "record"), s.api.BaseURL, c.File)
 	})
 }

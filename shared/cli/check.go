@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 
+	"feedme/shared/internal/text"
 	"feedme/shared/service/backup"
 )
 
@@ -18,7 +19,7 @@ Examples:
 }
 
 func (checkCommand) Run(s *session) error {
-	found, err := backup.Check(s.ctx, backup.Remote{Client: s.Client})
+	found, err := backup.Check(s.ctx, backup.Remote{Client: s.api})
 	if err != nil {
 		return err
 	}
@@ -27,14 +28,14 @@ func (checkCommand) Run(s *session) error {
 			return []any{d.Team, d.Tally, d.Counter, d.Stored, d.Sum}
 		})
 		if len(found.Differences) == 0 {
-			s.say("The counts of %s agree with %s.", plural(found.Tallies, "feature"), plural(found.Ratings, "rating"))
+			s.say("The counts of %s agree with %s.", text.Plural(found.Tallies, "feature"), text.Plural(found.Ratings, "rating"))
 		}
 		if found.Busy > 0 {
-			s.note("Users were rating, so the counts of %s could not be checked. Run it again at a quieter time.", plural(found.Busy, "feature"))
+			s.note("Users were rating, so the counts of %s could not be checked. Run it again at a quieter time.", text.Plural(found.Busy, "feature"))
 		}
 	})
 	if err == nil && len(found.Differences) > 0 {
-		err = fmt.Errorf("the ratings disagree with %s; a backup restored to a new deployment has them rebuilt", plural(len(found.Differences), "count"))
+		err = fmt.Errorf("the ratings disagree with %s; a backup restored to a new deployment has them rebuilt", text.Plural(len(found.Differences), "count"))
 	}
 	return err
 }

@@ -2,41 +2,46 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"net/url"
 	"reflect"
 	"slices"
 	"strings"
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
-	"feedme/shared/wire"
 )
 
-// collection is a kind of thing that the API lists, and that a person may name.
+// collection is a kind of thing that the API lists, and that a person may name in a command.
 type collection[T any] struct {
-	noun, path string
-	// command lists them.
+	noun string
+	// command lists the things, for a message to point to.
 	command string
 	// keys returns a thing's id, its name, and whatever else it answers to.
 	keys func(T) []string
+	// ordered says that the API's order matters. Other things are shown by name.
+	ordered bool
+
+	list   func(client.Client, context.Context) ([]T, error)
+	delete func(client.Client, context.Context, string) error
 }
+
+func (c collection[T]) id(thing T) string { return c.keys(thing)[0] }
 
 func (c collection[T]) name(thing T) string { return c.keys(thing)[1] }
 
-func (c collection[T]) pathOf(thing T) string { return c.path + "/" + url.PathEscape(c.keys(thing)[0]) }
-
-// all lists the things by name, except rules, whose order matters.
 func (c collection[T]) all(s *session) ([]T, error) {
-	all, err := client.List[T](s.ctx, s.Client, c.path+inTeam(s.team), 0)
-	if _, ordered := any(all).([]wire.Rule); !ordered {
-		slices.SortStableFunc(all, func(a, b T) int { return strings.Compare(strings.ToLower(c.name(a)), strings.ToLower(c.name(b))) })
+	all, err := c.list(s.api, s.ctx)
+	if !c.ordered {
+		slices.SortStableFunc(all, func(a, b T) int {
+			return strings.Compare(strings.ToLower(c.name(a)), strings.ToLower(c.name(b)))
+		})
 	}
 	return all, err
 }
 
+// table shows all the things, as showTable does.
 func (c collection[T]) table(s *session, empty, header string, row func(T) []any) error {
 	all, err := c.all(s)
 	if err != nil {
@@ -45,60 +50,82 @@ func (c collection[T]) table(s *session, empty, header string, row func(T) []any
 	return showTable(s, all, empty, header, row)
 }
 
-// find returns the thing that has an id or a name, and its path.
-func (c collection[T]) find(s *session, named string) (thing T, path string, err error) {
-	found, err := c.several(s, []string{named}, nil)
+// find returns the thing that has an id or a name.
+func (c collection[T]) find(s *session, named string) (T, error) {
+	all, err := c.all(s)
 	if err != nil {
-		return thing, "", err
+		var none T
+		return none, err
 	}
-	return found[0], c.pathOf(found[0]), nil
+	return c.among(all, named)
 }
 
-// several finds every named thing or fails. Given no names, it returns those that byDefault accepts.
-func (c collection[T]) several(s *session, names []string, byDefault func(T) bool) ([]T, error) {
+// findAll returns every named thing, or fails.
+func (c collection[T]) findAll(s *session, names []string) ([]T, error) {
 	all, err := c.all(s)
-	if err != nil || len(names) == 0 {
-		return slices.DeleteFunc(all, func(thing T) bool { return !byDefault(thing) }), err
+	if err != nil {
+		return nil, err
 	}
 	found := make([]T, len(names))
-	for i := 0; i < len(names) && err == nil; i++ {
-		found[i], err = c.among(all, strings.TrimSpace(names[i]))
+	for i, named := range names {
+		found[i], err = c.among(all, named)
+		if err != nil {
+			return nil, err
+		}
 	}
-	return found, err
+	return found, nil
 }
 
 // among never settles for a part of a name, since what it finds may be deleted.
-func (c collection[T]) among(all []T, named string) (thing T, err error) {
-	var ids, similar []string
-	for _, candidate := range all {
-		keys := c.keys(candidate)
-		switch {
-		case keys[0] == named:
-			return candidate, nil
-		case named == "":
-		case slices.ContainsFunc(keys[1:], func(key string) bool { return strings.EqualFold(key, named) }):
-			thing, ids = candidate, append(ids, keys[0])
-		case len(similar) < 3 && len(named) > 2 && strings.Contains(strings.ToLower(keys[1]), strings.ToLower(named)):
-			similar = append(similar, fmt.Sprintf("%q", keys[1]))
+func (c collection[T]) among(all []T, named string) (T, error) {
+	named = strings.TrimSpace(named)
+	isNamed := func(key string) bool { return key != "" && strings.EqualFold(key, named) }
+	var matches []T
+	var ids []string
+	for _, thing := range all {
+		if c.id(thing) == named {
+			return thing, nil
+		}
+		if slices.ContainsFunc(c.keys(thing)[1:], isNamed) {
+			matches = append(matches, thing)
+			ids = append(ids, c.id(thing))
 		}
 	}
-	switch {
-	case len(ids) > 1:
-		err = domain.ErrInvalid.Errorf("more than one %s is called %q; use an id: %s", c.noun, named, strings.Join(ids, ", "))
-	case len(ids) == 0 && len(similar) > 0:
-		err = domain.ErrNotFound.Errorf("there is no %s %q; did you mean %s?", c.noun, named, strings.Join(similar, " or "))
-	case len(ids) == 0:
-		err = domain.ErrNotFound.Errorf(`there is no %s %q; "feedme %s" lists them`, c.noun, named, c.command)
+	var none T
+	switch len(matches) {
+	case 0:
+		return none, c.notFound(all, named)
+	case 1:
+		return matches[0], nil
+	default:
+		return none, domain.ErrInvalid.Errorf("more than one %s is called %q; use an id: %s",
+			c.noun, named, strings.Join(ids, ", "))
 	}
-	return thing, err
 }
 
-// names returns a function that turns ids into names.
+// notFound suggests the names that have the typed one in them.
+func (c collection[T]) notFound(all []T, named string) error {
+	const shortestPart, maxSuggestions = 3, 3
+	var similar []string
+	for _, thing := range all {
+		hasPart := strings.Contains(strings.ToLower(c.name(thing)), strings.ToLower(named))
+		if hasPart && len(named) >= shortestPart && len(similar) < maxSuggestions {
+			similar = append(similar, fmt.Sprintf("%q", c.name(thing)))
+		}
+	}
+	if len(similar) > 0 {
+		return domain.ErrNotFound.Errorf("there is no %s %q; did you mean %s?",
+			c.noun, named, strings.Join(similar, " or "))
+	}
+	return domain.ErrNotFound.Errorf(`there is no %s %q; "feedme %s" lists them`, c.noun, named, c.command)
+}
+
+// names returns a function that turns ids into a list of names.
 func (c collection[T]) names(s *session) (func(ids []string) string, error) {
 	all, err := c.all(s)
 	byID := map[string]string{}
 	for _, thing := range all {
-		byID[c.keys(thing)[0]] = c.name(thing)
+		byID[c.id(thing)] = c.name(thing)
 	}
 	return func(ids []string) string {
 		names := make([]string, len(ids))
@@ -111,43 +138,22 @@ func (c collection[T]) names(s *session) (func(ids []string) string, error) {
 
 var errNoChange = usageError{errors.New("name a change with a flag; --help lists them")}
 
-// change patches the named thing.
-func (c collection[T]) change(s *session, named string, change any) (thing T, err error) {
+// findToChange is find for a command that has built a change from its flags. It refuses an empty change.
+func (c collection[T]) findToChange(s *session, named string, change any) (T, error) {
 	if reflect.ValueOf(change).IsZero() {
-		return thing, errNoChange
+		var none T
+		return none, errNoChange
 	}
-	_, path, err := c.find(s, named)
-	if err != nil {
-		return thing, err
-	}
-	return call[T](s, http.MethodPatch, path+inTeam(s.team), change)
-}
-
-func (c collection[T]) rename(s *session, named, name string) error {
-	thing, err := c.change(s, named, wire.Named{Name: name})
-	if err != nil {
-		return err
-	}
-	return report(s, thing, func(T) { s.say("Renamed it to %s.", c.name(thing)) })
+	return c.find(s, named)
 }
 
 // remove deletes nothing unless it finds everything that is named.
 func (c collection[T]) remove(s *session, names ...string) error {
-	found, err := c.several(s, names, nil)
+	found, err := c.findAll(s, names)
 	if err != nil {
 		return err
 	}
 	return each(s, "Removing", found, c.name, func(thing T) (T, error) {
-		_, err := call[client.None](s, http.MethodDelete, c.pathOf(thing)+inTeam(s.team), nil)
-		return thing, err
+		return thing, c.delete(s.api, s.ctx, c.id(thing))
 	}, func(thing T) { s.say("Removed %s.", c.name(thing)) })
-}
-
-// act posts to a path under the named thing's, which answers with the thing.
-func act[T any](s *session, c collection[T], named, action string, forPeople func(T)) error {
-	_, path, err := c.find(s, named)
-	if err != nil {
-		return err
-	}
-	return perform(s, http.MethodPost, path+action, nil, forPeople)
 }

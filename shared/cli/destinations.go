@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/http"
-	"net/url"
 	"strings"
 
 	"feedme/shared/client"
@@ -13,9 +11,13 @@ import (
 	"feedme/shared/wire"
 )
 
-var destinations = collection[wire.Destination]{"destination", "/v1/destinations", "destinations", func(d wire.Destination) []string {
-	return []string{d.ID, d.Name}
-}}
+var destinations = collection[wire.Destination]{
+	noun:    "destination",
+	command: "destinations",
+	keys:    func(d wire.Destination) []string { return []string{d.ID, d.Name} },
+	list:    client.Client.Destinations,
+	delete:  client.Client.DeleteDestination,
+}
 
 type destinationsCommand struct {
 	userFlags
@@ -97,7 +99,11 @@ func (c destinationsAdd) Run(s *session) error {
 	if c.Kind != nil {
 		request.Kind = *c.Kind
 	}
-	return perform(s, http.MethodPost, destinations.path, request, func(d wire.Destination) {
+	created, err := s.api.CreateDestination(s.ctx, request)
+	if err != nil {
+		return err
+	}
+	return report(s, created, func(d wire.Destination) {
 		s.destination(d)
 		if d.Kind == domain.Desktop {
 			s.note("To see its alerts, run: feedme monitor")
@@ -112,12 +118,14 @@ func (s *session) destination(d wire.Destination) {
 	s.field("Kind", d.Kind)
 	s.field("Host", d.Host)
 	s.field("Chat", d.ChatID)
-	if s.field("Calm", d.Calm); d.Calm {
+	s.field("Calm", d.Calm)
+	if d.Calm {
 		s.field("Daily cap", cmp.Or(unless(d.DailyCap, 0), "none"))
 	}
 	s.field("One tap", d.OneTap)
 	s.field("Track opens", d.TrackOpens)
-	if s.field("Secret", d.Secret); d.Secret != "" {
+	s.field("Secret", d.Secret)
+	if d.Secret != "" {
 		s.note("The secret signs each request, and is not shown again.")
 	}
 	if d.Notice != "" {
@@ -140,7 +148,11 @@ func (c destinationsSet) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	d, err := destinations.change(s, c.Destination, change)
+	d, err := destinations.findToChange(s, c.Destination, change)
+	if err != nil {
+		return err
+	}
+	d, err = s.api.ChangeDestination(s.ctx, d.ID, change)
 	if err != nil {
 		return err
 	}
@@ -150,11 +162,11 @@ func (c destinationsSet) Run(s *session) error {
 type destinationsTest struct{ oneDestination }
 
 func (c destinationsTest) Run(s *session) error {
-	d, path, err := destinations.find(s, c.Destination)
+	d, err := destinations.find(s, c.Destination)
 	if err != nil {
 		return err
 	}
-	result, err := call[wire.TestResult](s, http.MethodPost, path+"/test", nil)
+	result, err := s.api.TestDestination(s.ctx, d.ID)
 	if err != nil {
 		return err
 	}
@@ -180,11 +192,11 @@ type destinationsDeliveries struct {
 }
 
 func (c destinationsDeliveries) Run(s *session) error {
-	_, path, err := destinations.find(s, c.Destination)
+	d, err := destinations.find(s, c.Destination)
 	if err != nil {
 		return err
 	}
-	deliveries, err := client.List[wire.Delivery](s.ctx, s.Client, path+"/deliveries", int(c.Limit))
+	deliveries, err := s.api.Deliveries(s.ctx, d.ID, client.ListOptions{Limit: int(c.Limit)})
 	if err != nil {
 		return err
 	}
@@ -203,7 +215,7 @@ type destinationsResend struct {
 }
 
 func (c destinationsResend) Run(s *session) error {
-	d, path, err := destinations.find(s, c.Destination)
+	d, err := destinations.find(s, c.Destination)
 	if err != nil {
 		return err
 	}
@@ -211,19 +223,38 @@ func (c destinationsResend) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return s.confirm(http.MethodPost, path+"/deliveries/"+url.PathEscape(items[0].ID)+"/resend", "Sending to %s again: %s", d.Name, items[0].Title)
+	if err := s.api.Resend(s.ctx, d.ID, items[0].ID); err != nil {
+		return err
+	}
+	return s.confirm("Sending to %s again: %s", d.Name, items[0].Title)
 }
 
 type destinationsResume struct{ oneDestination }
 
 func (c destinationsResume) Run(s *session) error {
-	return act(s, destinations, c.Destination, "/resume", func(d wire.Destination) { s.say("Resumed %s.", d.Name) })
+	d, err := destinations.find(s, c.Destination)
+	if err != nil {
+		return err
+	}
+	d, err = s.api.Resume(s.ctx, d.ID)
+	if err != nil {
+		return err
+	}
+	return report(s, d, func(d wire.Destination) { s.say("Resumed %s.", d.Name) })
 }
 
 type destinationsSecret struct{ oneDestination }
 
 func (c destinationsSecret) Run(s *session) error {
-	return act(s, destinations, c.Destination, "/secret", func(d wire.Destination) {
+	d, err := destinations.find(s, c.Destination)
+	if err != nil {
+		return err
+	}
+	d, err = s.api.ReplaceSecret(s.ctx, d.ID)
+	if err != nil {
+		return err
+	}
+	return report(s, d, func(d wire.Destination) {
 		s.say("The links sent to %s no longer work.", d.Name)
 		s.field("Secret", d.Secret)
 	})

@@ -2,8 +2,8 @@ package cli
 
 import (
 	"context"
-	"net/http"
 
+	"feedme/shared/client"
 	"feedme/shared/study/eval"
 	"feedme/shared/wire"
 )
@@ -33,17 +33,20 @@ func (f exportFlags) ProvideSession(ctx context.Context, con *console) (*session
 type exportOPML struct{ exportFlags }
 
 func (exportOPML) Run(s *session) error {
-	file, err := s.Raw(s.ctx, http.MethodGet, "/v1/opml", nil)
-	if err == nil {
-		_, err = s.out.Write(file)
+	file, err := s.api.ExportOPML(s.ctx)
+	if err != nil {
+		return err
 	}
+	_, err = s.out.Write(file)
 	return err
 }
 
 type exportRatings struct{ teamFlags }
 
 func (exportRatings) Run(s *session) error {
-	entries, err := listLong[wire.Entry](s, "Reading ratings", "/v1/ratings"+inTeam(s.team), 0)
+	entries, err := readLong(s, "Reading ratings", 0, func(options client.ListOptions) ([]wire.Entry, error) {
+		return s.api.Ratings(s.ctx, options)
+	})
 	if err != nil {
 		return err
 	}

@@ -4,16 +4,24 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
+	"slices"
 
+	"feedme/shared/client"
 	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 	"feedme/shared/wire"
 )
 
-var subscriptions = collection[wire.Subscription]{"feed", "/v1/subscriptions", "feeds", func(sub wire.Subscription) []string {
-	return []string{sub.ID, sub.Title, sub.Source, sub.URL, sub.Via}
-}}
+var subscriptions = collection[wire.Subscription]{
+	noun:    "feed",
+	command: "feeds",
+	keys: func(sub wire.Subscription) []string {
+		return []string{sub.ID, sub.Title, sub.Source, sub.URL, sub.Via}
+	},
+	list:   client.Client.Subscriptions,
+	delete: client.Client.Unsubscribe,
+}
 
 type feedsCommand struct {
 	userFlags
@@ -87,9 +95,11 @@ func (f following) change(s *session) (change wire.SubscriptionChange, err error
 	}
 	change.Credentials = &wire.Credentials{Username: f.Username, Headers: map[string]string{}}
 	for name, variable := range f.Header {
-		if change.Credentials.Headers[name] = os.Getenv(variable); os.Getenv(variable) == "" {
+		value := os.Getenv(variable)
+		if value == "" {
 			return change, fmt.Errorf("--header %s= must be followed by the name of an environment variable that is set", name)
 		}
+		change.Credentials.Headers[name] = value
 	}
 	if f.Username != "" {
 		change.Credentials.Password, err = s.secret("password")
@@ -110,7 +120,8 @@ func (c feedsAdd) Run(s *session) error {
 		return err
 	}
 	return each(s, "Fetching", c.URLs, withoutSecrets, func(address string) (wire.Subscription, error) {
-		return call[wire.Subscription](s, http.MethodPost, subscriptions.path, wire.NewSubscription{URL: address, Backlog: c.Backlog, Private: c.Private, SubscriptionChange: change})
+		request := wire.NewSubscription{URL: address, Backlog: c.Backlog, Private: c.Private, SubscriptionChange: change}
+		return s.api.Subscribe(s.ctx, request)
 	}, func(sub wire.Subscription) { s.say("Following %s (%s).", sub.Title, withoutSecrets(sub.URL)) })
 }
 
@@ -121,7 +132,7 @@ type oneFeed struct {
 type feedsShow struct{ oneFeed }
 
 func (c feedsShow) Run(s *session) error {
-	sub, _, err := subscriptions.find(s, c.Feed)
+	sub, err := subscriptions.find(s, c.Feed)
 	if err != nil {
 		return err
 	}
@@ -145,7 +156,7 @@ func showFeed(s *session, sub wire.Subscription) error {
 		s.field("Edits", unless(sub.Edits, false))
 		s.field("Muted until", sub.MutedUntil)
 		if sub.Every > 0 {
-			s.field("Polled every", plural(sub.Every, "minute"))
+			s.field("Polled every", text.Plural(sub.Every, "minute"))
 		}
 		s.field("Last entry", sub.Health.LastEntry)
 		s.field("State", sub.Health.State)
@@ -164,7 +175,11 @@ func (c feedsSet) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	sub, err := subscriptions.change(s, c.Feed, change)
+	sub, err := subscriptions.findToChange(s, c.Feed, change)
+	if err != nil {
+		return err
+	}
+	sub, err = s.api.ChangeSubscription(s.ctx, sub.ID, change)
 	if err != nil {
 		return err
 	}
@@ -182,7 +197,7 @@ type feedsRefresh struct {
 }
 
 func (c feedsRefresh) Run(s *session) error {
-	subs, err := subscriptions.several(s, c.Feeds, func(sub wire.Subscription) bool { return sub.Kind == domain.Feed })
+	subs, err := c.chosen(s)
 	if err != nil {
 		return err
 	}
@@ -195,7 +210,16 @@ func (c feedsRefresh) Run(s *session) error {
 		New    int    `json:"new"`
 	}
 	return each(s, "Polling", subs, subscriptions.name, func(sub wire.Subscription) (refreshed, error) {
-		found, err := call[wire.Refreshed](s, http.MethodPost, subscriptions.pathOf(sub)+"/refresh", nil)
+		found, err := s.api.Refresh(s.ctx, sub.ID)
 		return refreshed{sub.Source, sub.Title, found.New}, err
 	}, func(r refreshed) { s.say("%s: %d new", r.Title, r.New) })
+}
+
+// chosen returns the named feeds, or with no names all feeds.
+func (c feedsRefresh) chosen(s *session) ([]wire.Subscription, error) {
+	if len(c.Feeds) > 0 {
+		return subscriptions.findAll(s, c.Feeds)
+	}
+	all, err := subscriptions.all(s)
+	return slices.DeleteFunc(all, func(sub wire.Subscription) bool { return sub.Kind != domain.Feed }), err
 }

@@ -3,15 +3,19 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"net/http"
 
+	"feedme/shared/client"
 	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 	"feedme/shared/wire"
 )
 
-var sources = collection[wire.Source]{"shared feed or inbox", "/v1/sources", "feeds shared", func(source wire.Source) []string {
-	return []string{source.ID, source.Title, source.URL}
-}}
+var sources = collection[wire.Source]{
+	noun:    "shared feed or inbox",
+	command: "feeds shared",
+	keys:    func(source wire.Source) []string { return []string{source.ID, source.Title, source.URL} },
+	list:    client.Client.Sources,
+}
 
 type feedsImport struct {
 	File string `arg:"" help:"An OPML file, or - for standard input."`
@@ -22,14 +26,18 @@ func (c feedsImport) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return perform(s, http.MethodPost, "/v1/opml", file, s.imported)
+	imported, err := s.api.ImportOPML(s.ctx, file)
+	if err != nil {
+		return err
+	}
+	return report(s, imported, s.imported)
 }
 
 func (s *session) imported(result wire.Imported) {
 	for _, skipped := range result.Skipped {
 		s.say("Skipped %s: %s", cmp.Or(skipped.Title, skipped.URL), skipped.Why)
 	}
-	s.say("Added %s.", plural(result.Added, "feed"))
+	s.say("Added %s.", text.Plural(result.Added, "feed"))
 	if result.Added > 0 {
 		s.note("Their present entries go to the history, and only new ones are delivered.")
 	}
@@ -57,13 +65,17 @@ func (c feedsJoin) Validate() error {
 
 func (c feedsJoin) Run(s *session) error {
 	if c.All {
-		return perform(s, http.MethodPost, "/v1/sources/join", nil, s.imported)
+		joined, err := s.api.JoinShared(s.ctx)
+		if err != nil {
+			return err
+		}
+		return report(s, joined, s.imported)
 	}
-	found, err := sources.several(s, c.Sources, nil)
+	found, err := sources.findAll(s, c.Sources)
 	if err != nil {
 		return err
 	}
 	return each(s, "Joining", found, sources.name, func(source wire.Source) (wire.Subscription, error) {
-		return call[wire.Subscription](s, http.MethodPost, subscriptions.path, wire.NewSubscription{Source: source.ID})
+		return s.api.Subscribe(s.ctx, wire.NewSubscription{Source: source.ID})
 	}, func(sub wire.Subscription) { s.say("Following %s.", sub.Title) })
 }

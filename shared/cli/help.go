@@ -70,13 +70,13 @@ func helpFor(err error) string {
 
 // errorText words an error for a terminal. It may quote a feed, or another service's answer.
 func errorText(err error) string {
+	if errors.Is(err, domain.ErrUnauthorized) {
+		// The server's advice is for someone who writes HTTP requests.
+		return `the token is missing, wrong or revoked; run "feedme login" again, or check the token in the environment`
+	}
 	lines := strings.Split(err.Error(), "\n")
 	for i, line := range lines {
 		lines[i] = text.Line(line)
 	}
-	message := strings.Join(lines, "\n")
-	if cause, _, forHTTP := strings.Cut(message, "; send a valid one as"); forHTTP && errors.Is(err, domain.ErrUnauthorized) {
-		return cause + `; run "feedme login" again, or check the token in the environment`
-	}
-	return message
+	return strings.Join(lines, "\n")
 }

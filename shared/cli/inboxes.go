@@ -3,14 +3,18 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"net/http"
 
+	"feedme/shared/client"
 	"feedme/shared/wire"
 )
 
-var inboxes = collection[wire.Inbox]{"inbox", "/v1/inboxes", "inboxes", func(inbox wire.Inbox) []string {
-	return []string{inbox.ID, inbox.Name, inbox.URL}
-}}
+var inboxes = collection[wire.Inbox]{
+	noun:    "inbox",
+	command: "inboxes",
+	keys:    func(inbox wire.Inbox) []string { return []string{inbox.ID, inbox.Name, inbox.URL} },
+	list:    client.Client.Inboxes,
+	delete:  client.Client.DeleteInbox,
+}
 
 type inboxesCommand struct {
 	userFlags
@@ -44,15 +48,15 @@ type inboxesAdd struct {
 }
 
 func (c inboxesAdd) Run(s *session) error {
-	if inbox, _, err := inboxes.find(s, c.Name); err == nil {
+	if inbox, err := inboxes.find(s, c.Name); err == nil {
 		return fmt.Errorf(`the team has an inbox called %q already; follow it with "feedme feeds join %s"`, inbox.Name, inbox.ID)
 	}
-	inbox, err := call[wire.Inbox](s, http.MethodPost, inboxes.path, wire.Named{Name: c.Name})
+	inbox, err := s.api.CreateInbox(s.ctx, wire.Named{Name: c.Name})
 	if err != nil {
 		return err
 	}
 	if c.Follow {
-		_, err = call[wire.Subscription](s, http.MethodPost, subscriptions.path, wire.NewSubscription{Source: inbox.ID})
+		_, err = s.api.Subscribe(s.ctx, wire.NewSubscription{Source: inbox.ID})
 	}
 	return cmp.Or(report(s, inbox, s.inboxSecrets), err)
 }
@@ -74,12 +78,30 @@ type inboxesRename struct {
 	Name string `arg:"" help:"The new name."`
 }
 
-func (c inboxesRename) Run(s *session) error { return inboxes.rename(s, c.Inbox, c.Name) }
+func (c inboxesRename) Run(s *session) error {
+	inbox, err := inboxes.find(s, c.Inbox)
+	if err != nil {
+		return err
+	}
+	inbox, err = s.api.RenameInbox(s.ctx, inbox.ID, wire.Named{Name: c.Name})
+	if err != nil {
+		return err
+	}
+	return report(s, inbox, func(renamed wire.Inbox) { s.say("Renamed it to %s.", renamed.Name) })
+}
 
 type inboxesToken struct{ oneInbox }
 
 func (c inboxesToken) Run(s *session) error {
-	return act(s, inboxes, c.Inbox, "/token", s.inboxSecrets)
+	inbox, err := inboxes.find(s, c.Inbox)
+	if err != nil {
+		return err
+	}
+	inbox, err = s.api.ReplaceInboxToken(s.ctx, inbox.ID)
+	if err != nil {
+		return err
+	}
+	return report(s, inbox, s.inboxSecrets)
 }
 
 type inboxesRemove struct {
@@ -88,7 +110,7 @@ type inboxesRemove struct {
 }
 
 func (c inboxesRemove) Run(s *session) error {
-	inbox, _, err := inboxes.find(s, c.Inbox)
+	inbox, err := inboxes.find(s, c.Inbox)
 	if err == nil {
 		err = c.ask(s, "Deleting %s ends it for everyone who follows it or pushes to it.", inbox.Name)
 	}

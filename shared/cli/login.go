@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -46,7 +45,7 @@ func (c loginCommand) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	me, err := client.Call[wire.Me](ctx, client.Client{BaseURL: login.URL, Token: login.Token}, http.MethodGet, "/v1/me", nil)
+	me, err := login.client().Me(ctx)
 	if errors.Is(err, domain.ErrUnauthorized) {
 		return errors.New("that is not an API token of this deployment; make one under Settings, or log in with a sign-in link")
 	}
@@ -91,15 +90,17 @@ func (c loginCommand) local(ctx context.Context) (savedLogin, error) {
 	if err != nil {
 		return savedLogin{}, errors.New(`no local server was found; start one with "feedme serve", name its folder with --data, or give a sign-in link: feedme login LINK`)
 	}
-	users, err := client.List[wire.User](ctx, operator, "/v1/users"+inTeam(c.Team), 0)
+	operator.Team = c.Team
+	users, err := operator.Users(ctx)
 	if err != nil {
 		return savedLogin{}, err
 	}
 	request := wire.SignInRequest{User: cmp.Or(c.User, firstUser), Team: c.Team}
-	if users = slices.DeleteFunc(users, func(u wire.User) bool { return u.Channel }); c.User == "" && len(users) == 1 {
-		request.User = users[0].ID
+	people := slices.DeleteFunc(users, func(u wire.User) bool { return u.Channel })
+	if c.User == "" && len(people) == 1 {
+		request.User = people[0].ID
 	}
-	link, err := client.Call[wire.SignInLink](ctx, operator, http.MethodPost, "/v1/signin-links", request)
+	link, err := operator.SignInLink(ctx, request)
 	if errors.Is(err, domain.ErrNotFound) && c.User == "" {
 		err = errors.New(`say who you are with --user; "feedme users --operator" lists the users`)
 	}
@@ -113,16 +114,22 @@ func (c loginCommand) local(ctx context.Context) (savedLogin, error) {
 func spendLink(ctx context.Context, address, secret string) (savedLogin, error) {
 	host, _ := os.Hostname() // only a label
 	request := wire.SignIn{Token: secret, Name: text.Shorten("Command line on "+host, 100)}
-	signedIn, err := client.Call[wire.SignedIn](ctx, client.Client{BaseURL: address}, http.MethodPost, "/v1/signin", request)
+	signedIn, err := client.Client{BaseURL: address}.SignIn(ctx, request)
+	if errors.Is(err, domain.ErrUnauthorized) {
+		// It is the link that was refused, so the advice that errorText has for a refused token does not fit.
+		return savedLogin{}, errors.New(err.Error())
+	}
 	return savedLogin{URL: address, Token: signedIn.Token, Made: true}, err
 }
+
+func (l savedLogin) client() client.Client { return client.Client{BaseURL: l.URL, Token: l.Token} }
 
 // revoke ends a token that login made. Any other may be in use elsewhere.
 func (l savedLogin) revoke(ctx context.Context) error {
 	if !l.Made {
 		return nil
 	}
-	_, err := client.Client{BaseURL: l.URL, Token: l.Token}.Raw(ctx, http.MethodDelete, "/v1/tokens/"+store.TokenID(l.Token), nil)
+	err := l.client().DeleteToken(ctx, store.TokenID(l.Token))
 	if errors.Is(err, domain.ErrUnauthorized) {
 		return nil
 	}

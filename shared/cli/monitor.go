@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -16,9 +14,6 @@ import (
 	"golang.org/x/term"
 
 	"feedme/shared/cli/monitor"
-	"feedme/shared/client"
-	"feedme/shared/domain"
-	"feedme/shared/wire"
 )
 
 type monitorCommand struct {
@@ -42,7 +37,7 @@ func (c monitorCommand) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	defer closeScreen()
-	server := &desktopMailbox{api: api, name: strings.TrimSpace(c.Name), say: screen.Say}
+	server := &monitor.Mailbox{API: api, Name: strings.TrimSpace(c.Name), Say: screen.Say}
 	screen.Say("Watching " + api.BaseURL + ". " + hint)
 
 	history := api.BaseURL + "/"
@@ -89,65 +84,4 @@ func desktopBubbles(ctx context.Context, log io.Writer) (*monitor.Bubbles, *dbus
 		bus.Close()
 	}
 	return bubbles, bus, err
-}
-
-// desktopMailbox is the API as the monitor uses it.
-type desktopMailbox struct {
-	api  client.Client
-	name string
-	say  func(string)
-	// path is found at the first poll that reaches the server, which may not be up when a desktop starts.
-	path string
-}
-
-func (m *desktopMailbox) find(ctx context.Context) error {
-	all, err := client.List[wire.Destination](ctx, m.api, "/v1/destinations", 0)
-	if err != nil {
-		return err
-	}
-	var found wire.Destination
-	if i := slices.IndexFunc(all, func(d wire.Destination) bool { return d.ID == m.name || strings.EqualFold(d.Name, m.name) }); i >= 0 {
-		found = all[i]
-	} else {
-		request := wire.NewDestination{Kind: domain.Desktop, DestinationChange: wire.DestinationChange{Name: &m.name}}
-		if found, err = client.Call[wire.Destination](ctx, m.api, http.MethodPost, "/v1/destinations", request); err != nil {
-			return err
-		}
-		m.say(fmt.Sprintf("Added the destination %q.", found.Name))
-	}
-	if found.Kind != domain.Desktop {
-		return domain.ErrInvalid.Errorf("%q is a %s destination; give the monitor another --name", found.Name, found.Kind)
-	}
-	m.path = "/v1/destinations/" + found.ID + "/messages"
-	return nil
-}
-
-func (m *desktopMailbox) Messages(ctx context.Context) ([]wire.Message, error) {
-	if m.path == "" {
-		if err := m.find(ctx); err != nil {
-			return nil, err
-		}
-	}
-	page, err := client.Call[wire.Page[wire.Message]](ctx, m.api, http.MethodGet, m.path+"?limit=200", nil)
-	if errors.Is(err, domain.ErrNotFound) {
-		err = domain.ErrNotFound.Errorf("the destination %q was deleted; start the monitor again to make a new one", m.name)
-	}
-	return page.Items, err
-}
-
-func (m *desktopMailbox) Acknowledge(ctx context.Context, id string) error {
-	return m.do(ctx, http.MethodDelete, m.path+"/"+id, nil)
-}
-
-func (m *desktopMailbox) Rate(ctx context.Context, alert string, rating int) error {
-	return m.do(ctx, http.MethodPut, "/v1/alerts/"+alert+"/rating", wire.NewRating{Rating: domain.Thumb(rating)})
-}
-
-func (m *desktopMailbox) Opened(ctx context.Context, alert string) error {
-	return m.do(ctx, http.MethodPost, "/v1/alerts/"+alert+"/open", nil)
-}
-
-func (m *desktopMailbox) do(ctx context.Context, method, path string, in any) error {
-	_, err := client.Call[client.None](ctx, m.api, method, path, in)
-	return err
 }

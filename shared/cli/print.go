@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
 	"feedme/shared/internal/outbound"
@@ -50,13 +49,6 @@ func terminalWidth(stream any) int {
 	return width
 }
 
-// progress draws a bar, at a terminal only. A total of -1 is unknown. It goes when it is finished.
-func (c *console) progress(total int, doing string) *progressbar.ProgressBar {
-	return progressbar.NewOptions(total, progressbar.OptionSetWriter(c.err), progressbar.OptionSetVisibility(terminalWidth(c.err) > 0),
-		progressbar.OptionSetDescription(doing), progressbar.OptionShowCount(), progressbar.OptionSetWidth(20),
-		progressbar.OptionClearOnFinish(), progressbar.OptionSetRenderBlankState(true), progressbar.OptionSetSpinnerChangeInterval(0))
-}
-
 // field prints a labelled value, unless it is empty.
 func (c *console) field(label string, value any) {
 	if content := cell(value); content != "" {
@@ -79,13 +71,6 @@ func shellWord(name, id string) string {
 		return name
 	}
 	return id
-}
-
-func plural[N int | int64](n N, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // age says in a few characters how long ago a time was.

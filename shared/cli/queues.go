@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"fmt"
-	"net/http"
-
+	"feedme/shared/internal/text"
 	"feedme/shared/wire"
 )
 
@@ -27,11 +25,11 @@ Examples:
 type queuesList struct{}
 
 func (queuesList) Run(s *session) error {
-	depths, err := get[wire.Page[wire.Depth]](s, "/v1/queues")
+	depths, err := s.api.Depths(s.ctx)
 	if err != nil {
 		return err
 	}
-	return showTable(s, depths.Items, "There are no queues.", "QUEUE\tWAITING\tRUNNING\tDEAD", func(d wire.Depth) []any {
+	return showTable(s, depths, "There are no queues.", "QUEUE\tWAITING\tRUNNING\tDEAD", func(d wire.Depth) []any {
 		return []any{d.Queue, d.Waiting, d.Running, d.Dead}
 	})
 }
@@ -46,11 +44,11 @@ type queuesDead struct {
 }
 
 func (c queuesDead) Run(s *session) error {
-	letters, err := get[wire.Page[wire.DeadLetter]](s, fmt.Sprintf("/v1/queues/%s/dead?limit=%d", c.Queue, c.Limit))
+	letters, err := s.api.DeadLetters(s.ctx, c.Queue, c.Limit)
 	if err != nil {
 		return err
 	}
-	return showTable(s, letters.Items, "The "+c.Queue+" queue has no dead letters.", "ID\tSENT\tMESSAGE*", func(l wire.DeadLetter) []any {
+	return showTable(s, letters, "The "+c.Queue+" queue has no dead letters.", "ID\tSENT\tMESSAGE*", func(l wire.DeadLetter) []any {
 		return []any{l.ID, l.Sent, l.Body}
 	})
 }
@@ -58,7 +56,11 @@ func (c queuesDead) Run(s *session) error {
 type queuesResend struct{ oneQueue }
 
 func (c queuesResend) Run(s *session) error {
-	return perform(s, http.MethodPost, "/v1/queues/"+c.Queue+"/resend", nil, func(r wire.Resent) {
-		s.say("Moved %s back to the %s queue.", plural(r.Resent, "dead letter"), c.Queue)
+	resent, err := s.api.ResendDeadLetters(s.ctx, c.Queue)
+	if err != nil {
+		return err
+	}
+	return report(s, resent, func(r wire.Resent) {
+		s.say("Moved %s back to the %s queue.", text.Plural(r.Resent, "dead letter"), c.Queue)
 	})
 }

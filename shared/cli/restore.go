@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 
+	"feedme/shared/internal/text"
 	"feedme/shared/service/backup"
 )
 
@@ -26,11 +27,11 @@ func (c restoreCommand) Run(s *session) error {
 		return err
 	}
 	defer file.Close()
-	records, err := backup.Restore(s.ctx, backup.Remote{Client: s.Client}, file)
+	records, err := backup.Restore(s.ctx, backup.Remote{Client: s.api}, file)
 	if err != nil {
 		return err
 	}
 	return report(s, copied{c.File, records}, func(copied) {
-		s.say("Restored %s to %s. Users' tokens work there now, and pending deliveries go out within a minute.", plural(records, "record"), s.BaseURL)
+		s.say("Restored %s to %s. Users' tokens work there now, and pending deliveries go out within a minute.", text.Plural(records, "record"), s.api.BaseURL)
 	})
 }

@@ -2,18 +2,24 @@ package cli
 
 import (
 	"errors"
-	"net/http"
 	"strconv"
 	"strings"
 
+	"feedme/shared/client"
 	"feedme/shared/domain"
 	"feedme/shared/filter/rule"
+	"feedme/shared/internal/text"
 	"feedme/shared/wire"
 )
 
-var rules = collection[wire.Rule]{"rule", "/v1/rules", "rules", func(r wire.Rule) []string {
-	return []string{r.ID, r.When, strconv.Itoa(r.Position)}
-}}
+var rules = collection[wire.Rule]{
+	noun:    "rule",
+	command: "rules",
+	keys:    func(r wire.Rule) []string { return []string{r.ID, r.When, strconv.Itoa(r.Position)} },
+	ordered: true,
+	list:    client.Client.Rules,
+	delete:  client.Client.DeleteRule,
+}
 
 type rulesCommand struct {
 	userFlags
@@ -79,7 +85,7 @@ func (c condition) expression(s *session) (string, error) {
 		parts = append(parts, c.When)
 	}
 	if c.Source != "" {
-		sub, _, err := subscriptions.find(s, c.Source)
+		sub, err := subscriptions.find(s, c.Source)
 		if err != nil {
 			return "", err
 		}
@@ -125,7 +131,11 @@ func (c rulesAdd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return perform(s, http.MethodPost, rules.path, c.change(&when, &c.Action), s.rule)
+	created, err := s.api.CreateRule(s.ctx, c.change(&when, &c.Action))
+	if err != nil {
+		return err
+	}
+	return report(s, created, s.rule)
 }
 
 type rulesSet struct {
@@ -136,7 +146,12 @@ type rulesSet struct {
 }
 
 func (c rulesSet) Run(s *session) error {
-	r, err := rules.change(s, c.Rule, c.change(c.When, c.Action))
+	change := c.change(c.When, c.Action)
+	r, err := rules.findToChange(s, c.Rule, change)
+	if err != nil {
+		return err
+	}
+	r, err = s.api.ChangeRule(s.ctx, r.ID, change)
 	if err != nil {
 		return err
 	}
@@ -156,8 +171,12 @@ func (c rulesTry) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return perform(s, http.MethodPost, "/v1/rules/try", wire.RuleTrial{When: when, Action: c.Action}, func(trial wire.Trial) {
-		s.say("%s\nmatches %d of your latest %s.", when, trial.Matched, plural(trial.Tried, "alert"))
+	trial, err := s.api.TryRule(s.ctx, wire.RuleTrial{When: when, Action: c.Action})
+	if err != nil {
+		return err
+	}
+	return report(s, trial, func(trial wire.Trial) {
+		s.say("%s\nmatches %d of your latest %s.", when, trial.Matched, text.Plural(trial.Tried, "alert"))
 		if trial.Liked+trial.Disliked > 0 {
 			s.say("Of the matches that you rated, you liked %d and disliked %d.", trial.Liked, trial.Disliked)
 		}
@@ -176,17 +195,21 @@ type rulesSuggestions struct {
 }
 
 func (c rulesSuggestions) Run(s *session) error {
-	page, err := get[wire.Page[wire.Suggestion]](s, "/v1/rules/suggestions")
+	suggestions, err := s.api.Suggestions(s.ctx)
 	switch {
 	case err != nil:
 		return err
-	case c.Accept < 0 || c.Accept > len(page.Items):
+	case c.Accept < 0 || c.Accept > len(suggestions):
 		return errors.New(`no suggestion has that number; "feedme rules suggestions" lists them`)
 	case c.Accept > 0:
-		chosen := page.Items[c.Accept-1]
-		return perform(s, http.MethodPost, rules.path, wire.RuleChange{When: &chosen.When, Action: &chosen.Action}, s.rule)
+		chosen := suggestions[c.Accept-1]
+		created, err := s.api.CreateRule(s.ctx, wire.RuleChange{When: &chosen.When, Action: &chosen.Action})
+		if err != nil {
+			return err
+		}
+		return report(s, created, s.rule)
 	}
-	return report(s, page.Items, func(all []wire.Suggestion) {
+	return report(s, suggestions, func(all []wire.Suggestion) {
 		for i, suggestion := range all {
 			s.say("%d. %s\n   %s when %s", i+1, suggestion.Why, suggestion.Action, suggestion.When)
 		}

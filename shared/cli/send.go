@@ -4,13 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"net/http"
 	"os"
 	"strconv"
 	"strings"
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 	"feedme/shared/wire"
 )
 
@@ -48,7 +48,7 @@ func (c sendCommand) Validate() error {
 
 func (c sendCommand) Run(ctx context.Context, con *console) error {
 	s := &session{console: con, ctx: ctx, asJSON: c.JSON}
-	path, err := c.connect(s)
+	push, err := c.connect(s)
 	if err != nil {
 		return err
 	}
@@ -56,29 +56,40 @@ func (c sendCommand) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	return perform(s, http.MethodPost, path, body, func(pushed wire.Pushed) {
+	pushed, err := push(body)
+	if err != nil {
+		return err
+	}
+	return report(s, pushed, func(pushed wire.Pushed) {
 		if pushed.Ignored > 0 {
-			s.say("Sent %s. Ignored %d whose id the inbox has seen.", plural(pushed.Accepted, "alert"), pushed.Ignored)
+			s.say("Sent %s. Ignored %d whose id the inbox has seen.", text.Plural(pushed.Accepted, "alert"), pushed.Ignored)
 		} else {
-			s.say("Sent %s.", plural(pushed.Accepted, "alert"))
+			s.say("Sent %s.", text.Plural(pushed.Accepted, "alert"))
 		}
 	})
 }
 
-// connect gives the session its client, and returns the path to post to.
-func (c sendCommand) connect(s *session) (path string, err error) {
-	server, rest, isAddress := strings.Cut(c.Inbox, inboxes.path+"/")
+// connect returns the call that posts to the inbox: with the inbox's own token if there is one, else as the user.
+func (c sendCommand) connect(s *session) (func(body []byte) (wire.Pushed, error), error) {
+	server, id, isAddress := client.SplitInboxURL(c.Inbox)
 	if token := strings.TrimSpace(os.Getenv("FEEDME_INBOX_TOKEN")); isAddress && token != "" {
-		s.Client = client.Client{BaseURL: serverURL(server), Token: token}
-		return inboxes.path + "/" + rest, nil
+		sender := client.Client{BaseURL: serverURL(server), Token: token}
+		return func(body []byte) (wire.Pushed, error) { return sender.Push(s.ctx, id, body) }, nil
 	}
-	if s.Client, err = c.client(); err == nil {
-		_, path, err = inboxes.find(s, c.Inbox)
-	}
+	inbox, err := c.findAsUser(s)
 	if err != nil && isAddress {
-		err = errors.New("to send to an inbox's address, put its token in FEEDME_INBOX_TOKEN")
+		return nil, errors.New("to send to an inbox's address, put its token in FEEDME_INBOX_TOKEN")
 	}
-	return path + "/send", err
+	return func(body []byte) (wire.Pushed, error) { return s.api.Send(s.ctx, inbox.ID, body) }, err
+}
+
+func (c sendCommand) findAsUser(s *session) (wire.Inbox, error) {
+	api, err := c.client()
+	if err != nil {
+		return wire.Inbox{}, err
+	}
+	s.api = api
+	return inboxes.find(s, c.Inbox)
 }
 
 func (c sendCommand) body(s *session) ([]byte, error) {

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 	"feedme/shared/wire"
 )
 
@@ -31,7 +31,11 @@ func (settingsCommand) Help() string {
 type settingsShow struct{}
 
 func (settingsShow) Run(s *session) error {
-	return perform(s, http.MethodGet, "/v1/me", nil, s.settings)
+	me, err := s.api.Me(s.ctx)
+	if err != nil {
+		return err
+	}
+	return report(s, me, s.settings)
 }
 
 func (s *session) settings(me wire.Me) {
@@ -64,7 +68,7 @@ type settingsSet struct {
 }
 
 func (c settingsSet) Run(s *session) error {
-	me, err := get[wire.Me](s, "/v1/me")
+	me, err := s.api.Me(s.ctx)
 	if err != nil {
 		return err
 	}
@@ -81,7 +85,11 @@ func (c settingsSet) Run(s *session) error {
 	if change == (wire.SettingsChange{}) {
 		return errNoChange
 	}
-	return perform(s, http.MethodPatch, "/v1/me", change, s.settings)
+	me, err = s.api.ChangeSettings(s.ctx, change)
+	if err != nil {
+		return err
+	}
+	return report(s, me, s.settings)
 }
 
 // interests changes a part of what the API replaces whole.
@@ -105,12 +113,16 @@ func (c settingsSet) interests(old domain.Interests) *domain.Interests {
 type settingsPreview struct{}
 
 func (settingsPreview) Run(s *session) error {
-	return perform(s, http.MethodGet, "/v1/model/preview", nil, func(preview wire.Preview) {
+	preview, err := s.api.Preview(s.ctx)
+	if err != nil {
+		return err
+	}
+	return report(s, preview, func(preview wire.Preview) {
 		if preview.Scored == 0 {
 			s.note("The model has scored none of your alerts yet.")
 			return
 		}
-		s.say("On your latest %s:\n", plural(preview.Scored, "scored alert"))
+		s.say("On your latest %s:\n", text.Plural(preview.Scored, "scored alert"))
 		shown := slices.DeleteFunc(preview.Budgets, func(b wire.BudgetPreview) bool {
 			return !slices.Contains([]float64{0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5}, b.Budget)
 		})

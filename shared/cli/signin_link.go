@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"net/http"
-
 	"feedme/shared/wire"
 )
 
@@ -22,7 +20,11 @@ Examples:
 }
 
 func (c signinLinkCommand) Run(s *session) error {
-	return perform(s, http.MethodPost, "/v1/signin-links", wire.SignInRequest{User: c.User, Team: c.Team}, func(link wire.SignInLink) {
+	link, err := s.api.SignInLink(s.ctx, wire.SignInRequest{User: c.User, Team: c.Team})
+	if err != nil {
+		return err
+	}
+	return report(s, link, func(link wire.SignInLink) {
 		s.note("Open this link to sign in as %s. It works once, until %s:", link.User, cell(link.Expires))
 		s.say("%s", link.URL)
 	})

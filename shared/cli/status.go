@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"feedme/shared/internal/text"
 	"feedme/shared/wire"
 )
 
@@ -21,17 +22,17 @@ type status struct {
 }
 
 func (statusCommand) Run(s *session) error {
-	me, err := get[wire.Me](s, "/v1/me")
+	me, err := s.api.Me(s.ctx)
 	if err != nil {
 		return err
 	}
-	model, modelErr := get[wire.Model](s, "/v1/model")
+	model, modelErr := s.api.Model(s.ctx)
 	subs, subsErr := subscriptions.all(s)
 	dests, destsErr := destinations.all(s)
 	if err := cmp.Or(modelErr, subsErr, destsErr); err != nil {
 		return err
 	}
-	st := status{Server: s.BaseURL, User: me.User, Filter: model, Sources: len(subs), Destinations: len(dests)}
+	st := status{Server: s.api.BaseURL, User: me.User, Filter: model, Sources: len(subs), Destinations: len(dests)}
 	st.FailingFeeds = slices.DeleteFunc(subs, func(sub wire.Subscription) bool {
 		return sub.Health.State == wire.StateOK || sub.Health.State == wire.StateWaiting
 	})
@@ -42,8 +43,8 @@ func (statusCommand) Run(s *session) error {
 func (s *session) status(st status) {
 	model := st.Filter
 	s.field("User", st.User.Name+" at "+st.Server)
-	s.field("Following", plural(st.Sources, "source")+", to "+plural(st.Destinations, "destination"))
-	s.field("Last 30 days", fmt.Sprintf("%d delivered, %d held, %s", model.Delivered, model.Held, plural(model.Duplicates, "duplicate")))
+	s.field("Following", text.Plural(st.Sources, "source")+", to "+text.Plural(st.Destinations, "destination"))
+	s.field("Last 30 days", fmt.Sprintf("%d delivered, %d held, %s", model.Delivered, model.Held, text.Plural(model.Duplicates, "duplicate")))
 	if model.Shadow > 0 {
 		s.field("Shadow mode", fmt.Sprintf("%d of the delivered would have been held", model.Shadow))
 	}

@@ -1,13 +1,19 @@
 package cli
 
 import (
-	"net/http"
-
+	"feedme/shared/client"
 	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 	"feedme/shared/wire"
 )
 
-var teams = collection[wire.Team]{"team", "/v1/teams", "teams", func(t wire.Team) []string { return []string{t.ID, t.Name} }}
+var teams = collection[wire.Team]{
+	noun:    "team",
+	command: "teams",
+	keys:    func(t wire.Team) []string { return []string{t.ID, t.Name} },
+	list:    client.Client.Teams,
+	delete:  client.Client.DeleteTeam,
+}
 
 type teamsCommand struct {
 	operatorFlags
@@ -30,7 +36,7 @@ type teamsList struct{}
 
 func (teamsList) Run(s *session) error {
 	return teams.table(s, "There are no teams.", "ID\tNAME*\tJUDGE\tHISTORY", func(t wire.Team) []any {
-		return []any{t.ID, t.Name, t.Judge, plural(t.HistoryDays, "day")}
+		return []any{t.ID, t.Name, t.Judge, text.Plural(t.HistoryDays, "day")}
 	})
 }
 
@@ -39,7 +45,11 @@ type teamsAdd struct {
 }
 
 func (c teamsAdd) Run(s *session) error {
-	return perform(s, http.MethodPost, teams.path, wire.Named{Name: c.Name}, func(t wire.Team) {
+	team, err := s.api.CreateTeam(s.ctx, wire.Named{Name: c.Name})
+	if err != nil {
+		return err
+	}
+	return report(s, team, func(t wire.Team) {
 		s.say("Added the team %s (%s).", t.Name, t.ID)
 		s.note("To give it an admin, run: feedme users add NAME --admin --team %s", shellWord(t.Name, t.ID))
 	})
@@ -57,12 +67,17 @@ type teamsSet struct {
 }
 
 func (c teamsSet) Run(s *session) error {
-	team, err := teams.change(s, c.Team, wire.TeamChange{Name: c.Name, Judge: c.Judge, HistoryDays: c.HistoryDays})
+	change := wire.TeamChange{Name: c.Name, Judge: c.Judge, HistoryDays: c.HistoryDays}
+	team, err := teams.findToChange(s, c.Team, change)
+	if err != nil {
+		return err
+	}
+	team, err = s.api.ChangeTeam(s.ctx, team.ID, change)
 	if err != nil {
 		return err
 	}
 	return report(s, team, func(t wire.Team) {
-		s.say("%s is judged by %s, and keeps %s of history.", t.Name, t.Judge, plural(t.HistoryDays, "day"))
+		s.say("%s is judged by %s, and keeps %s of history.", t.Name, t.Judge, text.Plural(t.HistoryDays, "day"))
 	})
 }
 

@@ -1,13 +1,18 @@
 package cli
 
 import (
-	"net/http"
-
+	"feedme/shared/client"
 	"feedme/shared/store"
 	"feedme/shared/wire"
 )
 
-var tokens = collection[wire.Token]{"token", "/v1/tokens", "tokens", func(t wire.Token) []string { return []string{t.ID, t.Name} }}
+var tokens = collection[wire.Token]{
+	noun:    "token",
+	command: "tokens",
+	keys:    func(t wire.Token) []string { return []string{t.ID, t.Name} },
+	list:    client.Client.Tokens,
+	delete:  client.Client.DeleteToken,
+}
 
 type tokensCommand struct {
 	userFlags
@@ -28,7 +33,7 @@ type tokensList struct{}
 
 func (tokensList) Run(s *session) error {
 	return tokens.table(s, "There are no tokens.", "ID\tCREATED\tNAME*", func(t wire.Token) []any {
-		if t.ID == store.TokenID(s.Token) {
+		if t.ID == store.TokenID(s.api.Token) {
 			t.Name = "(in use) " + t.Name
 		}
 		return []any{t.ID, t.Created, t.Name}
@@ -40,7 +45,11 @@ type tokensAdd struct {
 }
 
 func (c tokensAdd) Run(s *session) error {
-	return perform(s, http.MethodPost, tokens.path, wire.Named{Name: c.Name}, func(t wire.Token) {
+	token, err := s.api.CreateToken(s.ctx, wire.Named{Name: c.Name})
+	if err != nil {
+		return err
+	}
+	return report(s, token, func(t wire.Token) {
 		s.note("This token can do all that you can, and is not shown again:")
 		s.say("%s", t.Token)
 	})
@@ -51,7 +60,17 @@ type tokensRename struct {
 	Name  string `arg:"" help:"The new name."`
 }
 
-func (c tokensRename) Run(s *session) error { return tokens.rename(s, c.Token, c.Name) }
+func (c tokensRename) Run(s *session) error {
+	token, err := tokens.find(s, c.Token)
+	if err != nil {
+		return err
+	}
+	token, err = s.api.RenameToken(s.ctx, token.ID, wire.Named{Name: c.Name})
+	if err != nil {
+		return err
+	}
+	return report(s, token, func(renamed wire.Token) { s.say("Renamed it to %s.", renamed.Name) })
+}
 
 type tokensRemove struct {
 	Tokens []string `arg:"" name:"token" help:"A name or an id."`

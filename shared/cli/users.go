@@ -3,9 +3,8 @@ package cli
 import (
 	"context"
 	"errors"
-	"net/http"
-	"net/url"
 
+	"feedme/shared/client"
 	"feedme/shared/wire"
 )
 
@@ -20,27 +19,26 @@ type teamFlags struct {
 func (f teamFlags) ProvideSession(ctx context.Context, con *console) (*session, error) {
 	if f.Operator || f.Team != "" {
 		s, err := f.operatorFlags.ProvideSession(ctx, con)
-		s.team = f.Team
+		s.api.Team = f.Team
 		return s, err
 	}
 	s, err := userFlags{f.asUser, f.jsonFlag}.ProvideSession(ctx, con)
 	switch {
 	case errors.Is(err, errNoLogin):
 		err = errors.New(`you are not logged in; run "feedme login", or add --operator`)
-	case err == nil && (f.URL != "" && serverURL(f.URL) != s.BaseURL):
+	case err == nil && (f.URL != "" && serverURL(f.URL) != s.api.BaseURL):
 		err = errors.New("--url is for the operator; add --operator, or log in at that address")
 	}
 	return s, err
 }
 
-func inTeam(team string) string {
-	if team == "" {
-		return ""
-	}
-	return "?team=" + url.QueryEscape(team)
+var users = collection[wire.User]{
+	noun:    "user",
+	command: "users",
+	keys:    func(u wire.User) []string { return []string{u.ID, u.Name} },
+	list:    client.Client.Users,
+	delete:  client.Client.DeleteUser,
 }
-
-var users = collection[wire.User]{"user", "/v1/users", "users", func(u wire.User) []string { return []string{u.ID, u.Name} }}
 
 type usersCommand struct {
 	teamFlags
@@ -94,8 +92,12 @@ type usersAdd struct {
 }
 
 func (c usersAdd) Run(s *session) error {
-	request := wire.NewUser{Name: c.Name, Team: s.team, Admin: c.Admin, Invite: !c.Token, Channel: c.Channel, Managers: c.Managers}
-	return perform(s, http.MethodPost, users.path, request, func(u wire.User) {
+	request := wire.NewUser{Name: c.Name, Team: s.api.Team, Admin: c.Admin, Invite: !c.Token, Channel: c.Channel, Managers: c.Managers}
+	user, err := s.api.CreateUser(s.ctx, request)
+	if err != nil {
+		return err
+	}
+	return report(s, user, func(u wire.User) {
 		switch {
 		case u.Channel:
 			s.say("Added the channel %s. Act for it with --as %s.", u.Name, shellWord(u.Name, u.ID))
@@ -115,13 +117,13 @@ type usersLink struct {
 
 func (c usersLink) Run(s *session) error {
 	if c.User == "" {
-		me, err := get[wire.Me](s, "/v1/me")
+		me, err := s.api.Me(s.ctx)
 		if err != nil {
 			return err
 		}
 		c.User = me.ID
 	}
-	return signinLinkCommand{User: c.User, Team: s.team}.Run(s)
+	return signinLinkCommand{User: c.User, Team: s.api.Team}.Run(s)
 }
 
 type oneUser struct {
@@ -136,7 +138,12 @@ type usersSet struct {
 }
 
 func (c usersSet) Run(s *session) error {
-	user, err := users.change(s, c.User, wire.UserChange{Name: c.Name, Admin: c.Admin, Managers: c.Managers.names})
+	change := wire.UserChange{Name: c.Name, Admin: c.Admin, Managers: c.Managers.names}
+	user, err := users.findToChange(s, c.User, change)
+	if err != nil {
+		return err
+	}
+	user, err = s.api.ChangeUser(s.ctx, user.ID, change)
 	if err != nil {
 		return err
 	}
@@ -149,7 +156,7 @@ type usersRemove struct {
 }
 
 func (c usersRemove) Run(s *session) error {
-	user, _, err := users.find(s, c.User)
+	user, err := users.find(s, c.User)
 	if err == nil {
 		err = c.ask(s, "Deleting %s erases their feeds, rules, history and ratings for good.", user.Name)
 	}

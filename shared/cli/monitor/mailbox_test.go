@@ -1,4 +1,4 @@
-package cli
+package monitor
 
 import (
 	"errors"
@@ -14,8 +14,8 @@ func TestMonitorMakesItsDestinationAndCarriesOn(t *testing.T) {
 	a, ctx := hosttest.New(t), t.Context()
 	ada := a.User("ada")
 	inbox := ada.Inbox("builds")
-	start := func(name string) *desktopMailbox {
-		return &desktopMailbox{api: ada.Client, name: name, say: func(string) {}}
+	start := func(name string) *Mailbox {
+		return &Mailbox{API: ada.Client, Name: name, Say: func(string) {}}
 	}
 	first := start("desktop")
 	_, err := first.Messages(ctx)

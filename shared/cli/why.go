@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"feedme/shared/domain"
+)
+
+type whyCommand struct {
+	oneAlert
+	userFlags
+}
+
+func (whyCommand) Help() string {
+	return `Examples:
+
+  feedme why last
+  feedme why https://example.com/an-article-that-never-came`
+}
+
+func (c whyCommand) Run(s *session) error {
+	items, err := c.find(s)
+	if err != nil {
+		return err
+	}
+	return report(s, items, func([]domain.Item) {
+		for i, item := range items {
+			if i > 0 {
+				s.say("")
+			}
+			s.explain(item)
+		}
+	})
+}
+
+func (s *session) explain(item domain.Item) {
+	s.field("Title", item.Title)
+	s.field("Link", item.URL)
+	s.field("Source", item.SourceTitle)
+	s.field("Author", item.Author)
+	s.field("Arrived", item.Arrived)
+	s.field("Id", item.ID)
+	s.field("Verdict", item.Verdict)
+	s.field("Decided by", unless(string(item.Reason.By), string(item.Verdict)))
+	s.field("Reason", item.Reason.Text)
+	s.field("Duplicate of", item.DuplicateOf)
+	rating := map[domain.Thumb]string{domain.Up: "up", domain.Down: "down"}[item.Rating]
+	if item.Implicit {
+		rating += ", because you opened it"
+	}
+	s.field("Your rating", rating)
+	if item.Score == nil || item.Why == nil {
+		return
+	}
+	s.field("Score", fmt.Sprintf("%.1f%%, against a threshold of %.1f%%", 100**item.Score, 100*item.Why.Threshold))
+	s.factors("What counted in the alert, in log odds:", item.Why.Features)
+	s.factors("The forms of evidence:", item.Why.Evidence)
+}
+
+func (s *session) factors(heading string, factors []domain.Factor) {
+	const perUnit, longest = 5, 12
+	s.section(len(factors), heading)
+	for _, f := range factors {
+		mark := "+"
+		if f.Weight < 0 {
+			mark = "-"
+		}
+		s.say("  %+5.2f  %-12s  %s", f.Weight, strings.Repeat(mark, int(min(math.Ceil(math.Abs(float64(f.Weight))*perUnit), longest))), f.Name)
+	}
+}

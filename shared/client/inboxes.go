@@ -1,0 +1,51 @@
+package client
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"feedme/shared/wire"
+)
+
+// Inboxes lists the team's inboxes.
+func (c Client) Inboxes(ctx context.Context) ([]wire.Inbox, error) {
+	return List[wire.Inbox](ctx, c, "/v1/inboxes", 0)
+}
+
+// CreateInbox makes an inbox. Nobody follows it yet.
+func (c Client) CreateInbox(ctx context.Context, request wire.Named) (wire.Inbox, error) {
+	return Call[wire.Inbox](ctx, c, http.MethodPost, "/v1/inboxes", request)
+}
+
+// RenameInbox changes an inbox's name.
+func (c Client) RenameInbox(ctx context.Context, id string, request wire.Named) (wire.Inbox, error) {
+	return Call[wire.Inbox](ctx, c, http.MethodPatch, pathOf("/v1/inboxes/%s", id), request)
+}
+
+// DeleteInbox removes an inbox for the whole team.
+func (c Client) DeleteInbox(ctx context.Context, id string) error {
+	return c.do(ctx, http.MethodDelete, pathOf("/v1/inboxes/%s", id), nil)
+}
+
+// ReplaceInboxToken gives an inbox a new token and secret.
+func (c Client) ReplaceInboxToken(ctx context.Context, id string) (wire.Inbox, error) {
+	return Call[wire.Inbox](ctx, c, http.MethodPost, pathOf("/v1/inboxes/%s/token", id), nil)
+}
+
+// Push posts alerts to an inbox. The client's token must be the inbox's.
+func (c Client) Push(ctx context.Context, id string, body []byte) (wire.Pushed, error) {
+	return Call[wire.Pushed](ctx, c, http.MethodPost, pathOf("/v1/inboxes/%s/alerts", id), body)
+}
+
+// Send is Push with the token of the inbox's maker or of an admin.
+func (c Client) Send(ctx context.Context, id string, body []byte) (wire.Pushed, error) {
+	return Call[wire.Pushed](ctx, c, http.MethodPost, pathOf("/v1/inboxes/%s/send", id), body)
+}
+
+// SplitInboxURL takes apart the URL of a wire.Inbox.
+func SplitInboxURL(address string) (baseURL, id string, ok bool) {
+	baseURL, rest, ok := strings.Cut(address, "/v1/inboxes/")
+	id, _, _ = strings.Cut(rest, "/")
+	return baseURL, id, ok
+}

@@ -1,0 +1,24 @@
+package client
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+
+	"feedme/shared/wire"
+)
+
+// Model reports on the user's filter.
+func (c Client) Model(ctx context.Context) (wire.Model, error) {
+	return Call[wire.Model](ctx, c, http.MethodGet, "/v1/model", nil)
+}
+
+// Preview shows what each miss budget would have held.
+func (c Client) Preview(ctx context.Context) (wire.Preview, error) {
+	return Call[wire.Preview](ctx, c, http.MethodGet, "/v1/model/preview", nil)
+}
+
+// Counts returns the ratings of a feature such as "author:ada", or with none the totals.
+func (c Client) Counts(ctx context.Context, feature string) (wire.Counts, error) {
+	return Call[wire.Counts](ctx, c, http.MethodGet, "/v1/model/counts?feature="+url.QueryEscape(feature), nil)
+}

@@ -1,0 +1,38 @@
+package client
+
+import (
+	"context"
+	"net/http"
+
+	"feedme/shared/wire"
+)
+
+// Rules lists the user's rules, in order.
+func (c Client) Rules(ctx context.Context) ([]wire.Rule, error) {
+	return List[wire.Rule](ctx, c, "/v1/rules", 0)
+}
+
+// CreateRule adds a rule.
+func (c Client) CreateRule(ctx context.Context, request wire.RuleChange) (wire.Rule, error) {
+	return Call[wire.Rule](ctx, c, http.MethodPost, "/v1/rules", request)
+}
+
+// ChangeRule changes a rule or moves it.
+func (c Client) ChangeRule(ctx context.Context, id string, change wire.RuleChange) (wire.Rule, error) {
+	return Call[wire.Rule](ctx, c, http.MethodPatch, pathOf("/v1/rules/%s", id), change)
+}
+
+// DeleteRule removes a rule.
+func (c Client) DeleteRule(ctx context.Context, id string) error {
+	return c.do(ctx, http.MethodDelete, pathOf("/v1/rules/%s", id), nil)
+}
+
+// TryRule tries a rule on the history, without saving it.
+func (c Client) TryRule(ctx context.Context, request wire.RuleTrial) (wire.Trial, error) {
+	return Call[wire.Trial](ctx, c, http.MethodPost, "/v1/rules/try", request)
+}
+
+// Suggestions lists the rules that the user's ratings call for.
+func (c Client) Suggestions(ctx context.Context) ([]wire.Suggestion, error) {
+	return List[wire.Suggestion](ctx, c, "/v1/rules/suggestions", 0)
+}
