@@ -100,7 +100,7 @@ func normalize(text string) string {
 	var out strings.Builder
 	for _, r := range norm.NFD.String(text) {
 		switch {
-		case unicode.IsSpace(r):
+		case r == '\t' || r == '\n' || r == '\r' || unicode.Is(unicode.Z, r):
 			out.WriteByte(' ')
 		case r == utf8.RuneError || unicode.In(r, unicode.Mn, unicode.Cc, unicode.Cf, unicode.Co):
 			// dropped

@@ -1,0 +1,52 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"feedme/shared/domain"
+	"feedme/shared/store/table"
+)
+
+func examples(team, user string) string { return partition(team, "examples", user) }
+
+// Examples returns all of a user's examples, newest first. Those added together are in order of id.
+func (s *Store) Examples(ctx context.Context, user domain.User) ([]domain.Example, error) {
+	all, err := list[domain.Example](ctx, s, whole(examples(user.Team, user.ID)))
+	if err != nil {
+		return nil, fmt.Errorf("read the examples of user %s: %w", user.ID, err)
+	}
+	slices.SortStableFunc(all, func(a, b domain.Example) int { return b.Added.Compare(a.Added) })
+	return all, nil
+}
+
+// SaveExamples stores examples. After an error some may have been stored, and it is safe to repeat.
+func (s *Store) SaveExamples(ctx context.Context, user domain.User, added []domain.Example) error {
+	writes := make([]table.Write, len(added))
+	for i, example := range added {
+		writes[i] = put(in(examples(user.Team, user.ID), example.ID), example)
+	}
+	if err := s.write(ctx, writes...); err != nil {
+		return fmt.Errorf("save the examples of user %s: %w", user.ID, err)
+	}
+	return nil
+}
+
+// DeleteExample removes one example, and returns it.
+func (s *Store) DeleteExample(ctx context.Context, user domain.User, id string) (domain.Example, error) {
+	key := in(examples(user.Team, user.ID), id)
+	example, err := get[domain.Example](ctx, s, key, "example")
+	if err != nil {
+		return domain.Example{}, err
+	}
+	if err := s.write(ctx, remove(key)); err != nil {
+		return domain.Example{}, fmt.Errorf("delete example %s of user %s: %w", id, user.ID, err)
+	}
+	return example.Value, nil
+}
+
+// EraseExamples erases part of a user's examples, and reports whether none is left.
+func (s *Store) EraseExamples(ctx context.Context, team, user string) (bool, error) {
+	return s.purge(ctx, examples(team, user))
+}
