@@ -18,9 +18,9 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/host"
 	"feedme/shared/host/hosttest"
+	"feedme/shared/host/local"
 	"feedme/shared/service/backup"
 	"feedme/shared/store"
-	queuebolt "feedme/shared/store/queue/bolt"
 	tablebolt "feedme/shared/store/table/bolt"
 	"feedme/shared/wire"
 )
@@ -71,15 +71,18 @@ const (
 // openFolder runs a deployment on the files in a folder.
 func openFolder(t *testing.T, folder string, now time.Time, outside *internet) *hosttest.App {
 	var table *tablebolt.Table
-	var queues *queuebolt.Queues
 	a := hosttest.New(t, func(c *host.Config) {
 		table = store.Must(tablebolt.Open(filepath.Join(folder, "table.db"), c.Now, tablebolt.Options{NoSync: true}))
-		queues = store.Must(queuebolt.Open(filepath.Join(folder, "queues.db"), c.Now, queuebolt.Options{NoSync: true}))
-		c.Table, c.Queues, c.BaseURL, c.Client, c.Log = table, queues, "https://feedme.example", &http.Client{Transport: outside}, slog.New(slog.DiscardHandler)
+		c.Table = table
+		c.BaseURL = "https://feedme.example"
+		c.Client = &http.Client{Transport: outside}
+		c.Log = slog.New(slog.DiscardHandler)
 	})
-	t.Cleanup(func() { _, _ = table.Close(), queues.Close() })
-	a.Table, a.Queues = table, queues
+	t.Cleanup(func() { _ = table.Close() })
+	a.Table = table
 	a.SetClock(now)
+	a.Must(a.Pipeline.Jobs.Resume(t.Context()))
+	a.Must(local.AdoptQueueFile(t.Context(), folder, a.Pipeline.Jobs))
 	return a
 }
 

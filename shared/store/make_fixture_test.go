@@ -36,8 +36,8 @@ func TestMakeFixture(t *testing.T) {
 	folder := fmt.Sprint("testdata/format", store.FormatVersion)
 	a.Must(os.MkdirAll(folder, 0o755))
 	store.Must(backup.Save(t.Context(), a.Service, filepath.Join(folder, "backup.jsonl.gz")))
-	a.Must(errors.Join(a.Table.Close(), a.Queues.Close()))
-	for _, name := range []string{"table.db", "queues.db"} {
+	a.Must(a.Table.Close())
+	for _, name := range []string{"table.db"} {
 		var file bytes.Buffer
 		zipped := store.Must(gzip.NewWriterLevel(&file, gzip.BestCompression))
 		store.Must(zipped.Write(store.Must(os.ReadFile(filepath.Join(data, name)))))

@@ -43,7 +43,7 @@ func bill(use monthly) (lines []line) {
 	add("DynamoDB storage", use.storedBytes/gb, "GB", 0.25)
 	add("DynamoDB point-in-time recovery", use.storedBytes/gb, "GB", 0.20)
 	for _, step := range steps {
-		add("Lambda time, "+step, use.steps[step].seconds*memory[step]/1024/1e3, "thousand GB-s", 0.0133334)
+		add("Lambda time, "+step, use.steps[step].seconds*memoryMB[step]/1024/1e3, "thousand GB-s", 0.0133334)
 	}
 	add("Lambda requests", use.total().invocations/1e6, "million", 0.20)
 

@@ -26,8 +26,8 @@ const (
 	coreMemory = 1769
 )
 
-// memory is each function's size in MB. make test-aws compares it with the template.
-var memory = map[string]float64{"schedule": 128, "poll": 512, "classify": 256, "deliver": 128, "train": 512, "api": 512}
+// memoryMB is each function's size in MB. make test-aws compares it with the template.
+var memoryMB = map[string]float64{"schedule": 128, "poll": 512, "classify": 256, "deliver": 128, "train": 512, "api": 512}
 
 var steps = []string{"schedule", "poll", "classify", "deliver", "train", "api"}
 
@@ -67,7 +67,7 @@ func (m *meter) invoke(step string, run func() error) error {
 		m.wait += feedWait
 	}
 	m.step.invocations++
-	m.step.seconds += m.wait.Seconds() + m.work.Seconds()*coreMemory/memory[step]
+	m.step.seconds += m.wait.Seconds() + m.work.Seconds()*coreMemory/memoryMB[step]
 	m.step = &usage{}
 	return err
 }

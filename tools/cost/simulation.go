@@ -17,7 +17,7 @@ import (
 	"feedme/shared/host"
 	"feedme/shared/service"
 	"feedme/shared/store/queue"
-	queuebolt "feedme/shared/store/queue/bolt"
+	"feedme/shared/store/queue/memory"
 	tablebolt "feedme/shared/store/table/bolt"
 	"feedme/shared/wire"
 )
@@ -37,7 +37,7 @@ type team struct{ users, feeds, alerts, ratings, visits, dailyCap int }
 type simulation struct {
 	app      *host.App
 	table    *tablebolt.Table
-	queues   *queuebolt.Queues
+	queues   *memory.Queues
 	meter    *meter
 	internet *internet
 	random   *rand.Rand
@@ -55,9 +55,7 @@ func newSimulation(folder string) (s *simulation, err error) {
 	if s.table, err = tablebolt.Open(filepath.Join(folder, "table.db"), now, tablebolt.Options{NoSync: true}); err != nil {
 		return nil, err
 	}
-	if s.queues, err = queuebolt.Open(filepath.Join(folder, "queues.db"), now, queuebolt.Options{NoSync: true}); err != nil {
-		return nil, errors.Join(err, s.table.Close())
-	}
+	s.queues = memory.New(now)
 	s.app = host.New(host.Config{
 		Table: meteredTable{s.table, s.meter}, Queues: meteredQueues{s.queues, s.meter}, Now: now, Log: slog.New(slog.NewJSONHandler(io.MultiWriter(s.meter, os.Stderr), nil)),
 		BaseURL: baseURL, OperatorToken: domain.RandomID(32), Client: &http.Client{Transport: s.internet},
@@ -71,7 +69,7 @@ func newSimulation(folder string) (s *simulation, err error) {
 	return s, nil
 }
 
-func (s *simulation) close() error { return errors.Join(s.table.Close(), s.queues.Close()) }
+func (s *simulation) close() error { return s.table.Close() }
 
 func chatPath(user int) string { return fmt.Sprint("/services/", user) }
 

@@ -15,8 +15,8 @@ func TestTheBillIsForTheSynthesizedStack(t *testing.T) {
 	}
 	for _, name := range stack.OfType("AWS::Lambda::Function") {
 		var f template.Function
-		if err := stack.Properties(name, &f); err != nil || float64(f.MemorySize) != memory[name] {
-			t.Errorf("%s has %d MB (%v), and is billed for %.0f", name, f.MemorySize, err, memory[name])
+		if err := stack.Properties(name, &f); err != nil || float64(f.MemorySize) != memoryMB[name] {
+			t.Errorf("%s has %d MB (%v), and is billed for %.0f", name, f.MemorySize, err, memoryMB[name])
 		}
 	}
 	if watched := len(stack.OfType("AWS::CloudWatch::Alarm")); watched != alarmMetrics {

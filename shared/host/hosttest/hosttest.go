@@ -13,7 +13,7 @@ import (
 	"feedme/shared/client"
 	"feedme/shared/host"
 	"feedme/shared/store/queue"
-	queuebolt "feedme/shared/store/queue/bolt"
+	"feedme/shared/store/queue/memory"
 	tablebolt "feedme/shared/store/table/bolt"
 )
 
@@ -27,7 +27,7 @@ type App struct {
 	URL      string
 	Operator Caller
 	Table    *tablebolt.Table
-	Queues   *queuebolt.Queues
+	Queues   *memory.Queues
 	// StepFailed is told of each step that returns an error. By default it fails the test.
 	StepFailed func(step string, err error)
 
@@ -44,9 +44,7 @@ func New(t testing.TB, options ...func(*host.Config)) *App {
 	a.Table, err = tablebolt.Open(filepath.Join(folder, "table.db"), a.Now, tablebolt.Options{NoSync: true})
 	a.Must(err)
 	t.Cleanup(func() { a.Must(a.Table.Close()) })
-	a.Queues, err = queuebolt.Open(filepath.Join(folder, "queues.db"), a.Now, queuebolt.Options{NoSync: true})
-	a.Must(err)
-	t.Cleanup(func() { a.Must(a.Queues.Close()) })
+	a.Queues = memory.New(a.Now)
 
 	server := httptest.NewUnstartedServer(nil)
 	a.URL = "http://" + server.Listener.Addr().String()
@@ -89,7 +87,7 @@ func (a *App) Drain() {
 				busy = true
 				if err := a.Pipeline.Handle(a.T.Context(), name, message.Body); err != nil {
 					a.StepFailed(string(name), err)
-					a.Must(a.Queues.Fail(message))
+					a.Queues.Fail(message)
 				} else {
 					a.Queues.Done(message)
 				}

@@ -54,9 +54,6 @@ func TestAFullDiskRefusesNewWorkAndLosesNone(t *testing.T) {
 		t.Fatalf("after %d alerts: pushing %v, reading %v, closing %v", accepted, refusal, reading, closing)
 	}
 
-	if err := restarted.Pipeline.Jobs.Resume(t.Context()); err != nil {
-		t.Fatal(err)
-	}
 	restarted.drain()
 	s.user.BaseURL = restarted.operator.BaseURL
 	if history, err := client.List[domain.Item](t.Context(), s.user, "/v1/alerts", 0); err != nil || len(history) != accepted || accepted == 0 {

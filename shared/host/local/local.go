@@ -1,22 +1,25 @@
-// Package local runs FeedMe as one process, over a table and queues in a data folder.
+// Package local runs FeedMe as one process, over a table in a data folder and queues in memory.
+//
+// Open prepares the folder and sends again the work that the last run left unfinished. Serve then answers
+// requests, and workers.go runs the steps.
 package local
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"feedme/shared/domain"
 	"feedme/shared/host"
-	queuebolt "feedme/shared/store/queue/bolt"
-	tablebolt "feedme/shared/store/table/bolt"
+	"feedme/shared/store/queue/memory"
+	"feedme/shared/store/table/bolt"
 )
 
 // Config describes a server.
@@ -33,75 +36,122 @@ type Config struct {
 // Server is an open data folder with the steps over it.
 type Server struct {
 	*host.App
-	table   *tablebolt.Table
-	queues  *queuebolt.Queues
+	table   *bolt.Table
+	queues  *memory.Queues
 	log     *slog.Logger
 	metrics *metrics
 }
 
 // Open prepares a server. One process may have a data folder open at a time.
-func Open(ctx context.Context, c Config) (_ *Server, err error) {
+func Open(ctx context.Context, c Config) (*Server, error) {
 	if err := os.MkdirAll(c.Data, 0o700); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("making the data folder: %w", err)
 	}
-	s := &Server{log: c.Log}
-	if s.table, err = tablebolt.Open(filepath.Join(c.Data, "table.db"), time.Now, tablebolt.Options{}); err != nil {
-		return nil, err
-	}
-	if s.queues, err = queuebolt.Open(filepath.Join(c.Data, "queues.db"), time.Now, queuebolt.Options{}); err != nil {
-		return nil, errors.Join(err, s.table.Close())
-	}
-	if c.OperatorToken == "" {
-		c.OperatorToken, err = ensureOperatorToken(c.Data)
-	}
-	s.metrics = newMetrics(s.table, s.queues)
-	s.App = host.New(host.Config{
-		Table: s.table, Queues: s.queues, Now: time.Now, Log: c.Log, Count: s.metrics.count,
-		BaseURL: c.BaseURL, AllowPrivate: c.AllowPrivate, OperatorToken: c.OperatorToken, Epoch: domain.RandomID(12),
-	})
-	if err == nil {
-		err = s.Store.CheckFormat(ctx)
-	}
+	table, err := bolt.Open(filepath.Join(c.Data, "table.db"), time.Now, bolt.Options{})
 	if err != nil {
+		return nil, err
+	}
+	s := &Server{table: table, queues: memory.New(time.Now), log: c.Log}
+	if err := s.prepare(ctx, c); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
+func (s *Server) prepare(ctx context.Context, c Config) (err error) {
+	if c.OperatorToken == "" {
+		c.OperatorToken, err = ensureOperatorToken(c.Data)
+		if err != nil {
+			return fmt.Errorf("preparing the operator's token: %w", err)
+		}
+	}
+	s.metrics = newMetrics(s.table, s.queues)
+	s.App = host.New(host.Config{
+		Table:         s.table,
+		Queues:        s.queues,
+		Now:           time.Now,
+		Log:           c.Log,
+		Count:         s.metrics.count,
+		BaseURL:       c.BaseURL,
+		AllowPrivate:  c.AllowPrivate,
+		OperatorToken: c.OperatorToken,
+		Epoch:         domain.RandomID(12),
+	})
+	if err := s.Store.CheckFormat(ctx); err != nil {
+		return err
+	}
+	// This comes before any request, so that the queues never look empty while work is left.
+	if err := s.Pipeline.Jobs.Resume(ctx); err != nil {
+		return fmt.Errorf("resuming unfinished work: %w", err)
+	}
+	return AdoptQueueFile(ctx, c.Data, s.Pipeline.Jobs)
+}
+
 // Close releases the data folder. Call it once Serve has returned.
-func (s *Server) Close() error { return errors.Join(s.queues.Close(), s.table.Close()) }
+func (s *Server) Close() error { return s.table.Close() }
 
-// grace is how long work under way may take once the server is told to stop. What is cut off then is
-// done again at the next start.
-const grace = 5 * time.Second
+// Once the server is told to stop, work under way has the grace period to end. It is then cancelled, and
+// abandoned if it still has not ended. Whatever is cut off is done again at the next start.
+const (
+	gracePeriod  = 4 * time.Second
+	cancelPeriod = 3 * time.Second
+)
 
-// Serve answers requests and works the queues until ctx ends.
+// Serve answers requests and works the queues until ctx ends. It then returns within a few seconds.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	group, ctx := errgroup.WithContext(ctx)
-	work, cutOff := context.WithCancel(context.WithoutCancel(ctx))
-	defer cutOff()
-	server := &http.Server{
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	work, cancelWork := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancelWork()
+
+	var running sync.WaitGroup
+	s.startWorkers(ctx, work, &running)
+	server := s.httpServer(work)
+	defer server.Close()
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+
+	var err error
+	select {
+	case <-ctx.Done():
+	case err = <-failed:
+		stop()
+	}
+	running.Go(func() {
+		_ = server.Shutdown(work) // it fails only when the grace period is over
+	})
+	if !windDown(&running, cancelWork) {
+		s.log.Warn("some work did not stop in time, and will be done again at the next start")
+	}
+	return err
+}
+
+// windDown waits for running work, and reports whether all of it ended.
+func windDown(running *sync.WaitGroup, cancel func()) bool {
+	ended := make(chan struct{})
+	go func() {
+		running.Wait()
+		close(ended)
+	}()
+	defer time.AfterFunc(gracePeriod, cancel).Stop()
+	select {
+	case <-ended:
+		return true
+	case <-time.After(gracePeriod + cancelPeriod):
+		return false
+	}
+}
+
+// httpServer bounds how long a client can hold a connection, and how much it can make one hold.
+func (s *Server) httpServer(work context.Context) *http.Server {
+	return &http.Server{
 		Handler:           s.withMetrics(s.Handler),
 		BaseContext:       func(net.Listener) context.Context { return work },
+		MaxHeaderBytes:    64 << 10,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       time.Minute,
+		WriteTimeout:      2 * time.Minute, // it counts from the header, so it includes the reading
 		IdleTimeout:       2 * time.Minute,
 		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
 	}
-	group.Go(func() error {
-		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-			return err
-		}
-		return nil
-	})
-	group.Go(func() error {
-		<-ctx.Done()
-		time.AfterFunc(grace, cutOff)
-		if server.Shutdown(work) != nil {
-			return server.Close()
-		}
-		return nil
-	})
-	s.startWorkers(ctx, work, group)
-	return group.Wait()
 }

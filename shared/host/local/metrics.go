@@ -12,7 +12,6 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/store/queue"
-	queuebolt "feedme/shared/store/queue/bolt"
 	tablebolt "feedme/shared/store/table/bolt"
 )
 
@@ -24,7 +23,7 @@ type metrics struct {
 	requests *prometheus.CounterVec
 }
 
-func newMetrics(table *tablebolt.Table, queues *queuebolt.Queues) *metrics {
+func newMetrics(table *tablebolt.Table, queues queue.Queues) *metrics {
 	m := &metrics{registry: prometheus.NewRegistry(), events: map[string]*prometheus.CounterVec{}}
 	m.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), depths{queues})
 	with := promauto.With(m.registry)

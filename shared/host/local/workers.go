@@ -2,101 +2,79 @@ package local
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
+	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"feedme/shared/pipeline/jobs"
 	"feedme/shared/store/queue"
-	queuebolt "feedme/shared/store/queue/bolt"
+	"feedme/shared/store/queue/memory"
 )
 
-// workers is how many of a queue's messages are handled at once. Polls and deliveries mostly wait on
-// the network, and must not wait on each other; decisions and training use the processor.
-var workers = map[queue.Name]int{queue.Poll: 32, queue.Classify: 8, queue.Deliver: 512, queue.Train: 2}
-
-// stepTimeout ends a step that hangs, as Lambda would.
-const stepTimeout = 5 * time.Minute
+const (
+	schedulePeriod = 2 * time.Second
+	sweepPeriod    = 10 * time.Minute
+	// stepTimeout ends a step that hangs, as Lambda would.
+	stepTimeout = 5 * time.Minute
+)
 
 // startWorkers takes new work until ctx ends, and does it under work.
-func (s *Server) startWorkers(ctx, work context.Context, group *errgroup.Group) {
+func (s *Server) startWorkers(ctx, work context.Context, running *sync.WaitGroup) {
 	for _, name := range queue.Names {
-		group.Go(func() error { return s.consume(ctx, work, name) })
+		running.Go(func() { s.consume(ctx, work, name, running) })
 	}
-	group.Go(func() error {
-		s.try(ctx, "resume", s.Pipeline.Jobs.Resume)
-		return s.every(ctx, 2*time.Second, "schedule", s.Pipeline.Schedule)
-	})
-	group.Go(func() error {
-		return s.every(ctx, 10*time.Minute, "sweep", func(ctx context.Context) error {
-			_, err := s.table.Sweep(ctx)
-			return err
-		})
-	})
-	// Wakes are not filed as jobs, so nothing else would repeat those that died while the disk was full.
-	group.Go(func() error {
-		return s.every(ctx, time.Hour, "resend", func(ctx context.Context) error {
-			_, err := s.queues.Resend(ctx, queue.Deliver)
-			return err
-		})
-	})
+	running.Go(func() { s.every(ctx, schedulePeriod, "schedule", s.Pipeline.Schedule) })
+	running.Go(func() { s.every(ctx, sweepPeriod, "sweep", s.sweep) })
 }
 
-func (s *Server) consume(ctx, work context.Context, name queue.Name) error {
-	var running errgroup.Group
-	running.SetLimit(workers[name])
+// consume gives each message a goroutine. The queue decides how many run at once, and whose.
+func (s *Server) consume(ctx, work context.Context, name queue.Name, running *sync.WaitGroup) {
 	for {
 		message, err := s.queues.Receive(ctx, name)
 		if err != nil {
-			_ = running.Wait() // they return no errors
-			if ctx.Err() != nil {
-				return nil
-			}
-			return err
+			return
 		}
-		running.Go(func() error {
-			s.handle(work, message)
-			return nil
-		})
+		running.Go(func() { s.handle(work, message) })
 	}
 }
 
-func (s *Server) handle(ctx context.Context, message queuebolt.Received) {
-	done := s.try(ctx, string(message.Queue), func(ctx context.Context) error { return s.Pipeline.Handle(ctx, message.Queue, message.Body) })
-	if done {
+func (s *Server) handle(ctx context.Context, message memory.Received) {
+	succeeded := s.runStep(ctx, string(message.Queue), func(ctx context.Context) error {
+		return s.Pipeline.Handle(ctx, message.Queue, message.Body)
+	})
+	if succeeded {
 		s.queues.Done(message)
-	} else if ctx.Err() == nil { // a stop is not the message's fault
-		s.try(ctx, "requeue", func(context.Context) error { return s.queues.Fail(message) })
+	} else {
+		s.queues.Fail(message)
 	}
 }
 
-func (s *Server) every(ctx context.Context, period time.Duration, step string, run func(context.Context) error) error {
-	for tick := time.Tick(period); ; {
-		s.try(ctx, step, run)
+func (s *Server) sweep(ctx context.Context) error {
+	_, err := s.table.Sweep(ctx)
+	return err
+}
+
+// every runs a step at once, and then in each period until ctx ends.
+func (s *Server) every(ctx context.Context, period time.Duration, step string, run func(context.Context) error) {
+	ticks := time.Tick(period)
+	for {
+		s.runStep(ctx, step, run)
 		select {
 		case <-ctx.Done():
-			return nil
-		case <-tick:
+			return
+		case <-ticks:
 		}
 	}
 }
 
-// try runs a step and logs its failure. A panic fails the one message, not the server.
-func (s *Server) try(ctx context.Context, step string, run func(context.Context) error) (done bool) {
+// runStep runs a step, logs its failure, and reports whether it succeeded.
+func (s *Server) runStep(ctx context.Context, step string, run func(context.Context) error) bool {
 	limited, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
-	var err error
 	began := time.Now()
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-		if done = err == nil; !done && ctx.Err() == nil {
-			s.log.Error("a step failed and will be tried again", "step", step, "error", err)
-		}
-		s.metrics.stepEnded(step, done, time.Since(began).Seconds())
-	}()
-	err = run(limited)
-	return
+	err := jobs.Recovering(func() error { return run(limited) })
+	if err != nil && ctx.Err() == nil { // a stop is not the step's fault
+		s.log.Error("a step failed and will be tried again", "step", step, "error", err)
+	}
+	s.metrics.stepEnded(step, err == nil, time.Since(began).Seconds())
+	return err == nil
 }

@@ -3,14 +3,14 @@ package onlambda
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
-	"runtime/debug"
+	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/aws/aws-lambda-go/events"
+
+	"feedme/shared/pipeline/jobs"
 )
 
 const (
@@ -24,66 +24,68 @@ const (
 // BatchHandler takes messages from SQS and names those that must come again.
 type BatchHandler func(context.Context, events.SQSEvent) (events.SQSEventResponse, error)
 
+// Step handles the body of one message.
+type Step func(ctx context.Context, body []byte) error
+
 // Batches runs a step on all of a batch at once, so that a slow message delays no other. The messages
 // of a FIFO group run in order, and stop at the first failure.
-func Batches(log *slog.Logger, step func(ctx context.Context, body []byte) error) BatchHandler {
+func Batches(log *slog.Logger, step Step) BatchHandler {
 	return func(ctx context.Context, event events.SQSEvent) (events.SQSEventResponse, error) {
-		working, stop := before(ctx, windDown)
-		defer stop()
-		waiting, finish := before(ctx, lastCall)
-		defer finish()
+		working, stopWorking := before(ctx, windDown)
+		defer stopWorking()
+		waiting, stopWaiting := before(ctx, lastCall)
+		defer stopWaiting()
 
-		done := make([]atomic.Bool, len(event.Records))
-		var wg sync.WaitGroup
-		for _, lane := range lanes(event.Records) {
-			wg.Go(func() {
-				for _, i := range lane {
-					m := event.Records[i]
-					if err := safely(working, step, m.Body); err != nil {
-						log.Error("a message failed", "id", m.MessageId, "attempt", m.Attributes["ApproximateReceiveCount"], "error", err)
-						return
-					}
-					done[i].Store(true)
-				}
-			})
+		var done sync.Map // the ids of the messages that succeeded
+		var running sync.WaitGroup
+		for _, sequence := range sequences(event.Records) {
+			running.Go(func() { runInOrder(working, log, step, sequence, &done) })
 		}
-		go func() { wg.Wait(); finish() }()
-		if <-waiting.Done(); errors.Is(waiting.Err(), context.DeadlineExceeded) {
+		go func() {
+			running.Wait()
+			stopWaiting()
+		}()
+		<-waiting.Done()
+		if errors.Is(waiting.Err(), context.DeadlineExceeded) {
 			log.Error("a step did not stop in time")
 		}
 
-		response := events.SQSEventResponse{BatchItemFailures: []events.SQSBatchItemFailure{}}
-		for i, m := range event.Records {
-			if !done[i].Load() {
-				response.BatchItemFailures = append(response.BatchItemFailures, events.SQSBatchItemFailure{ItemIdentifier: m.MessageId})
+		failures := []events.SQSBatchItemFailure{}
+		for _, m := range event.Records {
+			if _, succeeded := done.Load(m.MessageId); !succeeded {
+				failures = append(failures, events.SQSBatchItemFailure{ItemIdentifier: m.MessageId})
 			}
 		}
-		return response, nil
+		return events.SQSEventResponse{BatchItemFailures: failures}, nil
 	}
 }
 
-// lanes lists the positions of each FIFO group's messages. Any other message has a lane to itself.
-func lanes(messages []events.SQSMessage) map[string][]int {
-	lanes := map[string][]int{}
-	for i, m := range messages {
-		lane := m.Attributes["MessageGroupId"]
-		if lane == "" {
-			lane = fmt.Sprint(" ", i) // no group has a space
+// sequences gathers each FIFO group's messages. Any other message is a sequence by itself: on a standard
+// queue, a group id names only the team.
+func sequences(messages []events.SQSMessage) map[string][]events.SQSMessage {
+	all := map[string][]events.SQSMessage{}
+	for _, m := range messages {
+		name := m.MessageId
+		if strings.HasSuffix(m.EventSourceARN, ".fifo") {
+			name = m.Attributes["MessageGroupId"]
 		}
-		lanes[lane] = append(lanes[lane], i)
+		all[name] = append(all[name], m)
 	}
-	return lanes
+	return all
 }
 
-// safely keeps one message's panic from failing the others.
-func safely(ctx context.Context, step func(context.Context, []byte) error, body string) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+// runInOrder handles messages until one fails, and notes those that succeed.
+func runInOrder(ctx context.Context, log *slog.Logger, step Step, messages []events.SQSMessage, done *sync.Map) {
+	for _, m := range messages {
+		err := ctx.Err()
+		if err == nil {
+			err = jobs.Recovering(func() error { return step(ctx, []byte(m.Body)) })
 		}
-	}()
-	if err := ctx.Err(); err != nil {
-		return err
+		if err != nil {
+			attempt := m.Attributes["ApproximateReceiveCount"]
+			log.Error("a message failed", "id", m.MessageId, "attempt", attempt, "error", err)
+			return
+		}
+		done.Store(m.MessageId, true)
 	}
-	return step(ctx, []byte(body))
 }

@@ -20,11 +20,16 @@ import (
 
 var quiet = slog.New(slog.DiscardHandler)
 
-// batch takes messages spelled "id body" or "id body group".
+// batch takes messages spelled "id body" or "id body group" or "id body group fifo".
 func batch(messages ...string) (event events.SQSEvent) {
 	for _, m := range messages {
-		f := append(strings.Fields(m), "")
-		event.Records = append(event.Records, events.SQSMessage{MessageId: f[0], Body: f[1], Attributes: map[string]string{"MessageGroupId": f[2]}})
+		f := append(strings.Fields(m), "", "")
+		event.Records = append(event.Records, events.SQSMessage{
+			MessageId:      f[0],
+			Body:           f[1],
+			Attributes:     map[string]string{"MessageGroupId": f[2]},
+			EventSourceARN: "arn:aws:sqs:us-east-1:1:queue." + f[3],
+		})
 	}
 	return event
 }
@@ -55,8 +60,9 @@ func TestBatches(t *testing.T) {
 	}{
 		{"messages run at once", batch("a slow", "b slow", "c ok"), "", 10 * time.Second},
 		{"a failure is its own", batch("a fail", "b ok", "c panic"), "ac", 0},
-		{"a group runs in turn", batch("a slow g", "b slow g", "c slow h"), "", 20 * time.Second},
-		{"a failure holds up only its group", batch("a ok g", "b fail g", "c ok h", "d ok g"), "bd", 0},
+		{"so do a team's on a fair queue", batch("a slow g", "b slow g"), "", 10 * time.Second},
+		{"a group runs in turn", batch("a slow g fifo", "b slow g fifo", "c slow h fifo"), "", 20 * time.Second},
+		{"a failure holds up only its group", batch("a ok g fifo", "b fail g fifo", "c ok h fifo", "d ok g fifo"), "bd", 0},
 		{"steps are stopped before the deadline", batch("a endless", "b ok"), "a", time.Minute - windDown},
 		{"a step that will not stop is left behind", batch("a deaf", "b ok"), "a", time.Minute - lastCall},
 	} {

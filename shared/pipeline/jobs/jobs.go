@@ -116,8 +116,10 @@ func (d *Dispatcher) SendAfter(ctx context.Context, delay time.Duration, jobs ..
 		if err != nil {
 			return fmt.Errorf("encoding a job: %w", err)
 		}
-		name, group := route(job)
-		messages[name] = append(messages[name], queue.Message{Body: body, Delay: delay, Group: group})
+		name, message := route(job)
+		message.Body = body
+		message.Delay = delay
+		messages[name] = append(messages[name], message)
 	}
 	for _, name := range queue.Names {
 		if len(messages[name]) == 0 {
@@ -128,18 +130,4 @@ func (d *Dispatcher) SendAfter(ctx context.Context, delay time.Duration, jobs ..
 		}
 	}
 	return nil
-}
-
-// route returns a job's queue, and its group within that queue.
-func route(job domain.Job) (name queue.Name, group string) {
-	switch {
-	case job.Batch != nil:
-		return queue.Classify, ""
-	case job.Wake != nil:
-		return queue.Deliver, ""
-	case job.Training != nil:
-		return queue.Train, job.Training.Team
-	default:
-		return queue.Poll, ""
-	}
 }

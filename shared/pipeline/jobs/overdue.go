@@ -7,13 +7,21 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/store/queue"
 )
 
 const jobsPerPage = 200
 
+// LogStalled is logged when work has gone undone for over half an hour. On AWS it raises an alarm.
+const LogStalled = "work is long overdue"
+
+// stalledSends is how often a job has been sent by then: its timeouts were 5, 10 and 20 minutes.
+const stalledSends = 3
+
 // SendDue sends the filed jobs whose wait has ended, and those that were sent and never finished.
 func (d *Dispatcher) SendDue(ctx context.Context) error {
 	return d.eachPage(ctx, d.Now(), func(jobs []domain.Job) error {
+		d.logStalled(jobs)
 		// They are filed again under new ids, due later, before the old ids are forgotten.
 		if err := d.Submit(ctx, jobs...); err != nil {
 			return err
@@ -22,8 +30,21 @@ func (d *Dispatcher) SendDue(ctx context.Context) error {
 	})
 }
 
+func (d *Dispatcher) logStalled(jobs []domain.Job) {
+	stalled := map[queue.Name]int{}
+	for _, job := range jobs {
+		if job.Sends >= stalledSends {
+			name, _ := route(job)
+			stalled[name]++
+		}
+	}
+	for name, count := range stalled {
+		d.Log.Error(LogStalled, "queue", name, "count", count)
+	}
+}
+
 // Resume sends at once all work that was started and not finished, without waiting until it is overdue.
-// It is for a restart, where a job may have been filed but not sent, and for a restored table.
+// It is for a restart, which has emptied the queues.
 func (d *Dispatcher) Resume(ctx context.Context) error {
 	return d.eachPage(ctx, d.Now().AddDate(1, 0, 0), func(jobs []domain.Job) error {
 		started := slices.DeleteFunc(jobs, func(job domain.Job) bool { return job.Sends == 0 })

@@ -7,7 +7,8 @@ import (
 	"time"
 )
 
-const maxGroupBytes = 128
+// maxGroupBytes leaves room, within the 128 that SQS allows, to mark a group as urgent.
+const maxGroupBytes = 120
 
 // Escape spells a JSON document in the characters that SQS accepts. The others can occur only inside
 // strings, where an escape means the same. Bytes that are not UTF-8 become U+FFFD, as in any JSON reader.
@@ -42,12 +43,17 @@ func Check(to Name, messages ...Message) error {
 			return fmt.Errorf("%w: a delay of %s is over %s", ErrLimit, m.Delay, MaxDelay)
 		case to == Train && m.Delay > 0:
 			return fmt.Errorf("%w: %s takes no delay", ErrLimit, to)
-		case to == Train && (m.Group == "" || len(m.Group) > maxGroupBytes || strings.ContainsFunc(m.Group, unprintable)):
-			return fmt.Errorf("%w: %s needs a group of 1 to %d ASCII letters, digits or punctuation", ErrLimit, to, maxGroupBytes)
+		case to == Train && m.Group == "":
+			return fmt.Errorf("%w: %s needs a group", ErrLimit, to)
+		case len(m.Group) > maxGroupBytes || strings.ContainsFunc(m.Group, unprintable):
+			return fmt.Errorf("%w: a group is at most %d ASCII letters, digits or punctuation", ErrLimit, maxGroupBytes)
 		}
 	}
 	return nil
 }
 
 // DelaySeconds is the delay as SQS takes it.
-func (m Message) DelaySeconds() int32 { return int32(max(0, (m.Delay+time.Second-1)/time.Second)) }
+func (m Message) DelaySeconds() int32 {
+	roundedUp := (m.Delay + time.Second - 1) / time.Second
+	return int32(max(0, roundedUp))
+}

@@ -1,4 +1,7 @@
-// Package queue is SQS's model cut to what FeedMe uses. Its adapters are bolt and sqs.
+// Package queue is SQS's model cut to what FeedMe uses.
+//
+// A queue only makes work prompt, and may lose a message: the table holds whatever must be done. The
+// adapters are sqs, and memory for one process. Both pass the suite in queuetest.
 package queue
 
 import (
@@ -38,14 +41,19 @@ type Message struct {
 	Body []byte
 	// Delay hides the message for a while, rounded up to a second. Train takes none.
 	Delay time.Duration
-	// Group is required on Train, where a group's messages are handled one at a time, in order.
-	// Equal messages are all kept.
+	// Group names the team whose work this is. Groups share the workers fairly, so that one team's flood
+	// does not delay another's alerts. On Train it is required, and a group's messages are handled one at
+	// a time, in order.
 	Group string
+	// Urgent keeps the message from waiting behind ordinary ones, even those of its own group.
+	Urgent bool
+	// Lane divides a group further, by source. Only the memory adapter can use it.
+	Lane string
 }
 
 // Sender is all that the steps need.
 type Sender interface {
-	// Send stores any number of messages durably. After an error, some may have been sent.
+	// Send takes any number of messages. After an error, some may have been sent.
 	Send(ctx context.Context, to Name, messages ...Message) error
 }
 

@@ -30,11 +30,12 @@ type script struct {
 	// calls has each request's action and message bodies.
 	calls    []string
 	dedupIDs []string
+	groups   []string
 }
 
 func (s *script) Do(r *http.Request) (*http.Response, error) {
 	var in struct {
-		Entries []struct{ MessageBody, MessageDeduplicationID string }
+		Entries []struct{ MessageBody, MessageDeduplicationID, MessageGroupID string }
 	}
 	if err := json.NewDecoder(r.Body).Decode(&in); err != nil {
 		return nil, err
@@ -43,6 +44,7 @@ func (s *script) Do(r *http.Request) (*http.Response, error) {
 	for _, e := range in.Entries {
 		call += " " + e.MessageBody
 		s.dedupIDs = append(s.dedupIDs, e.MessageDeduplicationID)
+		s.groups = append(s.groups, e.MessageGroupID)
 	}
 	reply := s.replies[min(len(s.calls), len(s.replies)-1)]
 	s.calls = append(s.calls, strings.TrimPrefix(call, "SendMessageBatch "))
@@ -95,6 +97,18 @@ func TestOnlyRetriesShareADeduplicationID(t *testing.T) {
 		err := q.Send(t.Context(), queue.Train, messages("1", "1")...)
 		if ids := s.dedupIDs; err != nil || len(ids) != 3 || ids[0] != ids[1] || ids[1] == ids[2] {
 			t.Errorf("got ids %v (%v)", ids, err)
+		}
+	})
+}
+
+func TestATeamAndItsUrgentWorkAreTenantsOfAFairQueue(t *testing.T) {
+	run(t, []string{"{}"}, func(t *testing.T, q *sqs.Queues, s *script) {
+		sent := messages("1", "2", "3")
+		sent[1].Urgent = true
+		sent[2].Group = ""
+		err := q.Send(t.Context(), queue.Poll, sent...)
+		if got := strings.Join(s.groups, "|"); err != nil || got != "g|g/urgent|" {
+			t.Errorf("the groups are %q (%v)", got, err)
 		}
 	})
 }

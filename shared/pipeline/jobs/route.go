@@ -1,0 +1,31 @@
+package jobs
+
+import (
+	"slices"
+
+	"feedme/shared/domain"
+	"feedme/shared/store/queue"
+)
+
+// route returns a job's queue, and a message that says whose work it is, for the queue to share its workers by.
+func route(job domain.Job) (queue.Name, queue.Message) {
+	switch {
+	case job.Batch != nil:
+		return queue.Classify, queue.Message{Group: job.Batch.Team, Lane: job.Batch.Source, Urgent: job.Batch.Operational}
+	case job.Wake != nil:
+		return queue.Deliver, queue.Message{Group: job.Wake.Team}
+	case job.Training != nil:
+		return queue.Train, queue.Message{Group: job.Training.Team}
+	default:
+		return queue.Poll, queue.Message{Group: soleTeam(job.Feeds)}
+	}
+}
+
+// soleTeam returns the team that all of the feeds belong to, or "" if there is no one such team.
+func soleTeam(feeds []domain.FeedRef) string {
+	otherTeam := func(feed domain.FeedRef) bool { return feed.Team != feeds[0].Team }
+	if len(feeds) == 0 || slices.ContainsFunc(feeds, otherTeam) {
+		return ""
+	}
+	return feeds[0].Team
+}
