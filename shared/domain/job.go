@@ -11,6 +11,8 @@ type Job struct {
 	ID string `json:"id,omitempty" cbor:"id,omitempty"`
 	// Sends counts how often a filed job was put on its queue.
 	Sends int `json:"sends,omitempty" cbor:"sends,omitempty"`
+	// Deferrals counts how often the polls of Feeds were put off because their host was busy.
+	Deferrals int `json:"deferrals,omitempty" cbor:"deferrals,omitempty"`
 
 	Feeds    []FeedRef `json:"feeds,omitempty" cbor:"feeds,omitempty"`
 	Batch    *Batch    `json:"batch,omitempty" cbor:"batch,omitempty"`

@@ -35,6 +35,17 @@ type Source struct {
 	URL string `cbor:"URL,omitempty"`
 	// Owner is set on a private feed, which nobody else can see.
 	Owner string `cbor:"Owner,omitempty"`
+	// Open says that teammates may learn the whole of a shared feed's address, with its query.
+	Open bool `cbor:"Open,omitempty"`
+	// Readdressed says that a user has changed the feed's address or its owner, so that its first address no
+	// longer leads to it.
+	Readdressed bool `cbor:"Readdressed,omitempty"`
+	// UserAgent, if set, replaces FeedMe's own.
+	UserAgent string `cbor:"UserAgent,omitempty"`
+	// Imported is when the feed was added, if it was added without being fetched.
+	Imported time.Time `cbor:"Imported,omitzero"`
+	// Warned are the users who have been told of the feed's present failure.
+	Warned []string `cbor:"Warned,omitempty"`
 	// Headers carry a private feed's credentials, basic auth included.
 	Headers map[string]string `cbor:"Headers,omitempty"`
 	// Interval is the minutes between polls that a user asked for. Zero leaves it to FeedMe.
@@ -58,7 +69,7 @@ type PollState struct {
 	FailingSince time.Time `cbor:"FailingSince,omitzero"`
 	Error        string    `cbor:"Error,omitempty"`
 	NotBefore    time.Time `cbor:"NotBefore,omitzero"`
-	// Noticed is set once the subscribers were told that the feed is failing.
+	// Noticed is set once every subscriber was told that the feed is failing.
 	Noticed bool `cbor:"Noticed,omitempty"`
 	// Gone is set by a 410. Only a refresh by hand tries again.
 	Gone bool `cbor:"Gone,omitempty"`
@@ -125,6 +136,8 @@ type Subscription struct {
 	// Edits asks for an alert when an entry changes, as status pages do.
 	Edits      bool      `cbor:"Edits,omitempty"`
 	MutedUntil time.Time `cbor:"MutedUntil,omitzero"`
+	// WarnAfter is the minutes that the feed may fail before the user is told. Zero means a day.
+	WarnAfter int `cbor:"WarnAfter,omitempty"`
 }
 
 // Subscribers returns the user of each subscription.

@@ -138,7 +138,7 @@ func (p *Pipeline) Handle(ctx context.Context, from queue.Name, body []byte) err
 func (p *Pipeline) dispatch(ctx context.Context, from queue.Name, job domain.Job) error {
 	switch {
 	case from == queue.Poll && job.Feeds != nil:
-		return p.Ingest.Poll(ctx, job.Feeds)
+		return p.Ingest.Poll(ctx, job)
 	case from == queue.Classify && job.Batch != nil:
 		return p.Classify.Classify(ctx, *job.Batch)
 	case from == queue.Deliver && job.Wake != nil:

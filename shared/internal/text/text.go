@@ -8,25 +8,39 @@ import (
 
 	"github.com/clipperhouse/uax29/v2/words"
 	"golang.org/x/text/cases"
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
 )
 
 // Line makes s one line of valid UTF-8: runs of white space become one space, and control
-// characters, which could drive a terminal or reverse the text around them, are dropped.
+// characters, which could drive a terminal or reverse the text around them, are dropped. A byte that is not
+// UTF-8 shows as U+FFFD. As in HTML, U+0080 to U+009F are read as the characters of Windows-1252.
 func Line(s string) string {
 	if isASCIILine(s) {
 		return s
 	}
 	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
+		if r >= 0x80 && r <= 0x9F {
+			return windows1252(byte(r))
+		}
 		switch {
 		case unicode.IsSpace(r):
 			return ' '
-		case unicode.IsControl(r), r == utf8.RuneError, r == 0xFEFF, r == 0xFFFE, r == 0xFFFF,
+		case unicode.IsControl(r), r == 0xFEFF, r == 0xFFFE, r == 0xFFFF,
 			r >= 0x202A && r <= 0x202E, r >= 0x2066 && r <= 0x2069:
 			return -1
 		}
 		return r
 	}, s)), " ")
+}
+
+// windows1252 returns the character for a byte, or -1 for one of the five bytes that have none.
+func windows1252(b byte) rune {
+	r := charmap.Windows1252.DecodeByte(b)
+	if r == utf8.RuneError || unicode.IsControl(r) {
+		return -1
+	}
+	return r
 }
 
 func isASCIILine(s string) bool {

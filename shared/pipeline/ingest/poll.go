@@ -25,7 +25,8 @@ const (
 )
 
 // Poll fetches feeds side by side, so that a slow one delays no other.
-func (s *Step) Poll(ctx context.Context, feeds []domain.FeedRef) error {
+func (s *Step) Poll(ctx context.Context, job domain.Job) error {
+	feeds := job.Feeds
 	// A source that lags a moment costs at worst a needless fetch, since whatever changes it reads it afresh.
 	sources, err := s.Store.SourcesByID(ctx, table.Eventual, feeds)
 	if err == nil && len(sources) < len(feeds) { // some may have only just been added

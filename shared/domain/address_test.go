@@ -1,0 +1,26 @@
+package domain
+
+import "testing"
+
+func TestWhichQueriesMayHoldAKey(t *testing.T) {
+	for query, want := range map[string]bool{
+		"":                                     false,
+		"?":                                    false,
+		"?channel_id=UC_x5XG1OV2P6uZZ5FSM9Ttw": false,
+		"?q=heat+pumps&hl=en-GB&ceid=GB:en":    false,
+		"?search_query=cat:cs.LG&sortBy=date&max_results=100": false,
+		"?feed=rss2&utm_source=site":                          false,
+		"?token=abc":                                          true,
+		"?q=go&key=1":                                         true,
+		"?q=go;auth=1":                                        true,
+		"?id=52":                                              true,
+		"?9f8e7d6c":                                           true,
+		"?feed=0a1b2c3d4e5f60718293":                          true,
+		"?t=123e4567-e89b-12d3-a456-426614174000":             true,
+		"?s=kQwErTzUiOpAsDfG":                                 true,
+	} {
+		if got := MayHoldKey("https://example.org/feed" + query); got != want {
+			t.Errorf("%q: got %v", query, got)
+		}
+	}
+}
