@@ -49,6 +49,9 @@ func (a *api) problem(ctx context.Context, route string, err error) *wire.Proble
 	if kind, ok := domain.RefusalOf(err); ok {
 		return newProblem(wire.Statuses[kind], kind, err.Error())
 	}
+	if errors.Is(err, errCrowdedOut) { // strangers must not be able to fill the log
+		return newProblem(http.StatusServiceUnavailable, "", "FeedMe is too busy to read this; send it again")
+	}
 	if !errors.Is(ctx.Err(), context.Canceled) {
 		a.log.Error("a request failed", "route", route, "error", err)
 	}

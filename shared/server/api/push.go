@@ -8,11 +8,14 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/service"
+	"feedme/shared/source/inbound"
 	"feedme/shared/wire"
 )
 
 func (a *api) pushRoutes() {
-	pushing := handleRaw(a, a.push, route{
+	unverified := &uploads{}
+	push := func(w http.ResponseWriter, r *http.Request, _ service.Caller) error { return a.push(w, r, unverified) }
+	pushing := handleRaw(a, push, route{
 		pattern: "POST /v1/inboxes/{id}/alerts", summary: "Push alerts", access: anyone,
 	})
 	pushing.Description = "Takes the inbox's token: " +
@@ -44,10 +47,13 @@ func (a *api) pushRoutes() {
 	sending.Responses["202"] = pushing.Responses["202"]
 }
 
-func (a *api) push(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
+func (a *api) push(w http.ResponseWriter, r *http.Request, unverified *uploads) error {
 	_, password, _ := r.BasicAuth()
 	secret := cmp.Or(bearer(r), password, r.URL.Query().Get("token"))
 	pushed, err := a.service.Push(r.Context(), r.PathValue("id"), secret, r.Header, func() ([]byte, error) {
+		if inbound.IsGitHub(r.Header) { // its credential may be a signature of the body
+			return unverified.read(w, r, domain.MaxWebhookBytes)
+		}
 		return readBody(w, r, domain.MaxWebhookBytes) // inbound holds other senders to less
 	})
 	if err != nil {

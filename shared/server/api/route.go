@@ -24,6 +24,9 @@ type route struct {
 	status int
 }
 
+// maxAnonymousBodyBytes bounds the JSON that is read before its sender is known.
+const maxAnonymousBodyBytes = 4 << 10
+
 var needsToken = []map[string][]string{{"token": {}}}
 
 func (r route) operation() huma.Operation {
@@ -38,7 +41,9 @@ func (r route) operation() huma.Operation {
 		Tags:          []string{subject},
 		DefaultStatus: r.status,
 	}
-	if r.access != anyone {
+	if r.access == anyone {
+		op.MaxBodyBytes = maxAnonymousBodyBytes
+	} else {
 		op.Security = needsToken
 	}
 	return op

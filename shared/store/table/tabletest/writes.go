@@ -2,6 +2,7 @@ package tabletest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -145,7 +146,11 @@ func concurrentAdditions(f *fixture) {
 	for i := range racers {
 		wg.Go(func() {
 			cond := []table.Condition{table.Absent, 7}[i%2]
-			results[i] = f.table.Transact(f.Context(), add("sum", counts{"n": 1}), put(fmt.Sprint(i), 1, cond))
+			// Any adapter may turn a racer away. It has then written nothing, as the sum will show.
+			results[i] = table.ErrContended
+			for errors.Is(results[i], table.ErrContended) {
+				results[i] = f.table.Transact(f.Context(), add("sum", counts{"n": 1}), put(fmt.Sprint(i), 1, cond))
+			}
 		})
 	}
 	wg.Wait()
