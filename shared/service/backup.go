@@ -3,17 +3,17 @@ package service
 import (
 	"context"
 
-	"feedme/shared/store"
+	"feedme/shared/service/backup"
 	"feedme/shared/wire"
 )
 
 // Records returns a page of the stored records, secrets included, for the operator.
-func (s *Service) Records(ctx context.Context, want store.Selection) (store.Excerpt, error) {
-	return s.store.Export(ctx, want)
+func (s *Service) Records(ctx context.Context, want wire.Selection) (wire.Excerpt, error) {
+	return backup.Export(ctx, s.store, want, s.now)
 }
 
 // Restore stores a page of a backup in a deployment that is not in use, for the operator.
-func (s *Service) Restore(ctx context.Context, page store.BackupPage) (wire.Restored, error) {
-	next, err := s.store.Restore(ctx, page)
+func (s *Service) Restore(ctx context.Context, page wire.BackupPage) (wire.Restored, error) {
+	next, err := backup.Import(ctx, s.store, page)
 	return wire.Restored{Next: next}, err
 }

@@ -78,11 +78,11 @@ func (s *Store) Migrate(ctx context.Context) (ready bool, err error) {
 		if !progress.Exists() || s.now().Before(progress.Value.SecondPass) {
 			return true, nil
 		}
-		restore, err := lookup[restoration](ctx, s, restoreKey)
+		restore, err := s.Restoration(ctx)
 		if err != nil {
-			return false, fmt.Errorf("reading the restore's progress: %w", err)
+			return false, err
 		}
-		if restore.Value.unfinished() {
+		if restore.Value.Unfinished() {
 			return false, nil
 		}
 		// A conflict means that another process is migrating too. Go on from where that one has come.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/store/table"
 	"feedme/shared/store/table/bolt"
 )
 
@@ -50,14 +51,14 @@ func (d *oldData) visit(id string) error {
 	return nil
 }
 
-func (d *oldData) records() (records []Record) {
+func (d *oldData) records() (records []table.Write) {
 	for _, team := range []string{"a", "b"} {
-		records = append(records, recordOf(put(in(teamList, team), team).Item))
+		records = append(records, put(in(teamList, team), team))
 		for i := range recordsPerTeam {
 			user := domain.User{ID: fmt.Sprintf("%s-user%02d", team, i)}
 			source := domain.Source{ID: fmt.Sprintf("%s-source%02d", team, i)}
-			records = append(records, recordOf(put(userKey(team, user.ID), user).Item))
-			records = append(records, recordOf(put(sourceKey(team, source.ID), source).Item))
+			records = append(records, put(userKey(team, user.ID), user))
+			records = append(records, put(sourceKey(team, source.ID), source))
 		}
 	}
 	return records
@@ -72,7 +73,7 @@ func (d *oldData) expectAllVisited(t *testing.T) {
 
 func TestAnInterruptedUpgradeGoesOnWhereItStopped(t *testing.T) {
 	d := newOldData(t)
-	writes := append(BackupPage{Records: d.records()}.writes(), put(formatKey, 1))
+	writes := append(d.records(), put(formatKey, 1))
 	Must(d.store.table.Write(t.Context(), writes...))
 
 	d.failAt = "b-source30"
@@ -104,10 +105,17 @@ func TestAnOlderBackupIsMigratedOnceItIsWhole(t *testing.T) {
 	if err := d.store.CheckFormat(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	Must(d.store.Restore(t.Context(), BackupPage{Format: 1, Backup: "old", Records: d.records()}))
+	claim := Claim{Backup: "old", Format: 1, Vacant: func() (string, error) { return "", nil }}
+	progress := Must(d.store.BeginRestore(t.Context(), Versioned[Restoration]{}, claim))
+	if err := d.store.RestorePage(t.Context(), progress, itemsOf(d.records()), false); err != nil {
+		t.Fatal(err)
+	}
 	if ready := Must(d.store.Migrate(t.Context())); ready || len(d.visits) > 0 {
 		t.Errorf("half a backup is ready (%v) or migrated (%d records)", ready, len(d.visits))
 	}
-	Must(d.store.Restore(t.Context(), BackupPage{Format: 1, Backup: "old", Number: 1, Last: true}))
+	if err := d.store.RestorePage(t.Context(), Must(d.store.Restoration(t.Context())), nil, true); err != nil {
+		t.Fatal(err)
+	}
+	Must(d.store.Migrate(t.Context()))
 	d.expectAllVisited(t)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"feedme/shared/service"
-	"feedme/shared/store"
+	"feedme/shared/service/backup"
 	"feedme/shared/wire"
 )
 
@@ -19,11 +19,11 @@ func (a *api) backupRoutes() {
 	restoring := handleRaw(a, a.restore, route{
 		pattern: "POST /v1/restore", summary: "Restore a page of a backup", access: operatorOnly,
 	})
-	restoring.RequestBody = &huma.RequestBody{Required: true, Content: content[store.BackupPage](a, jsonType)}
+	restoring.RequestBody = &huma.RequestBody{Required: true, Content: content[wire.BackupPage](a, jsonType)}
 	restoring.Responses["200"] = jsonResponse[wire.Restored](a, "OK")
 }
 
-func (a *api) readRecords(ctx context.Context, _ service.Caller, in *store.Selection) (store.Excerpt, error) {
+func (a *api) readRecords(ctx context.Context, _ service.Caller, in *wire.Selection) (wire.Excerpt, error) {
 	return a.service.Records(ctx, *in)
 }
 
@@ -32,7 +32,7 @@ func (a *api) restore(w http.ResponseWriter, r *http.Request, _ service.Caller) 
 	if err != nil {
 		return err
 	}
-	page, err := store.ReadBackupPage(data)
+	page, err := backup.ReadPage(data)
 	if err != nil {
 		return err
 	}

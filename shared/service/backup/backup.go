@@ -1,7 +1,11 @@
-// Package backup copies a deployment to a file and back, and checks its counts. It runs in the operator's
-// program and works through the API, a page at a time, so it is the same for both deployments.
+// Package backup copies a deployment to a file and back, and checks its counts.
 //
-// A backup is gzipped JSON Lines, with one store.BackupPage on each line.
+// Write, Restore and Check run in the operator's program and work through the API, a page at a time, so they are
+// the same for both deployments. Export and Import are the deployment's ends of those two calls. Start at
+// snapshot.go for how a copy is made whole while the deployment is at work. What becomes of each kind of record
+// is listed in store/kinds.go.
+//
+// A backup is gzipped JSON Lines, with one wire.BackupPage on each line.
 package backup
 
 import (
@@ -16,24 +20,20 @@ import (
 	"os"
 	"path/filepath"
 
-	"feedme/shared/domain"
-	"feedme/shared/filter"
-	"feedme/shared/store"
 	"feedme/shared/wire"
 )
 
 // Deployment is what the operator's token can do. A *service.Service is one, and so is a Remote.
 type Deployment interface {
-	Records(context.Context, store.Selection) (store.Excerpt, error)
-	Restore(context.Context, store.BackupPage) (wire.Restored, error)
+	Records(context.Context, wire.Selection) (wire.Excerpt, error)
+	Restore(context.Context, wire.BackupPage) (wire.Restored, error)
 }
 
 // Write copies a deployment, which may be serving, and returns how many records it wrote.
 func Write(ctx context.Context, from Deployment, w io.Writer) (records int, err error) {
 	zipped := gzip.NewWriter(w)
 	lines := json.NewEncoder(zipped)
-	count := func(tallies domain.Tallies, r domain.Rating) { filter.Apply(tallies, r, 1) }
-	err = store.Snapshot(ctx, from.Records, count, func(page store.BackupPage) error {
+	err = takeSnapshot(ctx, from, func(page wire.BackupPage) error {
 		records += len(page.Records)
 		return lines.Encode(page)
 	})
@@ -64,7 +64,7 @@ func Save(ctx context.Context, from Deployment, path string) (records int, err e
 // Restore reads a backup through, and only then sends it to a deployment that is not in use. After an
 // interruption it goes on where it stopped. It returns how many records the backup has.
 func Restore(ctx context.Context, to Deployment, file io.ReadSeeker) (records int, err error) {
-	err = eachPage(file, func(page store.BackupPage) error {
+	err = eachPage(file, func(page wire.BackupPage) error {
 		records += len(page.Records)
 		return ctx.Err()
 	})
@@ -74,34 +74,40 @@ func Restore(ctx context.Context, to Deployment, file io.ReadSeeker) (records in
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return 0, fmt.Errorf("a backup is read twice, so it must be a file: %w", err)
 	}
-	var restored wire.Restored
-	return records, eachPage(file, func(page store.BackupPage) (err error) {
-		if page.Number == restored.Next {
-			restored, err = to.Restore(ctx, page)
+	next := 0 // the page that the deployment asks for
+	err = eachPage(file, func(page wire.BackupPage) error {
+		if page.Number == next {
+			restored, err := to.Restore(ctx, page)
+			if err != nil {
+				return err
+			}
+			next = restored.Next
 		}
-		if err == nil && restored.Next <= page.Number {
-			err = errors.New("the deployment has lost pages that it had stored; run the restore again")
+		if next <= page.Number {
+			return errors.New("the deployment has lost pages that it had stored; run the restore again")
 		}
-		return err
+		return nil
 	})
+	return records, err
 }
 
 // eachPage visits a backup's pages, and fails unless they are all there.
-func eachPage(file io.Reader, visit func(store.BackupPage) error) error {
+func eachPage(file io.Reader, visit func(wire.BackupPage) error) error {
 	unzipped, err := gzip.NewReader(file)
 	if err != nil {
 		return fmt.Errorf("this is not a backup as feedme backup writes it, which is gzipped (%w)", err)
 	}
 	lines := bufio.NewScanner(unzipped)
 	lines.Buffer(nil, wire.MaxBackupPageBytes)
-	var previous store.BackupPage
+	var previous wire.BackupPage
 	for number := 0; lines.Scan(); number++ {
-		page, err := store.ReadBackupPage(lines.Bytes())
+		page, err := ReadPage(lines.Bytes())
 		if err != nil {
 			return err
 		}
-		if page.Number != number || previous.Last || number > 0 && page.Backup != previous.Backup {
-			return store.ErrBadBackup
+		sameBackup := number == 0 || page.Backup == previous.Backup
+		if page.Number != number || previous.Last || !sameBackup {
+			return errBadBackup
 		}
 		if err := visit(page); err != nil {
 			return err
@@ -109,7 +115,7 @@ func eachPage(file io.Reader, visit func(store.BackupPage) error) error {
 		previous = page
 	}
 	if lines.Err() != nil || !previous.Last {
-		return store.ErrBadBackup
+		return errBadBackup
 	}
 	return nil
 }

@@ -20,7 +20,6 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
 	"feedme/shared/service/backup"
-	"feedme/shared/store"
 	"feedme/shared/wire"
 )
 
@@ -128,16 +127,16 @@ func TestABackupMovesEverything(t *testing.T) {
 // watched is a deployment whose requests pass through a test.
 type watched struct {
 	backup.Deployment
-	reading  func(store.Selection)
-	restored func(store.BackupPage) error
+	reading  func(wire.Selection)
+	restored func(wire.BackupPage) error
 }
 
-func (w watched) Records(ctx context.Context, want store.Selection) (store.Excerpt, error) {
+func (w watched) Records(ctx context.Context, want wire.Selection) (wire.Excerpt, error) {
 	w.reading(want)
 	return w.Deployment.Records(ctx, want)
 }
 
-func (w watched) Restore(ctx context.Context, page store.BackupPage) (wire.Restored, error) {
+func (w watched) Restore(ctx context.Context, page wire.BackupPage) (wire.Restored, error) {
 	restored, err := w.Deployment.Restore(ctx, page)
 	return restored, errors.Join(err, w.restored(page))
 }
@@ -145,7 +144,7 @@ func (w watched) Restore(ctx context.Context, page store.BackupPage) (wire.Resto
 func TestAnInterruptedRestoreGoesOnWhereItStopped(t *testing.T) {
 	a, to := newTeam(t), fresh(t)
 	file := a.backup()
-	expectRefusal(t, restore(watched{Deployment: remote(to), restored: func(store.BackupPage) error { return io.ErrUnexpectedEOF }}, file), "EOF")
+	expectRefusal(t, restore(watched{Deployment: remote(to), restored: func(wire.BackupPage) error { return io.ErrUnexpectedEOF }}, file), "EOF")
 
 	_, err := to.Service.EnsureFirstUser(t.Context(), "admin") // as a restart would
 	expectRefusal(t, err, "a restore is unfinished")
@@ -224,8 +223,8 @@ func TestABadFileIsRefusedBeforeAnythingIsSent(t *testing.T) {
 func TestAUserDeletedDuringABackupStaysDeleted(t *testing.T) {
 	a, to := newTeam(t), fresh(t)
 	var file bytes.Buffer
-	_, err := backup.Write(t.Context(), watched{Deployment: remote(a.App), reading: func(want store.Selection) {
-		if want.Part == store.Rest && want.Cursor == "" {
+	_, err := backup.Write(t.Context(), watched{Deployment: remote(a.App), reading: func(want wire.Selection) {
+		if want.Part == wire.PartRest && want.Cursor == "" {
 			a.Operator.Do(http.MethodDelete, "/v1/users/Bob", nil) // the erasing waits in the queue
 		}
 	}}, &file)
@@ -241,7 +240,7 @@ func TestSaveIsPrivateAndKeepsTheOldFileUntilItIsWhole(t *testing.T) {
 	path := filepath.Join(folder, "backup.gz")
 	a.Must(os.WriteFile(path, []byte("old"), 0o644))
 	ctx, cancel := context.WithCancel(t.Context())
-	_, err := backup.Save(ctx, watched{Deployment: remote(a), reading: func(store.Selection) { cancel() }}, path)
+	_, err := backup.Save(ctx, watched{Deployment: remote(a), reading: func(wire.Selection) { cancel() }}, path)
 	files, _ := os.ReadDir(folder)
 	if content, _ := os.ReadFile(path); err == nil || string(content) != "old" || len(files) != 1 {
 		t.Errorf("a failed backup (%v) left %v, with %q", err, files, content)

@@ -5,10 +5,13 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/filter"
 	"feedme/shared/store"
+	"feedme/shared/store/table"
+	"feedme/shared/wire"
 )
 
 // Report is what Check found.
@@ -60,32 +63,52 @@ func Check(ctx context.Context, d Deployment) (Report, error) {
 
 // counts is one scan of the ratings and tallies.
 type counts struct {
-	versions map[string]int64
-	sums     map[string]domain.Tallies // by team
+	// versions tell whether a rating has changed since another scan.
+	versions map[table.Key]int64
+	sums     teamTallies
 	stored   map[tallyName]domain.Tally
 	busy     map[tallyName]bool
 }
 
 // readCounts also notes the tallies of ratings that have changed since the earlier versions, if given.
-func readCounts(ctx context.Context, d Deployment, earlier map[string]int64) (counts, error) {
-	c := counts{map[string]int64{}, map[string]domain.Tallies{}, map[tallyName]domain.Tally{}, map[tallyName]bool{}}
-	return c, store.Exporter(d.Records).EachCount(ctx, func(team, name string, version int64, r domain.Rating) {
-		if c.versions[name] = version; c.sums[team] == nil {
-			c.sums[team] = domain.Tallies{}
+func readCounts(ctx context.Context, d Deployment, earlier map[table.Key]int64) (counts, error) {
+	c := counts{
+		versions: map[table.Key]int64{},
+		sums:     teamTallies{},
+		stored:   map[tallyName]domain.Tally{},
+		busy:     map[tallyName]bool{},
+	}
+	_, err := scan(ctx, d, wire.Selection{Part: wire.PartCounts}, func(item table.Item, _ time.Time) error {
+		record := store.Describe(item.Key)
+		if record.KindName == "tally" {
+			c.stored[tallyName{record.Team, record.OwnerID}] = item.Counters
+			return nil
 		}
-		filter.Apply(c.sums[team], r, 1)
-		if earlier != nil && earlier[name] != version {
-			for _, tally := range filter.Parse(r.Alert).Names(r.User) {
-				c.busy[tallyName{team, tally}] = true
+		rating, err := store.Decode[domain.Rating](item)
+		if err != nil {
+			return err
+		}
+		c.versions[item.Key] = item.Version
+		c.sums.add(record.Team, rating)
+		if earlier != nil && earlier[item.Key] != item.Version {
+			for _, name := range filter.Parse(rating.Alert).Names(rating.User) {
+				c.busy[tallyName{record.Team, name}] = true
 			}
 		}
-	}, func(team, name string, t domain.Tally) { c.stored[tallyName{team, name}] = t })
+		return nil
+	})
+	return c, err
 }
 
+// compare sets the sums of the ratings against stored tallies, which may come from another scan.
 func (c counts) compare(stored map[tallyName]domain.Tally) Report {
 	report := Report{Ratings: len(c.versions), Tallies: len(stored), Busy: len(c.busy), Differences: []Difference{}}
 	note := func(t tallyName, counter string) {
-		if d := (Difference{t.team, t.name, counter, stored[t][counter], c.sums[t.team][t.name][counter]}); d.Stored != d.Sum && !c.busy[t] {
+		d := Difference{
+			Team: t.team, Tally: t.name, Counter: counter,
+			Stored: stored[t][counter], Sum: c.sums[t.team][t.name][counter],
+		}
+		if d.Stored != d.Sum && !c.busy[t] {
 			report.Differences = append(report.Differences, d)
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
 	"feedme/shared/service/backup"
-	"feedme/shared/store"
 	"feedme/shared/store/table"
 	"feedme/shared/wire"
 )
@@ -49,15 +48,15 @@ type torn struct {
 	meanwhile func()
 }
 
-func (d torn) Records(ctx context.Context, want store.Selection) (store.Excerpt, error) {
+func (d torn) Records(ctx context.Context, want wire.Selection) (wire.Excerpt, error) {
 	page, err := d.Deployment.Records(ctx, want)
 	if err != nil {
 		return page, err
 	}
 	d.meanwhile()
 	later, err := d.Deployment.Records(ctx, want)
-	var records []store.Record
-	for kind, from := range map[string]store.Excerpt{"/ratings/": page, "/tally/": later} {
+	var records []wire.Record
+	for kind, from := range map[string]wire.Excerpt{"/ratings/": page, "/tally/": later} {
 		for _, record := range from.Records {
 			if strings.Contains(record.Partition, kind) {
 				records = append(records, record)
@@ -95,7 +94,7 @@ func TestTheLargestPageFitsLambda(t *testing.T) {
 		a.Must(err)
 	}
 	largest := 0
-	a.Must(restore(watched{Deployment: remote(to), restored: func(page store.BackupPage) error {
+	a.Must(restore(watched{Deployment: remote(to), restored: func(page wire.BackupPage) error {
 		body, _ := json.Marshal(page)
 		event, err := json.Marshal(string(body)) // Lambda carries a body as a JSON string
 		largest = max(largest, len(event))

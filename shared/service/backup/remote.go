@@ -2,35 +2,31 @@ package backup
 
 import (
 	"context"
-	"net/http"
-	"net/url"
 
 	"github.com/cenkalti/backoff/v5"
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
-	"feedme/shared/store"
 	"feedme/shared/wire"
 )
 
-// Remote is a deployment that is reached through its API.
-type Remote struct{ client.Client }
+// Remote is a deployment that is reached through its API. Both of its calls are safe to repeat, so it tries a few
+// times whatever the failure: one dropped request among thousands should not end the run.
+type Remote struct{ Client client.Client }
 
 // Records implements Deployment.
-func (r Remote) Records(ctx context.Context, want store.Selection) (store.Excerpt, error) {
-	query := url.Values{"part": {string(want.Part)}, "partition": {want.Partition}, "cursor": {want.Cursor}}
-	return call[store.Excerpt](ctx, r, http.MethodGet, "/v1/records?"+query.Encode(), nil)
+func (r Remote) Records(ctx context.Context, want wire.Selection) (wire.Excerpt, error) {
+	return retry(ctx, func() (wire.Excerpt, error) { return r.Client.Records(ctx, want) })
 }
 
 // Restore implements Deployment.
-func (r Remote) Restore(ctx context.Context, page store.BackupPage) (wire.Restored, error) {
-	return call[wire.Restored](ctx, r, http.MethodPost, "/v1/restore", page)
+func (r Remote) Restore(ctx context.Context, page wire.BackupPage) (wire.Restored, error) {
+	return retry(ctx, func() (wire.Restored, error) { return r.Client.Restore(ctx, page) })
 }
 
-// call tries a few times, since one throttled request among thousands should not end the run.
-func call[Out any](ctx context.Context, r Remote, method, path string, in any) (Out, error) {
+func retry[Out any](ctx context.Context, call func() (Out, error)) (Out, error) {
 	return backoff.Retry(ctx, func() (Out, error) {
-		out, err := client.Call[Out](ctx, r.Client, method, path, in)
+		out, err := call()
 		if _, refused := domain.RefusalOf(err); refused {
 			err = backoff.Permanent(err)
 		}
