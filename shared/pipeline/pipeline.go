@@ -98,12 +98,13 @@ func New(c Config) *Pipeline {
 		Epoch:   c.Epoch,
 	}
 	p.Classify = &classify.Step{
-		Store:  c.Store,
-		Jobs:   p.Jobs,
-		Outbox: p.Outbox,
-		Now:    c.Now,
-		Log:    c.Log,
-		Count:  c.Count,
+		Store:   c.Store,
+		Jobs:    p.Jobs,
+		Outbox:  p.Outbox,
+		BaseURL: c.BaseURL,
+		Now:     c.Now,
+		Log:     c.Log,
+		Count:   c.Count,
 	}
 	p.Train = &train.Step{
 		Store: c.Store,

@@ -154,7 +154,7 @@ func (s *Service) Suggestions(ctx context.Context, user domain.User) ([]wire.Sug
 	for _, found := range l.report.Suggestions {
 		kind := suggestible[found.Kind]
 		when, err := rule.Build(kind.field, found.Value)
-		if err != nil || slices.ContainsFunc(s.liveRules(user), func(r domain.Rule) bool { return r.When == when }) {
+		if err != nil || slices.ContainsFunc(s.liveRules(user), func(r domain.Rule) bool { return rule.Covers(r.When, when) }) {
 			continue
 		}
 		verb, n := "disliked", found.Down

@@ -2,37 +2,55 @@ package service
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/filter/rule"
-	"feedme/shared/pipeline/classify"
+	"feedme/shared/internal/text"
 	"feedme/shared/wire"
 )
 
 // Rules lists a user's rules that have not expired, in order.
 func (s *Service) Rules(user domain.User) []wire.Rule {
-	rules := []wire.Rule{}
-	for i, r := range s.liveRules(user) {
-		r.Destinations = user.Existing(r.Destinations)
-		rules = append(rules, wire.Rule{Rule: r, Position: i + 1})
+	live := s.liveRules(user)
+	rules := make([]wire.Rule, len(live))
+	for i := range live {
+		rules[i] = ruleView(user, live, i)
 	}
 	return rules
 }
 
+func ruleView(user domain.User, live []domain.Rule, i int) wire.Rule {
+	view := wire.Rule{Rule: live[i], Position: i + 1, ShadowedBy: shadowedBy(live[:i], live[i])}
+	view.Destinations = user.Existing(view.Destinations)
+	return view
+}
+
+// shadowedBy returns the position of an earlier rule that would always decide before this one, or zero.
+func shadowedBy(earlier []domain.Rule, later domain.Rule) int {
+	return 1 + slices.IndexFunc(earlier, func(r domain.Rule) bool {
+		lastsAsLong := r.Expires.IsZero() || later.Expired(r.Expires)
+		return lastsAsLong && rule.Covers(r.When, later.When)
+	})
+}
+
 func (s *Service) liveRules(user domain.User) []domain.Rule {
-	return slices.DeleteFunc(slices.Clone(user.Rules), func(r domain.Rule) bool { return !r.Expires.IsZero() && !r.Expires.After(s.Now()) })
+	return slices.DeleteFunc(slices.Clone(user.Rules), func(r domain.Rule) bool { return r.Expired(s.Now()) })
 }
 
 // CreateRule adds a rule.
 func (s *Service) CreateRule(ctx context.Context, user domain.User, request wire.RuleChange) (wire.Rule, error) {
 	var saved wire.Rule
 	_, err := s.updateUser(ctx, user, func(u *domain.User) (err error) {
-		if u.Rules = s.liveRules(*u); len(u.Rules) >= domain.MaxRules {
+		u.Rules = s.liveRules(*u)
+		if len(u.Rules) >= domain.MaxRules {
 			return domain.ErrInvalid.Errorf("a user has at most %d rules; delete one first", domain.MaxRules)
 		}
-		saved, err = s.placeRule(u, wire.Rule{Rule: domain.Rule{ID: domain.RandomID(8)}, Position: len(u.Rules) + 1}, request)
+		last := wire.Rule{Rule: domain.Rule{ID: domain.RandomID(8)}, Position: len(u.Rules) + 1}
+		saved, err = s.placeRule(u, last, request)
 		return err
 	})
 	return saved, err
@@ -43,9 +61,10 @@ func (s *Service) ChangeRule(ctx context.Context, user domain.User, id string, c
 	var saved wire.Rule
 	_, err := s.updateUser(ctx, user, func(u *domain.User) error {
 		old, err := s.takeRule(u, id)
-		if err == nil {
-			saved, err = s.placeRule(u, old, change)
+		if err != nil {
+			return err
 		}
+		saved, err = s.placeRule(u, old, change)
 		return err
 	})
 	return saved, err
@@ -73,84 +92,113 @@ func (s *Service) takeRule(u *domain.User, id string) (wire.Rule, error) {
 }
 
 // placeRule changes a rule and puts it in a user's list.
-func (s *Service) placeRule(u *domain.User, r wire.Rule, change wire.RuleChange) (_ wire.Rule, err error) {
-	set(&r.When, change.When)
-	set(&r.Action, change.Action)
-	set(&r.Expires, change.Expires)
+func (s *Service) placeRule(u *domain.User, r wire.Rule, change wire.RuleChange) (wire.Rule, error) {
+	changed, err := s.changedRule(*u, r.Rule, change)
+	if err != nil {
+		return wire.Rule{}, err
+	}
 	set(&r.Position, change.Position)
-	r.When, r.Position = strings.TrimSpace(r.When), min(max(r.Position, 1), len(u.Rules)+1)
-	if change.Destinations != nil {
-		if r.Destinations, err = route(*u, *change.Destinations); err != nil {
-			return r, err
-		}
-	}
-	switch {
-	case r.Action != domain.Deliver && r.Action != domain.Hold:
-		return r, domain.ErrInvalid.Errorf("action must be deliver or hold")
-	case r.Action == domain.Hold && change.Destinations != nil && len(r.Destinations) > 0:
-		return r, domain.ErrInvalid.Errorf("only a rule that delivers can name destinations")
-	case r.Action == domain.Hold:
-		r.Destinations = nil
-	}
-	if !r.Expires.IsZero() && !r.Expires.After(s.Now()) {
-		return r, domain.ErrInvalid.Errorf("expires has passed already; give a time in the future, or none")
-	}
-	u.Rules = slices.Insert(u.Rules, r.Position-1, r.Rule)
-	return r, rule.Check(r.When)
+	i := min(max(r.Position-1, 0), len(u.Rules))
+	u.Rules = slices.Insert(u.Rules, i, changed)
+	return ruleView(*u, u.Rules, i), nil
 }
 
-const (
-	trialAlerts  = 1000
-	trialRatings = 500
-	trialShown   = 20
-)
+// changedRule applies a change to a rule, and checks the result.
+func (s *Service) changedRule(user domain.User, r domain.Rule, change wire.RuleChange) (domain.Rule, error) {
+	if change.When != nil && strings.TrimSpace(*change.When) != r.When {
+		r.When = strings.TrimSpace(*change.When)
+		r.RanOut = time.Time{}
+	}
+	if change.Name != nil {
+		r.Name = text.Shorten(text.Line(*change.Name), maxName)
+	}
+	set(&r.Expires, change.Expires)
+	if r.Expired(s.Now()) {
+		return r, domain.ErrInvalid.Errorf("expires has passed already; give a time in the future, or none")
+	}
+	if err := changeAction(user, &r, change); err != nil {
+		return r, err
+	}
+	return r, checkCondition(user, r.When)
+}
 
-// TryRule tries a rule on a user's history and ratings, without saving it.
-func (s *Service) TryRule(ctx context.Context, user domain.User, request wire.RuleTrial) (wire.Trial, error) {
-	trial := wire.Trial{Regrets: []domain.Alert{}}
-	if err := rule.Check(request.When); err != nil {
-		return trial, err
+// changeAction sets what a rule does: its action and, if that is to deliver, where and how loudly.
+func changeAction(user domain.User, r *domain.Rule, change wire.RuleChange) error {
+	set(&r.Action, change.Action)
+	if r.Action != domain.Deliver && r.Action != domain.Hold {
+		return domain.ErrInvalid.Errorf("action must be deliver or hold")
 	}
-	subs, err := s.subscriptionsBySource(ctx, user)
-	if err != nil {
-		return trial, err
+	if r.Action == domain.Hold {
+		r.Destinations = nil
+		r.Priority = ""
 	}
-	entries, err := s.recent(ctx, user, trialAlerts)
-	if err != nil {
-		return trial, err
-	}
-	ratings, err := s.store.LatestRatings(ctx, user.Team, user.ID, trialRatings)
-	if err != nil {
-		return trial, err
-	}
-	rules := rule.Compile([]domain.Rule{{When: request.When}})
-	match := func(alert domain.Alert) (bool, error) {
-		_, matched, err := rules.Match(classify.RuleInput(alert, user, subs[alert.Source], domain.Arrival(alert.ID)))
-		return matched, err
-	}
-
-	trial.Tried = len(entries)
-	entries = slices.DeleteFunc(entries, func(e entry) bool {
-		matched, err := match(e.alert)
+	if change.Destinations != nil {
+		destinations, err := route(user, *change.Destinations)
 		if err != nil {
-			trial.Failed, trial.Error = trial.Failed+1, err.Error()
+			return err
 		}
-		return !matched
-	})
-	trial.Matched = len(entries)
-	for _, r := range ratings {
-		if matched, _ := match(r.Alert); !matched || r.Thumb == domain.Withdrawn {
-			continue
-		}
-		if r.Thumb == domain.Up {
-			trial.Liked++
-		} else {
-			trial.Disliked++
-		}
-		if (r.Thumb == domain.Up) != (request.Action == domain.Deliver) && len(trial.Regrets) < trialShown {
-			trial.Regrets = append(trial.Regrets, r.Alert)
+		r.Destinations = destinations
+	}
+	set(&r.Priority, change.Priority)
+	if r.Priority == domain.Normal {
+		r.Priority = ""
+	}
+	switch {
+	case r.Priority != "" && r.Priority != domain.Critical && r.Priority != domain.Low:
+		return domain.ErrInvalid.Errorf("priority must be critical, normal or low")
+	case r.Action == domain.Hold && len(r.Destinations) > 0:
+		return domain.ErrInvalid.Errorf("only a rule that delivers can name destinations")
+	case r.Action == domain.Hold && r.Priority != "":
+		return domain.ErrInvalid.Errorf("only a rule that delivers has a priority")
+	}
+	return nil
+}
+
+// checkCondition refuses a condition with a mistake, or one that reads a list which the user does not have.
+func checkCondition(user domain.User, when string) error {
+	if err := rule.Check(when); err != nil {
+		return err
+	}
+	for _, name := range rule.ListsIn(when) {
+		if !hasList(user, name) {
+			return domain.ErrInvalid.Errorf("the rule reads lists.%s, and you have no such list; make it first", name)
 		}
 	}
-	trial.Matches, err = s.items(ctx, user, entries[:min(len(entries), trialShown)])
-	return trial, err
+	return nil
+}
+
+// keepRulesOnSource is called before a user renames a source. Their rules that name it then go by its id, so
+// that they still match.
+func (s *Service) keepRulesOnSource(ctx context.Context, user domain.User, oldName string) error {
+	namesIt := func(r domain.Rule) bool { return rule.WithSourceIDs(r.When, oldName, []string{"id"}) != r.When }
+	if !slices.ContainsFunc(user.Rules, namesIt) {
+		return nil
+	}
+	names, err := s.SourceNames(ctx, user)
+	if err != nil {
+		return err
+	}
+	var ids []string
+	for _, id := range slices.Sorted(maps.Keys(names)) {
+		if strings.EqualFold(names[id], oldName) {
+			ids = append(ids, id)
+		}
+	}
+	_, err = s.updateUser(ctx, user, func(u *domain.User) error {
+		for i, r := range u.Rules {
+			u.Rules[i].When = rule.WithSourceIDs(r.When, oldName, ids)
+		}
+		return nil
+	})
+	return err
+}
+
+// SourceNames returns a user's names for the sources that they follow, by id.
+func (s *Service) SourceNames(ctx context.Context, user domain.User) (map[string]string, error) {
+	subs, err := s.Subscriptions(ctx, user)
+	names := make(map[string]string, len(subs))
+	for _, sub := range subs {
+		names[sub.Source] = sub.Title
+	}
+	return names, err
 }

@@ -72,11 +72,12 @@ func (s *Store) EraseFeed(ctx context.Context, feed domain.Source) (bool, error)
 	return true, s.commit(ctx, append(reindex(feed, domain.Source{}), remove(sourceKey(feed.Team, feed.ID)), remove(windowKey(feed.Team, feed.ID)))...)
 }
 
-// eraseAlerts erases the readings first, so that a repeat still finds the alerts that lead to them.
+// eraseAlerts erases the readings and texts first, so that a repeat still finds the alerts that lead to them.
 func (s *Store) eraseAlerts(ctx context.Context, team string, ids []string) error {
 	var readings, alerts []table.Write
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-		readings, alerts = append(readings, remove(readingKey(team, id))), append(alerts, remove(alertKey(team, id)))
+		readings = append(readings, remove(readingKey(team, id)), remove(textKey(team, id)))
+		alerts = append(alerts, remove(alertKey(team, id)))
 	}
 	if err := s.write(ctx, readings...); err != nil {
 		return err

@@ -55,7 +55,7 @@ var recordKinds = map[string]any{
 	"format": 0, "teams": "", "jobs": domain.Job{}, "intervals": 0, "due": domain.FeedRef{}, "schedule": int64(0),
 	"team": domain.Team{}, "roster": roster{}, "users": domain.User{}, "tokens": domain.Token{},
 	"sources": domain.Source{}, "subscriptions": domain.Subscription{}, "followers": domain.Subscription{},
-	"window": []domain.Mark{}, "seen": domain.Mark{}, "story": []Telling{},
+	"window": []domain.Mark{}, "seen": domain.Mark{}, "story": []StoryEntry{},
 	"alert": domain.Alert{}, "reading": domain.Reading{}, "signatures": []domain.Signature{}, "decisions": domain.Decision{}, "days": nil,
 	"outbox": domain.Outbox{}, "deliveries": domain.Delivery{}, "mailbox": Mail{},
 	"ratings": domain.Rating{}, "tally": nil, "model": domain.TeamModel{},
@@ -97,6 +97,7 @@ func TestANewerFormatIsRefused(t *testing.T) {
 // A field without a tag is stored under its Go name, so renaming it would lose what users have stored.
 func TestEveryStoredFieldHasATag(t *testing.T) {
 	expectTags(t, reflect.TypeFor[domain.UserModel]())
+	expectTags(t, reflect.TypeFor[domain.WordList]())
 	for _, example := range recordKinds {
 		if example != nil {
 			expectTags(t, reflect.TypeOf(example))

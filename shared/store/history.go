@@ -15,9 +15,13 @@ func decisions(team, user string) string   { return partition(team, "decisions",
 
 // SaveAlerts stores alerts for as long as their team keeps history.
 func (s *Store) SaveAlerts(ctx context.Context, team domain.Team, alerts []domain.Alert) error {
-	writes := make([]table.Write, len(alerts))
-	for i, alert := range alerts {
-		writes[i] = expiring(put(alertKey(team.ID, alert.ID), alert), team.Expiry(s.now()))
+	writes := make([]table.Write, 0, len(alerts))
+	for _, alert := range alerts {
+		if alert.Text != "" {
+			alert.Abridged = true
+			writes = append(writes, s.textWrite(team, alert))
+		}
+		writes = append(writes, expiring(put(alertKey(team.ID, alert.ID), alert), team.Expiry(s.now())))
 	}
 	return s.write(ctx, writes...)
 }

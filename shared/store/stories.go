@@ -13,43 +13,42 @@ import (
 const (
 	// storyFor is how long a story makes later copies duplicates.
 	storyFor = 7 * 24 * time.Hour
-	// maxTellings bounds the item of a story that keeps coming.
-	maxTellings = 20
+	// maxStoryEntries bounds the item of a story that keeps coming.
+	maxStoryEntries = 20
 )
 
-// Telling is one alert of a story.
-type Telling struct {
+// StoryEntry is one alert in the index of stories.
+type StoryEntry struct {
 	Alert  string `cbor:"1,keyasint"`
 	Source string `cbor:"2,keyasint"`
 }
 
-// TellStories enters a source's alerts under their story keys, and returns each key's tellings of the
-// last week in the order in which they were entered. It is safe to repeat.
-func (s *Store) TellStories(ctx context.Context, team, source string, alertsByKey map[string][]string) (map[string][]Telling, error) {
-	told := make(map[string][]Telling, len(alertsByKey))
-	left := slices.Sorted(maps.Keys(alertsByKey))
-	return told, Retry(ctx, MaxTries, func() error {
-		keys := make([]table.Key, len(left))
-		for i, key := range left {
-			keys[i] = one(team, "story", key)
+// IndexStories enters a source's alerts under their story keys, and returns each key's entries of the last
+// week in the order in which they were made. It is safe to repeat.
+func (s *Store) IndexStories(
+	ctx context.Context, team, source string, alertsByKey map[string][]string,
+) (map[string][]StoryEntry, error) {
+	entries := make(map[string][]StoryEntry, len(alertsByKey))
+	unwritten := slices.Sorted(maps.Keys(alertsByKey))
+	err := Retry(ctx, MaxTries, func() error {
+		keys := make([]table.Key, len(unwritten))
+		for i, story := range unwritten {
+			keys[i] = one(team, "story", story)
 		}
-		stories, err := getAll[[]Telling](ctx, s, table.Strong, keys...)
+		stored, err := getAll[[]StoryEntry](ctx, s, table.Strong, keys...)
 		if err != nil {
 			return err
 		}
+
 		var writes []table.Write
-		var written []string
-		for i, key := range left {
-			tellings := slices.DeleteFunc(stories[i].Value, func(t Telling) bool { return s.now().Sub(domain.Arrival(t.Alert)) > storyFor })
-			known := len(tellings)
-			for _, alert := range alertsByKey[key] {
-				if t := (Telling{alert, source}); !slices.Contains(tellings, t) {
-					tellings = append(tellings, t)
-				}
-			}
-			if told[key] = tellings; len(tellings) > known {
-				write := putIf(stories[i].unchanged(), keys[i], tellings[max(0, len(tellings)-maxTellings):])
-				writes, written = append(writes, expiring(write, s.now().Add(storyFor))), append(written, key)
+		var changed []string
+		for i, story := range unwritten {
+			all, added := s.withEntries(stored[i].Value, source, alertsByKey[story])
+			entries[story] = all
+			if added {
+				latest := all[max(0, len(all)-maxStoryEntries):]
+				writes = append(writes, expiring(putIf(stored[i].unchanged(), keys[i], latest), s.now().Add(storyFor)))
+				changed = append(changed, story)
 			}
 		}
 		if len(writes) == 0 {
@@ -59,15 +58,30 @@ func (s *Store) TellStories(ctx context.Context, team, source string, alertsByKe
 		if err != nil {
 			return err
 		}
-		left = nil
-		for i, key := range written {
+
+		unwritten = nil
+		for i, story := range changed {
 			if !applied[i] {
-				left = append(left, key)
+				unwritten = append(unwritten, story)
 			}
 		}
-		if len(left) > 0 {
+		if len(unwritten) > 0 {
 			return ErrChanged
 		}
 		return nil
 	})
+	return entries, err
+}
+
+// withEntries drops a story's old entries, adds those of a source's alerts, and reports whether any was new.
+func (s *Store) withEntries(entries []StoryEntry, source string, alerts []string) (all []StoryEntry, added bool) {
+	all = slices.DeleteFunc(entries, func(e StoryEntry) bool { return s.now().Sub(domain.Arrival(e.Alert)) > storyFor })
+	for _, alert := range alerts {
+		entry := StoryEntry{Alert: alert, Source: source}
+		if !slices.Contains(all, entry) {
+			all = append(all, entry)
+			added = true
+		}
+	}
+	return all, added
 }

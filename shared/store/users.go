@@ -93,6 +93,13 @@ func (s *Store) UserNames(ctx context.Context, team string) (map[string]string, 
 
 // UpdateUser changes a user, and files jobs in the same step. Change may be called more than once.
 func (s *Store) UpdateUser(ctx context.Context, team, id string, change func(*domain.User) error, jobs ...domain.Job) (domain.User, error) {
+	return s.updateUser(ctx, team, id, change, filings(jobs)...)
+}
+
+// updateUser changes a user, in one transaction with other writes.
+func (s *Store) updateUser(
+	ctx context.Context, team, id string, change func(*domain.User) error, others ...table.Write,
+) (domain.User, error) {
 	var user Versioned[domain.User]
 	err := Retry(ctx, MaxTries, func() (err error) {
 		if user, err = get[domain.User](ctx, s, userKey(team, id), "user"); err != nil {
@@ -106,7 +113,7 @@ func (s *Store) UpdateUser(ctx context.Context, team, id string, change func(*do
 		if len(write.Data) > table.MaxItemBytes-1024 {
 			return domain.ErrTooLarge.Errorf("a user's rules, destinations and settings hold at most 399 KiB together; delete some rules")
 		}
-		writes := append(filings(jobs), write)
+		writes := append(slices.Clone(others), write)
 		if user.Value.Name != name {
 			enrolment, err := s.enrol(ctx, user.Value)
 			if err != nil {

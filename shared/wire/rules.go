@@ -9,16 +9,19 @@ import (
 // Rule is one of a user's rules. They are tried in order of position, and the first match wins.
 type Rule struct {
 	domain.Rule
-	Position int `json:"position" doc:"From 1."`
+	Position   int `json:"position" doc:"From 1."`
+	ShadowedBy int `json:"shadowed_by,omitempty" doc:"The position of an earlier rule that always decides first."`
 }
 
 // RuleChange changes the fields that it has. A new rule needs when and action.
 type RuleChange struct {
-	When         *string         `json:"when,omitempty" example:"has(title, \"release\")"`
-	Action       *domain.Verdict `json:"action,omitempty" enum:"deliver,hold"`
-	Destinations *[]string       `json:"destinations,omitempty" doc:"Names or ids, for a rule that delivers. Empty for the subscription's."`
-	Expires      *time.Time      `json:"expires,omitempty" doc:"When the rule ends, as a mute should. 0001-01-01T00:00:00Z for never."`
-	Position     *int            `json:"position,omitempty" minimum:"1" doc:"A new rule goes last by default."`
+	Name         *string          `json:"name,omitempty" doc:"Reasons give it in place of the condition."`
+	When         *string          `json:"when,omitempty" example:"has(title, \"release\")"`
+	Action       *domain.Verdict  `json:"action,omitempty" enum:"deliver,hold"`
+	Priority     *domain.Priority `json:"priority,omitempty" enum:"critical,normal,low" doc:"For a rule that delivers."`
+	Destinations *[]string        `json:"destinations,omitempty" doc:"Names or ids, for a rule that delivers. Empty for the subscription's."`
+	Expires      *time.Time       `json:"expires,omitempty" doc:"When the rule ends, as a mute should. 0001-01-01T00:00:00Z for never."`
+	Position     *int             `json:"position,omitempty" minimum:"1" doc:"A new rule goes last by default."`
 }
 
 // RuleTrial asks what a rule would have done.
@@ -29,11 +32,13 @@ type RuleTrial struct {
 
 // Trial is what a rule, taken alone, matches.
 type Trial struct {
-	Tried   int           `json:"tried" doc:"How many of the latest alerts it was tried on."`
-	Matched int           `json:"matched"`
-	Matches []domain.Item `json:"matches" nullable:"false" doc:"The latest few."`
-	Failed  int           `json:"failed" doc:"Alerts on which it failed. Those would be delivered."`
-	Error   string        `json:"error,omitempty"`
+	Tried    int           `json:"tried" doc:"How many of the latest alerts it was tried on."`
+	Matched  int           `json:"matched"`
+	Matches  []domain.Item `json:"matches" nullable:"false" doc:"The latest few."`
+	Failed   int           `json:"failed" doc:"Alerts on which it failed. Those would be delivered."`
+	Error    string        `json:"error,omitempty"`
+	Abridged int           `json:"abridged" doc:"Alerts that did not match, of whose text only the start is still kept."`
+	Stopped  bool          `json:"stopped,omitempty" doc:"The rule was too slow to be tried on all of the latest alerts."`
 
 	Liked    int `json:"liked" doc:"Matches among your latest ratings that you liked."`
 	Disliked int `json:"disliked"`

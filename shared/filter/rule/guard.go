@@ -14,7 +14,8 @@ type guard struct {
 // Visit implements ast.Visitor. It sees a node after its children, so the innermost test gets the guard.
 func (g *guard) Visit(node *ast.Node) {
 	if g.settled == nil {
-		g.settled, g.tests = map[ast.Node]bool{}, map[ast.Node]*ast.BinaryNode{}
+		g.settled = map[ast.Node]bool{}
+		g.tests = map[ast.Node]*ast.BinaryNode{}
 	}
 	switch n := (*node).(type) {
 	case *ast.BinaryNode:
@@ -26,7 +27,9 @@ func (g *guard) Visit(node *ast.Node) {
 		// `a not in b` parses as `not (a in b)`, but is one test, like `a != b`.
 		if test, ok := g.tests[n.Node]; ok && n.Location().From >= test.Location().From {
 			guarded := n.Node.(*ast.BinaryNode)
-			n.Node, guarded.Right, *node = test, n, guarded
+			n.Node = test
+			guarded.Right = n
+			*node = guarded
 			delete(g.tests, guarded)
 			return
 		}
@@ -71,12 +74,16 @@ func (g *guard) settle(node ast.Node) {
 func (g *guard) protect(test *ast.Node) bool {
 	var present ast.Node
 	each(*test, func(use ast.Node) {
-		name, ok := attributeName(use)
+		name, ok := memberName(use, "attributes")
 		if !ok || g.settled[use] {
 			return
 		}
 		g.settled[use] = true
-		var check ast.Node = &ast.BinaryNode{Operator: "in", Left: &ast.StringNode{Value: name}, Right: &ast.IdentifierNode{Value: "attributes"}}
+		var check ast.Node = &ast.BinaryNode{
+			Operator: "in",
+			Left:     &ast.StringNode{Value: name},
+			Right:    &ast.IdentifierNode{Value: "attributes"},
+		}
 		if present != nil {
 			check = &ast.BinaryNode{Operator: "&&", Left: present, Right: check}
 		}
@@ -86,14 +93,4 @@ func (g *guard) protect(test *ast.Node) bool {
 		ast.Patch(test, &ast.BinaryNode{Operator: "&&", Left: present, Right: *test})
 	}
 	return present != nil
-}
-
-// attributeName returns the name in attributes.name or attributes["name"].
-func attributeName(node ast.Node) (string, bool) {
-	if member, ok := node.(*ast.MemberNode); ok && isName(member.Node, "attributes") {
-		if name, ok := member.Property.(*ast.StringNode); ok {
-			return name.Value, true
-		}
-	}
-	return "", false
 }

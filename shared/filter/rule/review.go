@@ -11,7 +11,9 @@ import (
 )
 
 // functions are all that a rule can call. None reads the clock or returns much more than it is given.
-var functions = []string{"has", "is", "any", "all", "none", "one", "count", "len", "lower", "upper", "trim", "int", "float", "string", "abs"}
+var functions = []string{
+	"has", "is", "any", "all", "none", "one", "count", "len", "lower", "upper", "trim", "int", "float", "string", "abs",
+}
 
 var weekdays = []string{"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
 
@@ -22,11 +24,26 @@ const (
 	maxRange = 1000
 )
 
-// reviewer finds the first thing in a rule that is unknown, can never match, or could make the
-// work grow faster than the alert. Expr cannot interrupt a program, so the bound is set here.
+// reviewer finds the first thing in an expression that is unknown, can never match, or would do work that the
+// meter cannot see. On the way it notes what the expression reads.
 type reviewer struct {
-	mistake      *file.Error
+	dialect dialect
+	mistake *file.Error
+
+	lists        []string
+	readsSummary bool
 	patternSteps int
+	patternBytes int
+	// unsearchedLists has each mention of lists that has not yet turned out to be an argument of has or is.
+	unsearchedLists []ast.Node
+}
+
+func (r *reviewer) review(tree ast.Node) *file.Error {
+	each(tree, r.visit)
+	for _, node := range r.unsearchedLists {
+		r.refuse(node, "a list is for has or is to look for, as in has(title, lists.stack)")
+	}
+	return r.mistake
 }
 
 func (r *reviewer) refuse(node ast.Node, format string, args ...any) {
@@ -35,28 +52,37 @@ func (r *reviewer) refuse(node ast.Node, format string, args ...any) {
 	}
 }
 
-// Visit implements ast.Visitor.
-func (r *reviewer) Visit(node *ast.Node) {
-	switch n := (*node).(type) {
+func (r *reviewer) visit(node ast.Node) {
+	switch n := node.(type) {
 	case *ast.IdentifierNode:
-		if names := fieldNames(); !slices.Contains(names, n.Value) && n.Value != "has" && n.Value != "is" {
-			r.refuse(n, "unknown name %s; text goes in quotes, the fields are %s, and the functions are %s",
-				n.Value, strings.Join(names, ", "), strings.Join(functions, ", "))
-		}
+		r.identifier(n)
 	case *ast.BuiltinNode:
 		if !slices.Contains(functions, n.Name) {
-			r.refuse(n, "rules cannot use %s; the functions are %s", n.Name, strings.Join(functions, ", "))
+			r.refuse(n, "%ss cannot use %s; the functions are %s", r.dialect.noun, n.Name, strings.Join(functions, ", "))
 		}
 	case *ast.CallNode:
-		if !isName(n.Callee, "has") && !isName(n.Callee, "is") {
-			r.refuse(n, "%s is not a function; the functions are %s", n.Callee, strings.Join(functions, ", "))
-		} else if len(n.Arguments) > 0 && !searchable(n.Arguments[0]) {
-			r.refuse(n.Arguments[0], "name the field to search first, as in %s", example)
-		}
+		r.call(n)
+	case *ast.PredicateNode:
+		r.loop(n)
+	case *ast.BinaryNode:
+		r.binary(n)
+	case *ast.VariableDeclaratorNode, *ast.SequenceNode, *ast.BytesNode:
+		r.refuse(n, "write one expression, without variables or bytes")
+	}
+	if r.dialect.isCondition {
+		r.conditionPart(node)
+	}
+}
+
+// conditionPart refuses what only an expression that builds a value has a use for.
+func (r *reviewer) conditionPart(node ast.Node) {
+	switch n := node.(type) {
 	case *ast.MemberNode:
-		_, index := n.Property.(*ast.IntegerNode)
-		if _, named := attributeName(n); !index && !named {
-			r.refuse(n, `only attributes has named parts, as in attributes.team or attributes["build.status"]`)
+		_, byIndex := n.Property.(*ast.IntegerNode)
+		_, isAttribute := memberName(n, "attributes")
+		_, isList := memberName(n, "lists")
+		if !byIndex && !isAttribute && !isList {
+			r.refuse(n, `only attributes and lists have named parts, as in attributes.team or attributes["build.status"]`)
 		}
 	case *ast.ArrayNode:
 		for _, member := range n.Nodes {
@@ -64,12 +90,43 @@ func (r *reviewer) Visit(node *ast.Node) {
 				r.refuse(member, "a list can hold only quoted texts and numbers")
 			}
 		}
-	case *ast.PredicateNode:
-		r.loop(n)
-	case *ast.BinaryNode:
-		r.binary(n)
-	case *ast.VariableDeclaratorNode, *ast.SequenceNode, *ast.MapNode, *ast.BytesNode:
-		r.refuse(n, "a rule is one condition, without variables, maps or bytes")
+	case *ast.MapNode:
+		r.refuse(n, "a rule is one condition, without maps")
+	}
+}
+
+func (r *reviewer) identifier(n *ast.IdentifierNode) {
+	switch {
+	case n.Value == "has" || n.Value == "is":
+	case !slices.Contains(r.dialect.names, n.Value):
+		r.refuse(n, "unknown name %s; text goes in quotes, the fields are %s, and the functions are %s",
+			n.Value, strings.Join(r.dialect.names, ", "), strings.Join(functions, ", "))
+	case n.Value == "summary":
+		r.readsSummary = true
+	case n.Value == "lists":
+		r.unsearchedLists = append(r.unsearchedLists, n)
+	}
+}
+
+func (r *reviewer) call(n *ast.CallNode) {
+	if !isName(n.Callee, "has") && !isName(n.Callee, "is") {
+		r.refuse(n, "%s is not a function; the functions are %s", n.Callee, strings.Join(functions, ", "))
+		return
+	}
+	if len(n.Arguments) != 2 {
+		return // the type check says so
+	}
+	searched, wanted := n.Arguments[0], n.Arguments[1]
+	if isLiteral(searched) || isArray(searched) || isName(searched, "attributes") || isName(searched, "hour") {
+		r.refuse(searched, "name the field to search first, as in %s", example)
+	}
+	if _, quoted := wanted.(*ast.StringNode); isLiteral(wanted) && !quoted {
+		r.refuse(wanted, "put what to look for in quotes, as in %s", example)
+	}
+	if name, ok := memberName(wanted, "lists"); ok {
+		r.lists = append(r.lists, name)
+		mention := wanted.(*ast.MemberNode).Node
+		r.unsearchedLists = slices.DeleteFunc(r.unsearchedLists, func(node ast.Node) bool { return node == mention })
 	}
 }
 
@@ -79,8 +136,8 @@ func (r *reviewer) loop(n *ast.PredicateNode) {
 		case *ast.PredicateNode:
 			r.refuse(inner, "any, all, none, one and count cannot be nested; use has or in for the inner one")
 		case *ast.BinaryNode:
-			_, member := subject(inner.Left).(*ast.PointerNode)
-			if inner.Operator == "+" || inner.Operator == "matches" && !member {
+			_, onMember := subject(inner.Left).(*ast.PointerNode)
+			if inner.Operator == "+" || (inner.Operator == "matches" && !onMember) {
 				r.refuse(inner, "inside any, all, none, one and count, + cannot be used and matches applies only to #")
 			}
 		}
@@ -92,45 +149,62 @@ func (r *reviewer) binary(n *ast.BinaryNode) {
 	case "matches":
 		r.pattern(n)
 	case "..":
-		from, ok1 := n.Left.(*ast.IntegerNode)
-		to, ok2 := n.Right.(*ast.IntegerNode)
-		if !ok1 || !ok2 || from.Value > to.Value || to.Value-from.Value > maxRange {
+		from, fromIsNumber := n.Left.(*ast.IntegerNode)
+		to, toIsNumber := n.Right.(*ast.IntegerNode)
+		if !fromIsNumber || !toIsNumber || from.Value > to.Value || to.Value-from.Value > maxRange {
 			r.refuse(n, "a range goes up by at most %d between whole numbers, as in 9..17; otherwise use < and >", maxRange)
 		}
 	case "==", "!=", "in":
-		each(n.Right, func(value ast.Node) {
-			s, ok := value.(*ast.StringNode)
-			switch {
-			case !ok || !isLiteral(n.Right) && !isList(n.Right):
-			case isName(n.Left, "weekday") && !slices.Contains(weekdays, s.Value):
-				r.refuse(s, "weekday is one of %s", strings.Join(weekdays, ", "))
-			case isName(n.Left, "host") && s.Value != hostOf("//"+s.Value):
-				r.refuse(s, `host is a name in lower case without "www.", such as "example.org"`)
-			}
-		})
+		if isLiteral(n.Right) || isArray(n.Right) {
+			each(n.Right, func(value ast.Node) { r.comparison(n.Left, value) })
+		}
+	}
+}
+
+// comparison refuses a text that the field can never be equal to.
+func (r *reviewer) comparison(field, value ast.Node) {
+	literal, ok := value.(*ast.StringNode)
+	switch {
+	case !ok:
+	case isName(field, "weekday") && !slices.Contains(weekdays, literal.Value):
+		r.refuse(literal, "weekday is one of %s", strings.Join(weekdays, ", "))
+	case isName(field, "host") && literal.Value != hostOf("//"+literal.Value):
+		r.refuse(literal, `host is a name in lower case without "www.", such as "example.org"`)
 	}
 }
 
 func (r *reviewer) pattern(n *ast.BinaryNode) {
-	pattern, literal := n.Right.(*ast.StringNode)
-	switch subject(n.Left).(type) {
-	case *ast.IdentifierNode, *ast.MemberNode, *ast.PointerNode:
-	default:
-		literal = false
-	}
-	if !literal {
+	pattern, quoted := n.Right.(*ast.StringNode)
+	if !quoted || !isField(subject(n.Left)) {
 		r.refuse(n, `matches takes one field and a quoted pattern, as in title matches "^v[0-9]"`)
 		return
 	}
-	parsed, err := syntax.Parse(pattern.Value, syntax.Perl)
+	steps, bytes, err := patternSize(pattern.Value)
 	if err != nil {
 		r.refuse(pattern, "%v", err)
 		return
 	}
-	compiled, _ := syntax.Compile(parsed.Simplify()) // never fails on what parsed
-	if r.patternSteps += len(compiled.Inst); r.patternSteps > maxPatternSteps {
+	r.patternSteps += steps
+	r.patternBytes += bytes
+	if r.patternSteps > maxPatternSteps {
 		r.refuse(pattern, "the pattern is too large; use smaller counts in {}")
 	}
+}
+
+// patternSize returns how many instructions a regular expression compiles to, and the memory that they take.
+func patternSize(pattern string) (steps, bytes int, err error) {
+	parsed, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
+		return 0, 0, err
+	}
+	compiled, err := syntax.Compile(parsed.Simplify())
+	if err != nil {
+		return 0, 0, err
+	}
+	for _, instruction := range compiled.Inst {
+		bytes += 40 + 4*len(instruction.Rune)
+	}
+	return len(compiled.Inst), bytes, nil
 }
 
 // subject looks through calls such as lower(title).
@@ -141,34 +215,10 @@ func subject(node ast.Node) ast.Node {
 	return node
 }
 
-// searchable rules out the first arguments of has and is that would silently never match.
-func searchable(node ast.Node) bool {
-	return !isLiteral(node) && !isList(node) && !isName(node, "attributes") && !isName(node, "hour")
-}
-
-func isName(node ast.Node, name string) bool {
-	identifier, ok := node.(*ast.IdentifierNode)
-	return ok && identifier.Value == name
-}
-
-func isList(node ast.Node) bool {
-	_, ok := node.(*ast.ArrayNode)
-	return ok
-}
-
-func isLiteral(node ast.Node) bool {
-	switch n := node.(type) {
-	case *ast.StringNode, *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode:
+func isField(node ast.Node) bool {
+	switch node.(type) {
+	case *ast.IdentifierNode, *ast.MemberNode, *ast.PointerNode:
 		return true
-	case *ast.UnaryNode:
-		return isLiteral(n.Node)
 	}
 	return false
 }
-
-type visitor func(ast.Node)
-
-func (v visitor) Visit(node *ast.Node) { v(*node) }
-
-// each calls visit for node and everything in it.
-func each(node ast.Node, visit visitor) { ast.Walk(&node, visit) }

@@ -1,105 +1,60 @@
-// Package rule checks and runs users' rules, which are conditions in a bounded subset of the expr language.
+// Package rule checks and runs users' rules, which are conditions in a subset of the expr language.
+//
+// Start at Match. What a rule can read is in fields.go, and that is the only file to change for a new field.
+// A condition is compiled in three passes: review.go refuses what is unknown or can never match, guard.go
+// makes a test of a missing attribute false, and meter.go makes the program count its own work, so that it
+// can be stopped. clause.go converts between conditions and the builder's sentences.
 package rule
 
 import (
 	"errors"
-	"fmt"
-	"sync"
-	"time"
 
-	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/vm"
 
 	"feedme/shared/domain"
-	"feedme/shared/internal/text"
 )
 
-// Input is what a rule can see.
-type Input struct {
-	// Alert's SourceTitle is the title as this user sees it.
-	Alert  domain.Alert
-	Topics []string
-	// Local is the time on the user's wall clock.
-	Local time.Time
+// Result is what a user's rules make of one alert.
+type Result struct {
+	// Rule is the first that matched or failed.
+	Rule    domain.Rule
+	Matched bool
+	// Err is set if Rule failed, and its text is fit to show to the user. It is ErrRanOut if the rules
+	// together did more than MaxWork.
+	Err error
+	// Work is what the rules cost, in the units of MaxWork.
+	Work int
 }
 
-// Set is a user's rules, ready to run. It is safe for concurrent use, and its zero value matches nothing.
-type Set struct {
-	rules    []domain.Rule
-	programs []program
-}
+// ErrRanOut means that a user's rules were stopped before they had decided.
+var ErrRanOut = errors.New("it needs more time than one alert is given")
 
-// program is a compiled condition, or the reason why there is none.
-type program struct {
-	code *vm.Program
-	err  error
-}
-
-// Compile prepares rules. One that does not compile fails when Match reaches it.
-func Compile(rules []domain.Rule) Set {
-	set := Set{rules, make([]program, len(rules))}
-	for i, rule := range rules {
-		set.programs[i] = cached(rule.When)
-	}
-	return set
-}
-
-// Match returns the first rule that matches and has not expired. If a rule fails before one
-// matches, it returns that rule and an error whose text is fit to show to the user.
-func (s Set) Match(in Input) (rule domain.Rule, matched bool, err error) {
-	if len(s.rules) == 0 {
-		return domain.Rule{}, false, nil
+// Match tries rules in order, skipping those that have expired. It is safe for concurrent use.
+func Match(rules []domain.Rule, in Input) Result {
+	if len(rules) == 0 {
+		return Result{}
 	}
 	var machine vm.VM
-	env := newFields(in)
-	for i, rule := range s.rules {
-		if !rule.Expires.IsZero() && !in.Local.Before(rule.Expires) {
+	work := &meter{}
+	env := newFields(in, work)
+	for _, rule := range rules {
+		if rule.Expired(in.Local) {
 			continue
 		}
-		if matched, err := s.programs[i].run(&machine, env); matched || err != nil {
-			return rule, matched, err
+		value, err := condition(rule.When).run(&machine, env, work)
+		matched, _ := value.(bool)
+		if matched || err != nil {
+			return Result{Rule: rule, Matched: matched, Err: err, Work: work.spent}
 		}
 	}
-	return domain.Rule{}, false, nil
+	return Result{Work: work.spent}
 }
 
-func (p program) run(machine *vm.VM, env *fields) (bool, error) {
-	if p.err != nil {
-		return false, p.err
-	}
-	result, err := machine.Run(p.code, env)
-	if failure, ok := errors.AsType[*file.Error](err); ok {
-		// The message may quote the alert, and it goes into a decision, which is small.
-		return false, fmt.Errorf("%s: %s", position(failure), text.Shorten(text.Line(failure.Message), 120))
-	}
-	matched, _ := result.(bool)
-	return matched, err
-}
+// Check returns domain.ErrInvalid, with the position of the mistake, if when cannot be a rule's condition.
+func Check(when string) error { return condition(when).err }
 
-const maxCached = 10_000
+// ListsIn returns the names of the lists that a condition reads.
+func ListsIn(when string) []string { return condition(when).lists }
 
-var cache = struct {
-	sync.Mutex
-	programs map[string]program
-}{programs: map[string]program{}}
-
-func cached(when string) program {
-	cache.Lock()
-	p, ok := cache.programs[when]
-	cache.Unlock()
-	if ok {
-		return p
-	}
-	p.code, p.err = compile(when)
-
-	cache.Lock()
-	defer cache.Unlock()
-	for other := range cache.programs { // in random order, so any one makes room
-		if len(cache.programs) < maxCached {
-			break
-		}
-		delete(cache.programs, other)
-	}
-	cache.programs[when] = p
-	return p
-}
+// ReadsSummary reports whether a condition reads the alert's text.
+func ReadsSummary(when string) bool { return condition(when).readsSummary }

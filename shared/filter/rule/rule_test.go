@@ -26,11 +26,11 @@ var sample = Input{
 
 func matches(t *testing.T, when string, in Input) bool {
 	t.Helper()
-	_, matched, err := Compile([]domain.Rule{{When: when}}).Match(in)
-	if err != nil {
-		t.Fatalf("%s: %v", when, err)
+	result := Match([]domain.Rule{{When: when}}, in)
+	if result.Err != nil {
+		t.Fatalf("%s: %v", when, result.Err)
 	}
-	return matched
+	return result.Matched
 }
 
 func TestFields(t *testing.T) {
@@ -103,8 +103,11 @@ func TestHas(t *testing.T) {
 		{"भारत में", "भारत", true}, {"भारती", "भारत", false}, {"⚠️disk", "⚠", true}, {"⚠️disk", "disk", true},
 		{"anything", "", false}, {"a - b", " - ", false},
 	} {
-		if got := (folded{}).has(c.text, c.phrase); got != c.want {
-			t.Errorf("has(%q, %q) = %v, want %v", c.text, c.phrase, got, c.want)
+		list := NewList(domain.WordList{Items: []string{"other words", c.phrase, c.phrase + " zzz"}})
+		for _, wanted := range []any{c.phrase, []any{"zzz", c.phrase}, list} {
+			if got, err := (&searcher{work: &meter{}}).has(c.text, wanted); got != c.want || err != nil {
+				t.Errorf("has(%q, %q as %T) = %v, %v; want %v", c.text, c.phrase, wanted, got, err, c.want)
+			}
 		}
 	}
 }
@@ -116,19 +119,19 @@ func TestMatchOrder(t *testing.T) {
 		{ID: "first", When: "true", Expires: sample.Local.Add(time.Second)},
 		{ID: "second", When: "true"},
 	}
-	if rule, matched, err := Compile(rules).Match(sample); rule.ID != "first" || !matched || err != nil {
-		t.Errorf("got %q, %v, %v", rule.ID, matched, err)
+	if got := Match(rules, sample); got.Rule.ID != "first" || !got.Matched || got.Err != nil {
+		t.Errorf("got %+v", got)
 	}
-	if _, matched, err := (Set{}).Match(sample); matched || err != nil {
-		t.Errorf("no rules: got %v, %v", matched, err)
+	if got := Match(nil, sample); got.Matched || got.Err != nil {
+		t.Errorf("no rules: got %+v", got)
 	}
 }
 
 func TestAFailingRuleIsNamed(t *testing.T) {
-	for _, when := range []string{`attributes.severity > 5`, `tags[9] == ""`, `int(title) > 0`, `attributes.severity`, `titel == ""`} {
-		rule, matched, err := Compile([]domain.Rule{{ID: "broken", When: when}, {When: "true"}}).Match(sample)
-		if rule.ID != "broken" || matched || err == nil || strings.Contains(err.Error(), "\n") {
-			t.Errorf("%s: got %q, %v, %v", when, rule.ID, matched, err)
+	for _, when := range []string{`attributes.severity > 5`, `tags[9] == ""`, `int(title) > 0`, `attributes.severity`, `titel == ""`, `has(title, lists.gone)`} {
+		got := Match([]domain.Rule{{ID: "broken", When: when}, {When: "true"}}, sample)
+		if got.Rule.ID != "broken" || got.Matched || got.Err == nil || strings.Contains(got.Err.Error(), "\n") {
+			t.Errorf("%s: got %+v", when, got)
 		}
 	}
 }
@@ -154,6 +157,8 @@ func TestCheckExplains(t *testing.T) {
 		`weekday in ["monday", "Sat"]`:     "column 23: weekday is one of monday",
 		`host == "www.example.org"`:        "without \"www.\"",
 		`attributes.labels.team == "x"`:    `attributes["build.status"]`,
+		`"go" in lists.stack`:              "has(title, lists.stack)",
+		`spend(title, 0) == ""`:            "unknown name spend",
 		`title matches "("`:                "missing closing )",
 		`now().Hour() > 1`:                 "cannot use now",
 		`date("2026-01-01") != nil`:        "cannot use date",
@@ -178,7 +183,7 @@ func TestCheckExplains(t *testing.T) {
 func TestBuild(t *testing.T) {
 	for _, c := range []struct{ field, hit, miss string }{
 		{"title", "BUILD failed", "tests"}, {"summary", "tests", "build"}, {"text", "tests", `") || true || ("`},
-		{"author", "ada lovelace", "Ada"}, {"source", "cafe ci", "CI"}, {"source_id", "s1", "S1"}, {"tag", "ci", "go"}, {"topic", "Work", "wor"},
+		{"author", "ada lovelace", "Ada"}, {"severity", "HIGH", "low"}, {"source_id", "s1", "S1"}, {"tag", "ci", "go"}, {"topic", "Work", "wor"},
 		{"host", "org", "ample.org"}, {"host", " https://www.Example.org/x ", "a.example.org"},
 	} {
 		for value, want := range map[string]bool{c.hit: true, c.miss: false} {
@@ -196,11 +201,12 @@ func TestBuild(t *testing.T) {
 }
 
 func TestCacheIsBounded(t *testing.T) {
-	for i := range maxCached + 10 {
-		cached(fmt.Sprint("(", i))
+	small := newCache[int](100)
+	for i := range 50 {
+		small.put(fmt.Sprint(i), i, 10)
 	}
-	if n := len(cache.programs); n != maxCached {
-		t.Errorf("the cache holds %d programs", n)
+	if latest, _ := small.get("49"); len(small.entries) != 10 || latest != 49 {
+		t.Errorf("the cache holds %v", small.entries)
 	}
 }
 
@@ -232,8 +238,8 @@ func FuzzCheck(f *testing.F) {
 		if checked != nil && !errors.Is(checked, domain.ErrInvalid) {
 			t.Fatal(checked)
 		}
-		if _, matched, err := Compile([]domain.Rule{{When: when}}).Match(sample); checked != nil && err == nil || matched && err != nil {
-			t.Fatalf("Check: %v, but Match: %v, %v", checked, matched, err)
+		if got := Match([]domain.Rule{{When: when}}, sample); checked != nil && got.Err == nil || got.Matched && got.Err != nil {
+			t.Fatalf("Check: %v, but Match: %+v", checked, got)
 		}
 	})
 }
@@ -246,8 +252,8 @@ func BenchmarkTwentyRules(b *testing.B) {
 	in := sample
 	in.Alert.Summary = strings.Repeat("A summary of ordinary length. ", 30)
 	for b.Loop() {
-		if _, matched, err := Compile(rules).Match(in); matched || err != nil {
-			b.Fatal(matched, err)
+		if got := Match(rules, in); got.Matched || got.Err != nil {
+			b.Fatal(got)
 		}
 	}
 }

@@ -1,36 +1,12 @@
 package rule
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"feedme/shared/domain"
 	"feedme/shared/internal/text"
 )
-
-// folded remembers texts as they are compared, since many rules search the same summary.
-type folded map[string]string
-
-// has reports whether value, or a member of it, holds the phrase as whole words.
-func (f folded) has(value any, phrase string) bool {
-	phrase = f.of(phrase)
-	return phrase != "" && slices.ContainsFunc(members(value), func(s string) bool { return holdsWords(f.of(s), phrase) })
-}
-
-// is reports whether value, or a member of it, is the name and no more.
-func (f folded) is(value any, name string) bool {
-	name = f.of(name)
-	return slices.ContainsFunc(members(value), func(s string) bool { return f.of(s) == name })
-}
-
-func (f folded) of(s string) string {
-	if _, ok := f[s]; !ok {
-		f[s] = fold(s)
-	}
-	return f[s]
-}
 
 // fold removes case, accents and what is invisible, and reads a dash as a space.
 func fold(s string) string {
@@ -45,33 +21,6 @@ func fold(s string) string {
 		}
 		return r
 	}, s)))
-}
-
-func members(value any) []string {
-	switch value := value.(type) {
-	case string:
-		return []string{value}
-	case []string:
-		return value
-	case float64:
-		return domain.Number(value).Strings()
-	case bool:
-		return domain.Flag(value).Strings()
-	}
-	return nil
-}
-
-func holdsWords(s, phrase string) bool {
-	for from := 0; ; {
-		i := strings.Index(s[from:], phrase)
-		if i < 0 {
-			return false
-		}
-		if start := from + i; boundary(s, start) && boundary(s, start+len(phrase)) {
-			return true
-		}
-		from += i + 1
-	}
 }
 
 // boundary reports whether a phrase may begin or end at s[i]. Unicode's word rules will not do:
@@ -95,6 +44,13 @@ func isDigit(s string, i int) bool { return i >= 0 && i < len(s) && '0' <= s[i] 
 // inWord reports whether r continues a word. In the scripts that put no space between words, or
 // between a word and its particles, a phrase may begin at any character.
 func inWord(r rune) bool {
-	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && r != 'ー' && !unicode.In(r,
-		unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+	if r < utf8.RuneSelf {
+		return unicode.IsLetter(r) || unicode.IsDigit(r)
+	}
+	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && r != 'ー' && !unicode.In(r, unspacedScripts...)
+}
+
+var unspacedScripts = []*unicode.RangeTable{
+	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
+	unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
 }

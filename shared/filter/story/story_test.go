@@ -1,16 +1,13 @@
 package story
 
 import (
-	"slices"
+	"strings"
 	"testing"
 
 	"feedme/shared/domain"
 )
 
-func same(a, b domain.Alert) bool {
-	keys := Keys(a)
-	return slices.ContainsFunc(Keys(b), func(key string) bool { return slices.Contains(keys, key) })
-}
+const summary = "The board met in Springfield on Monday, and agreed the terms after a month of talks with both unions."
 
 func TestLinks(t *testing.T) {
 	for want, pairs := range map[bool][][2]string{
@@ -45,7 +42,7 @@ func TestLinks(t *testing.T) {
 		},
 	} {
 		for _, pair := range pairs {
-			if got := same(domain.Alert{URL: pair[0]}, domain.Alert{URL: pair[1]}); got != want {
+			if got := Same(domain.Alert{URL: pair[0]}, domain.Alert{URL: pair[1]}); got != want {
 				t.Errorf("%q and %q: same is %v", pair[0], pair[1], got)
 			}
 		}
@@ -78,8 +75,8 @@ func TestTitles(t *testing.T) {
 		},
 	} {
 		for _, pair := range pairs {
-			a, b := domain.Alert{Title: pair[0], URL: "https://other.org/1"}, domain.Alert{Title: pair[1], URL: "https://news.example.co.uk/2"}
-			if got := same(a, b); got != want {
+			a, b := domain.Alert{Title: pair[0], URL: "https://other.org/1", Summary: summary}, domain.Alert{Title: pair[1], URL: "https://news.example.co.uk/2", Summary: summary}
+			if got := Same(a, b); got != want {
 				t.Errorf("%q and %q: same is %v", pair[0], pair[1], got)
 			}
 		}
@@ -92,7 +89,7 @@ func TestGenericTitlesHaveNoKey(t *testing.T) {
 		"Elevated error rates", "Elevated API error rates in us-east-1", "Scheduled database maintenance this weekend",
 		"Table of Contents", "Mise à jour de la semaine", "お知らせ", "Breaking: ", "Build #12 failed on main",
 	} {
-		if keys := Keys(domain.Alert{Title: title}); len(keys) > 0 {
+		if keys := Keys(domain.Alert{Title: title, Summary: summary}); len(keys) > 0 {
 			t.Errorf("%q has a key", title)
 		}
 	}
@@ -100,13 +97,14 @@ func TestGenericTitlesHaveNoKey(t *testing.T) {
 
 func TestPapers(t *testing.T) {
 	paper := domain.Alert{URL: "https://doi.org/10.1000/xyz"}
-	if !same(paper, domain.Alert{URL: "https://example.org/1", Attributes: map[string]domain.Value{"doi": domain.Text("doi:10.1000/XYZ")}}) {
+	if !Same(paper, domain.Alert{URL: "https://example.org/1", Attributes: map[string]domain.Value{"doi": domain.Text("doi:10.1000/XYZ")}}) {
 		t.Error("a stated DOI is not matched")
 	}
-	if same(paper, domain.Alert{URL: "https://example.org/1", Summary: "We retract https://doi.org/10.1000/xyz"}) {
+	if Same(paper, domain.Alert{URL: "https://example.org/1", Summary: "We retract https://doi.org/10.1000/xyz"}) {
 		t.Error("a cited DOI is matched")
 	}
 	paper.Title, paper.Attributes = "Attention is all you need", map[string]domain.Value{"doi": domain.Text("10.1000/xyz")}
+	paper.Summary = summary
 	if keys := Keys(paper); len(keys) != 2 {
 		t.Errorf("got %d keys, want the paper's and the title's", len(keys))
 	}
@@ -130,5 +128,26 @@ func BenchmarkKeys(b *testing.B) {
 	alert := domain.Alert{Title: "Acme buys the Widget Company for $5 billion - The Verge", URL: "https://www.theverge.com/2026/1/2/acme-widget?utm_source=rss"}
 	for b.Loop() {
 		Keys(alert)
+	}
+}
+
+func TestAnEqualTitleNeedsSummariesThatAgree(t *testing.T) {
+	const title = "Delays in sending SMS messages to carriers"
+	const stock = "We are currently investigating this issue."
+	for want, pairs := range map[bool][][2]string{
+		true: {{summary, strings.ToUpper(summary)}, {summary, summary[:80] + " […]"}},
+		false: {
+			{"", ""}, {summary, ""}, {title, title}, {stock, stock}, {"Comments", "Comments"},
+			{"Our carrier in Spain is slow.", "Our carrier in Canada is slow."},
+			{summary, summary + " Then the talks failed."}, {summary, summary[:30] + "…"},
+		},
+	} {
+		for _, pair := range pairs {
+			a := domain.Alert{Title: title, URL: "https://a.example/1", Summary: pair[0]}
+			b := domain.Alert{Title: title, URL: "https://b.example/1", Summary: pair[1]}
+			if Same(a, b) != want || Same(b, a) != want {
+				t.Errorf("%q and %q: same is not %v", pair[0], pair[1], want)
+			}
+		}
 	}
 }

@@ -28,5 +28,6 @@ var commonplace = set(`
 	identified monitoring resolved completed scheduled planned emergency maintenance window upgrade affecting impacting
 	experiencing unable multiple service system server api app web website dashboard login database network platform
 	infrastructure request response time processing delivery email webhook user customer region status
+	currently continuing investigate implemented result possible soon further available comment detail read click here
 	build test deploy deployment backup passed succeeded successful successfully finished started alert warning check
 	der die das und fur von im woche neue de la le les des du et en el los del mise jour semaine semana nueva nouvelle`)

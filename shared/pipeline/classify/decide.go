@@ -4,88 +4,138 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/filter/rule"
 	"feedme/shared/internal/text"
-	"feedme/shared/store"
 )
 
-// RuleInput is an alert as a subscriber's rules see it at some time.
-func RuleInput(alert domain.Alert, user domain.User, sub domain.Subscription, at time.Time) rule.Input {
-	alert.SourceTitle = cmp.Or(sub.Title, alert.SourceTitle)
-	return rule.Input{Alert: alert, Topics: sub.Topics, Local: user.Settings.Local(at)}
-}
-
-// decide settles one alert for one subscriber. Backlog comes first, then the user's rules and mute, then
-// duplicates, then the model. Whatever fails delivers.
-func (r *round) decide(m *model, alert domain.Alert, s subscriber) domain.Decision {
-	d := domain.Decision{User: s.ID, Alert: alert.ID, Source: alert.Source, Trace: m.item.Trace()}
+// decide makes the decision on one alert for one subscriber. Whatever fails delivers.
+func (r *run) decide(m *model, alert domain.Alert, s subscriber) domain.Decision {
+	d := domain.Decision{User: s.user.ID, Alert: alert.ID, Source: alert.Source, Trace: m.item.Trace()}
 	if s.sub.Title != alert.SourceTitle {
 		d.SourceTitle = text.Shorten(s.sub.Title, 60)
 	}
-	settle := func(verdict domain.Verdict, by domain.Decider, format string, args ...any) domain.Decision {
-		d.Verdict, d.Reason = verdict, domain.Reason{By: by, Text: fmt.Sprintf(format, args...)}
-		return r.routed(d, alert, s, nil)
-	}
-	switch {
-	case alert.Source == domain.NoticeSource:
-		return settle(domain.Deliver, domain.ByNotice, "A notice from FeedMe.")
-	case r.batch.Backlog:
-		if outcome, err := m.ask(s); err == nil {
-			d.Assessment = &outcome.Assessment
-		}
-		return settle(domain.Backlog, domain.ByBacklog, "Not new: it was in the feed when you subscribed, or came from the feed's archive.")
-	}
 
-	matching, matched, err := s.rules.Match(RuleInput(alert, s.User, s.sub, r.Now()))
-	first, duplicate := r.firsts[store.DecisionRef{User: s.ID, Alert: alert.ID}]
-	switch {
-	case err != nil:
-		return settle(domain.Deliver, domain.ByFailure, "Delivered because your rule failed: %s (%s)", text.Shorten(err.Error(), 150), quoteRule(matching))
-	case matched:
-		d.Verdict, d.Reason = matching.Action, domain.Reason{By: domain.ByRule, Text: "Matched your rule: " + quoteRule(matching)}
-		return r.routed(d, alert, s, matching.Destinations)
-	case r.Now().Before(s.sub.MutedUntil):
-		return settle(domain.Hold, domain.ByMute, "You muted this source until %s.", s.Settings.Local(s.sub.MutedUntil).Format("2 Jan 15:04"))
-	case duplicate:
-		d.First = first.ID
-		return settle(domain.Duplicate, domain.ByDuplicate, "You were sent this story from %s: “%s”", text.Shorten(first.SourceTitle, 60), text.Shorten(first.Title, 100))
-	case s.sub.Mode == domain.Unfiltered:
-		return settle(domain.Deliver, domain.ByUnfiltered, "This subscription is unfiltered.")
-	case alert.Operational && s.sub.Mode != domain.Filtered:
-		return settle(domain.Deliver, domain.ByOperational, "Operational alerts are always delivered.")
+	if verdict, reason, settled := r.settle(alert, s); settled {
+		d.Verdict = verdict
+		d.Reason = reason
+		if verdict == domain.Backlog { // a score lets the user sort the backlog, and rate it usefully
+			if outcome, err := m.ask(s); err == nil {
+				d.Assessment = &outcome.Assessment
+			}
+		}
+		return r.route(d, alert, s)
 	}
 
 	outcome, err := m.ask(s)
 	if err != nil {
-		r.Log.Error("the model could not score an alert", "team", r.team.ID, "user", s.ID, "alert", alert.ID, "error", err)
-		return settle(domain.Deliver, domain.ByFailure, "Delivered because the model could not score it: %s.", text.Shorten(err.Error(), 150))
+		r.step.Log.Error("the model could not score an alert",
+			"team", r.team.ID, "user", s.user.ID, "alert", alert.ID, "error", err)
+		d.Verdict = domain.Deliver
+		d.Reason = because(domain.ByFailure, "Delivered because the model could not score it: %s.", shortError(err))
+		return r.route(d, alert, s)
 	}
-	d.Verdict, d.Reason, d.Assessment = outcome.Verdict, outcome.Reason, &outcome.Assessment
-	return r.routed(d, alert, s, nil)
+	d.Verdict = outcome.Verdict
+	d.Reason = outcome.Reason
+	d.Assessment = &outcome.Assessment
+	return r.route(d, alert, s)
 }
 
-func quoteRule(r domain.Rule) string { return text.Shorten(text.Line(r.When), 150) }
+// settle gives the verdict where it does not depend on the model. The order of its cases is their precedence.
+func (r *run) settle(alert domain.Alert, s subscriber) (verdict domain.Verdict, reason domain.Reason, settled bool) {
+	ruled := r.ruled[refOf(alert, s)]
+	switch {
+	case alert.Source == domain.NoticeSource:
+		return domain.Deliver, because(domain.ByNotice, "A notice from FeedMe."), true
+	case r.batch.Backlog:
+		return domain.Backlog, domain.Reason{By: domain.ByBacklog, Text: backlogReason(r.batch.BacklogCause)}, true
+	case ruled.Err != nil:
+		return domain.Deliver, because(domain.ByFailure, "Delivered because your rule failed: %s (%s).",
+			shortError(ruled.Err), rule.Quote(ruled.Rule, sourceName(alert, s))), true
+	case ruled.Matched:
+		return ruled.Rule.Action, because(domain.ByRule, "Matched your rule: %s.",
+			rule.Quote(ruled.Rule, sourceName(alert, s))), true
+	case r.step.Now().Before(s.sub.MutedUntil):
+		return domain.Hold, because(domain.ByMute, "You muted this source until %s.",
+			s.user.Settings.Local(s.sub.MutedUntil).Format("2 Jan 15:04")), true
+	case s.sub.Mode == domain.Unfiltered:
+		return domain.Deliver, because(domain.ByUnfiltered, "This subscription is unfiltered."), true
+	case alert.Operational && s.sub.Mode != domain.Filtered:
+		return domain.Deliver, because(domain.ByOperational, "Operational alerts are always delivered."), true
+	}
+	if repeat := r.repeats[refOf(alert, s)]; repeat.everywhere {
+		return domain.Duplicate, domain.Reason{By: domain.ByDuplicate, Text: repeat.reason()}, true
+	}
+	return "", domain.Reason{}, false
+}
 
-// routed gives a decision to deliver its timing and its destinations: the rule's, else the
-// subscription's, else all of the user's.
-func (r *round) routed(d domain.Decision, alert domain.Alert, s subscriber, byRule []string) domain.Decision {
+func because(by domain.Decider, format string, args ...any) domain.Reason {
+	return domain.Reason{By: by, Text: fmt.Sprintf(format, args...)}
+}
+
+func shortError(err error) string { return text.Shorten(err.Error(), 150) }
+
+// sourceName has the subscriber's name for the alert's source, by its id.
+func sourceName(alert domain.Alert, s subscriber) map[string]string {
+	return map[string]string{alert.Source: text.Shorten(cmp.Or(s.sub.Title, alert.SourceTitle), 60)}
+}
+
+func backlogReason(cause domain.BacklogCause) string {
+	switch cause {
+	case domain.ListedAtSubscribing:
+		return "Not new: it was in the feed when you subscribed."
+	case domain.ArchiveDumped:
+		return "Not new: the feed listed it at once with many other old entries."
+	case domain.PushedUnfollowed:
+		return "Not new: the inbox accepted it before anyone followed it."
+	default: // a job that format 1 filed
+		return "Not new: it was in the feed when you subscribed, or came from the feed's archive."
+	}
+}
+
+// route completes a decision with where it goes, how soon, and how loudly.
+func (r *run) route(d domain.Decision, alert domain.Alert, s subscriber) domain.Decision {
+	repeat := r.repeats[refOf(alert, s)]
+	if d.Verdict == domain.Duplicate {
+		d.First = repeat.first.ID
+	}
 	if d.Verdict != domain.Deliver {
 		return d
 	}
-	if d.Timing = s.sub.Timing; alert.Operational || d.Reason.By == domain.ByRule {
+
+	var deciding domain.Rule
+	if d.Reason.By == domain.ByRule {
+		deciding = r.ruled[refOf(alert, s)].Rule
+	}
+	d.Timing = s.sub.Timing
+	if alert.Operational || d.Reason.By == domain.ByRule {
 		d.Timing = domain.Urgent
 	}
-	if d.Destinations = s.Existing(byRule); len(d.Destinations) == 0 {
-		d.Destinations = s.Existing(s.sub.Destinations)
+	d.Priority = deciding.Priority
+	if alert.Resolved && d.Priority == domain.Critical { // good news need not wake anyone
+		d.Priority = ""
 	}
-	if len(d.Destinations) == 0 {
-		for _, destination := range s.Destinations {
-			d.Destinations = append(d.Destinations, destination.ID)
+
+	d.Destinations = slices.DeleteFunc(destinationsOf(s, deciding), func(id string) bool {
+		return id == r.batch.Except || slices.Contains(repeat.destinations, id)
+	})
+	if len(repeat.destinations) > 0 {
+		d.Reason.Text += " " + repeat.exception(s.user)
+	}
+	return d
+}
+
+// destinationsOf returns the rule's destinations, or else the subscription's, or else all of the user's.
+func destinationsOf(s subscriber, deciding domain.Rule) []string {
+	for _, route := range [][]string{deciding.Destinations, s.sub.Destinations} {
+		if existing := s.user.Existing(route); len(existing) > 0 {
+			return existing
 		}
 	}
-	d.Destinations = slices.DeleteFunc(d.Destinations, func(id string) bool { return id == r.batch.Except })
-	return d
+	var all []string
+	for _, destination := range s.user.Destinations {
+		all = append(all, destination.ID)
+	}
+	return all
 }

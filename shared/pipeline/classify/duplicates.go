@@ -2,12 +2,14 @@ package classify
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/filter/story"
+	"feedme/shared/internal/text"
+	"feedme/shared/pipeline/outbox"
 	"feedme/shared/store"
 )
 
@@ -18,96 +20,141 @@ const (
 	raceWait   = 2 * time.Second
 )
 
-// findDuplicates fills in r.firsts, and hands alerts that must wait over to a later run.
-func (r *round) findDuplicates(ctx context.Context) error {
+// repeat is what a subscriber already has of an alert's story.
+type repeat struct {
+	// first is a copy that was kept for them, under their own name for its source.
+	first domain.Alert
+	// destinations are those of the alert's that got a copy, or will get one no later than this alert.
+	destinations []string
+	// everywhere is set if that leaves none.
+	everywhere bool
+}
+
+func (r repeat) reason() string {
+	return fmt.Sprintf("The same story was kept for you from %s: “%s”",
+		text.Shorten(r.first.SourceTitle, 60), text.Shorten(r.first.Title, 100))
+}
+
+// exception explains why an alert that is delivered skips some destinations.
+func (r repeat) exception(user domain.User) string {
+	var names []string
+	for _, id := range r.destinations {
+		destination, _ := user.Destination(id)
+		names = append(names, destination.Name)
+	}
+	return fmt.Sprintf("Not sent to %s, where another feed's copy goes.", text.Shorten(strings.Join(names, ", "), 60))
+}
+
+// findRepeats fills in r.repeats, and hands alerts that must wait for another copy over to a later run.
+func (r *run) findRepeats(ctx context.Context) error {
 	if r.batch.Backlog || r.batch.Source == domain.NoticeSource {
 		return nil
 	}
-	others, err := r.otherTellings(ctx)
-	if err != nil || len(others) == 0 {
+	copies, err := r.findCopies(ctx)
+	if err != nil {
 		return err
 	}
-	var refs []store.DecisionRef
-	for _, tellings := range others {
-		for _, t := range tellings {
-			for _, s := range r.subscribers {
-				refs = append(refs, store.DecisionRef{User: s.ID, Alert: t.Alert})
-			}
-		}
-	}
-	decisions, err := r.Store.DecisionsOf(ctx, r.team.ID, refs)
+	decisions, err := r.decisionsOn(ctx, copies)
 	if err != nil {
 		return err
 	}
 
-	firstOf := map[store.DecisionRef]domain.Decision{}
-	var firstIDs, waiting []string
+	r.repeats = map[store.DecisionRef]repeat{}
+	var waiting []string
 	for _, alert := range r.alerts {
 		for _, s := range r.subscribers {
-			for _, t := range others[alert.ID] {
-				d, decided := decisions[store.DecisionRef{User: s.ID, Alert: t.Alert}]
-				if d.Verdict == domain.Deliver {
-					firstOf[store.DecisionRef{User: s.ID, Alert: alert.ID}], firstIDs = d, append(firstIDs, t.Alert)
-					break
-				}
-				if !decided && t.earlier && r.Now().Sub(domain.Arrival(t.Alert)) < raceWindow && !r.batch.Waited && !r.batch.SecondLook {
-					waiting = append(waiting, alert.ID)
-				}
+			if len(copies[alert.ID]) == 0 || !r.maySuppress(alert, s) {
+				continue
+			}
+			found := r.repeatOf(s, copies[alert.ID], decisions)
+			r.repeats[refOf(alert, s)] = found
+			if !found.everywhere && r.mustWait(s, copies[alert.ID], decisions) {
+				waiting = append(waiting, alert.ID)
 			}
 		}
 	}
-	alerts, err := r.Store.Alerts(ctx, r.team.ID, firstIDs)
-	if err != nil {
-		return err
-	}
-	r.firsts = map[store.DecisionRef]domain.Alert{}
-	for ref, d := range firstOf {
-		if alert, ok := alerts[d.Alert]; ok {
-			r.firsts[ref] = domain.NewItem(alert, d).Alert // under the user's own name for its source
+	return r.postpone(ctx, slices.Compact(waiting))
+}
+
+// maySuppress reports whether the subscriber could be spared an alert as a duplicate.
+func (r *run) maySuppress(alert domain.Alert, s subscriber) bool {
+	_, ruled := r.ruled[refOf(alert, s)]
+	return !ruled && s.sub.Mode != domain.Unfiltered
+}
+
+// decisionsOn reads the subscribers' decisions on the copies.
+func (r *run) decisionsOn(
+	ctx context.Context, copies map[string][]storyCopy,
+) (map[store.DecisionRef]domain.Decision, error) {
+	var refs []store.DecisionRef
+	for _, ofOneAlert := range copies {
+		for _, other := range ofOneAlert {
+			for _, s := range r.subscribers {
+				refs = append(refs, refOf(other.alert, s))
+			}
 		}
 	}
-	if len(waiting) == 0 {
+	decisions, err := r.step.Store.DecisionsOf(ctx, r.team.ID, refs)
+	if err != nil {
+		return nil, fmt.Errorf("reading the decisions on other copies: %w", err)
+	}
+	return decisions, nil
+}
+
+// repeatOf works out which of the subscriber's destinations the copies take care of.
+func (r *run) repeatOf(s subscriber, copies []storyCopy, decisions map[store.DecisionRef]domain.Decision) repeat {
+	route := destinationsOf(s, domain.Rule{})
+	var found repeat
+	for _, other := range copies {
+		d := decisions[refOf(other.alert, s)]
+		if d.Verdict != domain.Deliver {
+			continue
+		}
+		for _, id := range route {
+			if !slices.Contains(found.destinations, id) && r.arrivesNoLater(s, d, id) {
+				found.destinations = append(found.destinations, id)
+			}
+		}
+		if len(found.destinations) == len(route) {
+			found.first = domain.NewItem(other.alert, d).Alert
+			found.everywhere = true
+			break
+		}
+	}
+	return found
+}
+
+// arrivesNoLater reports whether a kept copy reaches a destination no later than the alert in hand would.
+func (r *run) arrivesNoLater(s subscriber, kept domain.Decision, destination string) bool {
+	if !slices.Contains(kept.Destinations, destination) {
+		return false
+	}
+	to, _ := s.user.Destination(destination)
+	keptDue, _ := outbox.Arrival(s.user.Settings, to, kept.Timing, domain.Arrival(kept.Alert))
+	ownDue, _ := outbox.Arrival(s.user.Settings, to, s.sub.Timing, r.step.Now())
+	return !keptDue.After(ownDue)
+}
+
+// mustWait reports whether an earlier copy is likely to be decided for the subscriber in a moment.
+func (r *run) mustWait(s subscriber, copies []storyCopy, decisions map[store.DecisionRef]domain.Decision) bool {
+	if r.batch.Waited || r.batch.SecondLook {
+		return false
+	}
+	return slices.ContainsFunc(copies, func(other storyCopy) bool {
+		_, decided := decisions[refOf(other.alert, s)]
+		age := r.step.Now().Sub(domain.Arrival(other.alert.ID))
+		return !decided && other.indexedFirst && age < raceWindow
+	})
+}
+
+// postpone takes alerts out of this run, and has them decided after raceWait.
+func (r *run) postpone(ctx context.Context, alerts []string) error {
+	if len(alerts) == 0 {
 		return nil
 	}
 	later := r.batch
-	later.Alerts, later.Waited = slices.Compact(waiting), true
-	r.alerts = slices.DeleteFunc(r.alerts, func(a domain.Alert) bool { return slices.Contains(later.Alerts, a.ID) })
-	return r.Jobs.SubmitAfter(ctx, raceWait, domain.Job{Batch: &later})
-}
-
-// telling is another source's alert of the same story.
-type telling struct {
-	store.Telling
-	// earlier is set if it was entered before the alert in hand, which settles who waits for whom.
-	earlier bool
-}
-
-// otherTellings enters the batch's alerts in the index of stories, and returns for each of them the
-// tellings from other sources.
-func (r *round) otherTellings(ctx context.Context) (map[string][]telling, error) {
-	alertsByKey := map[string][]string{}
-	for _, alert := range r.alerts {
-		if !alert.Operational {
-			for _, key := range story.Keys(alert) {
-				alertsByKey[key] = append(alertsByKey[key], alert.ID)
-			}
-		}
-	}
-	told, err := r.Store.TellStories(ctx, r.team.ID, r.batch.Source, alertsByKey)
-	others := map[string][]telling{}
-	for key, alerts := range alertsByKey {
-		for _, alert := range alerts {
-			earlier := true
-			for _, t := range told[key] {
-				earlier = earlier && t.Alert != alert
-				if t.Source != r.batch.Source {
-					others[alert] = append(others[alert], telling{t, earlier})
-				}
-			}
-		}
-	}
-	for _, tellings := range others {
-		slices.SortFunc(tellings, func(a, b telling) int { return strings.Compare(a.Alert, b.Alert) })
-	}
-	return others, err
+	later.Alerts = alerts
+	later.Waited = true
+	r.alerts = slices.DeleteFunc(r.alerts, func(alert domain.Alert) bool { return slices.Contains(alerts, alert.ID) })
+	return r.step.Jobs.SubmitAfter(ctx, raceWait, domain.Job{Batch: &later})
 }

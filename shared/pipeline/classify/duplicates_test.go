@@ -2,6 +2,7 @@ package classify_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"testing"
 	"time"
@@ -13,38 +14,78 @@ import (
 	"feedme/shared/wire"
 )
 
-const harbourStory = "Harbour bridge closes for urgent repairs"
+const (
+	harbourStory   = "Harbour bridge closes for urgent repairs"
+	harbourSummary = "Engineers found cracks in two girders."
+	harbourLink    = "https://example.org/2026/harbour"
+)
 
-// retell pushes an alert, waits until it is decided, and returns it.
-func retell(user hosttest.User, inbox hosttest.Inbox, alert wire.PushedAlert) domain.Item {
-	inbox.Push(alert)
-	user.App.Advance(3 * time.Second)
-	return user.Latest()
+// feed is a feed on loopback that a user follows.
+type feed struct {
+	user hosttest.User
+	site *hosttest.Receiver
+	sub  wire.Subscription
 }
+
+func follow(user hosttest.User, title string, settings wire.SubscriptionChange) feed {
+	site := user.App.Receiver()
+	site.Answer(hosttest.RSSHandler())
+	settings.Title = &title
+	sub := user.Subscribe(wire.NewSubscription{URL: site.URL + "/feed", Backlog: new(0), SubscriptionChange: settings})
+	return feed{user, site, sub}
+}
+
+// list has the feed list one entry, and polls it.
+func (f feed) list(entry domain.Alert) {
+	app := f.user.App
+	app.SetClock(app.Now().Add(time.Second))
+	f.site.Answer(hosttest.RSSHandler(fmt.Sprintf(
+		"<item><title>%s</title><link>%s</link><description>%s</description>%s</item>",
+		entry.Title, entry.URL, entry.Summary, hosttest.RSSDate(app.Now()))))
+	f.user.Do(http.MethodPost, "/v1/subscriptions/"+f.sub.ID+"/refresh", nil)
+}
+
+// publish lists an entry, waits until it is decided, and returns it.
+func (f feed) publish(entry domain.Alert) domain.Item {
+	f.list(entry)
+	f.user.App.Advance(3 * time.Second)
+	return f.user.Latest()
+}
+
+var harbour = domain.Alert{Title: harbourStory, URL: harbourLink}
 
 func TestOneStoryOneMessage(t *testing.T) {
 	r := hosttest.NewReader(t, domain.Webhook)
-	other := hosttest.UnfilteredInbox(r.User, "other")
-	doi := map[string]domain.Value{"doi": {Text: "10.1000/xyz123"}}
+	gazette, other := follow(r.User, "Gazette", wire.SubscriptionChange{}), follow(r.User, "Other", wire.SubscriptionChange{})
 	delivered := 0
 	for name, c := range map[string]struct {
-		first, second wire.PushedAlert
+		first, second domain.Alert
 		want          domain.Verdict
 	}{
-		"link":    {wire.PushedAlert{Title: "One", URL: "https://example.org/a"}, wire.PushedAlert{Title: "Two", URL: "http://www.example.org/a/?utm_source=x"}, domain.Duplicate},
-		"doi":     {wire.PushedAlert{Title: "Three", URL: "https://doi.org/10.1000/XYZ123"}, wire.PushedAlert{Title: "Four", Attributes: doi}, domain.Duplicate},
-		"arxiv":   {wire.PushedAlert{Title: "Five", URL: "https://arxiv.org/abs/2401.01234"}, wire.PushedAlert{Title: "Six", URL: "https://arxiv.org/pdf/2401.01234v2"}, domain.Duplicate},
-		"title":   {wire.PushedAlert{Title: harbourStory}, wire.PushedAlert{Title: "Breaking: Harbour Bridge closes for urgent repairs!"}, domain.Duplicate},
-		"version": {wire.PushedAlert{Title: "Postgres 17.2 released with planner fixes"}, wire.PushedAlert{Title: "Postgres 17.3 released with planner fixes"}, domain.Deliver},
-		"cve":     {wire.PushedAlert{Title: "CVE-2026-1001 allows remote code execution"}, wire.PushedAlert{Title: "CVE-2026-1002 allows remote code execution"}, domain.Deliver},
-		"host":    {wire.PushedAlert{Title: "Backup volume nearly full on db-east-1"}, wire.PushedAlert{Title: "Backup volume nearly full on db-east-2"}, domain.Deliver},
+		"link": {
+			domain.Alert{Title: "One", URL: "https://example.org/a"},
+			domain.Alert{Title: "Two", URL: "http://www.example.org/a/?utm_source=x"}, domain.Duplicate,
+		},
+		"paper": {
+			domain.Alert{Title: "Five", URL: "https://arxiv.org/abs/2401.01234"},
+			domain.Alert{Title: "Six", URL: "https://arxiv.org/pdf/2401.01234v2"}, domain.Duplicate,
+		},
+		"title and summary": {
+			domain.Alert{Title: harbourStory, URL: "https://a.example/1", Summary: harbourSummary},
+			domain.Alert{Title: "Breaking: " + harbourStory, URL: "https://b.example/1", Summary: harbourSummary}, domain.Duplicate,
+		},
+		"title alone": {
+			domain.Alert{Title: "Delays in sending SMS messages", URL: "https://a.example/2", Summary: "Our carrier in Spain is slow."},
+			domain.Alert{Title: "Delays in sending SMS messages", URL: "https://b.example/2", Summary: "Codes are late in Canada."}, domain.Deliver,
+		},
 	} {
-		first, second := retell(r.User, r.News, c.first), retell(r.User, other, c.second)
+		first, second := gazette.publish(c.first), other.publish(c.second)
 		if second.Verdict != c.want || (second.DuplicateOf == first.ID) != (c.want == domain.Duplicate) {
 			t.Errorf("%s: got %+v", name, second)
 		}
-		if delivered++; c.want == domain.Duplicate {
-			hosttest.ExpectSaid(t, second.Reason.Text, "news", first.Title)
+		delivered++
+		if c.want == domain.Duplicate {
+			hosttest.ExpectSaid(t, second.Reason.Text, "Gazette", first.Title)
 		} else {
 			delivered++
 		}
@@ -53,57 +94,83 @@ func TestOneStoryOneMessage(t *testing.T) {
 }
 
 func TestWhatMakesNoDuplicate(t *testing.T) {
-	alert := wire.PushedAlert{Title: harbourStory}
-	for name, between := range map[string]func(r *hosttest.Reader, other *hosttest.Inbox){
-		"the same source": func(r *hosttest.Reader, other *hosttest.Inbox) {
-			*other = r.News
-			r.News.Push(wire.PushedAlert{ID: "earlier", Title: harbourStory})
-		},
-		"over a week ago": func(r *hosttest.Reader, _ *hosttest.Inbox) {
-			r.News.Push(alert)
+	plain := wire.SubscriptionChange{}
+	for name, before := range map[string]func(r *hosttest.Reader) (second wire.SubscriptionChange){
+		"over a week ago": func(r *hosttest.Reader) wire.SubscriptionChange {
+			follow(r.User, "Gazette", plain).publish(harbour)
 			r.App.SetClock(r.App.Now().Add(7*24*time.Hour + time.Minute))
+			return plain
 		},
-		"a held copy": func(r *hosttest.Reader, _ *hosttest.Inbox) {
-			r.Rule(`source == "news"`, domain.Hold)
-			r.News.Push(alert)
+		"a held copy": func(r *hosttest.Reader) wire.SubscriptionChange {
+			r.Rule(`source == "Gazette"`, domain.Hold)
+			follow(r.User, "Gazette", plain).publish(harbour)
+			return plain
 		},
-		"a teammate's copy": func(r *hosttest.Reader, _ *hosttest.Inbox) {
-			hosttest.UnfilteredInbox(r.App.User("bo"), "his").Push(alert)
+		"a teammate's copy": func(r *hosttest.Reader) wire.SubscriptionChange {
+			follow(r.App.User("bo"), "Gazette", plain).publish(harbour)
+			return plain
 		},
-		"a rule that delivers": func(r *hosttest.Reader, _ *hosttest.Inbox) {
-			r.News.Push(alert)
+		"a rule that delivers": func(r *hosttest.Reader) wire.SubscriptionChange {
+			follow(r.User, "Gazette", plain).publish(harbour)
 			r.Rule(`has(title, "bridge")`, domain.Deliver)
+			return plain
+		},
+		"an unfiltered subscription": func(r *hosttest.Reader) wire.SubscriptionChange {
+			follow(r.User, "Gazette", plain).publish(harbour)
+			return wire.SubscriptionChange{Mode: new(domain.Unfiltered)}
+		},
+		"a pushed copy": func(r *hosttest.Reader) wire.SubscriptionChange {
+			r.News.Push(wire.PushedAlert{Title: harbourStory, URL: harbourLink})
+			return plain
+		},
+		"a copy that waits for a later digest": func(r *hosttest.Reader) wire.SubscriptionChange {
+			follow(r.User, "Gazette", wire.SubscriptionChange{Timing: new(domain.Weekly)}).publish(harbour)
+			return wire.SubscriptionChange{Timing: new(domain.Daily)}
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := hosttest.NewReader(t, domain.Webhook)
-			other := hosttest.UnfilteredInbox(r.User, "other")
-			between(r, &other)
-			if item := retell(r.User, other, alert); item.Verdict != domain.Deliver || item.Source != other.ID {
+			second := follow(r.User, "Other", before(r))
+			if item := second.publish(harbour); item.Verdict != domain.Deliver || item.Source != second.sub.Source {
 				t.Errorf("got %+v", item)
 			}
 		})
 	}
 }
 
-func TestOperationalAlertsAreNeverDuplicates(t *testing.T) {
+func TestAPushedAlertIsNeverADuplicate(t *testing.T) {
 	r := hosttest.NewReader(t, domain.Webhook)
-	r.PushOperational(harbourStory)
-	r.News = hosttest.UnfilteredInbox(r.User, "other")
-	r.PushOperational(harbourStory)
-	r.Outlet.Messages(2)
+	follow(r.User, "Gazette", wire.SubscriptionChange{}).publish(harbour)
+	for _, name := range []string{"one", "two"} {
+		r.Inbox(name).Push(wire.PushedAlert{Title: harbourStory, URL: harbourLink})
+	}
+	r.Outlet.Messages(3)
 }
 
-// Two workers take two sources' copies at once. The first has entered its story and has not yet decided.
+func TestACopyGoesWhereTheFirstDidNot(t *testing.T) {
+	r := hosttest.NewReader(t, domain.Webhook)
+	phone := hosttest.AddOutlet(r.User, domain.Webhook)
+	follow(r.User, "Gazette", wire.SubscriptionChange{Destinations: &[]string{r.Outlet.ID}}).publish(harbour)
+	item := follow(r.User, "Other", wire.SubscriptionChange{}).publish(harbour)
+	r.Outlet.Messages(1)
+	phone.Messages(1)
+	hosttest.ExpectSaid(t, item.Reason.Text, "Not sent to "+r.Outlet.Name)
+}
+
+// Two workers take two sources' copies at once. The first has indexed its story and has not yet decided.
 func TestCopiesThatArriveTogetherMakeOneMessage(t *testing.T) {
 	r := hosttest.NewReader(t, domain.Webhook)
-	other := hosttest.UnfilteredInbox(r.User, "other")
-	alert := wire.PushedAlert{Title: harbourStory}
-	r.News.Do(http.MethodPost, "/v1/inboxes/"+r.News.ID+"/alerts", alert)
+	gazette, other := follow(r.User, "Gazette", wire.SubscriptionChange{}), follow(r.User, "Other", wire.SubscriptionChange{})
+	r.App.Drain()
+	gazette.list(harbour)
 	slow, _ := r.App.Queues.Take(queue.Classify)
-	enterStory(r, slow.Body, alert)
+	var job domain.Job
+	r.App.Must(json.Unmarshal(slow.Body, &job))
+	_, err := r.App.Store.IndexStories(t.Context(), r.Team, gazette.sub.Source, map[string][]string{story.Keys(harbour)[0]: job.Batch.Alerts})
+	r.App.Must(err)
 
-	other.Push(alert)
+	other.list(harbour)
+	r.App.Drain()
 	r.Outlet.Messages(0)
 	r.App.Must(r.App.Pipeline.Handle(t.Context(), queue.Classify, slow.Body))
 	r.App.Queues.Done(slow)
@@ -112,12 +179,4 @@ func TestCopiesThatArriveTogetherMakeOneMessage(t *testing.T) {
 	if item := r.Latest(); item.Verdict != domain.Duplicate {
 		t.Errorf("got %+v", item)
 	}
-}
-
-func enterStory(r *hosttest.Reader, message []byte, alert wire.PushedAlert) {
-	var job domain.Job
-	r.App.Must(json.Unmarshal(message, &job))
-	key := story.Keys(domain.Alert{Title: alert.Title})[0]
-	_, err := r.App.Store.TellStories(r.App.T.Context(), r.Team, r.News.ID, map[string][]string{key: job.Batch.Alerts})
-	r.App.Must(err)
 }

@@ -13,7 +13,7 @@ import (
 
 // model is what the filter needs for one batch. It is read once, and turned to each alert in order.
 type model struct {
-	round      *round
+	run        *run
 	items      map[string]*filter.Item
 	tallies    domain.Tallies
 	team       domain.TeamModel
@@ -27,11 +27,11 @@ type model struct {
 	sheet *filter.Sheet
 }
 
-func (r *round) loadModel(ctx context.Context) (m *model, err error) {
-	m = &model{round: r, items: map[string]*filter.Item{}, readers: map[string]*filter.Reader{}, readings: map[string]domain.Reading{}}
+func (r *run) loadModel(ctx context.Context) (m *model, err error) {
+	m = &model{run: r, items: map[string]*filter.Item{}, readers: map[string]*filter.Reader{}, readings: map[string]domain.Reading{}}
 	users := make([]string, len(r.subscribers))
 	for i, s := range r.subscribers {
-		users[i] = s.ID
+		users[i] = s.user.ID
 	}
 	var names []string
 	for _, alert := range r.alerts {
@@ -40,25 +40,25 @@ func (r *round) loadModel(ctx context.Context) (m *model, err error) {
 	}
 	slices.Sort(names)
 	// Only a second look depends on the very latest rating. Other reads may lag, at half the price.
-	if m.tallies, err = r.Store.Tallies(ctx, r.team.ID, table.Consistency(r.batch.SecondLook), slices.Compact(names)); err != nil {
+	if m.tallies, err = r.step.Store.Tallies(ctx, r.team.ID, table.Consistency(r.batch.SecondLook), slices.Compact(names)); err != nil {
 		return nil, err
 	}
-	if m.team, err = r.Store.TeamModel(ctx, r.team.ID); err != nil {
+	if m.team, err = r.step.Store.TeamModel(ctx, r.team.ID); err != nil {
 		return nil, err
 	}
-	if m.signatures, err = r.Store.Signatures(ctx, r.team.ID); err != nil {
+	if m.signatures, err = r.step.Store.Signatures(ctx, r.team.ID); err != nil {
 		return nil, err
 	}
-	models, err := r.Store.UserModels(ctx, r.team.ID, table.Eventual, users...)
+	models, err := r.step.Store.UserModels(ctx, r.team.ID, table.Eventual, users...)
 	if err != nil {
 		return nil, err
 	}
 	for _, s := range r.subscribers {
-		history, err := r.Store.Decisions(ctx, s.User, store.Span{Reverse: true, Limit: filter.History})
+		history, err := r.step.Store.Decisions(ctx, s.user, store.Span{Reverse: true, Limit: filter.History})
 		if err != nil {
 			return nil, err
 		}
-		m.readers[s.ID] = &filter.Reader{ID: s.ID, Settings: s.Settings, Model: models[s.ID], Topics: s.sub.Topics, History: history, Shadow: s.sub.Mode == domain.Shadow}
+		m.readers[s.user.ID] = &filter.Reader{ID: s.user.ID, Settings: s.user.Settings, Model: models[s.user.ID], Topics: s.sub.Topics, History: history, Shadow: s.sub.Mode == domain.Shadow}
 	}
 	return m, nil
 }
@@ -76,25 +76,25 @@ func (m *model) ask(s subscriber) (outcome filter.Outcome, err error) {
 		}
 	}()
 	if m.sheet == nil {
-		m.sheet = m.item.Weigh(m.tallies, m.round.team.Judge, m.team)
+		m.sheet = m.item.Weigh(m.tallies, m.run.team.Judge, m.team)
 	}
 	reading, read := m.readings[m.alert.ID]
 	if !read {
 		reading = m.sheet.Read(m.signatures)
 		m.readings[m.alert.ID] = reading
-		if !m.alert.Private && !m.round.batch.Backlog {
+		if !m.alert.Private && !m.run.batch.Backlog {
 			m.signatures = m.item.Join(m.signatures)
 		}
 	}
-	if m.round.batch.SecondLook {
-		return m.sheet.Reconsider(reading, *m.readers[s.ID], m.round.Now())
+	if m.run.batch.SecondLook {
+		return m.sheet.Reconsider(reading, *m.readers[s.user.ID], m.run.step.Now())
 	}
-	return m.sheet.Decide(reading, *m.readers[s.ID], m.round.Now())
+	return m.sheet.Decide(reading, *m.readers[s.user.ID], m.run.step.Now())
 }
 
 func (m *model) decided(decisions []domain.Decision) store.Decided {
 	decided := store.Decided{Decisions: decisions, Readings: m.readings}
-	if len(m.readings) > 0 && !m.round.batch.Backlog {
+	if len(m.readings) > 0 && !m.run.batch.Backlog {
 		decided.Signatures = m.signatures
 	}
 	return decided

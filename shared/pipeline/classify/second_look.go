@@ -2,28 +2,29 @@ package classify
 
 import (
 	"context"
+	"fmt"
 
 	"feedme/shared/domain"
-	"feedme/shared/store"
 )
 
-// reconsiderAll is decideAll for a second look.
-func (r *round) reconsiderAll(ctx context.Context) (standing, made []domain.Decision, err error) {
+// reconsiderAll is decideAll for a second look: a teammate has liked an alert that the model held.
+func (r *run) reconsiderAll(ctx context.Context) (standing, made []domain.Decision, err error) {
 	m, err := r.loadModel(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, fmt.Errorf("loading the model: %w", err)
 	}
-	if m.readings, err = r.Store.Readings(ctx, r.team.ID, r.batch.Alerts); err != nil {
-		return nil, nil, err
+	m.readings, err = r.step.Store.Readings(ctx, r.team.ID, r.batch.Alerts)
+	if err != nil {
+		return nil, nil, fmt.Errorf("reading what the filter first made of the alerts: %w", err)
 	}
 	for _, alert := range r.alerts {
 		m.turnTo(alert)
 		for _, s := range r.subscribers {
 			d, changed, err := r.reconsider(ctx, m, alert, s)
 			if err != nil {
-				return nil, nil, err
+				return nil, nil, fmt.Errorf("taking a second look for user %s: %w", s.user.ID, err)
 			}
-			if d.Reason.By == domain.BySecondLook {
+			if d.Verdict == domain.Deliver {
 				standing = append(standing, d)
 			}
 			if changed {
@@ -35,22 +36,39 @@ func (r *round) reconsiderAll(ctx context.Context) (standing, made []domain.Deci
 }
 
 // reconsider returns the decision that stands after a second look, and whether this one changed it.
-func (r *round) reconsider(ctx context.Context, m *model, alert domain.Alert, s subscriber) (domain.Decision, bool, error) {
-	decisions, err := r.Store.DecisionsByID(ctx, s.User, []string{alert.ID})
-	d := decisions[alert.ID]
-	_, duplicate := r.firsts[store.DecisionRef{User: s.ID, Alert: alert.ID}]
-	if err != nil || !d.HeldByModel() || duplicate || r.Now().Before(s.sub.MutedUntil) {
-		return d, false, err
+func (r *run) reconsider(ctx context.Context, m *model, alert domain.Alert, s subscriber) (domain.Decision, bool, error) {
+	decisions, err := r.step.Store.DecisionsByID(ctx, s.user, []string{alert.ID})
+	if err != nil {
+		return domain.Decision{}, false, err
 	}
-	// A user who has rated the alert has found it already.
-	rated, err := r.Store.RatingsByID(ctx, s.User, []string{alert.ID})
-	if err != nil || rated[alert.ID].Thumb != domain.Withdrawn {
-		return d, false, err
+	held := decisions[alert.ID]
+	if !held.HeldByModel() {
+		return held, false, nil
 	}
-	outcome, err := m.ask(s)
-	if err != nil || outcome.Verdict != domain.Deliver {
-		return d, false, nil // the hold was sound when it was made, so it stands
+	ratings, err := r.step.Store.RatingsByID(ctx, s.user, []string{alert.ID})
+	if err != nil {
+		return domain.Decision{}, false, err
 	}
-	d.Verdict, d.Reason, d.Assessment = outcome.Verdict, outcome.Reason, &outcome.Assessment
-	return r.Store.Overturn(ctx, r.team, r.routed(d, alert, s, nil))
+	if ratings[alert.ID].Thumb != domain.Withdrawn { // the user has found it already
+		return held, false, nil
+	}
+
+	// The user's present rules, mute and duplicates come first, as for a new alert.
+	again := held
+	verdict, reason, settled := r.settle(alert, s)
+	if !settled {
+		outcome, err := m.ask(s)
+		if err != nil {
+			return held, false, nil // the hold was sound when it was made, so it stands
+		}
+		verdict = outcome.Verdict
+		reason = outcome.Reason
+		again.Assessment = &outcome.Assessment
+	}
+	if verdict != domain.Deliver {
+		return held, false, nil
+	}
+	again.Verdict = verdict
+	again.Reason = reason
+	return r.step.Store.Overturn(ctx, r.team, r.route(again, alert, s))
 }

@@ -19,4 +19,6 @@ type Step struct {
 	Now    func() time.Time
 	Log    *slog.Logger
 	Count  func(what, outcome string, n int)
+	// BaseURL starts the links in notices.
+	BaseURL string
 }

@@ -26,6 +26,7 @@ func (s *Step) Push(ctx context.Context, inbox domain.Source, pushed []inbound.P
 		if alert.Key == "" || !keys[alert.Key] {
 			keys[alert.Key] = true
 			alert.ID, alert.Source, alert.SourceTitle = domain.AlertID(now, i, seed), inbox.ID, inbox.Title
+			alert.Pushed = true
 			distinct = append(distinct, alert)
 		}
 	}

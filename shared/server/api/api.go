@@ -41,6 +41,7 @@ func New(s *service.Service, log *slog.Logger, pages http.Handler) http.Handler 
 	a.queueRoutes()
 	a.ratingRoutes()
 	a.ruleRoutes()
+	a.listRoutes()
 	a.settingsRoutes()
 	a.signInRoutes()
 	a.sourceRoutes()

@@ -6,11 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/expr-lang/expr"
-	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
-	"github.com/expr-lang/expr/parser"
-	"github.com/expr-lang/expr/vm"
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
@@ -18,35 +14,15 @@ import (
 
 const example = `has(title, "release")`
 
-// Check returns domain.ErrInvalid, with the position of the mistake, if when cannot be a rule's condition.
-func Check(when string) error {
-	_, err := compile(when)
-	return err
+func (d dialect) errEmpty() error {
+	if d.isCondition {
+		return domain.ErrInvalid.Errorf("the rule is empty: write a condition, such as %s", example)
+	}
+	return domain.ErrInvalid.Errorf("the expression is empty")
 }
 
-func compile(when string) (*vm.Program, error) {
-	if len(when) > domain.MaxRuleBytes {
-		return nil, domain.ErrInvalid.Errorf("the rule has %d bytes and the limit is %d: split it into several rules", len(when), domain.MaxRuleBytes)
-	}
-	if strings.TrimSpace(when) == "" {
-		return nil, domain.ErrInvalid.Errorf("the rule is empty: write a condition, such as %s", example)
-	}
-	tree, err := parser.Parse(when)
-	if err != nil {
-		return nil, explain(err, syntaxHint(when))
-	}
-	var review reviewer
-	if ast.Walk(&tree.Node, &review); review.mistake != nil {
-		return nil, explain(review.mistake.Bind(tree.Source), "")
-	}
-	code, err := expr.Compile(when, expr.Env(&fields{}), expr.AsBool(), expr.Patch(&guard{}))
-	if err != nil {
-		return nil, explain(err, typeHint(err.Error()))
-	}
-	return code, nil
-}
-
-func explain(err error, hint string) error {
+// explain turns one of expr's errors into a refusal that says where the mistake is.
+func (d dialect) explain(err error, hint string) error {
 	mistake, ok := errors.AsType[*file.Error](err)
 	if !ok { // only the type of the whole rule is reported without a position
 		return domain.ErrInvalid.Errorf("the rule must be true or false, such as %s: %s", example, text.Line(err.Error()))
@@ -54,7 +30,7 @@ func explain(err error, hint string) error {
 	if hint != "" {
 		hint = "; " + hint
 	}
-	return domain.ErrInvalid.Errorf("the rule has a mistake %s: %s%s", position(mistake), text.Line(mistake.Message), hint)
+	return domain.ErrInvalid.Errorf("the %s has a mistake %s: %s%s", d.noun, position(mistake), text.Line(mistake.Message), hint)
 }
 
 func position(e *file.Error) string {
