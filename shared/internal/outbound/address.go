@@ -20,6 +20,8 @@ func CheckURL(raw string, allowPrivate bool) (*url.URL, error) {
 	}
 	u, err := url.Parse(raw)
 	switch {
+	case !strings.Contains(raw, "://"):
+		return nil, domain.ErrInvalid.Errorf("the address must begin with https:// or http://")
 	case err != nil:
 		return nil, domain.ErrInvalid.Errorf("the address is not a valid URL; look for stray spaces, and " +
 			"percent-encode any %%, /, ? or # in a password")

@@ -9,24 +9,22 @@ import (
 )
 
 // authors returns the people in the first of the named elements that has any.
-func (r *xmlReader) authors(f fields, names ...string) []string {
-	var found []string
+func (f fields) authors(names ...string) []string {
 	for _, name := range names {
+		var found []string
+		alone := len(f[name]) == 1
 		for _, e := range f[name] {
-			written := ""
+			written := e.Value
 			if len(e.Children) > 0 {
-				written = r.fields(e).text("name", "email")
+				written = children(e).text("name", "email")
 			}
-			if written == "" && !slices.ContainsFunc(e.Children, func(c *markup.Element) bool { return c.Name == "name" || c.Name == "uri" }) {
-				written = e.Text()
-			}
-			found = append(found, people(line(markup.Loose(written), 2*authorBytes), len(f[name]) == 1)...)
+			found = append(found, people(line(markup.Loose(written), 2*authorBytes), alone)...)
 		}
 		if len(found) > 0 {
-			break
+			return found
 		}
 	}
-	return found
+	return nil
 }
 
 var (
@@ -35,7 +33,8 @@ var (
 	bracketed  = regexp.MustCompile(`\s*\([^()]*\)`)
 	separators = regexp.MustCompile(`[,;] (?:and |& )?| and `)
 	junior     = strings.NewReplacer(", Jr", " Jr", ", Sr.", " Sr.")
-	notPerson  = regexp.MustCompile(`(?i)\b(inc|ltd|llc|editor|correspondent|reporter|writer|staff|department|university|news)\b`)
+	notPerson  = regexp.MustCompile(
+		`(?i)\b(inc|ltd|llc|editor|correspondent|reporter|writer|staff|department|university|news)\b`)
 )
 
 // people returns the names in an author element. One that stands alone may list several, as arXiv's

@@ -26,9 +26,12 @@ type Changes struct {
 	Changed bool
 }
 
+// Lookup returns the marks that have left a feed's window under any of the Keys.
+type Lookup func(keys []string) ([]domain.Mark, error)
+
 // Compare tells which entries are new. The window has the marks of the last poll. For entries that it
 // does not explain, lookup is asked for the marks that left it earlier, by their Keys.
-func Compare(window []domain.Mark, entries []Entry, lookup func(keys []string) ([]domain.Mark, error)) (Changes, error) {
+func Compare(window []domain.Mark, entries []Entry, lookup Lookup) (Changes, error) {
 	if len(entries) == 0 {
 		return Changes{}, nil // feeds are briefly empty while a site is rebuilt
 	}
@@ -74,7 +77,8 @@ func compare(window, departed []domain.Mark, entries []Entry) Changes {
 	}
 	for i, m := range window {
 		if !c.claimed[i] {
-			changes.Left, changes.Changed = append(changes.Left, m), true
+			changes.Left = append(changes.Left, m)
+			changes.Changed = true
 		}
 	}
 	return changes
@@ -85,7 +89,8 @@ func compare(window, departed []domain.Mark, entries []Entry) Changes {
 // until the two together come near to looking like another entry.
 func standsFor(old, current domain.Mark) bool {
 	if own(current).has(link|heading) && (old.GUID == current.GUID || gap(old, current) < maxDrift/2) {
-		old.GUID, old.Stem, old.Date = current.GUID, current.Stem, current.Date
+		old.GUID, old.Stem = current.GUID, current.Stem
+		old.Date = current.Date
 		old.Shared = old.Shared&^uint8(date) | current.Shared&uint8(date)
 	}
 	return old == current

@@ -28,32 +28,37 @@ var (
 // time in IST, is not read at all.
 func ParseDate(written string) (time.Time, bool) {
 	const maxLength = 100
-	if written = strings.TrimSpace(written); written == "" || len(written) > maxLength {
+	written = strings.TrimSpace(written)
+	if written == "" || len(written) > maxLength {
 		return time.Time{}, false
 	}
-	t, err := time.Parse(time.RFC3339, written)
-	if err != nil {
-		t, err = time.Parse(time.RFC1123Z, written)
-	}
-	if err != nil {
-		t, err = time.Parse(http.TimeFormat, written)
-	}
-	if err != nil {
-		t = looseDate(strings.ReplaceAll(width.Fold.String(text.Line(written)), "−", "-"))
-	}
+	t := anyDate(written)
 	// The first day of 1970 is how programs spell "no date". Far years are the same, or of another calendar.
-	if t = t.UTC(); t.Year() < 1900 || t.Year() > 2400 || t.Sub(time.Unix(0, 0)).Abs() < 24*time.Hour {
+	t = t.UTC()
+	if t.Year() < 1900 || t.Year() > 2400 || t.Sub(time.Unix(0, 0)).Abs() < 24*time.Hour {
 		return time.Time{}, false
 	}
 	return t, true
 }
 
-func looseDate(s string) time.Time {
-	if m := epoch.FindStringSubmatch(s); m != nil {
+func anyDate(written string) time.Time {
+	for _, layout := range []string{time.RFC3339, time.RFC1123Z, http.TimeFormat} {
+		if t, err := time.Parse(layout, written); err == nil {
+			return t
+		}
+	}
+	written = strings.ReplaceAll(width.Fold.String(text.Line(withoutDamage(written))), "−", "-")
+	if m := epoch.FindStringSubmatch(written); m != nil {
 		return time.Unix(int64(number(m[1])), 0)
 	}
+	return looseDate(respell(written))
+}
+
+// respell rewrites the spellings in which looseDate would not find the time of day.
+func respell(s string) string {
 	if m := compactDate.FindStringSubmatch(s); m != nil {
-		if s = m[1] + "-" + m[2] + "-" + m[3]; m[4] != "" {
+		s = m[1] + "-" + m[2] + "-" + m[3]
+		if m[4] != "" {
 			s += " " + m[4] + ":" + m[5] + ":" + m[6] + m[7]
 		}
 	}
@@ -65,31 +70,46 @@ func looseDate(s string) time.Time {
 		s = strings.Replace(s, m[0], m[2]+half, 1)
 	}
 	s = zonedDay.ReplaceAllString(s, "$1 00:00$2")
-	s = bracketed.ReplaceAllString(s, "") // JavaScript's "(Central European Summer Time)"
-	calendar, zone := s, ""
+	return bracketed.ReplaceAllString(s, "") // JavaScript's "(Central European Summer Time)"
+}
+
+// looseDate reads a calendar day, then perhaps a time of day, then perhaps a zone.
+func looseDate(s string) time.Time {
+	calendar := s
+	var zone string
 	var hour, minute, second int
 	if at := timeOfDay.FindStringIndex(s); at != nil {
-		m := timeOfDay.FindStringSubmatch(s)
-		calendar, zone = s[:at[0]], strings.TrimSpace(s[at[1]:])
-		hour, minute, second = number(m[1]), number(m[2]), min(number(m[3]), 59)
-		if half := strings.ToLower(m[4]); half == "p" && hour < 12 {
-			hour += 12
-		} else if half == "a" && hour == 12 {
-			hour = 0
-		}
-		if year := lateYear.FindString(zone); year != "" { // as date(1) puts it
-			calendar, zone = calendar+" "+year, strings.TrimSuffix(zone, year)
-		}
+		hour, minute, second = clock(s)
+		calendar = s[:at[0]]
+		zone = strings.TrimSpace(s[at[1]:])
+	}
+	if year := lateYear.FindString(zone); year != "" { // as date(1) puts it
+		calendar += " " + year
+		zone = strings.TrimSuffix(zone, year)
 	}
 	year, month, day := calendarDay(calendar)
 	place := location(zone)
 	if place == nil || month < 1 || month > 12 || hour > 23 || minute > 59 {
 		return time.Time{}
 	}
-	if t := time.Date(year, time.Month(month), day, hour, minute, second, 0, place); t.Day() == day {
-		return t
+	t := time.Date(year, time.Month(month), day, hour, minute, second, 0, place)
+	if t.Day() != day { // the month has no such day
+		return time.Time{}
 	}
-	return time.Time{}
+	return t
+}
+
+// clock reads the time of day in s, on the 24-hour clock.
+func clock(s string) (hour, minute, second int) {
+	m := timeOfDay.FindStringSubmatch(s)
+	hour = number(m[1])
+	switch half := strings.ToLower(m[4]); {
+	case half == "p" && hour < 12:
+		hour += 12
+	case half == "a" && hour == 12:
+		hour = 0
+	}
+	return hour, number(m[2]), min(number(m[3]), 59)
 }
 
 // calendarDay reads the part of a date before the time. It returns zeros if that is unclear.
@@ -117,9 +137,11 @@ func calendarDay(s string) (year, month, day int) {
 		return number(digits[0]), number(digits[1]), number(digits[2])
 	case len(digits) == 3 && len(digits[2]) == 4:
 		first, second := number(digits[0]), number(digits[1])
-		if first > 12 || first == second || strings.Contains(s, digits[0]+".") { // with dots, the day is first everywhere
+		dotted := strings.Contains(s, digits[0]+".") // with dots, the day is first everywhere
+		if first > 12 || first == second || dotted {
 			return number(digits[2]), second, first
-		} else if second > 12 {
+		}
+		if second > 12 {
 			return number(digits[2]), first, second
 		}
 	}

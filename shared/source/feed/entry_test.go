@@ -169,3 +169,48 @@ func TestTidyBoundsAnAlert(t *testing.T) {
 		t.Errorf("the alert takes %d bytes, and its severity is %q", len(encoded), tidied.Attributes["severity"].Text)
 	}
 }
+
+func TestTheWholeTextIsKeptBesideTheSummary(t *testing.T) {
+	long := strings.Repeat("word ", 1000) + "nginx"
+	for document, want := range map[string]string{
+		rss(`<description>Short</description>`):                                               "",
+		rss(`<description>Short</description><content:encoded>&lt;p>Short</content:encoded>`): "",
+		rss(`<description>Short</description><content:encoded>&lt;p>nginx</content:encoded>`): "Short nginx",
+		rss(`<description>` + long + `</description>`):                                        long,
+		atom(`<summary>word</summary><content type="html">&lt;p>` + long + `</content>`):      long,
+		jsonFeed(`"summary": "Short", "content_html": "<p>nginx</p>"`):                        "Short nginx",
+		rss(`<description>` + strings.Repeat("я", domain.MaxTextBytes) + `</description>`):    strings.Repeat("я", domain.MaxTextBytes/2),
+	} {
+		if got := only(t, document, "").Text; got != want {
+			t.Errorf("%.100s\ngave %d bytes: %.50q", document, len(got), got)
+		}
+	}
+}
+
+func TestDamagedCharactersShowButDoNotChangeAMark(t *testing.T) {
+	for written, want := range map[string]string{"Its\xff": "Its\ufffd", "It\u0092s": "It’s", "Its\u0085": "Its…"} {
+		entry := only(t, rss("<title>"+written+"</title><description>"+written+"</description>"), "")
+		clean := only(t, rss("<title>Its</title><description>Its</description>"), "")
+		if entry.Title != want || entry.Summary != want || fingerprint(entry) != fingerprint(clean) {
+			t.Errorf("%q gave %+v", written, entry)
+		}
+	}
+}
+
+func TestAddressesAndIDsStayAsPublished(t *testing.T) {
+	got := only(t, atom(`<title>a</title><id xml:base="https://example.net/">é 1</id><link href="https://example.org/é"/>`), "")
+	if got.GUID != "é 1" || got.URL != "https://example.org/é" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestTheCommentsLinkIsKept(t *testing.T) {
+	for _, document := range []string{
+		rss(`<title>a</title><comments>https://example.org/talk</comments>`),
+		atom(`<title>a</title><link rel="replies" type="application/atom+xml" href="/x"/><link rel="replies" type="text/html" href="/talk"/>`),
+	} {
+		if got := only(t, document, "").Attributes["comments"].Text; got != "https://example.org/talk" {
+			t.Errorf("%s gave %q", document, got)
+		}
+	}
+}

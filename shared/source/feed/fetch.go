@@ -1,15 +1,16 @@
 package feed
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
+	"net/http/cookiejar"
 	"net/url"
-	"regexp"
-	"strings"
 	"time"
+
+	"golang.org/x/net/publicsuffix"
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/outbound"
@@ -20,11 +21,15 @@ type Request struct {
 	URL string
 	// Headers are a private feed's credentials. They are sent to the host of URL alone.
 	Headers map[string]string
+	// UserAgent, if set, replaces FeedMe's own.
+	UserAgent string
 	// ETag and LastModified are those of the last response.
 	ETag, LastModified string
+	// Patient makes the request wait its turn at a busy host, as it should when a user is waiting for it.
+	Patient bool
 }
 
-// Response is a feed that was fetched.
+// Response is a feed that was fetched. The caller must Release it.
 type Response struct {
 	// NotModified means that there is no Document, because the last one still stands.
 	NotModified bool
@@ -34,7 +39,12 @@ type Response struct {
 	MovedTo string
 	// Hint is the longest wait that the publisher asks for.
 	Hint time.Duration
+
+	memory *reservation
 }
+
+// Release says that the entries are no longer needed, so that another large feed can be read.
+func (r Response) Release() { r.memory.release() }
 
 // Error is a failure of a feed or its server. Its text has no part of the address.
 type Error struct {
@@ -47,189 +57,151 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Cause }
 
-// Fetcher fetches feeds, a few at a time from each host. It is safe for concurrent use.
+// Fetcher fetches feeds, a few at a time from each host, and a few large ones at a time in all.
+// It is safe for concurrent use.
 type Fetcher struct {
 	client *http.Client
 	now    func() time.Time
 	hosts  hostSlots
+	memory memorySlots
 }
 
 // NewFetcher returns a fetcher that sends its requests with client, and follows redirects itself.
 func NewFetcher(client *http.Client, now func() time.Time) *Fetcher {
 	direct := *client
 	direct.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Fetcher{client: &direct, now: now}
+	return &Fetcher{client: &direct, now: now, memory: newMemorySlots()}
 }
 
 // Fetch polls a feed within the deadline of ctx. The feed's own failures are an *Error. ErrBusy and
 // context.Canceled say nothing about the feed.
 func (f *Fetcher) Fetch(ctx context.Context, request Request) (Response, error) {
-	p, err := f.get(ctx, request)
+	return f.newVisit().fetch(ctx, request)
+}
+
+// visit is the requests of one fetch. They share cookies, since some sites set one on the way to their feed.
+type visit struct {
+	fetcher *Fetcher
+	client  http.Client
+	waited  time.Duration // for slots, which is no fault of the server's
+}
+
+func (f *Fetcher) newVisit() *visit {
+	v := &visit{fetcher: f, client: *f.client}
+	v.client.Jar, _ = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // it never fails
+	return v
+}
+
+func (v *visit) fetch(ctx context.Context, request Request) (Response, error) {
+	p, err := v.get(ctx, request)
 	if err != nil {
 		return Response{}, err
 	}
-	return f.read(request, p)
-}
-
-// page is the answer at the end of any redirects.
-type page struct {
-	address *url.URL
-	movedTo string
-	status  int
-	header  http.Header
-	body    []byte
+	response, err := p.read(request, v.fetcher.now())
+	if err != nil {
+		p.memory.release()
+	}
+	return response, err
 }
 
 const maxRedirects = 10
 
-func (f *Fetcher) get(ctx context.Context, request Request) (page, error) {
+// get requests an address and follows its redirects.
+func (v *visit) get(ctx context.Context, request Request) (page, error) {
 	origin, err := outbound.CheckURL(request.URL, true) // the client refuses private addresses as it dials
 	if err != nil {
 		return page{}, &Error{Cause: err.Error()}
 	}
-	address, movedTo, permanent := origin, "", true
+	address := origin
+	movedTo := ""
+	permanent := true // whether every redirect so far was
 	for range maxRedirects + 1 {
-		p, err := f.exchange(ctx, request, origin, address)
+		p, err := v.exchange(ctx, newRequest(request, origin, address), request.Patient)
 		if err != nil {
 			return page{}, err
 		}
 		if !isRedirect(p.status) {
-			p.movedTo = movedTo
-			return p, f.failure(p, request, origin)
+			if address.String() != origin.String() { // a site may send us round to set a cookie
+				p.movedTo = movedTo
+			}
+			return p, p.failure(request, origin, v.fetcher.now())
 		}
-		target := p.header.Get("Location")
-		if address, err = follow(origin, address, target); err != nil || target == "" {
-			return page{}, &Error{Cause: "the server redirects to something that is not a web address; only its publisher can mend that"}
+		address, err = follow(origin, address, p.header.Get("Location"))
+		if err != nil {
+			return page{}, &Error{Cause: "the server redirects to something that is not a web address; " +
+				"only its publisher can mend that"}
 		}
-		permanent = permanent && (p.status == http.StatusMovedPermanently || p.status == http.StatusPermanentRedirect)
+		permanent = permanent && isPermanent(p.status)
 		if permanent && mayMove(request, origin, address) {
 			movedTo = address.String()
 		}
 	}
-	return page{}, &Error{Cause: fmt.Sprintf("the server redirects more than %d times; it may want a sign-in or cookies", maxRedirects)}
+	cause := fmt.Sprintf("the server redirects more than %d times; it may want a sign-in", maxRedirects)
+	return page{}, &Error{Cause: cause}
 }
 
-// exchange makes one request.
-func (f *Fetcher) exchange(ctx context.Context, request Request, origin, address *url.URL) (page, error) {
-	req := (&http.Request{Method: http.MethodGet, URL: address, Header: http.Header{}}).WithContext(ctx)
-	req.Header.Set("User-Agent", outbound.UserAgent)
-	req.Header.Set("Accept", "application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8")
+const acceptFeeds = "application/rss+xml, application/atom+xml, application/feed+json, " +
+	"application/xml;q=0.9, */*;q=0.8"
+
+func newRequest(request Request, origin, address *url.URL) *http.Request {
+	header := http.Header{}
+	header.Set("User-Agent", cmp.Or(request.UserAgent, outbound.UserAgent))
+	header.Set("Accept", acceptFeeds)
 	if trusted(origin, address) {
 		for name, value := range request.Headers {
-			req.Header.Set(name, value)
+			header.Set(name, value)
 		}
-		req.Header.Del("Accept-Encoding") // the transport unpacks only what it has asked for itself
+		header.Del("Accept-Encoding") // a browser's, pasted in, asks for more than we can unpack
 	}
 	if request.ETag != "" {
-		req.Header.Set("If-None-Match", request.ETag)
+		header.Set("If-None-Match", request.ETag)
 	}
 	if request.LastModified != "" {
-		req.Header.Set("If-Modified-Since", request.LastModified)
+		header.Set("If-Modified-Since", request.LastModified)
 	}
+	return &http.Request{Method: http.MethodGet, URL: address, Header: header}
+}
 
-	release, late, err := f.hosts.acquire(ctx, hostPort(address))
+// exchange makes one request, once its host has a free slot.
+func (v *visit) exchange(ctx context.Context, request *http.Request, patient bool) (page, error) {
+	began := time.Now() // deadlines are on the real clock
+	release, err := v.fetcher.hosts.acquire(ctx, hostPort(request.URL), patient)
 	if err != nil {
-		return page{}, err
+		return page{}, v.explain(ctx, err)
 	}
 	defer release()
-	p, err := f.send(req)
-	switch {
-	case err == nil:
-		return p, nil
-	case errors.Is(err, errTooLarge):
-		return page{}, &Error{Cause: err.Error()}
-	case errors.Is(ctx.Err(), context.Canceled):
-		return page{}, ctx.Err()
-	case ctx.Err() != nil && late:
-		return page{}, ErrBusy
-	}
-	return page{}, &Error{Cause: outbound.Cause(err)}
-}
+	v.waited += time.Since(began)
 
-func (f *Fetcher) send(req *http.Request) (page, error) {
-	response, err := f.client.Do(req)
+	response, err := v.client.Do(request.WithContext(ctx))
 	if err != nil {
-		return page{}, err
+		return page{}, v.explain(ctx, err)
 	}
 	defer response.Body.Close()
-	p := page{address: req.URL, status: response.StatusCode, header: response.Header}
-	if p.status/100 != 2 {
+	p := page{address: request.URL, status: response.StatusCode, header: response.Header}
+	if !p.succeeded() {
 		return p, nil
 	}
-	if response.ContentLength > domain.MaxFeedBytes {
-		return page{}, errTooLarge
+	p.memory = &reservation{slots: v.fetcher.memory}
+	p.body, err = readBody(ctx, response, p.memory)
+	v.waited += p.memory.waited
+	if err != nil {
+		p.memory.release()
+		return page{}, v.explain(ctx, err)
 	}
-	if p.body, err = io.ReadAll(io.LimitReader(response.Body, domain.MaxFeedBytes+1)); len(p.body) > domain.MaxFeedBytes {
-		return page{}, errTooLarge
-	}
-	return p, err
+	return p, nil
 }
 
-// failure returns the *Error that a page's status stands for, if any.
-func (f *Fetcher) failure(p page, request Request, origin *url.URL) error {
-	conditional := request.ETag != "" || request.LastModified != ""
-	credentials := len(request.Headers) > 0 || origin.User != nil
-	denied := p.status == http.StatusUnauthorized || p.status == http.StatusForbidden
-	advice := "check the address"
+// explain turns the error of a request into one of those that Fetch returns.
+func (v *visit) explain(ctx context.Context, err error) error {
+	const longWait = 5 * time.Second
+	_, refused := domain.RefusalOf(err)
 	switch {
-	case p.status/100 == 2, p.status == http.StatusNotModified && conditional:
-		return nil
-	case denied && credentials && !trusted(origin, p.address):
-		advice = "the feed redirects to another host, where its credentials are not sent; subscribe to that address instead"
-	case denied && credentials:
-		advice = "check the feed's credentials"
-	case denied:
-		advice = "the feed needs a user name and password or a header, or the site shuts out feed readers"
-	case p.status == http.StatusGone:
-		advice = "the publisher has withdrawn the feed; look for a new address on the site"
-	case p.status == http.StatusTooManyRequests:
-		advice = "it wants fewer requests; try later, or poll less often"
-	case p.status >= http.StatusInternalServerError:
-		advice = "the fault is the server's; try later"
+	case errors.Is(ctx.Err(), context.Canceled):
+		return ctx.Err()
+	case errors.Is(err, ErrBusy), ctx.Err() != nil && v.waited > longWait:
+		return ErrBusy
+	case refused:
+		return &Error{Cause: err.Error()}
 	}
-	return &Error{
-		Cause:      fmt.Sprintf("the server answered %s: %s", strings.TrimSpace(fmt.Sprint(p.status, " ", http.StatusText(p.status))), advice),
-		RetryAfter: outbound.RetryAfter(p.header, f.now()),
-		Gone:       p.status == http.StatusGone,
-	}
-}
-
-func (f *Fetcher) read(request Request, p page) (Response, error) {
-	response := Response{ETag: validator(p.header.Get("ETag")), LastModified: validator(p.header.Get("Last-Modified"))}
-	if p.movedTo != request.URL {
-		response.MovedTo = p.movedTo
-	}
-	if response.NotModified = p.status == http.StatusNotModified; response.NotModified {
-		response.ETag, response.LastModified = request.ETag, request.LastModified
-	} else {
-		var err error
-		if response.Document, err = Parse(p.body, p.header.Get("Content-Type"), p.address.String()); err != nil {
-			return Response{}, &Error{Cause: err.Error()}
-		}
-	}
-	response.Hint = max(response.TTL, freshness(p.header, f.now()))
-	return response, nil
-}
-
-// validator drops a value that could not be stored with the feed.
-func validator(value string) string {
-	if len(value) > 512 || strings.ToValidUTF8(value, "") != value {
-		return ""
-	}
-	return value
-}
-
-var maxAge = regexp.MustCompile(`(?i)(?:^|[\s,])max-age="?(\d{1,9})`)
-
-// freshness returns how long a response says that it stays fresh. As in RFC 9111, max-age overrides
-// Expires, and Expires is read against the server's own clock.
-func freshness(header http.Header, now time.Time) time.Duration {
-	if m := maxAge.FindStringSubmatch(strings.Join(header.Values("Cache-Control"), ",")); m != nil {
-		return time.Duration(number(m[1])) * time.Second
-	}
-	if sent, err := http.ParseTime(header.Get("Date")); err == nil {
-		now = sent
-	}
-	expires, _ := http.ParseTime(header.Get("Expires")) // unreadable means expired
-	return max(expires.Sub(now), 0)
+	return &Error{Cause: outbound.Cause(err)}
 }

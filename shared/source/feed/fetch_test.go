@@ -1,7 +1,9 @@
 package feed
 
 import (
+	"compress/flate"
 	"compress/gzip"
+	"compress/zlib"
 	"context"
 	"errors"
 	"io"
@@ -9,9 +11,12 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/andybalholm/brotli"
 
 	"feedme/shared/internal/outbound"
 )
@@ -174,26 +179,125 @@ func TestWhereCredentialsMayGo(t *testing.T) {
 	}
 }
 
-func TestAHostHasFewSlots(t *testing.T) {
+func TestNobodyWaitsLongForABusyHost(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var hosts hostSlots
-		acquire := func(host string) (func(), error) {
+		expect := func(host string, patient bool, want error, wait time.Duration) func() {
+			t.Helper()
 			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 			defer cancel()
-			release, _, err := hosts.acquire(ctx, host)
-			return release, err
+			began := time.Now()
+			release, err := hosts.acquire(ctx, host, patient)
+			if !errors.Is(err, want) || time.Since(began) != wait {
+				t.Errorf("got %v after %v, want %v after %v", err, time.Since(began), want, wait)
+			}
+			return release
 		}
 		var release func()
 		for range perHost {
-			release, _ = acquire("a")
+			release = expect("a", false, nil, 0)
 		}
-		_, full := acquire("a")
-		_, other := acquire("b")
+		expect("a", false, ErrBusy, briefWait)
+		expect("a", false, ErrBusy, 0) // it is known to be slow
+		expect("a", true, ErrBusy, time.Minute)
+		expect("b", false, nil, 0)
+
 		release()
-		if _, freed := acquire("a"); !errors.Is(full, ErrBusy) || other != nil || freed != nil {
-			t.Errorf("a full host gave %v, another %v, and a freed slot %v", full, other, freed)
+		expect("a", false, nil, 0)() // a prompt answer
+		time.AfterFunc(time.Second, expect("a", false, nil, 0))
+		expect("a", false, nil, time.Second)
+	})
+}
+
+func TestOnlyAFewLargeFeedsAreHeldAtOnce(t *testing.T) {
+	large := rss("<title>a</title>") + strings.Repeat(" ", 3<<20)
+	site := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/small":
+			writeFeed(w)
+		case "/broken":
+			_, _ = io.WriteString(w, large[len("<rss "):])
+		default:
+			_, _ = io.WriteString(w, large)
 		}
 	})
+	f := fetcher()
+	fetch := func(path string, limit time.Duration) (Response, error) {
+		ctx, cancel := context.WithTimeout(t.Context(), limit)
+		defer cancel()
+		return f.Fetch(ctx, Request{URL: site + path})
+	}
+	_, broken := fetch("/broken", time.Minute) // which must give its memory back
+	held, first := fetch("/large", time.Minute)
+	_, second := fetch("/large", time.Minute)
+	_, third := fetch("/large", 100*time.Millisecond)
+	_, small := fetch("/small", time.Minute)
+	held.Release()
+	_, freed := fetch("/large", time.Minute)
+	if err := errors.Join(first, second, small, freed); err != nil || broken == nil || third == nil {
+		t.Errorf("got %v; the broken feed gave %v, and the third large one %v", err, broken, third)
+	}
+}
+
+func TestAFetchStopsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	site := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		_ = http.NewResponseController(w).Flush()
+		cancel()
+		<-r.Context().Done()
+	})
+	if _, err := fetcher().Fetch(ctx, Request{URL: site}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestDeclaredEncodingsAreRead(t *testing.T) {
+	for name, pack := range map[string]func(io.Writer) io.WriteCloser{
+		"br":       func(w io.Writer) io.WriteCloser { return brotli.NewWriter(w) },
+		"x-gzip":   func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) },
+		"deflate":  func(w io.Writer) io.WriteCloser { return zlib.NewWriter(w) },
+		"Deflate ": func(w io.Writer) io.WriteCloser { bare, _ := flate.NewWriter(w, 1); return bare },
+	} {
+		site := serve(t, func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path != "/undeclared" {
+				w.Header().Set("Content-Encoding", name)
+			}
+			packed := pack(w)
+			_, _ = io.WriteString(packed, rss(strings.Repeat("<title>a</title>", 99)))
+			_ = packed.Close()
+		})
+		if got, err := fetcher().Fetch(t.Context(), Request{URL: site}); err != nil || len(got.Entries) != 1 {
+			t.Errorf("%s: got %v", name, err)
+		}
+		_, err := fetcher().Fetch(t.Context(), Request{URL: site + "/undeclared"})
+		if err == nil || !strings.Contains(err.Error(), "not text") {
+			t.Errorf("%s, undeclared: got %v", name, err)
+		}
+	}
+}
+
+func TestCookiesLastForOneFetch(t *testing.T) {
+	var gates atomic.Int32
+	site := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Path == "/gate" && r.URL.Query().Get("to") == "the feed":
+			gates.Add(1)
+			w.Header().Set("Set-Cookie", "visitor=1")
+			http.Redirect(w, r, "/feed", http.StatusFound)
+		case r.Header.Get("Cookie") == "visitor=1":
+			writeFeed(w)
+		default:
+			w.Header().Set("Location", "/gate?to=the feed")
+			w.WriteHeader(http.StatusMovedPermanently)
+		}
+	})
+	f := fetcher()
+	for want := range int32(2) {
+		got, err := f.Fetch(t.Context(), Request{URL: site + "/feed"})
+		if err != nil || got.MovedTo != "" || gates.Load() != want+1 {
+			t.Errorf("got %+v, %v, after %d visits to the gate", got, err, gates.Load())
+		}
+	}
 }
 
 func TestFindFollowsWhatAPageNames(t *testing.T) {
@@ -227,6 +331,9 @@ func TestAddressAsTyped(t *testing.T) {
 	for typed, want := range map[string]string{
 		" <HTTPS://Example.org/Feed?A=b c#top>\r\n": "https://example.org/Feed?A=b%20c",
 		"\u200bexample.org:8443/feed":               "https://example.org:8443/feed",
+		`https://example.org/?q="a b"`:              `https://example.org/?q="a%20b"`,
+		`"https://example.org/?q="a""`:              `https://example.org/?q="a"`,
+		`https://example.org/feed"`:                 `https://example.org/feed`,
 		"feed://example.org/rss":                    "https://example.org/rss",
 		"feed:http://Ada:Pw@example.org/rss":        "http://Ada:Pw@example.org/rss",
 		"":                                          "", "ftp://example.org": "", "javascript:alert(1)": "", "two words": "",

@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"math/bits"
 	"strings"
 	"time"
 
@@ -30,7 +31,14 @@ type pair struct {
 
 func newPair(entry *Seen, mark domain.Mark, departed bool) pair {
 	kept, changed := overlap(entry.Mark, mark)
-	return pair{entry, mark, departed, kept, changed, own(entry.Mark) & own(mark)}
+	return pair{
+		entry:    entry,
+		mark:     mark,
+		departed: departed,
+		kept:     kept,
+		changed:  changed,
+		own:      own(entry.Mark) & own(mark),
+	}
 }
 
 // names reports whether a field is unchanged and points to this entry alone.
@@ -59,12 +67,28 @@ func (p pair) suffixed() bool {
 		if cut <= 0 {
 			break
 		}
-		if id = id[:cut]; hash(id) == p.mark.GUID {
+		id = id[:cut]
+		if hash(id) == p.mark.GUID {
 			return true
 		}
 	}
 	return false
 }
+
+// reused reports whether the entry is too unlike the mark to be its own, whatever link or GUID the two have in
+// common. Only an entry that has stayed listed under its own GUID can be rewritten from top to bottom.
+func (p pair) reused() bool {
+	const wordsAndDate = heading | body | date
+	changes := bits.OnesCount8(uint8(p.changed & wordsAndDate))
+	if p.departed {
+		return changes >= 2 || p.changed.has(heading) && !p.kept.has(date)
+	}
+	rewritten := p.changed.has(heading) && changes >= 2 && p.kept&wordsAndDate == 0
+	return rewritten && !p.names(guid) && !p.revises()
+}
+
+// revises reports whether the entry's GUID is the mark's with a revision in its fragment, as the BBC writes them.
+func (p pair) revises() bool { return p.changed.has(guid) && p.entry.Mark.Stem == p.mark.Stem }
 
 // same decides whether an entry is the one that a mark was made from. Where the evidence is even, it
 // is not: a repeat does less harm than a miss.
@@ -72,10 +96,12 @@ func (h habits) same(p pair) bool {
 	// A GUID that is new, in a feed that does not renew them all, is the publisher's word that the entry is.
 	renamed := (p.changed & p.own).has(guid) && !h.regenerates
 	switch {
+	case p.reused():
+		return false
 	case p.names(guid):
 		return h.sameByGUID(p)
 	case p.names(link):
-		revised := renamed && (h.several && p.entry.Mark.Stem == p.mark.Stem || p.suffixed())
+		revised := renamed && (h.several && p.revises() || p.suffixed())
 		return revised || h.sameByLink(p, renamed)
 	case p.changed.has(link):
 		return h.moved(p)
@@ -106,7 +132,8 @@ func (h habits) moved(p pair) bool {
 		return p.kept.has(heading|date) && p.steady(body)
 	}
 	// A query that changes on every link, and is not needed to tell them apart, only tracks the reader.
-	tracked := h.ownPages && !h.keepsLinks && p.entry.Mark.Page == p.mark.Page && p.kept.has(heading) && p.steady(body)
+	samePage := h.ownPages && p.entry.Mark.Page == p.mark.Page
+	tracked := samePage && !h.keepsLinks && p.kept.has(heading) && p.steady(body)
 	return tracked || p.names(heading|date) || p.steady(date) && p.names(heading|body) ||
 		p.kept.has(heading|date) && p.steady(body) && p.own&(heading|date) != 0
 }

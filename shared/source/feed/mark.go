@@ -62,13 +62,23 @@ func overlap(a, b domain.Mark) (kept, changed field) {
 
 func (f field) has(all field) bool { return f&all == all }
 
+// fingerprint makes an entry's mark.
 func fingerprint(e Entry) domain.Mark {
-	id, address := canonical(e.GUID), canonical(e.URL)
+	id := canonical(e.GUID)
 	stem, _, _ := strings.Cut(id, "#")
+	address := canonical(e.URL)
 	page, _, _ := strings.Cut(address, "?")
+	words := wording{title: e.Title, summary: e.Summary}
+	if e.undamaged != nil {
+		words = *e.undamaged
+	}
 	m := domain.Mark{
-		GUID: hash(id), Stem: uint32(hash(stem)), Link: hash(address), Page: uint32(hash(page)),
-		Title: uint32(hash(e.Title)), Text: uint32(hash(e.Summary)),
+		GUID:  hash(id),
+		Stem:  uint32(hash(stem)),
+		Link:  hash(address),
+		Page:  uint32(hash(page)),
+		Title: uint32(hash(words.title)),
+		Text:  uint32(hash(words.summary)),
 	}
 	if !e.Published.IsZero() {
 		m.Date = uint32(e.Published.Unix())
@@ -90,7 +100,7 @@ func hash(s string) uint64 {
 // canonical removes from an address what changes while the page stays the same: the scheme, "www.",
 // a last slash, a session id, tracking parameters and the order of the others.
 func canonical(address string) string {
-	if !webLink.MatchString(address) {
+	if !isWebLink(address) {
 		return address
 	}
 	_, address, _ = strings.Cut(address, "://")
@@ -110,9 +120,9 @@ func canonical(address string) string {
 }
 
 var (
-	trackingPrefixes = []string{"utm_", "mc_", "mtm_", "pk_", "wt_", "wt.", "at_", "ns_", "_hs", "hsa_", "itm_", "oly_", "vero_"}
-	trackingNames    = strings.Fields("fbclid gclid dclid gbraid wbraid msclkid yclid twclid igshid mkt_tok _ga _gl xtor " +
-		"cmp cmpid ncid ocid icid ito smid ref_src referrer phpsessid jsessionid sessionid")
+	trackingPrefixes = strings.Fields("utm_ mc_ mtm_ pk_ wt_ wt. at_ ns_ _hs hsa_ itm_ oly_ vero_")
+	trackingNames    = strings.Fields("fbclid gclid dclid gbraid wbraid msclkid yclid twclid igshid " +
+		"mkt_tok _ga _gl xtor cmp cmpid ncid ocid icid ito smid ref_src referrer phpsessid jsessionid sessionid")
 )
 
 func tracking(parameter string) bool {

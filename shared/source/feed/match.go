@@ -34,6 +34,13 @@ func (c *comparison) knows(m domain.Mark) bool {
 
 // markShared flags the values that several entries have now, or were known to have before.
 func (c *comparison) markShared() {
+	// A dated entry that is listed twice does not share its link and title with another.
+	isTwin := make([]bool, len(c.seen))
+	listed := make(map[values]bool, len(c.seen))
+	for i, seen := range c.seen {
+		isTwin[i] = seen.Mark.Date != 0 && listed[project(seen.Mark, content)]
+		listed[project(seen.Mark, content)] = true
+	}
 	for _, f := range eachField {
 		uses := make(map[values]int, len(c.seen))
 		for _, m := range c.marks[:c.window] {
@@ -42,7 +49,9 @@ func (c *comparison) markShared() {
 			}
 		}
 		for i := range c.seen {
-			uses[project(c.seen[i].Mark, f)]++
+			if f == guid || !isTwin[i] {
+				uses[project(c.seen[i].Mark, f)]++
+			}
 		}
 		for i := range c.seen {
 			if v := project(c.seen[i].Mark, f); uses[v] > 1 && v != (values{}) {
@@ -73,9 +82,10 @@ func (c *comparison) markReused() {
 
 // match pairs entries with marks. The sure pairs come first, and show the habits that settle the others.
 func (c *comparison) match() {
-	c.partner, c.claimed = make([]int, len(c.seen)), make([]bool, len(c.marks))
+	c.partner = make([]int, len(c.seen))
+	c.claimed = make([]bool, len(c.marks))
 	c.pass(anyField, func(pair) bool { return true })
-	c.pass(guid|link|heading, func(p pair) bool { return p.own.has(guid) })
+	c.pass(guid|link|heading, func(p pair) bool { return p.own.has(guid) && !p.reused() })
 	c.habits = c.observe()
 	c.pass(content, c.habits.same)
 	c.habits = c.observe()
@@ -85,6 +95,24 @@ func (c *comparison) match() {
 	} {
 		c.pass(equal, c.habits.same)
 	}
+	c.matchTwins()
+}
+
+// matchTwins recognises the second listing of a known entry, which differs from the first in its GUID alone.
+// Without a date it could be the same thing happening again, unless the first has a new GUID too.
+func (c *comparison) matchTwins() {
+	known := map[values]int{} // the mark for each known entry's content
+	for i, seen := range c.seen {
+		if !seen.New && (seen.Mark.Date != 0 || seen.Mark.GUID != c.marks[c.partner[i]].GUID) {
+			known[project(seen.Mark, content)] = c.partner[i]
+		}
+	}
+	for i := range c.seen {
+		if mark, isTwin := known[project(c.seen[i].Mark, content)]; isTwin && c.seen[i].New {
+			c.seen[i].New = false
+			c.partner[i] = mark
+		}
+	}
 }
 
 // maxCandidates keeps a feed whose entries all look alike from costing the square of their number.
@@ -93,7 +121,8 @@ const maxCandidates = 100
 // pass pairs each unexplained entry with the first free mark that is equal in some fields and is accepted.
 func (c *comparison) pass(equal field, accept func(pair) bool) {
 	// One field alone is no evidence where several entries share it.
-	open := func(s Seen) bool { return s.New && (equal&(equal-1) != 0 || !field(s.Mark.Shared).has(equal)) }
+	single := slices.Contains(eachField, equal)
+	open := func(s Seen) bool { return s.New && (!single || !field(s.Mark.Shared).has(equal)) }
 	if !slices.ContainsFunc(c.seen, open) {
 		return
 	}
@@ -112,7 +141,9 @@ func (c *comparison) pass(equal field, accept func(pair) bool) {
 		candidates := free[v]
 		for k, j := range candidates[:min(len(candidates), maxCandidates)] {
 			if accept(newPair(seen, c.marks[j], j >= c.window)) {
-				seen.New, c.partner[i], c.claimed[j] = false, j, true
+				seen.New = false
+				c.partner[i] = j
+				c.claimed[j] = true
 				free[v] = slices.Delete(candidates, k, k+1)
 				break
 			}
@@ -120,6 +151,7 @@ func (c *comparison) pass(equal field, accept func(pair) bool) {
 	}
 }
 
+// observe works out the feed's habits from the pairs so far.
 func (c *comparison) observe() habits {
 	h := habits{several: len(c.seen) > 1 || c.window > 1}
 	// name is what an entry is called by, apart from its GUID.
@@ -131,10 +163,12 @@ func (c *comparison) observe() habits {
 	}
 	names := make(map[values]bool, len(c.marks))
 	for _, m := range c.marks {
-		names[project(m, link)], names[project(m, link|heading)] = true, true
+		names[project(m, link)] = true
+		names[project(m, link|heading)] = true
 	}
 	var kept field
-	recurring, pages := 0, make(map[uint32]bool, len(c.seen))
+	recurring := 0
+	pages := make(map[uint32]bool, len(c.seen))
 	for i := range c.seen {
 		pages[c.seen[i].Mark.Page] = true
 		if m := c.seen[i].Mark; !c.seen[i].New {
@@ -145,7 +179,9 @@ func (c *comparison) observe() habits {
 			recurring++
 		}
 	}
-	h.keepsGUIDs, h.keepsLinks, h.keepsDates = kept.has(guid), kept.has(link), kept.has(date)
+	h.keepsGUIDs = kept.has(guid)
+	h.keepsLinks = kept.has(link)
+	h.keepsDates = kept.has(date)
 	h.ownPages = len(pages) > 1 && len(pages) == len(c.seen)
 	h.regenerates = h.several && !h.keepsGUIDs && 2*recurring >= min(len(c.seen), len(c.marks))
 	return h

@@ -17,7 +17,6 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
-	"feedme/shared/source/markup"
 )
 
 const feedAddress = "https://reader:hunter2@example.org/news/feed.xml?key=hunter2"
@@ -92,6 +91,9 @@ func TestDamageDoesNotLoseTheFeed(t *testing.T) {
 		`<!DOCTYPE rss [<!ENTITY secret SYSTEM "file:///nowhere">]>` + sound,
 		rss(`<enclosure url="a.mp3"><title>Bridge shut</title>`),
 		rss(`<description>one<br>two</p></description><title>Bridge shut</title>`),
+		rss(`<a@b c@d="e"/><x:1/><:y/><é:ü>z</é:ü><title>Bridge shut</title><title>Second</title>`),
+		rss(strings.Repeat("<a>", 10_000) + `<title>Bridge shut</title>`),
+		strings.Replace(sound, "<channel>", "<channel></channel><channel><items>", 1),
 		rss(`<!-- <title>Draft</title> --><title>Bridge shut</title>`),
 		jsonFeed("\"title\": \"Bridge\nshut\""), jsonFeed(`"title": "Bridge\u0008 shut"`),
 		jsonFeed(`"title": "Bridge shut", "tags": 7, "author": [[]], "url": {}, "summary": null`),
@@ -111,6 +113,7 @@ func TestRefusals(t *testing.T) {
 	for document, want := range map[string]error{
 		" \r\n": errEmpty,
 		"<!DOCTYPE html><html><body>Sign in</body></html>": errWebPage,
+		"\x89PNG\r\n\x1a\n\x00":                            errNotText,
 		"Service unavailable":                              errNotFeed,
 		`{"error": "no such feed"}`:                        errNotFeed,
 		whole[:len(whole)-20]:                              errTruncated,
@@ -119,7 +122,7 @@ func TestRefusals(t *testing.T) {
 
 		rss(slices.Repeat([]string{""}, domain.MaxFeedEntries+1)...):      errTooMany,
 		jsonFeed(slices.Repeat([]string{""}, domain.MaxFeedEntries+1)...): errTooMany,
-		rss(strings.Repeat("<a b c d/>", markup.MaxNodes/4)):              errTooDense,
+		rss(strings.Repeat("<a b c d/>", maxNodes/4)):                     errTooDense,
 		whole + strings.Repeat(" ", domain.MaxFeedBytes):                  errTooLarge,
 	} {
 		if _, err := Parse([]byte(document), "", feedAddress); !errors.Is(err, want) {
@@ -155,6 +158,9 @@ func TestEveryFormatGivesTheSameEntry(t *testing.T) {
 			"tags": ["roads"], "date_published": "2025-03-04T05:06:07Z"`),
 	} {
 		doc, err := Parse([]byte(document), "", feedAddress)
+		if len(doc.Entries) > 0 {
+			doc.Entries[0].Updated = time.Time{}
+		}
 		if err != nil || doc.Title != "Parish news" || !reflect.DeepEqual(doc.Entries, []Entry{want}) {
 			t.Errorf("%s\ngave %+v, %v", document, doc, err)
 		}
@@ -167,7 +173,7 @@ func FuzzParse(f *testing.F) {
 	f.Add(jsonFeed(`"id": 1, "content_html": "<p>a", "_x": {"y": [1, true]}, "author": "b", "attachments": [{"url": "c"}]`))
 	f.Fuzz(func(t *testing.T, document string) {
 		doc, err := Parse([]byte(document), "", feedAddress)
-		if _, refused := domain.RefusalOf(err); err != nil && !refused {
+		if _, refused := domain.RefusalOf(err); err != nil && !refused || errors.Is(err, errBadXML) {
 			t.Fatalf("the error %v is not one for users", err)
 		}
 		for _, e := range doc.Entries {
@@ -176,7 +182,7 @@ func FuzzParse(f *testing.F) {
 					t.Errorf("%q is not a clean line", s)
 				}
 			}
-			if e.Title == "" || e.URL != "" && !webLink.MatchString(e.URL) {
+			if e.Title == "" || e.URL != "" && !isWebLink(e.URL) {
 				t.Errorf("the entry has the title %q and the link %q", e.Title, e.URL)
 			}
 			if strings.Contains(e.URL, "hunter2") && !strings.Contains(document, "hunter2") {

@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"errors"
 	"net/http"
 	"net/url"
 	"strings"
@@ -13,13 +14,22 @@ func isRedirect(status int) bool {
 		status == http.StatusTemporaryRedirect || status == http.StatusPermanentRedirect
 }
 
+func isPermanent(status int) bool {
+	return status == http.StatusMovedPermanently || status == http.StatusPermanentRedirect
+}
+
 // follow resolves a link from a page. The origin's user and password go along only where they are safe.
 func follow(origin, from *url.URL, link string) (*url.URL, error) {
-	target, err := from.Parse(link)
+	if link == "" {
+		return nil, errors.New("the link is empty")
+	}
+	// Browsers escape a space. Left in a query, it would break the request's first line.
+	target, err := from.Parse(strings.ReplaceAll(link, " ", "%20"))
 	if err != nil {
 		return nil, err
 	}
-	target.Fragment, target.RawFragment, target.User = "", "", nil
+	target.Fragment, target.RawFragment = "", ""
+	target.User = nil
 	if trusted(origin, target) {
 		target.User = origin.User
 	}

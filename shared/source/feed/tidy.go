@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"feedme/shared/domain"
@@ -26,15 +27,17 @@ const (
 	summaryBytes                  = 6000
 )
 
-// Tidy makes any alert, from a feed or pushed, fit to store and show: its text is one line without
-// control characters, what is too long is shortened, a link that is not http(s) is dropped, and a
-// missing title is taken from the summary or the link.
+// maxRead is the bytes of a text that are read. It leaves room for white space that is then removed.
+const maxRead = 2 * domain.MaxTextBytes
+
+// Tidy makes any alert, from a feed or pushed, fit to store and show: its text is one line without control
+// characters, what is too long is shortened, a link that is not http(s) is dropped, and a missing title is taken
+// from the summary or the link. If the summary is not the whole text, Text has that.
 func Tidy(a domain.Alert) domain.Alert {
 	a.URL = absolute(&url.URL{}, a.URL)
-	if a.Summary = line(a.Summary, maxSummary); len(a.Summary) > summaryBytes {
-		a.Summary = text.Shorten(a.Summary, summaryBytes/utf8.UTFMax)
-	}
-	if a.Title = line(a.Title, maxTitle); a.Title == "" {
+	a.Summary, a.Text = tidyText(a.Summary, a.Text)
+	a.Title = line(a.Title, maxTitle)
+	if a.Title == "" {
 		a.Title = text.Shorten(cmp.Or(a.Summary, a.URL), standInTitle)
 	}
 	a.Authors = lines(a.Authors, maxAuthors, authorBytes)
@@ -44,30 +47,83 @@ func Tidy(a domain.Alert) domain.Alert {
 	return a
 }
 
+// tidyText returns an alert's summary, and its whole text unless that is the same.
+func tidyText(rawSummary, rawWhole string) (summary, whole string) {
+	summary = oneLine(rawSummary)
+	whole = summary
+	if rawWhole != "" && rawWhole != rawSummary {
+		whole = oneLine(rawWhole)
+	}
+	summary = text.Shorten(summary, maxSummary)
+	if len(summary) > summaryBytes {
+		summary = text.Shorten(summary, summaryBytes/utf8.UTFMax)
+	}
+	if whole == summary {
+		whole = ""
+	}
+	return strings.Clone(summary), strings.Clone(cutBytes(whole, domain.MaxTextBytes))
+}
+
 // line returns a copy, so that an alert does not keep the whole document alive.
 func line(s string, characters int) string {
-	const maxRead = 256 << 10
-	s = strings.TrimSpace(s)
-	if s = s[:min(len(s), maxRead)]; strings.Contains(s, "\x1b[") {
-		s = terminalCode.ReplaceAllString(s, "")
+	return strings.Clone(text.Shorten(oneLine(s), characters))
+}
+
+func oneLine(s string) string {
+	s = strings.TrimLeftFunc(s, unicode.IsSpace)
+	return text.Line(withoutTerminalCodes(cutBytes(s, maxRead)))
+}
+
+// cutBytes returns at most the first n bytes of s, ending on a whole character.
+func cutBytes(s string, n int) string {
+	if len(s) <= n {
+		return s
 	}
-	return strings.Clone(text.Shorten(text.Line(s), characters))
+	for n > 0 && !utf8.RuneStart(s[n]) {
+		n--
+	}
+	return s[:n]
 }
 
 // terminalCode is a colour or the like in pasted log output, which would leave "[32m" behind.
 var terminalCode = regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`)
 
+func withoutTerminalCodes(s string) string {
+	if !strings.Contains(s, "\x1b[") {
+		return s
+	}
+	return terminalCode.ReplaceAllString(s, "")
+}
+
+// isDamage reports whether a character comes of a wrong encoding. It is shown as well as it can be, but is no
+// part of an id, a link or a mark.
+func isDamage(r rune) bool { return r >= 0x80 && r <= 0x9F || r == utf8.RuneError }
+
+func withoutDamage(s string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case !isDamage(r):
+			return r
+		case unicode.IsSpace(r):
+			return ' '
+		}
+		return -1
+	}, s)
+}
+
 // lines keeps the first distinct members of a list that fit.
-func lines(all []string, count, bytes int) []string {
+func lines(all []string, count, room int) []string {
 	var kept []string
-	for _, s := range all {
-		if s = line(s, maxName); s == "" || slices.Contains(kept, s) {
+	for _, written := range all {
+		member := line(written, maxName)
+		if member == "" || slices.Contains(kept, member) {
 			continue
 		}
-		if bytes -= len(s) + 2; bytes < 0 || len(kept) == count {
+		room -= len(member) + len(", ")
+		if room < 0 || len(kept) == count {
 			break
 		}
-		kept = append(kept, s)
+		kept = append(kept, member)
 	}
 	return kept
 }
@@ -82,57 +138,29 @@ func tidyAttributes(all map[string]domain.Value) map[string]domain.Value {
 		value         domain.Value
 		size          int
 	}
+	const overhead = 10 // bytes for each attribute, as it is stored
 	sized := make([]*attribute, 0, len(all))
 	for written, value := range all {
-		value.Text, value.List = line(value.Text, maxValue), lines(value.List, maxTags, tagBytes)
-		if name := line(written, maxName); name != "" {
-			sized = append(sized, &attribute{written, name, value, len(name) + len(value.Text) + len(strings.Join(value.List, ", ")) + 10})
+		name := line(written, maxName)
+		if name == "" {
+			continue
 		}
+		value.Text = line(value.Text, maxValue)
+		value.List = lines(value.List, maxTags, tagBytes)
+		size := len(name) + len(value.Text) + len(strings.Join(value.List, ", ")) + overhead
+		sized = append(sized, &attribute{written: written, name: name, value: value, size: size})
 	}
-	slices.SortFunc(sized, func(a, b *attribute) int { return cmp.Or(a.size-b.size, strings.Compare(a.written, b.written)) })
-	kept, room := make(map[string]domain.Value, min(len(sized), maxAttributes)), attributeBytes
+	slices.SortFunc(sized, func(a, b *attribute) int {
+		return cmp.Or(a.size-b.size, strings.Compare(a.written, b.written))
+	})
+	kept := make(map[string]domain.Value, min(len(sized), maxAttributes))
+	room := attributeBytes
 	for _, a := range sized {
-		if room -= a.size; room < 0 || len(kept) == maxAttributes {
+		room -= a.size
+		if room < 0 || len(kept) == maxAttributes {
 			break
 		}
 		kept[a.name] = a.value
 	}
 	return kept
-}
-
-var (
-	webLink     = regexp.MustCompile(`^(?i)https?://[^/?#]`)
-	bareHost    = regexp.MustCompile(`^www\.[\w-]+\.[a-z]`)
-	percentSign = regexp.MustCompile(`%([0-9a-fA-F]{2})?`)
-)
-
-// absolute returns a link as published if it is absolute and else resolved against base, or "" if
-// it is not a web address.
-func absolute(base *url.URL, link string) string {
-	if link = strings.TrimSpace(link); link == "" || len(link) > domain.MaxURLBytes {
-		return ""
-	}
-	// As in a browser, a line break within a link is not part of it.
-	link = strings.ReplaceAll(text.Line(strings.Map(dropLineBreak, link)), " ", "%20")
-	if strings.Contains(link, "%") {
-		link = percentSign.ReplaceAllStringFunc(link, func(s string) string { return "%" + cmp.Or(s[1:], "25") })
-	}
-	if bareHost.MatchString(link) {
-		link = "https://" + link
-	}
-	u, err := url.Parse(link)
-	if err == nil && !u.IsAbs() {
-		link = base.ResolveReference(u).String()
-	}
-	if err != nil || !webLink.MatchString(link) || len(link) > domain.MaxURLBytes {
-		return ""
-	}
-	return strings.Clone(link)
-}
-
-func dropLineBreak(r rune) rune {
-	if r == '\n' || r == '\r' || r == '\t' {
-		return -1
-	}
-	return r
 }

@@ -1,152 +1,215 @@
 package feed
 
 import (
-	"errors"
+	"bytes"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"feedme/shared/domain"
-	"feedme/shared/source/markup"
+	gofeedatom "github.com/mmcdole/gofeed/atom"
+	ext "github.com/mmcdole/gofeed/extensions"
+	gofeedrss "github.com/mmcdole/gofeed/rss"
 )
 
-// prefixes gives the usual prefix of the vocabularies that are read by name, whichever prefix a feed
-// binds them to. RSS and Atom share the empty one, since feeds mix the two freely.
-var prefixes = map[string]string{
-	"www.w3.org/2005/atom":                "",
-	"purl.org/atom/ns#":                   "",
-	"purl.org/rss/1.0":                    "",
-	"my.netscape.com/rdf/simple/0.9":      "",
-	"backend.userland.com/rss2":           "",
-	"purl.org/dc/elements/1.1":            "dc:",
-	"purl.org/dc/terms":                   "dc:",
-	"purl.org/rss/1.0/modules/content":    "content:",
-	"search.yahoo.com/mrss":               "media:",
-	"www.itunes.com/dtds/podcast-1.0.dtd": "itunes:",
+// xmlFormat is RSS or Atom, in any version.
+type xmlFormat struct {
+	// start and end enclose a document, and entry names the element of an entry.
+	start, end, entry string
+	// singles and lists are the children of an entry that are read from gofeed's fields for them, which hold one
+	// or many. All else is read from its extensions. That includes the dates, which it would otherwise try
+	// against some 170 layouts for nothing.
+	singles, lists []string
+	// parse has gofeed read a mended document, and returns the fields of its one entry, or else of the feed.
+	parse func(document []byte) (fields, error)
 }
 
-// maxLevels is how far up from an element a namespace or an xml:base is sought, which bounds the work that
-// a hostile feed can cause. Nothing that is read by name lies deeper in a real one.
-const maxLevels = 6
+var (
+	rssFormat = &xmlFormat{
+		start:   "<rss><channel>",
+		end:     "</channel></rss>",
+		entry:   "item",
+		singles: []string{"title", "description", "content:encoded", "guid", "comments", "source"},
+		lists:   []string{"enclosure"},
+		parse:   parseRSS,
+	}
+	atomFormat = &xmlFormat{
+		start:   "<feed>",
+		end:     "</feed>",
+		entry:   "entry",
+		singles: []string{"title", "summary", "content", "id"},
+		lists:   []string{"author"},
+		parse:   parseAtom,
+	}
+	// formats are by the name of the root.
+	formats = map[string]*xmlFormat{"rss": rssFormat, "rdf": rssFormat, "feed": atomFormat}
+)
 
-// xmlReader reads all versions of RSS and Atom, which differ in little but their names for things.
-type xmlReader struct {
-	doc     Document
-	address *url.URL
-	// renamed remembers the usual prefix for each namespace, as it is spelled in this feed.
-	renamed map[string]string
+func (f *xmlFormat) wrap(elements []byte) []byte {
+	return slices.Concat([]byte(f.start), elements, []byte(f.end))
 }
 
+// parseXML reads RSS or Atom.
 func parseXML(source string, address *url.URL) (Document, error) {
-	r := xmlReader{address: address, renamed: map[string]string{}}
-	root, err := markup.Walk(source, []string{"rss", "feed", "rdf"}, func(e *markup.Element) (bool, error) {
-		if !r.isEntry(e) {
-			return false, nil
+	var doc Document
+	m := mender{source: source, address: address, prefixes: map[string]string{}}
+	m.parseEntry = func(format *xmlFormat, document []byte) error {
+		entry, err := format.parse(document)
+		if err != nil {
+			return errBadXML
 		}
-		return true, r.doc.add(r.entry(e))
-	})
-	switch {
-	case errors.Is(err, markup.ErrTruncated):
-		return Document{}, errTruncated
-	case errors.Is(err, markup.ErrTooMany):
-		return Document{}, errTooDense
-	case err != nil:
+		return doc.add(entry.entry(address))
+	}
+	rest, err := m.mend()
+	if err != nil {
 		return Document{}, err
 	}
-	head := r.fields(root)
-	if channel := head.first("channel"); channel != nil {
-		head = r.fields(channel)
+	head, err := m.format.parse(rest)
+	if err != nil {
+		return Document{}, errBadXML
 	}
-	r.doc.Title = title(head.first("title", "dc:title"))
-	r.doc.credit(r.authors(head, "author", "dc:creator", "dc:author", "itunes:author", "managingeditor"))
+	doc.Title = head.text("title", "dc:title")
+	doc.credit(head.authors("author", "dc:creator", "dc:author", "itunes:author", "managingeditor"))
 	if minutes, err := strconv.ParseUint(head.text("ttl"), 10, 24); err == nil {
-		r.doc.TTL = time.Duration(minutes) * time.Minute
+		doc.TTL = time.Duration(minutes) * time.Minute
 	}
-	return r.doc, nil
+	return doc, nil
 }
 
-func (r *xmlReader) isEntry(e *markup.Element) bool {
-	if !strings.HasSuffix(e.Name, "item") && !strings.HasSuffix(e.Name, "entry") {
-		return false
+func parseRSS(document []byte) (fields, error) {
+	feed, err := new(gofeedrss.Parser).Parse(bytes.NewReader(document))
+	if err != nil {
+		return nil, err
 	}
-	name, parent := r.name(e), r.name(e.Parent)
-	return (name == "item" || name == "entry") && (e.Parent.Parent == nil || parent == "channel" || parent == "items")
+	f := fields{}
+	if len(feed.Items) == 0 {
+		f.addExtensions(feed.Extensions)
+		return f, nil
+	}
+	item := feed.Items[0]
+	f.add("title", item.Title, nil)
+	f.add("description", item.Description, nil)
+	f.add("content:encoded", item.Content, nil)
+	f.add("comments", item.Comments, nil)
+	f.add("rdf:about", item.Custom["about"], nil)
+	if item.GUID != nil {
+		f.add("guid", item.GUID.Value, attrs{"isPermaLink": item.GUID.IsPermalink})
+	}
+	if item.Source != nil {
+		f.add("source", item.Source.Title, attrs{"url": item.Source.URL})
+	}
+	for _, link := range item.Links {
+		f.add("link", link, nil)
+	}
+	for _, category := range item.Categories {
+		f.add("category", category.Value, nil)
+	}
+	for _, file := range item.Enclosures {
+		f.add("enclosure", "", attrs{"url": file.URL, "type": file.Type, "length": file.Length})
+	}
+	f.addExtensions(item.Extensions)
+	return f, nil
 }
 
-// name returns an element's name with the usual prefix for its namespace.
-func (r *xmlReader) name(e *markup.Element) string {
-	prefix, local, prefixed := strings.Cut(e.Name, ":")
-	declaration := "xmlns:" + prefix
-	if !prefixed {
-		declaration, local = "xmlns", e.Name
+func parseAtom(document []byte) (fields, error) {
+	feed, err := new(gofeedatom.Parser).Parse(bytes.NewReader(document))
+	if err != nil {
+		return nil, err
 	}
-	for scope, level := e, 0; scope != nil && level < maxLevels; scope, level = scope.Parent, level+1 {
-		namespace := scope.Attr(declaration)
-		if namespace == "" || len(namespace) > maxName {
-			continue
+	f := fields{}
+	if len(feed.Entries) == 0 {
+		f.addExtensions(feed.Extensions)
+		return f, nil
+	}
+	entry := feed.Entries[0]
+	f.add("title", entry.Title, nil)
+	f.add("summary", entry.Summary, nil)
+	f.add("id", strings.TrimPrefix(entry.ID, asPublished), nil)
+	if entry.Content != nil {
+		f.add("content", entry.Content.Value, attrs{"src": entry.Content.Src})
+	}
+	for _, link := range entry.Links {
+		f.add("link", "", attrs{"href": link.Href, "rel": link.Rel, "type": link.Type})
+	}
+	for _, category := range entry.Categories {
+		f.add("category", category.Term, nil)
+	}
+	for _, person := range entry.Authors {
+		if person.Name == "" {
+			person.Name = person.Email
 		}
-		key, ok := r.renamed[namespace]
-		if !ok {
-			_, key, _ = strings.Cut(strings.ToLower(strings.TrimSuffix(namespace, "/")), "://")
-			r.renamed[namespace] = key
-		}
-		if usual, known := prefixes[key]; known {
-			return usual + local
-		}
-		break
+		f.add("author", person.Name, nil)
 	}
-	return e.Name
+	f.addExtensions(entry.Extensions)
+	return f, nil
 }
 
-// base returns what the relative links in an element are resolved against, from so many levels of xml:base.
-func (r *xmlReader) base(e *markup.Element, levels int) *url.URL {
-	if e == nil || levels == 0 {
-		return r.address
+// fields are the children of an entry or a feed by name, such as "title" or "dc:creator". RSS and Atom differ in
+// little but their names for things, so from here on they are read alike.
+type fields map[string][]ext.Extension
+
+type attrs = map[string]string
+
+func (f fields) add(name, value string, attributes attrs) {
+	if value != "" || attributes != nil {
+		f[name] = append(f[name], ext.Extension{Value: value, Attrs: attributes})
 	}
-	outer := r.base(e.Parent, levels-1)
-	if declared := e.Attr("xml:base"); declared != "" && len(declared) < domain.MaxURLBytes {
-		if inner, err := outer.Parse(declared); err == nil {
-			return inner
+}
+
+func (f fields) addExtensions(extensions ext.Extensions) {
+	for prefix, elements := range extensions {
+		for local, all := range elements {
+			name := prefix + ":" + local
+			if prefix == plainPrefix {
+				name = withColon(local)
+			}
+			f[name] = append(f[name], all...)
 		}
 	}
-	return outer
-}
-
-// fields are an element's children by name.
-type fields map[string][]*markup.Element
-
-func (r *xmlReader) fields(parent *markup.Element) fields {
-	found := make(fields, min(len(parent.Children), 32))
-	r.gather(found, parent)
-	return found
-}
-
-func (r *xmlReader) gather(found fields, parent *markup.Element) {
-	for _, e := range parent.Children {
-		name := r.name(e)
-		found[name] = append(found[name], e)
-		if name == "media:group" || name == "media:content" { // YouTube and others keep an entry's description inside these
-			r.gather(found, e)
+	// YouTube and others keep an entry's description inside these.
+	for _, holder := range []string{"media:group", "media:content"} {
+		for _, e := range f[holder] {
+			for name, all := range children(e) {
+				f[name] = append(f[name], all...)
+			}
 		}
 	}
 }
 
-// first returns the first element with content among those of the given names, or nil.
-func (f fields) first(names ...string) *markup.Element {
+// children returns the fields within an element.
+func children(e ext.Extension) fields {
+	f := make(fields, len(e.Children))
+	for name, all := range e.Children {
+		f[withColon(name)] = all
+	}
+	return f
+}
+
+// withColon restores the prefix of a name that nameForGofeed wrote with a dot.
+func withColon(name string) string { return strings.Replace(name, ".", ":", 1) }
+
+// first returns the first element with text among those of the given names.
+func (f fields) first(names ...string) ext.Extension {
 	for _, name := range names {
 		for _, e := range f[name] {
-			if strings.TrimSpace(e.Inner) != "" {
+			if strings.TrimSpace(e.Value) != "" {
 				return e
 			}
 		}
 	}
-	return nil
+	return ext.Extension{}
 }
 
-func (f fields) text(names ...string) string {
-	if e := f.first(names...); e != nil {
-		return e.Text()
+func (f fields) text(names ...string) string { return f.first(names...).Value }
+
+// texts returns the text of every element of the given names.
+func (f fields) texts(names ...string) []string {
+	var all []string
+	for _, name := range names {
+		for _, e := range f[name] {
+			all = append(all, e.Value)
+		}
 	}
-	return ""
+	return all
 }

@@ -32,8 +32,9 @@ var seasonal = map[string]string{
 }
 
 var (
-	zoneOffset = regexp.MustCompile(`^(?:GMT|UTC?)? ?([+-])(\d\d?)(?::?([0-5]\d))?(?: ?[A-Z]+|\[.+\]| [+-]\d+| .*m=.*)?$`)
-	zoneName   = regexp.MustCompile(`^[A-Z]\w+(/[A-Z]\w+){1,2}$`)
+	zoneOffset = regexp.MustCompile(
+		`^(?:GMT|UTC?)? ?([+-])(\d\d?)(?::?([0-5]\d))?(?: ?[A-Z]+|\[.+\]| [+-]\d+| .*m=.*)?$`)
+	zoneName = regexp.MustCompile(`^[A-Z]\w+(/[A-Z]\w+){1,2}$`)
 )
 
 // location reads what follows the time in a date. It returns nil if that is not a known zone.
@@ -43,9 +44,14 @@ func location(zone string) *time.Location {
 		return time.FixedZone("", minutes*60)
 	}
 	if m := zoneOffset.FindStringSubmatch(zone); m != nil && number(m[2]) <= 14 {
-		return time.FixedZone("", number(m[1]+"60")*(number(m[2])*60+number(m[3])))
+		seconds := number(m[2])*3600 + number(m[3])*60
+		if m[1] == "-" {
+			seconds = -seconds
+		}
+		return time.FixedZone("", seconds)
 	}
-	if zone = cmp.Or(seasonal[zone], zone); zoneName.MatchString(zone) {
+	zone = cmp.Or(seasonal[zone], zone)
+	if zoneName.MatchString(zone) {
 		place, _ := time.LoadLocation(zone) // nil if there is none
 		return place
 	}

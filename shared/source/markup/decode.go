@@ -1,10 +1,13 @@
-// Package markup reads XML and HTML as publishers really write them. It stands on the HTML
-// tokenizer, which has an answer for any input, where an XML parser gives up the whole document
-// over one stray byte, ampersand or angle bracket. It expands no entity that a document defines.
+// Package markup turns XML and HTML, as publishers really write them, into text.
+//
+// Decode makes text of a document's bytes. Plain and Loose take the tags out of a piece of HTML, and Unescape and
+// Content undo escaping alone. It stands on the HTML tokenizer, which has an answer for any input.
 package markup
 
 import (
+	"bytes"
 	"html"
+	"io"
 	"regexp"
 	"strings"
 
@@ -36,8 +39,11 @@ func Decode(body []byte, contentType string) string {
 			encoding = named
 		}
 	}
-	text, _, _ := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), body) // decoders replace what they cannot read
-	return string(text)
+	var text strings.Builder
+	text.Grow(len(body))
+	decoded := transform.NewReader(bytes.NewReader(body), unicode.BOMOverride(encoding.NewDecoder()))
+	_, _ = io.CopyBuffer(&text, decoded, make([]byte, 4096)) // decoders replace what they cannot read
+	return text.String()
 }
 
 // Unescape replaces the character references of XML and HTML. It insists on the semicolon, which
@@ -77,7 +83,8 @@ func reference(s string) (character string, length int) {
 	}
 	if s != "" && !strings.ContainsAny(s[1:], "& ") {
 		// If the semicolon is left over, then only a prefix was a name.
-		if character = html.UnescapeString(s); character == ";" || !strings.HasSuffix(character, ";") {
+		character = html.UnescapeString(s)
+		if character == ";" || !strings.HasSuffix(character, ";") {
 			return character, len(s)
 		}
 	}

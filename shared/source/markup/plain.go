@@ -3,9 +3,12 @@ package markup
 import (
 	"strings"
 
+	"feedme/shared/domain"
+
 	"golang.org/x/net/html"
 )
 
+// layout is what an element does to the text in and around it.
 type layout uint8
 
 const (
@@ -13,17 +16,20 @@ const (
 	inline
 	block  // parts the words around it
 	hidden // its content is not for reading
+	gloss  // a ruby reading, which spells the word before it a second time
 )
 
 var layouts = func() map[string]layout {
 	all := map[string]layout{}
 	for kind, names := range map[layout]string{
-		inline: "a abbr acronym b bdi bdo big cite code del dfn em font i ins kbd label mark nobr q s samp small span " +
-			"strike strong sub sup time tt u var wbr",
-		block: "address area article aside audio blockquote body br button caption center col colgroup dd details div dl dt " +
-			"embed figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr html img input li link main meta nav noscript " +
-			"object ol option p param picture pre section source summary table tbody td tfoot th thead tr track ul video",
+		inline: "a abbr acronym b bdi bdo big cite code del dfn em font i ins kbd label mark nobr q rb ruby s " +
+			"samp small span strike strong sub sup time tt u var wbr",
+		block: "address area article aside audio blockquote body br button caption center col colgroup dd " +
+			"details div dl dt embed figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr html img input " +
+			"li link main meta nav noscript object ol option p param picture pre section source summary table " +
+			"tbody td tfoot th thead tr track ul video",
 		hidden: "head iframe script style svg template",
+		gloss:  "rp rt rtc",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			all[name] = kind
@@ -32,11 +38,8 @@ var layouts = func() map[string]layout {
 	return all
 }()
 
-// maxPlain is the bytes of text after which the rest of an article is not worth reading.
-const maxPlain = 12 << 10
-
-// Plain returns the beginning of the text of HTML. Angle brackets that are part of the wording, as
-// in Vec<String> or a<b, stay, and HTML that was escaped twice is read as if escaped once.
+// Plain returns the text of HTML, up to about domain.MaxTextBytes. Angle brackets that are part of the wording,
+// as in Vec<String> or a<b, stay, and HTML that was escaped twice is read as if escaped once.
 func Plain(source string) string { return plain(source, true) }
 
 // Loose is Plain for text that may or may not be HTML, such as an RSS title. A bare tag that is never
@@ -44,103 +47,164 @@ func Plain(source string) string { return plain(source, true) }
 func Loose(source string) string { return plain(source, false) }
 
 func plain(source string, isHTML bool) string {
-	if !strings.Contains(source, "<") && !strings.Contains(source, "&lt;") {
+	hasEscapedTags := strings.Contains(source, "&lt;")
+	if !hasEscapedTags && !strings.Contains(source, "<") {
 		return Unescape(Unescape(source))
 	}
-	text, tagged := strip(source, isHTML)
-	if !tagged && strings.Contains(source, "&lt;") && (strings.Contains(text, "</") || strings.Contains(text, "/>")) {
+	text, hadTags := strip(source, isHTML)
+	if !hadTags && hasEscapedTags && (strings.Contains(text, "</") || strings.Contains(text, "/>")) {
 		text, _ = strip(Unescape(source), false)
 	}
 	return text
 }
 
-func strip(source string, isHTML bool) (text string, tagged bool) {
-	var out strings.Builder
-	var hiding string // the element whose end is awaited
-	var code int      // how deep in <code> and <pre>, where &amp;lt; is meant as written
-	var offset, length int
-	closed, opened := endTags(source), map[string]bool{}
+// stripper takes the tags out of one text.
+type stripper struct {
+	isHTML bool
+	// closed has the names with an end tag anywhere in the source, and is true once the start tag was read.
+	closed map[string]bool
+
+	out     strings.Builder
+	length  int    // of out, without white space
+	hadTags bool   // whether any real tag was removed
+	hiding  string // the hidden element whose end is awaited
+	inGloss bool
+	inCode  int // how deep in <code> and <pre>, where &amp;lt; is meant as written
+}
+
+// tag is what the tokenizer took for a tag.
+type tag struct {
+	kind     html.TokenType
+	name     string
+	layout   layout
+	hasAttrs bool
+	// raw is the tag as written, and before and after are the rest of the source.
+	before, raw, after string
+}
+
+func strip(source string, isHTML bool) (text string, hadTags bool) {
+	s := stripper{isHTML: isHTML, closed: endTags(source)}
+	s.out.Grow(min(len(source), domain.MaxTextBytes))
 	tokens := html.NewTokenizer(strings.NewReader(source))
 	tokens.AllowCDATA(true)
-	write := func(s string) {
-		if hiding == "" {
-			out.WriteString(s)
-			length += len(strings.TrimSpace(s))
-		}
-	}
-	for length < maxPlain {
+	for offset := 0; s.length < domain.MaxTextBytes; {
 		kind := tokens.Next()
-		raw := source[offset : offset+len(tokens.Raw())]
-		offset += len(raw)
+		from := offset
+		offset += len(tokens.Raw())
+		raw := source[from:offset]
 		switch kind {
 		case html.ErrorToken:
 			// What is left is either wording, as in "a<b", or a tag that an excerpt cut short.
 			if !strings.Contains(raw, `="`) && !strings.HasPrefix(raw, "</") {
-				write(Unescape(raw))
+				s.write(Unescape(raw))
 			}
-			return out.String(), tagged
+			return s.out.String(), s.hadTags
 		case html.TextToken:
-			if literal, ok := strings.CutPrefix(raw, cdataStart); ok {
-				write(strings.TrimSuffix(literal, cdataEnd))
-			} else if code > 0 {
-				write(Unescape(raw))
-			} else {
-				write(Unescape(Unescape(raw)))
-			}
+			s.text(raw)
 		case html.CommentToken, html.DoctypeToken:
 			if !isHTML && !strings.HasPrefix(raw, "<!--") {
-				write(raw) // such as <?php
+				s.write(raw) // such as <?php
 			}
 		default:
-			tag, hasAttrs := tokens.TagName()
-			name := string(tag)
-			look := layouts[name[strings.IndexByte(name, ':')+1:]]
-			if look != hidden || !closed[name] || kind != html.StartTagToken {
+			name, hasAttrs := tokens.TagName()
+			t := tag{kind: kind, name: string(name), hasAttrs: hasAttrs}
+			t.before, t.raw, t.after = source[:from], raw, source[offset:]
+			t.layout = layouts[t.name[strings.IndexByte(t.name, ':')+1:]]
+			_, isClosed := s.closed[t.name]
+			if t.layout != hidden || !isClosed || kind != html.StartTagToken {
 				tokens.NextIsNotRawText()
 			}
-			if closed[name] && kind == html.StartTagToken {
-				opened[name] = true
-			}
-			before := source[:offset-len(raw)]
-			paired := opened[name] || closed[name] && (isHTML || before != "" && !strings.HasSuffix(before, " "))
-			evident := paired || name == "br" || strings.Contains(raw, `="`) || strings.Contains(raw, "='")
-			// A tag that stands like a word, in a text where none is closed, is being talked about.
-			mentioned := len(closed) == 0 && strings.HasSuffix(before, " ") && name != "p" && name != "hr" && name != "li" &&
-				strings.IndexAny(source[offset:min(offset+1, len(source))], " ,.") == 0
-			likely := isHTML && !hasAttrs && !mentioned || strings.Contains(raw, "=") || kind == html.SelfClosingTagToken
-			if !evident && (look == unknown || !likely) {
-				write(Unescape(raw))
-				continue
-			}
-			tagged = true
-			switch {
-			case kind == html.EndTagToken && name == hiding:
-				hiding = ""
-			case kind == html.StartTagToken && look == hidden && hiding == "" && (closed[name] || name == "style"):
-				hiding = name
-			case kind == html.StartTagToken && (name == "code" || name == "pre"):
-				code++
-			case kind == html.EndTagToken && (name == "code" || name == "pre"):
-				code = max(code-1, 0)
-			}
-			if look >= block {
-				write(" ")
-			}
+			s.tag(t, isClosed)
 		}
 	}
-	return out.String(), tagged
+	return s.out.String(), s.hadTags
 }
 
-// endTags returns the names that have an end tag in source.
+func (s *stripper) write(text string) {
+	if s.hiding == "" && !s.inGloss {
+		s.out.WriteString(text)
+		s.length += len(strings.TrimSpace(text))
+	}
+}
+
+func (s *stripper) text(raw string) {
+	literal, isCDATA := strings.CutPrefix(raw, cdataStart)
+	switch {
+	case isCDATA:
+		s.write(strings.TrimSuffix(literal, cdataEnd))
+	case s.inCode > 0:
+		s.write(Unescape(raw))
+	default:
+		s.write(Unescape(Unescape(raw)))
+	}
+}
+
+func (s *stripper) tag(t tag, isClosed bool) {
+	starts := t.kind == html.StartTagToken
+	ends := t.kind == html.EndTagToken
+	if isClosed && starts {
+		s.closed[t.name] = true
+	}
+	if !s.isMarkup(t, isClosed) {
+		s.write(Unescape(t.raw))
+		return
+	}
+	s.hadTags = true
+
+	isCode := t.name == "code" || t.name == "pre"
+	switch {
+	case ends && t.name == s.hiding:
+		s.hiding = ""
+	case starts && t.layout == hidden && s.hiding == "" && (isClosed || t.name == "style"):
+		s.hiding = t.name
+	case starts && isCode:
+		s.inCode++
+	case ends && isCode:
+		s.inCode = max(s.inCode-1, 0)
+	}
+	// A reading needs no end tag: the next base text, or the end of the ruby, ends it too.
+	if t.layout == gloss || t.layout == block || t.name == "rb" || t.name == "ruby" {
+		s.inGloss = starts && t.layout == gloss
+	}
+	if t.layout == block || t.layout == hidden {
+		s.write(" ")
+	}
+}
+
+// isMarkup tells a real tag from wording that looks like one.
+func (s *stripper) isMarkup(t tag, isClosed bool) bool {
+	afterSpace := strings.HasSuffix(t.before, " ")
+	paired := s.closed[t.name] || isClosed && (s.isHTML || t.before != "" && !afterSpace)
+	hasQuotedAttr := strings.Contains(t.raw, `="`) || strings.Contains(t.raw, "='")
+	_, hasRuby := s.closed["ruby"]
+	switch {
+	case paired, hasQuotedAttr, t.name == "br", hasRuby && (t.layout == gloss || t.name == "rb"):
+		return true
+	case t.layout == unknown, t.layout == gloss:
+		return false
+	case strings.Contains(t.raw, "="), t.kind == html.SelfClosingTagToken:
+		return true
+	}
+	// A tag that stands like a word, in a text where none is closed, is being talked about.
+	standsLikeWord := afterSpace && t.after != "" && strings.ContainsAny(t.after[:1], " ,.")
+	needsNoEnd := t.name == "p" || t.name == "hr" || t.name == "li"
+	mentioned := standsLikeWord && len(s.closed) == 0 && !needsNoEnd
+	return s.isHTML && !t.hasAttrs && !mentioned
+}
+
+// endTags returns the names that have an end tag in source, each mapped to false.
 func endTags(source string) map[string]bool {
 	const maxNames, maxName = 200, 40
 	names := map[string]bool{}
-	for found := true; found && len(names) < maxNames; {
-		if _, source, found = strings.Cut(source, "</"); found {
-			if end := strings.IndexByte(source[:min(len(source), maxName)], '>'); end > 0 {
-				names[strings.ToLower(strings.TrimSpace(source[:end]))] = true
-			}
+	for len(names) < maxNames {
+		_, rest, found := strings.Cut(source, "</")
+		if !found {
+			break
 		}
+		if end := strings.IndexByte(rest[:min(len(rest), maxName)], '>'); end > 0 {
+			names[strings.ToLower(strings.TrimSpace(rest[:end]))] = false
+		}
+		source = rest
 	}
 	return names
 }

@@ -35,13 +35,15 @@ func escapeOutline(out *strings.Builder, s string) string {
 		if start == "" {
 			return s
 		}
-		quote, end := start[len(start)-1:], len(start)
+		quote := start[len(start)-1:]
+		end := len(start)
 		for {
 			length := strings.Index(s[end:], quote)
 			if length < 0 {
 				return s
 			}
-			if end += length + 1; afterValue.MatchString(s[end:]) {
+			end += length + 1
+			if afterValue.MatchString(s[end:]) {
 				break
 			}
 		}

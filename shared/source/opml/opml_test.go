@@ -46,6 +46,7 @@ func TestSloppyOutlines(t *testing.T) {
 		`<outline text="A" description="See <a href="/b">this</a>" xmlUrl="https://a.example/?a=1&copy=2"/>`:        "A",
 		`<OUTLINE TEXT='Ada's "x="y"' XMLURL = ' feed://a.example/?a=1&copy=2 '>`:                                   `Ada's "x="y"`,
 		`<outline text="A" type="rss" url="https://a.example/?a=1&copy=2"/>`:                                        "A",
+		`<outline text="A" type="link" URL="https://a.example/?a=1&copy=2"/>`:                                       "A",
 		`<outline text="A"xmlUrl="https://a.example/?a=1&copy=2"/> stray words`:                                     "A",
 		`<outline text="A" starred=yes xmlUrl="https://a.example/?a=1&copy=2"/>`:                                    "A",
 		`<outline text="https://a.example/?a=1&copy=2" xmlUrl="https://a.example/?a=1&copy=2"/>`:                    "",

@@ -1,4 +1,4 @@
-// Package opml reads and writes the lists of subscriptions that feed readers exchange.
+// Package opml reads and writes the lists of subscriptions that feed readers exchange. Start at Parse or Write.
 package opml
 
 import (
@@ -29,9 +29,10 @@ type Feed struct {
 
 // Skipped is an entry of a list that was not imported.
 type Skipped struct {
-	Title string `json:"title,omitempty"`
-	URL   string `json:"url,omitempty" doc:"Without its password and query."`
-	Why   string `json:"why"`
+	Title string
+	// URL lacks its password and query.
+	URL string
+	Why string
 }
 
 const (
@@ -43,118 +44,100 @@ const (
 // Parse returns the feeds of an OPML file in its order, each address once, with the folders that it
 // appears in as its topics.
 func Parse(body []byte) (feeds []Feed, skipped []Skipped, err error) {
-	outlines, err := read(body)
+	outlines, err := readOutlines(body)
 	if err != nil {
 		return nil, nil, err
 	}
-	position, folders := map[string]int{}, folderNames{}
-	for _, o := range outlines {
-		address, err := address(o)
-		title := name(o, maxTitle)
-		if err != nil {
-			shown := outbound.Mask(cmp.Or(o.Attr("xmlurl"), o.Attr("htmlurl"), o.Attr("url")))
-			skipped = append(skipped, Skipped{Title: title, URL: text.Shorten(shown, domain.MaxURLBytes), Why: err.Error()})
+	position := map[string]int{} // of each address in feeds
+	for _, outline := range outlines {
+		if outline.isFolder() {
 			continue
 		}
-		i, repeated := position[address]
-		if !repeated {
-			i, position[address] = len(feeds), len(feeds)
+		address, err := outline.address()
+		if err != nil {
+			skipped = append(skipped, outline.skip(err))
+			continue
+		}
+		if _, repeated := position[address]; !repeated {
+			position[address] = len(feeds)
 			feeds = append(feeds, Feed{URL: address})
 		}
-		f := &feeds[i]
-		f.Private = f.Private || o.Attr("private") == "true"
-		// An address for a title is how some readers write none, and it may hold a token.
-		if f.Title == "" && title != o.Attr("xmlurl") {
-			f.Title = title
-		}
-		for _, topic := range folders.topics(o) {
-			known := slices.ContainsFunc(f.Topics, func(t string) bool { return strings.EqualFold(t, topic) })
-			if topic != "" && !known && len(f.Topics) < maxTopics {
-				f.Topics = append(f.Topics, topic)
-			}
-		}
+		feeds[position[address]].merge(outline)
 	}
 	return feeds, skipped, nil
 }
 
-// read returns the outlines that are not folders.
-func read(body []byte) ([]*markup.Element, error) {
-	const maxOutlines = 10 * domain.MaxSubscriptions // a feed is listed again in each of its folders
-	if len(body) > domain.MaxOPMLBytes {
-		return nil, domain.ErrTooLarge.Errorf("the file is larger than the limit of %d MiB; split it", domain.MaxOPMLBytes>>20)
+// merge adds what one of a feed's outlines says about it.
+func (f *Feed) merge(o *listed) {
+	f.Private = f.Private || o.attrs.Get("private") == "true"
+	// An address for a title is how some readers write none, and it may hold a token.
+	if title := o.name(maxTitle); f.Title == "" && title != o.writtenAddress() {
+		f.Title = title
 	}
-	var outlines []*markup.Element
-	_, err := markup.Walk(escapeValues(markup.Decode(body, "")), []string{"opml"}, func(e *markup.Element) (bool, error) {
-		if e.Name == "outline" && !isFolder(e) {
-			outlines = append(outlines, e)
+	for _, topic := range o.topics() {
+		known := slices.ContainsFunc(f.Topics, func(t string) bool { return strings.EqualFold(t, topic) })
+		if topic != "" && !known && len(f.Topics) < maxTopics {
+			f.Topics = append(f.Topics, topic)
 		}
-		if len(outlines) > maxOutlines {
-			return true, domain.ErrTooLarge.Errorf("the file lists more than the limit of %d entries; split it", maxOutlines)
-		}
-		return true, nil
-	})
-	switch {
-	case errors.Is(err, markup.ErrNoRoot):
-		return nil, domain.ErrInvalid.Errorf("the file is not OPML: it has no <opml> element; " +
-			"export the subscriptions as OPML, and unzip the export if it is an archive")
-	case errors.Is(err, markup.ErrTruncated):
-		return nil, domain.ErrInvalid.Errorf("the file breaks off before </opml>; export or download it again")
-	case errors.Is(err, markup.ErrTooMany):
-		return nil, domain.ErrTooLarge.Errorf("the file has more than the limit of %d elements and attributes; split it", markup.MaxNodes)
 	}
-	slices.SortFunc(outlines, func(a, b *markup.Element) int { return a.Offset - b.Offset })
-	return outlines, err
+}
+
+func (o *listed) skip(why error) Skipped {
+	address := outbound.Mask(cmp.Or(o.attrs.Get("xmlurl"), o.attrs.Get("htmlurl"), o.attrs.Get("url")))
+	return Skipped{Title: o.name(maxTitle), URL: text.Shorten(address, domain.MaxURLBytes), Why: why.Error()}
 }
 
 // isFolder reports whether an outline has no address, and either holds others or claims nothing but a name.
-func isFolder(o *markup.Element) bool {
-	claims := slices.ContainsFunc(o.Attrs, func(a html.Attribute) bool {
+func (o *listed) isFolder() bool {
+	claims := slices.ContainsFunc(o.attrs, func(a html.Attribute) bool {
 		return strings.HasSuffix(a.Key, "url") || a.Key == "type" && a.Val != "folder"
 	})
-	return o.Attr("xmlurl") == "" && (strings.Contains(o.Inner, "<") || !claims)
+	return o.writtenAddress() == "" && (o.hasChildren || !claims)
 }
 
-func address(o *markup.Element) (string, error) {
-	written := o.Attr("xmlurl")
-	if kind := strings.ToLower(o.Attr("type")); written == "" && (kind == "rss" || kind == "atom") {
-		written = o.Attr("url")
+// writtenAddress returns the feed's address as the file has it. Podcast players put it in the url of a link.
+func (o *listed) writtenAddress() string {
+	if slices.Contains([]string{"rss", "atom", "link"}, strings.ToLower(o.attrs.Get("type"))) {
+		return cmp.Or(o.attrs.Get("xmlurl"), o.attrs.Get("url"))
 	}
+	return o.attrs.Get("xmlurl")
+}
+
+func (o *listed) address() (string, error) {
+	written := o.writtenAddress()
 	switch {
 	case written == "":
-		return "", errors.New("it has no feed address (xmlUrl); subscribe to the site's address, and FeedMe looks for its feed")
+		return "", errors.New("it has no feed address (xmlUrl); " +
+			"subscribe to the site's address, and FeedMe looks for its feed")
 	case strings.ContainsRune(written, utf8.RuneError):
 		return "", errors.New("its address is not in the encoding that the file declares; save the file as UTF-8")
 	}
 	return feed.Address(markup.Unescape(written))
 }
 
-// name returns an outline's name. One in the wrong encoding is dropped, as the feed has a title of its own.
-func name(o *markup.Element, characters int) string {
-	written := cmp.Or(o.Attr("title"), o.Attr("text"))
-	if strings.ContainsRune(written, utf8.RuneError) && o.Attr("xmlurl") != "" {
+// name returns an outline's name. One in the wrong encoding is dropped, if the feed has a title of its own.
+func (o *listed) name(characters int) string {
+	written := cmp.Or(o.attrs.Get("title"), o.attrs.Get("text"))
+	if strings.ContainsRune(written, utf8.RuneError) && o.writtenAddress() != "" {
 		return ""
 	}
 	return text.Shorten(text.Line(markup.Unescape(written)), characters)
 }
 
-// folderNames remembers each folder's name, which all its feeds ask for.
-type folderNames map[*markup.Element]string
-
 // topics returns an outline's folders, outermost first, and then its categories.
-func (names folderNames) topics(o *markup.Element) []string {
+func (o *listed) topics() []string {
 	var found []string
-	for folder := o.Parent; folder != nil; folder = folder.Parent {
+	for folder := o.parent; folder != nil; folder = folder.parent {
 		// Thunderbird puts each feed in a folder of the same name, which has no text attribute.
-		wrapper := folder == o.Parent && folder.Attr("text") == "" && folder.Attr("title") == o.Attr("title")
-		if folder.Name == "outline" && folder.Attr("xmlurl") == "" && !wrapper {
-			if _, known := names[folder]; !known {
-				names[folder] = name(folder, maxTopic)
-			}
-			found = append(found, names[folder])
+		sameName := folder.attrs.Get("text") == "" && folder.attrs.Get("title") == o.attrs.Get("title")
+		isWrapper := folder == o.parent && sameName
+		if folder.writtenAddress() == "" && !isWrapper {
+			found = append(found, folder.topic)
 		}
 	}
 	slices.Reverse(found)
-	for category := range strings.FieldsFuncSeq(o.Attr("category"), func(r rune) bool { return r == ',' || r == '/' }) {
+	isSeparator := func(r rune) bool { return r == ',' || r == '/' }
+	for category := range strings.FieldsFuncSeq(o.attrs.Get("category"), isSeparator) {
 		found = append(found, text.Shorten(text.Line(category), maxTopic))
 	}
 	return found

@@ -1,0 +1,73 @@
+package feed
+
+import (
+	"context"
+	"io"
+	"time"
+)
+
+// sizeClasses bound the bytes in flight. A body's size is unknown until it has been read, so a body takes a slot
+// of each class as it grows past it, and waits if there is none. The last class has room for the largest feed.
+// Slots are taken in one order, so the waits cannot deadlock, and a small feed never waits for a large one.
+var sizeClasses = []struct{ over, slots int }{
+	{over: 128 << 10, slots: 48},
+	{over: 512 << 10, slots: 12},
+	{over: 2 << 20, slots: 2},
+}
+
+// memorySlots has the taken slots of each size class.
+type memorySlots []chan struct{}
+
+func newMemorySlots() memorySlots {
+	slots := make(memorySlots, len(sizeClasses))
+	for i, class := range sizeClasses {
+		slots[i] = make(chan struct{}, class.slots)
+	}
+	return slots
+}
+
+// reservation is the memory that one body holds, from when it is read until its entries are stored.
+type reservation struct {
+	slots  memorySlots
+	held   int // classes, from the smallest
+	waited time.Duration
+}
+
+// grow makes room for a body of a size, or returns ErrBusy if ctx ends first.
+func (r *reservation) grow(ctx context.Context, size int) error {
+	for r.held < len(sizeClasses) && size > sizeClasses[r.held].over {
+		began := time.Now() // waits are on the real clock
+		select {
+		case r.slots[r.held] <- struct{}{}:
+			r.held++
+			r.waited += time.Since(began)
+		case <-ctx.Done():
+			return ErrBusy
+		}
+	}
+	return nil
+}
+
+// release may be called more than once, and on nil.
+func (r *reservation) release() {
+	for r != nil && r.held > 0 {
+		r.held--
+		<-r.slots[r.held]
+	}
+}
+
+// meteredReader grows a reservation as a body is read.
+type meteredReader struct {
+	body io.Reader
+	grow func(size int) error
+	size int
+}
+
+func (m *meteredReader) Read(p []byte) (int, error) {
+	if err := m.grow(m.size); err != nil {
+		return 0, err
+	}
+	n, err := m.body.Read(p)
+	m.size += n
+	return n, err
+}
