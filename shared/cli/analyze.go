@@ -11,6 +11,7 @@ import (
 )
 
 type analyzeCommand struct {
+	meaningFlag
 	Log   string        `arg:"" help:"A rating log: JSON Lines, gzipped or not, or - for standard input."`
 	JSON  bool          `help:"Print the studies as JSON."`
 	Graph string        `placeholder:"FILE" help:"Draw the causal graph, as SVG."`
@@ -32,6 +33,10 @@ func (c *analyzeCommand) Run(ctx context.Context, con *console) error {
 	}
 	options := eval.DefaultOptions()
 	options.Delay = c.Delay
+	options.Meaning, err = c.forStudy(ctx, con)
+	if err != nil {
+		return err
+	}
 	study, err := analyze.Run(ctx, log, options)
 	if err != nil {
 		return err

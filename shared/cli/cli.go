@@ -24,12 +24,13 @@ type commands struct {
 	Logout     logoutCommand     `cmd:"" group:"start" help:"Forget the login, and revoke its token."`
 	Completion completionCommand `cmd:"" group:"start" help:"Print a script that completes commands in your shell."`
 
-	Status  statusCommand  `cmd:"" group:"read" help:"Show how your filter is doing, and anything that fails."`
-	History historyCommand `cmd:"" group:"read" help:"List your alerts, delivered or not."`
-	Why     whyCommand     `cmd:"" group:"read" help:"Explain what became of an alert or a link."`
-	Rate    rateCommand    `cmd:"" group:"read" help:"Give an alert a thumbs-up or a thumbs-down."`
-	Monitor monitorCommand `cmd:"" group:"read" help:"Show alerts as desktop notifications, with thumbs."`
-	Send    sendCommand    `cmd:"" group:"read" help:"Push an alert to an inbox."`
+	Status   statusCommand   `cmd:"" group:"read" help:"Show how your filter is doing, and anything that fails."`
+	History  historyCommand  `cmd:"" group:"read" help:"List your alerts, delivered or not."`
+	Why      whyCommand      `cmd:"" group:"read" help:"Explain what became of an alert or a link."`
+	Rate     rateCommand     `cmd:"" group:"read" help:"Give an alert a thumbs-up or a thumbs-down."`
+	Examples examplesCommand `cmd:"" group:"read" help:"Teach your filter with things that you already like."`
+	Monitor  monitorCommand  `cmd:"" group:"read" help:"Show alerts as desktop notifications, with thumbs."`
+	Send     sendCommand     `cmd:"" group:"read" help:"Push an alert to an inbox."`
 
 	Feeds        feedsCommand        `cmd:"" group:"setup" help:"Follow feeds, and import OPML."`
 	Inboxes      inboxesCommand      `cmd:"" group:"setup" help:"Make addresses that apps push alerts to."`

@@ -15,6 +15,7 @@ import (
 )
 
 type evalCommand struct {
+	meaningFlag
 	Log        string        `arg:"" help:"A rating log: JSON Lines, gzipped or not, or - for standard input."`
 	JSON       bool          `help:"Print the report as JSON."`
 	Scores     string        `placeholder:"FILE" help:"Write every judge's probability of a like, a line for each rating."`
@@ -46,6 +47,10 @@ func (c *evalCommand) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	options := eval.Options{Delay: c.Delay, ClosedLoop: c.ClosedLoop, RatedShare: c.RatedShare, MissBudget: c.MissBudget, Judge: c.Judge, Seed: c.Seed}
+	options.Meaning, err = c.forStudy(ctx, con)
+	if err != nil {
+		return err
+	}
 	scored, err := eval.Replay(ctx, log, options)
 	if err != nil {
 		return err

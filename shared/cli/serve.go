@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 
+	"feedme/shared/filter/meaning"
 	"feedme/shared/host/local"
 	"feedme/shared/service"
 	"feedme/shared/wire"
@@ -37,6 +38,7 @@ func (f dataFolder) path() (string, error) {
 
 type serveCommand struct {
 	dataFolder
+	meaningFlag
 	Listen       string `env:"FEEDME_LISTEN" default:"127.0.0.1:8080" help:"The address to listen on."`
 	BaseURL      string `env:"FEEDME_BASE_URL" placeholder:"URL" help:"Where users reach the server; it starts every link. By default, the listen address."`
 	AllowPrivate bool   `env:"FEEDME_ALLOW_PRIVATE" help:"Let feeds and destinations be on private or loopback addresses."`
@@ -75,10 +77,19 @@ func (c serveCommand) Run(ctx context.Context, con *console) (err error) {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(200) // the live heap is small, so a few more megabytes save half of the collections
 	}
+	log := slog.New(slog.NewTextHandler(con.err, nil))
+	encoder, err := meaning.Start(ctx, c.Meaning, log)
+	if err != nil {
+		return err
+	}
 	address := localURL(listener)
 	server, err := local.Open(ctx, local.Config{
-		Data: data, BaseURL: cmp.Or(c.BaseURL, address), AllowPrivate: c.AllowPrivate,
-		OperatorToken: os.Getenv("FEEDME_OPERATOR_TOKEN"), Log: slog.New(slog.NewTextHandler(con.err, nil)),
+		Data:          data,
+		BaseURL:       cmp.Or(c.BaseURL, address),
+		AllowPrivate:  c.AllowPrivate,
+		OperatorToken: os.Getenv("FEEDME_OPERATOR_TOKEN"),
+		Meaning:       encoder,
+		Log:           log,
 	})
 	if err != nil {
 		return err

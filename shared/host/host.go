@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"feedme/shared/filter/meaning"
 	"feedme/shared/pipeline"
 	"feedme/shared/server/api"
 	"feedme/shared/server/web"
@@ -28,6 +29,8 @@ type Config struct {
 	Epoch         string
 	Client        *http.Client
 	Count         func(what, outcome string, n int)
+	// Meaning makes sentence vectors. Without it, alerts are judged by their words.
+	Meaning meaning.Encoder
 }
 
 // App is the six steps: Handler is the api step, and Pipeline has the other five.
@@ -42,6 +45,9 @@ type App struct {
 func New(c Config) *App {
 	now := func() time.Time { return c.Now().UTC() }
 	baseURL := strings.TrimRight(c.BaseURL, "/")
+	if c.Meaning == nil {
+		c.Meaning = meaning.None{}
+	}
 	records := store.New(c.Table, now)
 	steps := pipeline.New(pipeline.Config{
 		Store:        records,
@@ -61,6 +67,7 @@ func New(c Config) *App {
 		Ingest:        steps.Ingest,
 		Outbox:        steps.Outbox,
 		Train:         steps.Train,
+		Meaning:       c.Meaning,
 		Now:           now,
 		BaseURL:       baseURL,
 		AllowPrivate:  c.AllowPrivate,

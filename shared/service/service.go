@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"feedme/shared/domain"
+	"feedme/shared/filter/meaning"
 	"feedme/shared/internal/text"
 	"feedme/shared/pipeline/ingest"
 	"feedme/shared/pipeline/jobs"
@@ -23,13 +24,14 @@ import (
 
 // Config is what a Service works with.
 type Config struct {
-	Store  *store.Store
-	Queues queue.Queues
-	Jobs   *jobs.Dispatcher
-	Ingest *ingest.Step
-	Outbox *outbox.Step
-	Train  *train.Step
-	Now    func() time.Time
+	Store   *store.Store
+	Queues  queue.Queues
+	Jobs    *jobs.Dispatcher
+	Ingest  *ingest.Step
+	Outbox  *outbox.Step
+	Train   *train.Step
+	Meaning meaning.Encoder
+	Now     func() time.Time
 	// BaseURL is where users reach this deployment, without a final slash.
 	BaseURL string
 	// AllowPrivate lets feeds and destinations be on private or loopback addresses.
@@ -45,6 +47,7 @@ type Service struct {
 	ingest        *ingest.Step
 	outbox        *outbox.Step
 	train         *train.Step
+	meaning       meaning.Encoder
 	now           func() time.Time
 	baseURL       string
 	allowPrivate  bool
@@ -60,6 +63,7 @@ func New(c Config) *Service {
 		ingest:        c.Ingest,
 		outbox:        c.Outbox,
 		train:         c.Train,
+		meaning:       c.Meaning,
 		now:           c.Now,
 		baseURL:       c.BaseURL,
 		allowPrivate:  c.AllowPrivate,

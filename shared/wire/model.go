@@ -22,6 +22,7 @@ type Day struct {
 type Model struct {
 	Judge      domain.Judge `json:"judge"`
 	MissBudget float64      `json:"miss_budget"`
+	Meaning    string       `json:"meaning" enum:"ready,loading,off" doc:"The state of the sentence model."`
 	Volume
 	Days    []Day `json:"days"`
 	Ratings Count `json:"ratings"`

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/filter/meaning"
 	"feedme/shared/host"
 	"feedme/shared/store/queue/memory"
 	"feedme/shared/store/table/bolt"
@@ -30,7 +31,9 @@ type Config struct {
 	AllowPrivate bool
 	// OperatorToken, if empty, is the one in the data folder, which is made at the first start.
 	OperatorToken string
-	Log           *slog.Logger
+	// Meaning makes sentence vectors. Without it, alerts are judged by their words.
+	Meaning meaning.Encoder
+	Log     *slog.Logger
 }
 
 // Server is an open data folder with the steps over it.
@@ -72,6 +75,7 @@ func (s *Server) prepare(ctx context.Context, c Config) (err error) {
 		Now:           time.Now,
 		Log:           c.Log,
 		Count:         s.metrics.count,
+		Meaning:       c.Meaning,
 		BaseURL:       c.BaseURL,
 		AllowPrivate:  c.AllowPrivate,
 		OperatorToken: c.OperatorToken,

@@ -10,6 +10,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/filter"
+	"feedme/shared/filter/meaning"
 )
 
 // Options say how a log is replayed.
@@ -25,6 +26,8 @@ type Options struct {
 	Seed       uint64
 	// Without names a form of evidence to do without.
 	Without string
+	// Meaning makes sentence vectors. Without it, alerts are judged by their words.
+	Meaning meaning.Encoder
 }
 
 // DefaultOptions learn every rating at once.

@@ -1,0 +1,97 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"feedme/shared/domain"
+	"feedme/shared/internal/text"
+	"feedme/shared/source/examples"
+	"feedme/shared/wire"
+)
+
+// AddExamples adds the examples in a file, or in what the user typed, that they do not have yet.
+// If that would pass the limit, it adds none.
+func (s *Service) AddExamples(ctx context.Context, user domain.User, file []byte) (wire.ExamplesAdded, error) {
+	found, err := examples.Parse(file)
+	if err != nil {
+		return wire.ExamplesAdded{}, err
+	}
+	stored, err := s.store.Examples(ctx, user)
+	if err != nil {
+		return wire.ExamplesAdded{}, err
+	}
+	known := make(map[string]bool, len(stored))
+	for _, example := range stored {
+		known[example.ID] = true
+	}
+	now := s.now()
+	var added []domain.Example
+	for _, example := range found.Examples {
+		if !known[example.ID] {
+			example.Added = now
+			added = append(added, example)
+		}
+	}
+	if len(stored)+len(added) > domain.MaxExamples {
+		return wire.ExamplesAdded{}, domain.ErrTooLarge.Errorf(
+			"you can have at most %d examples, and you have %d; remove some to make room for these %d",
+			domain.MaxExamples, len(stored), len(added))
+	}
+	if err := s.store.SaveExamples(ctx, user, added); err != nil {
+		return wire.ExamplesAdded{}, err
+	}
+	// Even with nothing new, this may be the repeat of a request that stored the examples and then failed.
+	if err := s.train.Refit(ctx, user); err != nil {
+		return wire.ExamplesAdded{}, err
+	}
+	return wire.ExamplesAdded{
+		Added:    len(added),
+		Known:    len(found.Examples) - len(added),
+		Wordless: found.Wordless,
+		Total:    len(stored) + len(added),
+	}, nil
+}
+
+// Examples returns a page of a user's examples, newest first, and how many there are in all.
+func (s *Service) Examples(ctx context.Context, user domain.User, query wire.ExampleQuery) (wire.Examples, error) {
+	all, err := s.store.Examples(ctx, user)
+	if err != nil {
+		return wire.Examples{}, err
+	}
+	total := len(all)
+	words := strings.Fields(text.Fold(query.Search))
+	matching := slices.DeleteFunc(all, func(example domain.Example) bool {
+		title := text.Fold(example.Title)
+		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(title, word) })
+	})
+	newestFirst := func(example domain.Example) string {
+		return fmt.Sprintf("%016x%s", math.MaxInt64-example.Added.UnixNano(), example.ID)
+	}
+	return wire.Examples{Page: PageOf(matching, query.Paging, newestFirst), Total: total}, nil
+}
+
+// DeleteExample removes one example, and returns it.
+func (s *Service) DeleteExample(ctx context.Context, user domain.User, id string) (domain.Example, error) {
+	example, err := s.store.DeleteExample(ctx, user, id)
+	if err != nil {
+		return domain.Example{}, err
+	}
+	return example, s.train.Refit(ctx, user)
+}
+
+// DeleteExamples removes all of a user's examples.
+func (s *Service) DeleteExamples(ctx context.Context, user domain.User) error {
+	for {
+		done, err := s.store.EraseExamples(ctx, user.Team, user.ID)
+		if err != nil {
+			return fmt.Errorf("delete the examples of user %s: %w", user.ID, err)
+		}
+		if done {
+			return s.train.Refit(ctx, user)
+		}
+	}
+}
