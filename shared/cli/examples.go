@@ -9,7 +9,7 @@ import (
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
-	"feedme/shared/source/examples"
+	examplefile "feedme/shared/source/examples"
 	"feedme/shared/wire"
 )
 
@@ -74,7 +74,7 @@ func (c examplesAdd) Run(s *session) error {
 	}
 	sum := wire.ExamplesAdded{Wordless: found.Wordless}
 	for part := range slices.Chunk(found.Examples, examplesPerRequest) {
-		file, err := examples.CSL(part)
+		file, err := examplefile.CSL(part)
 		if err != nil {
 			return err
 		}
@@ -93,10 +93,10 @@ func (c examplesAdd) Run(s *session) error {
 }
 
 // read reads everything before anything is sent, so that a bad file leaves nothing half done.
-func (c examplesAdd) read(s *session) (examples.Found, error) {
-	var all examples.Found
+func (c examplesAdd) read(s *session) (examplefile.Found, error) {
+	var all examplefile.Found
 	add := func(name string, content []byte) error {
-		found, err := examples.Parse(content)
+		found, err := examplefile.Parse(content)
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
