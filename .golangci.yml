@@ -1,7 +1,7 @@
 version: "2"
 run:
   timeout: 20m
-  build-tags: [aws, browser]
+  build-tags: [aws, browser, model]
 linters:
   default: standard
   enable:

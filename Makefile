@@ -1,12 +1,13 @@
 TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT := $(TOOLS)/bin/golangci-lint
+ONNX_RUNTIME := $(TOOLS)/onnx/installed
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 STAMP = -X feedme/shared/cli.version=$(VERSION)
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64
 
-.PHONY: build install dist run demo test test-browser bench simulate lint
+.PHONY: build install dist run demo test test-model test-browser bench simulate lint
 
 build: ## Build bin/feedme
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(STAMP)' -o bin/feedme ./cmd/feedme
@@ -34,21 +35,30 @@ demo: build ## Show the whole loop on a sample feed
 test: ## Run the tests that need only Go; RACE=-race adds the race detector
 	go test $(RACE) ./...
 
+test-model: ## Test the real sentence model, which is downloaded once; with qemu-aarch64 on PATH, on arm64 too
+	go test -tags model -count=1 ./shared/filter/meaning/...
+	$(if $(shell command -v qemu-aarch64),GOARCH=arm64 go test -exec qemu-aarch64 -tags model -count=1 -run 'Agree' ./shared/filter/meaning/...)
+
 test-browser: ## Test the pages in Chromium, found on PATH or in FEEDME_CHROMIUM
 	go test -tags browser -count=1 -timeout 20m -run Browser ./shared/server/web
 
-bench: build ## Measure speed and memory; ARGS names some of the benchmarks
+bench: build $(ONNX_RUNTIME) ## Measure speed and memory; ARGS names some of the benchmarks
 	go run ./tools/bench $(ARGS)
 
 simulate: ## Run the fault simulation at length; SEEDS=10 runs ten seeds, from SEED on
 	go test ./shared/internal/simulation -count=1 -timeout=0 -v -seeds=$(or $(SEEDS),1) -seed=$(or $(SEED),1)
 
 lint: $(GOLANGCI_LINT) ## Run go vet and golangci-lint on all code
-	go vet -tags aws,browser ./...
+	go vet -tags aws,browser,model ./...
 	$(GOLANGCI_LINT) run ./...
 	cd infra && go vet ./... && $(GOLANGCI_LINT) run ./...
 
 $(GOLANGCI_LINT):
 	GOBIN=$(TOOLS)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+
+$(ONNX_RUNTIME): tools/bench/requirements.txt
+	python3 -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
 
 -include aws.mk

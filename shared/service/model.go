@@ -74,6 +74,7 @@ func (s *Service) Model(ctx context.Context, user domain.User) (wire.Model, erro
 		Judge: l.team.Judge, MissBudget: user.Settings.MissBudget, Threshold: r.Threshold,
 		WarmUp: wire.WarmUp(r.WarmUp), Misses: (*wire.Misses)(r.Misses),
 		For: views(r.For, influenceView), Against: views(r.Against, influenceView),
+		Meaning: string(s.meaning.State()),
 		Summary: "There are not enough ratings yet to tell how much the filter misses.",
 	}
 	if m := r.Misses; m != nil {

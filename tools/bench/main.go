@@ -25,11 +25,18 @@ var (
 var benchmarks = []struct {
 	name string
 	run  func(context.Context) error
-}{{"throughput", throughput}, {"outage", outage}, {"latency", latency}, {"history", history}, {"feeds", manyFeeds}}
+}{
+	{"throughput", throughput},
+	{"outage", outage},
+	{"latency", latency},
+	{"history", history},
+	{"feeds", manyFeeds},
+	{"meaning", sentenceModel},
+}
 
 func main() {
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: bench [flags] [throughput|outage|latency|history|feeds]...\nSet MINIFLUX_URL, MINIFLUX_USER and MINIFLUX_PASSWORD to measure a running Miniflux too.")
+		fmt.Fprintln(os.Stderr, "usage: bench [flags] [throughput|outage|latency|history|feeds|meaning]...\nSet MINIFLUX_URL, MINIFLUX_USER and MINIFLUX_PASSWORD to measure a running Miniflux too.")
 		flag.PrintDefaults()
 	}
 	flag.Parse()

@@ -36,7 +36,7 @@ func (s *Step) ErasureJobs(user domain.User) []domain.Job {
 func (s *Step) forget(ctx context.Context, job domain.Training) error {
 	stop := s.Now().Add(runTime)
 	for _, erase := range []func(ctx context.Context, team, user string) (done bool, err error){
-		s.erasePrivateFeeds, s.eraseSubscriptions, s.eraseRatings, s.Store.EraseLists, s.Store.EraseHistory,
+		s.erasePrivateFeeds, s.eraseSubscriptions, s.eraseRatings, s.Store.EraseLists, s.Store.EraseExamples, s.Store.EraseHistory,
 	} {
 		for done := false; !done; {
 			if !s.Now().Before(stop) {
