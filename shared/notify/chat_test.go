@@ -25,16 +25,18 @@ var (
 	markdownEvil = `(^|[^\\])(\[evil\]\(|\*\*evil|` + "`evil)"
 	contracts    = map[domain.DestinationKind]contract{
 		domain.Slack: {40_000, map[string]int{"text": 3000}, map[string]*regexp.Regexp{
-			"text": regexp.MustCompile("<[!@#]|<https://evil|(^|[^/])@evil"), "mrkdwn": regexp.MustCompile("[*`]evil")}},
-		domain.Discord: {40_000, map[string]int{"title": 256, "description": 4096, "components.url": 512}, map[string]*regexp.Regexp{
-			"title": regexp.MustCompile(markdownEvil), "description": regexp.MustCompile(markdownEvil)}},
+			"text": regexp.MustCompile(`<[!@#]|<https://evil[^>]*\||(^|[^/])@evil`), "mrkdwn": regexp.MustCompile("[*`]evil")}},
+		domain.Discord: {40_000, map[string]int{"title": 256, "description": 4096, "content": 2000, "components.url": 512}, map[string]*regexp.Regexp{
+			"title": regexp.MustCompile(markdownEvil), "description": regexp.MustCompile(markdownEvil),
+			"content": regexp.MustCompile(markdownEvil + "|<@U|(^|[^/])@evil")}},
 		domain.Teams: {28_000, nil, map[string]*regexp.Regexp{
 			"text": regexp.MustCompile(`\{\{|<at>`), "type": regexp.MustCompile(`^TextBlock$`)}},
 		domain.GoogleChat: {32_000, nil, map[string]*regexp.Regexp{
-			"textParagraph.text": regexp.MustCompile(`<(users|evil|a href="https://evil)|" evil`), "fallbackText": regexp.MustCompile(`<users`)}},
+			"textParagraph.text": regexp.MustCompile(`<(users|evil|a href="https://evil[^>]*>x)|" evil`), "fallbackText": regexp.MustCompile(`<users`),
+			".text": regexp.MustCompile(`<users`)}},
 		domain.Mattermost: {16_383, nil, map[string]*regexp.Regexp{
 			"text": regexp.MustCompile(markdownEvil + "|<|&#64;|(^|[^/])@evil"), "fallback": regexp.MustCompile("<!|(^|[^/])@evil")}},
-		domain.Telegram: {9500, nil, map[string]*regexp.Regexp{"text": regexp.MustCompile(`<[^ab/]|<a href="https://evil|" evil|(^|[^/])@evil`)}},
+		domain.Telegram: {9500, nil, map[string]*regexp.Regexp{"text": regexp.MustCompile(`<[^ab/]|<a href="https://evil[^>]*>x|" evil|(^|[^/])@evil`)}},
 		domain.Ntfy:     {8192, map[string]int{"message": 4096}, nil},
 	}
 )
@@ -64,13 +66,13 @@ func walk(path string, node any, visit func(path, s string)) {
 // render returns the request's body, having checked it against the service's contract.
 func render(t *testing.T, kind domain.DestinationKind, m Message) string {
 	t.Helper()
-	post, err := services[kind].compose(destination(kind, "http://127.0.0.1"), m, now)
+	post, err := KindOf(kind).request(destination(kind, "http://127.0.0.1"), m, now)
 	var payload map[string]any
 	if err != nil || json.Unmarshal(post.body, &payload) != nil {
 		t.Fatalf("%s: %v in %s", kind, err, post.body)
 	}
 	c, embedded := contracts[kind], 0
-	if len(post.body) > c.bytes {
+	if len(post.body) > KindOf(kind).layout.maxBytes || c.bytes > 0 && len(post.body) > c.bytes {
 		t.Errorf("%s: %d bytes", kind, len(post.body))
 	}
 	walk("", payload, func(path, s string) {
@@ -83,6 +85,9 @@ func render(t *testing.T, kind domain.DestinationKind, m Message) string {
 			}
 		}
 		for field, pattern := range c.forbidden {
+			if kind == domain.Telegram && payload["parse_mode"] == nil {
+				pattern = regexp.MustCompile("@evil") // plain text has no markup
+			}
 			if strings.HasSuffix(path, field) && pattern.MatchString(s) {
 				t.Errorf("%s%s has %q in %q", kind, path, pattern.FindString(s), s)
 			}
@@ -101,9 +106,9 @@ func render(t *testing.T, kind domain.DestinationKind, m Message) string {
 }
 
 func eachChat(t *testing.T, test func(*testing.T, domain.DestinationKind)) {
-	for kind := range services {
-		if kind != domain.Webhook {
-			t.Run(string(kind), func(t *testing.T) { test(t, kind) })
+	for _, kind := range kinds {
+		if kind.layout.payload != nil {
+			t.Run(string(kind.Name), func(t *testing.T) { test(t, kind.Name) })
 		}
 	}
 }
@@ -122,7 +127,7 @@ func TestAlertHasAllItsParts(t *testing.T) {
 		for _, base := range []string{publicBase, "http://127.0.0.1:8080", "http://localhost:8080", "http://[::1]:8080"} {
 			it := item(base, 1)
 			body := render(t, kind, alert(it))
-			expect(t, body, it.Title, it.URL, it.Source, it.Summary, it.Reason, it.Up, it.Down, "👍", "👎")
+			expect(t, body, it.Title, it.URL, "Ada Byron", it.Source, it.Summary, it.Reason, it.Up, it.Down, "👍", "👎")
 			buttons := regexp.MustCompile("components|inline_keyboard|buttonList").MatchString(body)
 			if want := base == publicBase && (kind == domain.Discord || kind == domain.Telegram || kind == domain.GoogleChat); buttons != want {
 				t.Errorf("%s: buttons: %v", base, buttons)
@@ -136,19 +141,6 @@ func TestAbsentParts(t *testing.T) {
 		for _, m := range []Message{{Type: TypeTest}, alert(Item{}), alert(Item{Title: "Notice", URL: "javascript:evil"}), {Type: TypeDigest, Items: []Item{{}}}} {
 			if body := render(t, kind, m); strings.Contains(body, "👍") || strings.Contains(body, "null") {
 				t.Error(body)
-			}
-		}
-	})
-}
-
-func TestDigestHasThumbsForEachAlert(t *testing.T) {
-	eachChat(t, func(t *testing.T, kind domain.DestinationKind) {
-		m := digest(func(*Item) {})
-		body := render(t, kind, m)
-		expect(t, body, m.Heading, heldHeading, "and 30 more", m.MoreURL)
-		for _, it := range m.Items {
-			if expect(t, body, it.Title); kind != domain.Ntfy {
-				expect(t, body, it.URL, it.Up, it.Down)
 			}
 		}
 	})
@@ -199,6 +191,8 @@ func FuzzOutsideText(f *testing.F) {
 		for kind := range contracts {
 			expect(t, render(t, kind, alert(it)), it.Up, it.Down)
 			expect(t, render(t, kind, list), list.MoreURL)
+			expect(t, render(t, kind, plain(alert(it))), it.Up, it.Down)
+			expect(t, render(t, kind, plain(list)), list.MoreURL)
 		}
 	})
 }

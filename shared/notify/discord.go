@@ -11,19 +11,43 @@ import (
 )
 
 // discord posts embeds to a channel's webhook.
-type discord struct{}
+var discord = Kind{
+	Name:        domain.Discord,
+	Label:       "Discord",
+	Help:        "Copy a webhook's address from the channel's settings, under Integrations.",
+	MentionHelp: "Write @here, @everyone, <@ID> for a person or <@&ID> for a role.",
+	Pace:        2 * time.Second,
+	OneTap:      true,
+
+	owns: func(address *url.URL) bool {
+		return under(address, "discord.com", "discordapp.com") && strings.Contains(address.Path, "/webhooks/")
+	},
+	check:    checkDiscord,
+	mentions: []mentionForm{mentionAs(`@here|@everyone|<@&?\d+>`, "$0"), mentionAs(`@?(\d{15,})`, "<@$1>")},
+	layout:   layout{maxBytes: 40_000, payload: discordPayload, plain: discordPlain},
+	endpoint: discordEndpoint,
+	// A deleted webhook, a bad token, a deleted thread, and a forum that needs a thread_id.
+	goneSigns:  []string{"unknown webhook", "invalid webhook token", "unknown channel", "220001"},
+	retryAfter: discordRetryAfter,
+}
 
 const (
+	discordContentLimit     = 2000
 	discordTitleLimit       = 256
 	discordDescriptionLimit = 4096
 	discordTotalLimit       = 6000
+
+	// discordSilent is the flag SUPPRESS_NOTIFICATIONS.
+	discordSilent = 1 << 12
 )
 
 var (
 	discordMarkup = markup{
 		escape: escapeMarkdown,
 		anchor: func(label, url string) string { return "[" + discordLabel(label) + "](" + url + ")" },
-		bold:   [2]string{"**", "**"},
+		// Discord reads no Markdown between angle brackets.
+		bareLink: func(url string) string { return "<" + url + ">" },
+		bold:     [2]string{"**", "**"},
 	}
 	similarBrackets = strings.NewReplacer("[", "［", "]", "］", `\`, "∖", "<", "‹", ">", "›").Replace
 )
@@ -31,83 +55,100 @@ var (
 // discordLabel makes the text of a link inert. Backslashes escape nothing there.
 func discordLabel(s string) string { return similarBrackets(lookalike(s)) }
 
-func (discord) traits() traits { return traits{pace: 2 * time.Second, oneTap: true} }
-
-func (discord) owns(u *url.URL) bool {
-	return under(u, "discord.com", "discordapp.com") && strings.Contains(u.Path, "/webhooks/")
-}
-
-func (discord) check(_ domain.Destination, u *url.URL) error {
-	if under(u, "discord.com", "discordapp.com", "discord.gg") &&
-		(!strings.Contains(u.Path, "/webhooks/") || strings.HasSuffix(u.Path, "/slack") || strings.HasSuffix(u.Path, "/github")) {
-		return domain.ErrInvalid.Errorf("a Discord url ends in /api/webhooks/ID/TOKEN: copy it from the channel's settings, under Integrations")
+func checkDiscord(_ domain.Destination, address *url.URL) error {
+	isWebhook := strings.Contains(address.Path, "/webhooks/")
+	imitatesAnother := strings.HasSuffix(address.Path, "/slack") || strings.HasSuffix(address.Path, "/github")
+	if under(address, "discord.com", "discordapp.com", "discord.gg") && (!isWebhook || imitatesAnother) {
+		return domain.ErrInvalid.Errorf("a Discord address ends in /api/webhooks/ID/TOKEN: " +
+			"copy it from the channel's settings, under Integrations")
 	}
 	return nil
 }
 
-func (discord) judge(status int, body string) Result {
-	// The codes are for a bad token, an unknown thread, and a forum that needs a thread_id.
-	result := judgeChat(status, body, "50027", "10003", "220001", "webhook_id")
+func discordEndpoint(address *url.URL) {
+	query := address.Query()
+	query.Set("wait", "true")            // or a message that was not saved is answered 204 too
+	query.Set("with_components", "true") // or the buttons are dropped
+	address.RawQuery = query.Encode()
+}
+
+func discordRetryAfter(body string) time.Duration {
 	var answer struct {
 		RetryAfter float64 `json:"retry_after"`
 	}
-	if json.Unmarshal([]byte(body), &answer) == nil {
-		result.RetryAfter = seconds(answer.RetryAfter)
-	}
-	return result
+	_ = json.Unmarshal([]byte(body), &answer) // any other body asks for no wait
+	return seconds(answer.RetryAfter)
 }
 
-func (discord) compose(d domain.Destination, m Message, _ time.Time) (request, error) {
-	u, err := url.Parse(d.URL)
-	if err != nil {
-		return request{}, errBadURL
-	}
-	query := u.Query()
-	query.Set("wait", "true")            // or a message that was not saved is answered 204 too
-	query.Set("with_components", "true") // or the buttons are dropped
-	u.RawQuery = query.Encode()
-	return request{url: u.String(), body: fit(m, 40_000, discordPayload)}, nil
-}
-
-func discordPayload(m Message) (object, bool) {
-	title := discordLabel(m.headline())
+func discordPayload(e envelope) (object, bool) {
+	k := discordMarkup
+	payload := discordContent(e, e.mention)
+	title := discordLabel(e.headline())
 	if units(title) > discordTitleLimit {
 		title = text.Shorten(title, discordTitleLimit/2)
 	}
-	embeds := []object{{"title": title}}
-	payload := object{"allowed_mentions": object{"parse": []string{}}}
+	first := object{"title": title}
 
-	var lines []string
-	if item, ok := m.Single(); ok {
-		lines = []string{escapeMarkdown(item.Summary), escapeMarkdown(item.byline())}
+	var paragraphs []string
+	gap := e.gap()
+	if item, ok := e.Single(); ok {
+		gap = "\n\n"
+		paragraphs = []string{k.summary(item), k.escape(item.byline())}
 		if dotted(item.URL) {
-			embeds[0]["url"] = item.URL
+			first["url"] = item.URL
 		} else if item.URL != "" {
-			lines = append(lines, "<"+item.URL+">")
+			paragraphs = append(paragraphs, k.bareLink(item.URL))
 		}
-		if buttonSafe(item.Up) && buttonSafe(item.Down) {
-			button := func(label, url string) object { return object{"type": 2, "style": 5, "label": label, "url": url} }
-			payload["components"] = []object{{"type": 1, "components": []object{button(upLabel, item.Up), button(downLabel, item.Down)}}}
+		if item.thumbsFitButtons() {
+			buttons := []object{discordButton(upLabel, item.Up), discordButton(downLabel, item.Down)}
+			payload["components"] = []object{{"type": 1, "components": buttons}}
 		} else {
-			lines = append(lines, discordMarkup.thumbs(item, upLabel, downLabel))
+			paragraphs = append(paragraphs, k.thumbs(item, upLabel, downLabel))
 		}
-		lines = []string{join("\n\n", lines...)}
 	} else {
-		lines = discordMarkup.list(m)
+		paragraphs = k.list(e.Message)
 	}
 
 	// A list too long for one embed goes on in the next.
-	total, fits, description := units(title), true, ""
-	for _, line := range lines {
-		if description != "" && units(description)+1+units(line) > discordDescriptionLimit {
-			embeds, description = append(embeds, object{}), ""
+	descriptions, fits := pack(withoutEmpty(paragraphs...), gap, discordDescriptionLimit)
+	embeds := []object{first}
+	total := units(title)
+	for i, description := range descriptions {
+		if i > 0 {
+			embeds = append(embeds, object{})
 		}
-		if description = join("\n", description, line); description != "" {
-			embeds[len(embeds)-1]["description"] = description
-		}
-		total += units(line) + 1
-		fits = fits && units(line) <= discordDescriptionLimit
+		embeds[i]["description"] = description
+		total += units(description)
 	}
 	payload["embeds"] = embeds
 	return payload, fits && total <= discordTotalLimit
+}
+
+func discordButton(label, url string) object {
+	const button, linkStyle = 2, 5
+	return object{"type": button, "style": linkStyle, "label": label, "url": url}
+}
+
+func discordPlain(e envelope) (object, bool) {
+	// A link gets no special treatment in a title, since an @everyone in it would be a mention here.
+	k := plainMarkup(escapeMarkdown)
+	k.anchor = func(label, url string) string { return escapeMarkdown(label) + " " + discordMarkup.bareLink(url) }
+	content := join("\n", e.mention, k.whole(e.Message))
+	return discordContent(e, content), units(content) <= discordContentLimit
+}
+
+// discordContent begins a payload. Only content can notify anyone, and only if the owner asked for a mention.
+func discordContent(e envelope, content string) object {
+	allowed := []string{}
+	if e.mention != "" {
+		allowed = []string{"everyone", "roles", "users"}
+	}
+	payload := object{"allowed_mentions": object{"parse": allowed}}
+	if content != "" {
+		payload["content"] = content
+	}
+	if e.priority() == domain.Low {
+		payload["flags"] = discordSilent
+	}
+	return payload
 }

@@ -2,13 +2,31 @@ package notify
 
 import (
 	"net/url"
+	"strings"
 	"time"
 
 	"feedme/shared/domain"
 )
 
-// googleChat posts a card to a space's webhook. It sends no top-level text, where mentions work.
-type googleChat struct{}
+// googleChat posts a card to a space's webhook. Mentions work only in the text outside the card.
+var googleChat = Kind{
+	Name:        domain.GoogleChat,
+	Label:       "Google Chat",
+	Help:        "Add a webhook under the space's Apps & integrations, and copy its address with the key and token.",
+	MentionHelp: "Write @all, or a person's numeric user ID.",
+	Pace:        time.Second,
+
+	owns:      isGoogleChat,
+	check:     checkGoogleChat,
+	mentions:  []mentionForm{mentionAs(`@(all)`, "<users/$1>"), mentionAs(`(?:@|users/)?(\d+)`, "<users/$1>")},
+	layout:    layout{maxBytes: 30_000, payload: googlePayload, plain: googlePlain},
+	goneSigns: []string{"api key not valid", "api_key_invalid"},
+}
+
+const (
+	googleWidgetLimit = 100
+	googleTextLimit   = 4096
+)
 
 var googleMarkup = markup{
 	escape: entities,
@@ -16,47 +34,54 @@ var googleMarkup = markup{
 	bold:   [2]string{"<b>", "</b>"},
 }
 
-func (googleChat) traits() traits       { return traits{pace: time.Second} }
-func (googleChat) owns(u *url.URL) bool { return under(u, "chat.googleapis.com") }
+func isGoogleChat(address *url.URL) bool { return under(address, "chat.googleapis.com") }
 
-func (g googleChat) check(_ domain.Destination, u *url.URL) error {
-	if query := u.Query(); g.owns(u) && (!query.Has("key") || !query.Has("token")) {
-		return domain.ErrInvalid.Errorf("a Google Chat url ends in ?key=…&token=…: copy all of it, and quote it in a shell")
+func checkGoogleChat(_ domain.Destination, address *url.URL) error {
+	query := address.Query()
+	if isGoogleChat(address) && (!query.Has("key") || !query.Has("token")) {
+		return domain.ErrInvalid.Errorf("a Google Chat address ends in ?key=…&token=…: " +
+			"copy all of it, and quote it in a shell")
 	}
 	return nil
 }
 
-func (googleChat) judge(status int, body string) Result {
-	return judgeChat(status, body, "api key", "api_key", "token", "space")
-}
-
-func (googleChat) compose(d domain.Destination, m Message, _ time.Time) (request, error) {
-	return request{url: d.URL, body: fit(m, 30_000, googlePayload)}, nil
-}
-
-func googlePayload(m Message) (object, bool) {
+func googlePayload(e envelope) (object, bool) {
+	k := googleMarkup
 	var widgets []object
-	paragraphs := func(texts ...string) {
-		for _, text := range texts {
-			if text != "" {
-				widgets = append(widgets, object{"textParagraph": object{"text": text}})
-			}
+	addParagraphs := func(paragraphs ...string) {
+		for _, paragraph := range withoutEmpty(paragraphs...) {
+			text := strings.ReplaceAll(paragraph, "\n", "<br>")
+			widgets = append(widgets, object{"textParagraph": object{"text": text}})
 		}
 	}
-	if item, ok := m.Single(); ok {
-		paragraphs(googleMarkup.title(item), entities(item.Summary), entities(item.byline()))
-		if buttonSafe(item.Up) && buttonSafe(item.Down) {
-			button := func(label, url string) object {
-				return object{"text": label, "onClick": object{"openLink": object{"url": url}}}
-			}
-			widgets = append(widgets, object{"buttonList": object{"buttons": []object{button(upLabel, item.Up), button(downLabel, item.Down)}}})
+
+	if item, ok := e.Single(); ok {
+		addParagraphs(k.title(item), k.summary(item), k.escape(item.byline()))
+		if item.thumbsFitButtons() {
+			buttons := []object{googleButton(upLabel, item.Up), googleButton(downLabel, item.Down)}
+			widgets = append(widgets, object{"buttonList": object{"buttons": buttons}})
 		} else {
-			paragraphs(googleMarkup.thumbs(item, upLabel, downLabel))
+			addParagraphs(k.thumbs(item, upLabel, downLabel))
 		}
 	} else {
-		paragraphs(googleMarkup.strong(entities(m.Heading)))
-		paragraphs(googleMarkup.list(m)...)
+		addParagraphs(k.heading(e.Message))
+		addParagraphs(k.list(e.Message)...)
 	}
+
 	card := object{"sections": []object{{"widgets": widgets}}}
-	return object{"fallbackText": untag(m.headline()), "cardsV2": []object{{"cardId": "feedme", "card": card}}}, len(widgets) <= 100
+	payload := object{"fallbackText": untag(e.headline()), "cardsV2": []object{{"cardId": "feedme", "card": card}}}
+	if e.mention != "" {
+		payload["text"] = e.mention
+	}
+	return payload, len(widgets) <= googleWidgetLimit
+}
+
+func googleButton(label, url string) object {
+	return object{"text": label, "onClick": object{"openLink": object{"url": url}}}
+}
+
+func googlePlain(e envelope) (object, bool) {
+	k := plainMarkup(func(s string) string { return untag(lookalike(s)) })
+	text := join("\n", e.mention, k.whole(e.Message))
+	return object{"text": text}, len(text) <= googleTextLimit
 }

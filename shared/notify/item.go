@@ -5,6 +5,36 @@ import (
 	"feedme/shared/notify/link"
 )
 
+// Item is one alert in a message. Its text is plain, and any part may be absent.
+type Item struct {
+	AlertID string `json:"alert_id,omitempty"`
+	Title   string `json:"title"`
+	// URL is where the title leads.
+	URL     string   `json:"url,omitempty"`
+	Authors []string `json:"authors,omitempty"`
+	Source  string   `json:"source,omitempty"`
+	Summary string   `json:"summary,omitempty"`
+	Reason  string   `json:"reason,omitempty"`
+	// Up, Down and Open are signed links, which act on a POST with an empty body.
+	Up   string `json:"up,omitempty"`
+	Down string `json:"down,omitempty"`
+	Open string `json:"open,omitempty"`
+	// Held marks, in a digest, the best of what was held.
+	Held bool `json:"held,omitempty"`
+	// Priority says how loudly the alert arrives. Empty means normal.
+	Priority domain.Priority `json:"priority,omitempty"`
+	// Resolved marks the end of a problem, which never pages anyone.
+	Resolved bool `json:"resolved,omitempty"`
+	// Data is the alert as a webhook gets it.
+	Data any `json:"data,omitempty"`
+}
+
+func (item Item) critical() bool {
+	return item.Priority == domain.Critical && !item.Resolved && !item.Held
+}
+
+func (item Item) hasThumbs() bool { return item.Up != "" && item.Down != "" }
+
 // record is an alert as programs get it: its history item, and its signed links.
 type record struct {
 	domain.Item
@@ -23,6 +53,7 @@ func NewItem(alert domain.Alert, decision domain.Decision, to domain.Destination
 		Summary:  alert.Summary,
 		Reason:   shortReason(decision),
 		Priority: decision.Priority,
+		Resolved: alert.Resolved,
 	}
 	if alert.Source != domain.NoticeSource {
 		item.Up = links.Up

@@ -2,168 +2,161 @@ package notify
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
-	"fmt"
-	"net/netip"
+	"math"
 	"slices"
+	"sort"
 	"strings"
 	"unicode/utf16"
 
 	"feedme/shared/domain"
-	"feedme/shared/internal/text"
 )
 
-// How many characters of each text a chat message shows.
 const (
-	titleLength       = 250
-	listedTitleLength = 120
-	summaryLength     = 300
-	sourceLength      = 60
-	reasonLength      = 200
-)
-
-// listedLinkBytes keeps one link from crowding the other alerts out of a list. The list's page has it.
-const listedLinkBytes = 1000
-
-// The fixed words of a message.
-const (
-	upLabel     = "👍 More like this"
-	downLabel   = "👎 Less like this"
-	heldHeading = "The best of what was held"
+	// maxListed is the most alerts in any one message.
+	maxListed = 100
+	// chatSummaryLength keeps a single alert short enough for a channel. A digest is read, so it shows more.
+	chatSummaryLength = 300
+	// digestSummaryLength is the least summary that Capacity leaves room for in a digest.
+	digestSummaryLength = 120
+	// shortestSummary is the length under which the start of a summary says nothing.
+	shortestSummary = 40
 )
 
 // object is a JSON object in a service's own shape.
 type object = map[string]any
 
-// fit returns the body of the most of m that render can hold. render gets tidy text and links.
-// Alerts go from the end into More; a lone alert loses its summary, then its link, but never its thumbs.
-func fit(m Message, maxBytes int, render func(Message) (payload object, fits bool)) []byte {
-	m = tidy(m)
-	for {
-		payload, fits := render(m)
-		var body bytes.Buffer
-		encoder := json.NewEncoder(&body)
-		encoder.SetEscapeHTML(false) // six bytes for each < would count against the limits
-		_ = encoder.Encode(payload)  // strings, numbers and booleans always encode
-		if fits && body.Len() <= maxBytes {
-			return body.Bytes()
-		}
-		item, single := m.Single()
-		switch last := len(m.Items) - 1; {
-		case single && item.Summary != "":
-			m.Items[0].Summary = ""
-		case single && item.URL != "":
-			m.Items[0].URL = ""
-		case single || last < 0:
-			return body.Bytes() // the service will say what it makes of it
-		default:
-			if !m.Items[last].Held {
-				m.More++
-			}
-			m.Items = m.Items[:last]
-		}
-	}
+// envelope is a tidy message on its way to one chat.
+type envelope struct {
+	Message
+	to domain.Destination
+	// mention is the markup that notifies whom the destination's owner named, if the message is critical.
+	mention string
 }
 
-func tidy(m Message) Message {
-	short := func(s string, n int) string { return text.Shorten(text.Line(s), n) }
-	length := listedTitleLength
-	_, single := m.Single()
-	if single {
-		length = titleLength
-	} else if m.Type != TypeDigest {
-		m.Type = TypeRolledUp // a list stays one when fit cuts it to a single item
+// layout is how a chat service shows messages. Its functions report whether the payload is within the
+// service's limits, and are called again with less if it is not.
+type layout struct {
+	maxBytes int
+	// payload makes the usual form of a message.
+	payload func(e envelope) (payload object, fits bool)
+	// plain makes the plainest form, which is only text.
+	plain func(e envelope) (payload object, fits bool)
+}
+
+// render returns the body for a tidy message, and whether the service would take it.
+func (k Kind) render(to domain.Destination, m Message) (body []byte, fits bool) {
+	makePayload := k.layout.payload
+	if m.Plain {
+		makePayload = k.layout.plain
 	}
-	m.Heading, m.MoreURL = cmp.Or(short(m.Heading, listedTitleLength), "FeedMe"), tidyLink(m.MoreURL)
+	payload, fits := makePayload(envelope{Message: m, to: to, mention: k.mention(to, m)})
+
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false) // six bytes for each < would count against the limits
+	_ = encoder.Encode(payload)  // strings, numbers and booleans always encode
+	return buffer.Bytes(), fits && buffer.Len() <= k.layout.maxBytes
+}
+
+// fits reports whether the service would take a tidy message as it is.
+func (k Kind) fits(to domain.Destination, m Message) bool {
+	switch {
+	case k.Name == domain.Email:
+		return mailFits(m)
+	case k.layout.payload == nil:
+		return true
+	}
+	_, fits := k.render(to, m)
+	return fits
+}
+
+// fit returns as much of a tidy message as the service takes. Summaries shrink first. Then a list loses
+// alerts from its end, and a single alert loses its link, but never its thumbs.
+func (k Kind) fit(to domain.Destination, m Message) Message {
+	longest := k.longestSummary(m)
+	if whole := m.withSummaries(longest); k.fits(to, whole) {
+		return whole
+	}
+	bare := m.withSummaries(0)
+	if k.fits(to, bare) {
+		length := largest(longest, func(length int) bool { return k.fits(to, m.withSummaries(length)) })
+		return m.withSummaries(length)
+	}
+	if _, single := m.Single(); single {
+		bare.Items[0].URL = ""
+		return bare
+	}
+	count := largest(len(m.Items), func(count int) bool { return k.fits(to, bare.keepFirst(count)) })
+	return bare.keepFirst(count)
+}
+
+// longestSummary is how much of each summary a message shows if there is room.
+func (k Kind) longestSummary(m Message) int {
+	switch {
+	case m.Type == TypeDigest || k.Name == domain.Email:
+		return summaryLength
+	case m.Type == TypeRolledUp:
+		return 0
+	}
+	return chatSummaryLength
+}
+
+// Capacity returns how many of a list's first items one message to a destination can show, and at least one.
+// Send counts any others under "and N more", so a caller who must name them all sends them next.
+func Capacity(to domain.Destination, m Message) int {
+	kind := KindOf(to.Kind)
+	m.Items = m.Items[:min(len(m.Items), maxListed)]
+	m = tidy(m)
+	m = m.withSummaries(min(kind.longestSummary(m), digestSummaryLength))
+
+	// The caller may still change the heading and the count, so there must be room for the longest.
+	m.Heading = strings.Repeat("W", headingLength)
+	m.More = math.MaxInt32 / 2
+	count := largest(len(m.Items), func(count int) bool { return kind.fits(to, m.keepFirst(count)) })
+	return max(count, 1)
+}
+
+// withSummaries returns a copy of a message whose summaries have at most so many characters.
+func (m Message) withSummaries(length int) Message {
 	m.Items = slices.Clone(m.Items)
 	for i, item := range m.Items {
-		m.Items[i] = Item{
-			Title:  cmp.Or(short(item.Title, length), short(item.Summary, length), "(no title)"),
-			Source: short(item.Source, sourceLength), Summary: short(item.Summary, summaryLength), Reason: short(item.Reason, reasonLength),
-			URL: tidyLink(item.URL), Up: tidyLink(item.Up), Down: tidyLink(item.Down), Held: item.Held,
-		}
-		if !single && len(entities(m.Items[i].URL)) > listedLinkBytes {
-			m.Items[i].URL = ""
-		}
-		if m.Items[i].Summary == m.Items[i].Title {
-			m.Items[i].Summary = ""
+		m.Items[i].Summary = ""
+		if length >= shortestSummary {
+			m.Items[i].Summary = shortenSummary(item.Summary, length)
 		}
 	}
 	return m
 }
 
-// tidyLink returns an http(s) link in which nothing can end a link in any service's markup, or "".
-func tidyLink(link string) string {
-	u, ok := parseWeb(link)
-	if !ok || strings.ContainsAny(u.Host, `"'<>()*`) {
-		return ""
-	}
-	u.User = nil
-	origin := u.Scheme + "://" + u.Host
-	u.Scheme, u.Host = "", ""
-	safe := []byte(origin)
-	for _, b := range []byte(u.String()) {
-		if b <= ' ' || b > '~' || strings.IndexByte("\"'<>()[]{}|\\^`*", b) >= 0 {
-			safe = fmt.Appendf(safe, "%%%02X", b)
+// largest returns the largest n up to most for which ok holds, or zero. Ok must hold for all smaller n too.
+func largest(most int, ok func(n int) bool) int {
+	return sort.Search(most, func(i int) bool { return !ok(i + 1) })
+}
+
+// pack joins paragraphs into as few texts of at most limit characters as it can. It reports false if one
+// paragraph alone is too long.
+func pack(paragraphs []string, separator string, limit int) (texts []string, fits bool) {
+	fits = true
+	for _, paragraph := range paragraphs {
+		if units(paragraph) > limit {
+			fits = false
+		}
+		last := len(texts) - 1
+		if last >= 0 && units(texts[last])+units(separator)+units(paragraph) <= limit {
+			texts[last] += separator + paragraph
 		} else {
-			safe = append(safe, b)
+			texts = append(texts, paragraph)
 		}
 	}
-	if len(safe) > domain.MaxURLBytes {
-		return ""
-	}
-	return string(safe)
-}
-
-// dotted reports whether a link's host has a dot. Discord and Telegram take no other host for a
-// link's, and refuse the whole message if one is in a button.
-func dotted(link string) bool {
-	u, ok := parseWeb(link)
-	return ok && strings.Contains(u.Hostname(), ".") && !strings.Contains(u.Hostname(), ":")
-}
-
-// buttonSafe reports whether every service will take the link in a button.
-func buttonSafe(link string) bool {
-	u, _ := parseWeb(link)
-	if !dotted(link) || len(link) > 512 || under(u, "localhost") {
-		return false
-	}
-	_, err := netip.ParseAddr(u.Hostname())
-	return err != nil
-}
-
-func (item Item) hasThumbs() bool { return item.Up != "" && item.Down != "" }
-
-// byline says where an alert is from and why it was sent.
-func (item Item) byline() string { return join(" · ", item.Source, item.Reason) }
-
-// headline is what a phone shows of the message.
-func (m Message) headline() string {
-	if item, ok := m.Single(); ok {
-		return item.Title
-	}
-	return m.Heading
-}
-
-// startsHeld reports whether item i is the first of the held ones.
-func (m Message) startsHeld(i int) bool { return m.Items[i].Held && (i == 0 || !m.Items[i-1].Held) }
-
-// moreLabel is the last line of a list, which links to MoreURL. It is empty if there is nothing to say.
-func (m Message) moreLabel() string {
-	switch {
-	case m.More > 0:
-		return fmt.Sprintf("and %d more", m.More)
-	case m.MoreURL != "":
-		return "See all"
-	}
-	return ""
-}
-
-// join joins the parts that are not empty.
-func join(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), separator)
+	return texts, fits
 }
 
 // units is the length of s in UTF-16, the strictest way in which a service counts characters.
-func units(s string) int { return len(utf16.Encode([]rune(s))) }
+func units(s string) int {
+	length := 0
+	for _, r := range s {
+		length += utf16.RuneLen(r)
+	}
+	return length
+}

@@ -1,91 +1,109 @@
 package notify
 
-import (
-	"regexp"
-	"strings"
-)
+import "strings"
 
-// markup is a service's way of writing formatted text.
+// markup is a service's way of writing formatted text. Its methods write the parts of a tidy message.
 type markup struct {
 	// escape makes outside text inert.
 	escape func(text string) string
 	// anchor writes a link, and escapes its label.
 	anchor func(label, url string) string
-	// bold wraps what is already markup.
+	// bareLink, if set, writes a link that is its own label.
+	bareLink func(url string) string
+	// bold stands before and after what is already markup.
 	bold [2]string
 }
 
+// plainMarkup writes no formatting, and each link after its label.
+func plainMarkup(escape func(string) string) markup {
+	return markup{
+		escape:   escape,
+		anchor:   func(label, url string) string { return escape(label) + " " + escape(url) },
+		bareLink: escape,
+	}
+}
+
+// link writes a link, or only its label if there is nowhere to go.
 func (k markup) link(label, url string) string {
 	if url == "" {
-		return k.escape(label)
+		return k.prose(label)
 	}
 	return k.anchor(label, url)
+}
+
+// prose writes outside text so that the links in it work, and all else is inert.
+func (k markup) prose(text string) string {
+	var marked strings.Builder
+	for _, part := range splitLinks(text) {
+		switch {
+		case part.url == "":
+			marked.WriteString(k.escape(part.text))
+		case k.bareLink != nil:
+			marked.WriteString(k.bareLink(part.url))
+		default:
+			marked.WriteString(k.anchor(part.text, part.url))
+		}
+	}
+	return marked.String()
 }
 
 func (k markup) strong(marked string) string { return k.bold[0] + marked + k.bold[1] }
 
 func (k markup) title(item Item) string { return k.strong(k.link(item.Title, item.URL)) }
 
+func (k markup) summary(item Item) string { return k.prose(item.Summary) }
+
 func (k markup) thumbs(item Item, up, down string) string {
 	if !item.hasThumbs() {
 		return ""
 	}
-	return k.link(up, item.Up) + " · " + k.link(down, item.Down)
+	return k.link(up, item.Up) + separator + k.link(down, item.Down)
 }
 
-// list writes a roll-up or a digest, an alert a line, without its heading.
+// whole writes all of a message as one text, with its thumbs as links.
+func (k markup) whole(m Message) string {
+	item, single := m.Single()
+	if single {
+		return join("\n\n", k.title(item), k.summary(item), k.escape(item.byline()), k.thumbs(item, upLabel, downLabel))
+	}
+	return join(m.gap(), k.heading(m), join(m.gap(), k.list(m)...))
+}
+
+func (k markup) heading(m Message) string { return k.strong(k.escape(m.Heading)) }
+
+// list writes a roll-up or a digest without its heading: a paragraph for each alert, and then the closing ones.
 func (k markup) list(m Message) []string {
-	var lines []string
+	var paragraphs []string
 	for i, item := range m.Items {
 		if m.startsHeld(i) {
-			lines = append(lines, k.strong(heldHeading))
+			paragraphs = append(paragraphs, k.strong(heldHeading))
 		}
-		lines = append(lines, "• "+join(" · ", k.link(item.Title, item.URL), k.escape(item.Source), k.thumbs(item, "👍", "👎")))
-	}
-	if label := m.moreLabel(); label != "" {
-		lines = append(lines, k.link(label, m.MoreURL))
-	}
-	return lines
-}
-
-// invisible is a zero-width space, which breaks up a mention or a tag and leaves it readable.
-const invisible = "\u200b"
-
-var (
-	entities = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace
-	// unmention is for the services in which a bare @name notifies someone.
-	unmention = strings.NewReplacer("@", "@"+invisible).Replace
-	// untag is for the plain-text fields in which a service still looks for <!channel> or <users/all>.
-	untag = strings.NewReplacer("<", "<"+invisible, "@", "@"+invisible).Replace
-)
-
-func htmlAnchor(escapedLabel, url string) string {
-	return `<a href="` + entities(url) + `">` + escapedLabel + "</a>"
-}
-
-var (
-	similarMarks      = strings.NewReplacer("*", "∗", "~", "∼", "`", "ˋ", "|", "∣").Replace
-	openingUnderscore = regexp.MustCompile(`(^|[^\pL\pN_])_+`)
-)
-
-// lookalike swaps formatting marks for similar characters, where there is no way to escape them.
-func lookalike(s string) string {
-	return openingUnderscore.ReplaceAllStringFunc(similarMarks(s), func(marks string) string {
-		return strings.ReplaceAll(marks, "_", "ˍ")
-	})
-}
-
-// markdownMark matches a plain address, to leave it whole; a mark; or what would begin a list.
-// The semicolon is a mark because it ends an entity, and &#64; is an @.
-var markdownMark = regexp.MustCompile("https?://[\\w./?=&%#+-]+|[\\\\*_~`|\\[\\]<>#$;]|^[-+=]|^\\d+[.)]")
-
-// escapeMarkdown makes one line of text inert in Markdown.
-func escapeMarkdown(s string) string {
-	return markdownMark.ReplaceAllStringFunc(unmention(s), func(mark string) string {
-		if strings.HasPrefix(mark, "http") {
-			return mark
+		thumbs := k.thumbs(item, "👍", "👎")
+		if m.Type == TypeDigest {
+			details := join(separator, k.escape(item.origin()), thumbs)
+			paragraphs = append(paragraphs, join("\n", k.title(item), details, k.summary(item)))
+		} else {
+			line := join(separator, k.link(item.Title, item.URL), k.escape(item.Source), thumbs)
+			paragraphs = append(paragraphs, "• "+line)
 		}
-		last := len(mark) - 1
-		return mark[:last] + `\` + mark[last:]
-	})
+	}
+	return append(paragraphs, k.closing(m)...)
+}
+
+// closing writes the end of a list: the link to all of it, how many alerts were held, and the link to Teach.
+func (k markup) closing(m Message) []string {
+	teach := ""
+	if m.TeachURL != "" {
+		teach = k.link(teachLabel, m.TeachURL)
+	}
+	more := k.link(m.moreLabel(), m.MoreURL)
+	return withoutEmpty(more, join(separator, m.heldNote(), teach))
+}
+
+// gap stands between the paragraphs of a list.
+func (m Message) gap() string {
+	if m.Type == TypeDigest {
+		return "\n\n"
+	}
+	return "\n"
 }

@@ -1,7 +1,6 @@
 package notify
 
 import (
-	"net/http"
 	"net/url"
 	"regexp"
 	"strings"
@@ -10,9 +9,22 @@ import (
 	"feedme/shared/domain"
 )
 
-// mattermost posts an attachment to an incoming webhook. Its thumbs are links, because an
-// attachment's buttons make the Mattermost server call back.
-type mattermost struct{}
+// mattermost posts an attachment to an incoming webhook. Its thumbs are links, because an attachment's
+// buttons make the Mattermost server call back. It has no goneSigns, because the server answers alike for
+// a deleted webhook and for a fault of its database.
+var mattermost = Kind{
+	Name:        domain.Mattermost,
+	Label:       "Mattermost",
+	Help:        "Add one under Integrations, Incoming Webhooks. Its address ends in /hooks/KEY.",
+	MentionHelp: "Write @here, @channel or a person's or group's @name.",
+	Pace:        time.Second,
+	OneTap:      true,
+
+	// Mattermost runs on any host, so its webhooks are known by the form of their key.
+	owns:     func(address *url.URL) bool { return mattermostPath.MatchString(address.Path) },
+	mentions: []mentionForm{mentionAs(`@([\w.-]+)`, "@$1")},
+	layout:   layout{maxBytes: 16_000, payload: mattermostPayload, plain: mattermostPlain},
+}
 
 var (
 	mattermostPath   = regexp.MustCompile(`/hooks/[a-z0-9]{26}$`)
@@ -27,31 +39,21 @@ var (
 // The server rewrites <!channel> and <url|label> before it reads Markdown, whatever precedes them.
 func mattermostEscape(s string) string { return angleEntities(escapeMarkdown(s)) }
 
-func (mattermost) traits() traits { return traits{pace: time.Second, oneTap: true} }
-
-// Mattermost runs on any host, so its webhooks are known by the form of their key.
-func (mattermost) owns(u *url.URL) bool                     { return mattermostPath.MatchString(u.Path) }
-func (mattermost) check(domain.Destination, *url.URL) error { return nil }
-
-func (mattermost) judge(status int, body string) Result {
-	if status == http.StatusNotImplemented { // webhooks are switched off
-		return Result{Dead: true}
+func mattermostPayload(e envelope) (object, bool) {
+	attachment := object{"fallback": untag(e.headline()), "text": mattermostMarkup.whole(e.Message)}
+	payload := object{"attachments": []object{attachment}}
+	if e.mention != "" {
+		payload["text"] = e.mention
 	}
-	// A deleted webhook is "invalid" or, on servers that hide the cause, "general".
-	return judgeChat(status, body, "incoming_webhook.invalid", "incoming_webhook.general", "invalid webhook")
+	switch e.priority() {
+	case domain.Critical:
+		payload["priority"] = object{"priority": "urgent"}
+	case domain.Low:
+		payload["silent"] = true
+	}
+	return payload, true
 }
 
-func (mattermost) compose(d domain.Destination, m Message, _ time.Time) (request, error) {
-	return request{url: d.URL, body: fit(m, 16_000, mattermostPayload)}, nil
-}
-
-func mattermostPayload(m Message) (object, bool) {
-	k := mattermostMarkup
-	var text string
-	if item, ok := m.Single(); ok {
-		text = join("\n\n", k.title(item), k.escape(item.Summary), k.escape(item.byline()), k.thumbs(item, upLabel, downLabel))
-	} else {
-		text = join("\n", k.strong(k.escape(m.Heading)), join("\n", k.list(m)...))
-	}
-	return object{"attachments": []object{{"fallback": untag(m.headline()), "text": text}}}, true
+func mattermostPlain(e envelope) (object, bool) {
+	return object{"text": join("\n", e.mention, mattermostMarkup.whole(e.Message))}, true
 }

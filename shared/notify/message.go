@@ -1,5 +1,3 @@
-// Package notify turns a message into each service's own request, tries once to send it, and says
-// what the answer means. Pacing, retries and roll-ups are the caller's.
 package notify
 
 import (
@@ -40,34 +38,38 @@ type Message struct {
 	Plain bool `json:"-"`
 }
 
-// Item is one alert in a message. Its text is plain, and any part may be absent.
-type Item struct {
-	AlertID string `json:"alert_id,omitempty"`
-	Title   string `json:"title"`
-	// URL is where the title leads.
-	URL     string   `json:"url,omitempty"`
-	Authors []string `json:"authors,omitempty"`
-	Source  string   `json:"source,omitempty"`
-	Summary string   `json:"summary,omitempty"`
-	Reason  string   `json:"reason,omitempty"`
-	// Up, Down and Open are signed links, which act on a POST with an empty body.
-	Up   string `json:"up,omitempty"`
-	Down string `json:"down,omitempty"`
-	Open string `json:"open,omitempty"`
-	// Held marks, in a digest, the best of what was held.
-	Held bool `json:"held,omitempty"`
-	// Priority says how loudly the alert arrives. Empty means normal.
-	Priority domain.Priority `json:"priority,omitempty"`
-	// Resolved marks the end of a problem, which never pages anyone.
-	Resolved bool `json:"resolved,omitempty"`
-	// Data is the alert as a webhook gets it.
-	Data any `json:"data,omitempty"`
-}
-
 // Single returns the message's one item, unless the message is a roll-up or a digest.
 func (m Message) Single() (Item, bool) {
 	if m.Type == TypeRolledUp || m.Type == TypeDigest || len(m.Items) != 1 {
 		return Item{}, false
 	}
 	return m.Items[0], true
+}
+
+// priority says how loudly the message arrives: critical if any of its alerts is, and low if all of them are.
+func (m Message) priority() domain.Priority {
+	low := 0
+	for _, item := range m.Items {
+		switch {
+		case item.critical():
+			return domain.Critical
+		case item.Priority == domain.Low || item.Resolved:
+			low++
+		}
+	}
+	if low > 0 && low == len(m.Items) && m.More == 0 {
+		return domain.Low
+	}
+	return domain.Normal
+}
+
+// keepFirst returns a list of its first n items, which counts the others under More.
+func (m Message) keepFirst(n int) Message {
+	for _, item := range m.Items[n:] {
+		if !item.Held {
+			m.More++
+		}
+	}
+	m.Items = m.Items[:n]
+	return m
 }

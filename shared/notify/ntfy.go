@@ -13,74 +13,123 @@ import (
 )
 
 // ntfy publishes to a topic. Its thumbs POST from the device, with no page between.
-type ntfy struct{}
+var ntfy = Kind{
+	Name:  domain.Ntfy,
+	Label: "ntfy",
+	Help:  "Give the topic's address, such as https://ntfy.sh/a-long-random-name.",
+	Pace:  time.Second, // a server allows a burst of 60, which is more than comes before a roll-up
 
-var ntfyTopic = regexp.MustCompile(`^[-_A-Za-z0-9]{1,64}$`)
-
-// A server allows a burst of 60, which is more than comes before a roll-up.
-func (ntfy) traits() traits { return traits{pace: time.Second} }
-
-func (ntfy) owns(u *url.URL) bool {
-	return strings.HasPrefix(strings.ToLower(u.Hostname()), "ntfy.") && !mattermostPath.MatchString(u.Path)
+	owns: func(address *url.URL) bool {
+		return strings.HasPrefix(strings.ToLower(address.Hostname()), "ntfy.")
+	},
+	check:      checkNtfy,
+	layout:     layout{maxBytes: 8000, payload: ntfyPayload, plain: ntfyPlain},
+	endpoint:   ntfyEndpoint,
+	retryAfter: ntfyRetryAfter,
 }
 
-func (ntfy) check(_ domain.Destination, u *url.URL) error {
-	if !ntfyTopic.MatchString(path.Base("/" + u.Path)) {
-		return domain.ErrInvalid.Errorf("an ntfy url ends in a topic of up to 64 letters, digits, - and _, as in https://ntfy.sh/my-topic")
+const (
+	ntfyMessageBytes = 4000
+	// Priority 5 gives long vibrations and a pop-over, and 2 neither sound nor vibration.
+	ntfyLoudest = 5
+	ntfySilent  = 2
+)
+
+var (
+	ntfyTopic = regexp.MustCompile(`^[-_A-Za-z0-9]{1,64}$`)
+	// ntfyMarkup leaves out links that have a label, which plain text cannot show.
+	ntfyMarkup = markup{escape: verbatim, anchor: func(label, _ string) string { return label }}
+)
+
+func checkNtfy(_ domain.Destination, address *url.URL) error {
+	if !ntfyTopic.MatchString(topicOf(address)) {
+		return domain.ErrInvalid.Errorf("an ntfy address ends in a topic of up to 64 letters, digits, - and _, " +
+			"as in https://ntfy.sh/my-topic")
 	}
 	return nil
 }
 
-func (ntfy) judge(status int, body string) Result {
-	if status == http.StatusTooManyRequests { // which comes without Retry-After
-		if strings.Contains(body, "42908") { // the day's quota is spent
-			return Result{RetryAfter: time.Hour}
-		}
-		return Result{RetryAfter: 5 * time.Second}
-	}
-	return judgeChat(status, body, "topic")
+func topicOf(address *url.URL) string { return path.Base("/" + address.Path) }
+
+// ntfyEndpoint is the server's root, where JSON goes. Credentials in the address or its query stay.
+func ntfyEndpoint(address *url.URL) {
+	address.Path, _ = path.Split(strings.TrimRight(address.Path, "/"))
+	address.RawPath = ""
 }
 
-func (ntfy) compose(d domain.Destination, m Message, _ time.Time) (request, error) {
-	u, err := url.Parse(d.URL)
-	if err != nil {
-		return request{}, errBadURL
+// ntfyRetryAfter is a guess, because ntfy's 429 comes without Retry-After.
+func ntfyRetryAfter(body string) time.Duration {
+	const dailyQuotaSpent = "42908"
+	if strings.Contains(body, dailyQuotaSpent) {
+		return time.Hour
 	}
-	// JSON goes to the server's root. Credentials in the URL or its query stay.
-	root, topic := path.Split(strings.TrimRight(u.Path, "/"))
-	u.Path, u.RawPath = root, ""
-	return request{url: u.String(), body: fit(m, 8000, func(m Message) (object, bool) { return ntfyPayload(topic, m) })}, nil
+	return 5 * time.Second
 }
 
-func ntfyPayload(topic string, m Message) (object, bool) {
-	payload := object{"topic": topic, "title": m.headline()}
+func ntfyPayload(e envelope) (object, bool) {
 	var message, click string
-	if item, ok := m.Single(); ok {
-		message, click = join("\n\n", item.Summary, item.byline()), item.URL
+	var actions []object
+	if item, ok := e.Single(); ok {
+		message = join("\n\n", item.Summary, item.byline())
+		click = item.URL
 		if item.hasThumbs() {
-			action := func(label, url string) object {
-				return object{"action": "http", "method": http.MethodPost, "label": label, "url": url, "clear": true}
-			}
-			payload["actions"] = []object{action(upLabel, item.Up), action(downLabel, item.Down)}
+			actions = []object{ntfyPost(upLabel, item.Up), ntfyPost(downLabel, item.Down)}
 		}
 	} else {
 		// Three actions are too few for each alert's thumbs, so a tap opens the page that has them.
-		for i, item := range m.Items {
-			if m.startsHeld(i) {
-				message = join("\n", message, heldHeading)
-			}
-			message = join("\n", message, "• "+join(" · ", item.Title, item.Source))
+		message = join(e.gap(), ntfyMarkup.list(withoutLinks(e.Message))...)
+		click = e.MoreURL
+		if e.MoreURL != "" {
+			actions = append(actions, object{"action": "view", "label": "Read and rate", "url": e.MoreURL})
 		}
-		if m.More > 0 {
-			message = join("\n", message, m.moreLabel())
-		}
-		if click = m.MoreURL; click != "" {
-			payload["actions"] = []object{{"action": "view", "label": "Read and rate", "url": click}}
+		if e.TeachURL != "" {
+			actions = append(actions, object{"action": "view", "label": teachLabel, "url": e.TeachURL})
 		}
 	}
+
+	payload, fits := ntfyMessage(e, cmp.Or(message, e.headline())) // without a message, ntfy writes "triggered"
+	payload["title"] = e.headline()
 	if click != "" {
 		payload["click"] = click
 	}
-	payload["message"] = cmp.Or(message, m.headline()) // or ntfy writes "triggered"
-	return payload, len(message) <= 4000
+	if actions != nil {
+		payload["actions"] = actions
+	}
+	return payload, fits
+}
+
+func ntfyPost(label, url string) object {
+	return object{"action": "http", "method": http.MethodPost, "label": label, "url": url, "clear": true}
+}
+
+func ntfyPlain(e envelope) (object, bool) {
+	return ntfyMessage(e, plainMarkup(verbatim).whole(e.Message))
+}
+
+func ntfyMessage(e envelope, message string) (object, bool) {
+	payload := object{"message": message}
+	if address, ok := parseWeb(e.to.URL); ok {
+		payload["topic"] = topicOf(address)
+	}
+	switch e.priority() {
+	case domain.Critical:
+		payload["priority"] = ntfyLoudest
+	case domain.Low:
+		payload["priority"] = ntfySilent
+	}
+	return payload, len(message) <= ntfyMessageBytes
+}
+
+// withoutLinks returns a list that has none of the links whose labels say nothing by themselves.
+func withoutLinks(m Message) Message {
+	m.MoreURL = ""
+	m.TeachURL = ""
+	items := make([]Item, len(m.Items))
+	for i, item := range m.Items {
+		item.Up = ""
+		item.Down = ""
+		items[i] = item
+	}
+	m.Items = items
+	return m
 }

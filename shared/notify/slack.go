@@ -10,63 +10,92 @@ import (
 
 // slack posts to an incoming webhook. Its thumbs are text links, because a link button also
 // sends an interaction, and shows a warning when no app answers it.
-type slack struct{}
+var slack = Kind{
+	Name:        domain.Slack,
+	Label:       "Slack",
+	Help:        "Add an incoming webhook to a Slack app. Its address begins https://hooks.slack.com/services/.",
+	MentionHelp: "Write @here, @channel, or the ID of a member or group, such as U024BE7LH.",
+	Pace:        time.Second,
+	OneTap:      true,
 
-const slackTextLimit = 3000
+	owns:  func(address *url.URL) bool { return under(address, "hooks.slack.com", "hooks.slack-gov.com") },
+	check: checkSlack,
+	mentions: []mentionForm{
+		mentionAs(`@(here|channel|everyone)`, "<!$1>"),
+		mentionAs(`@?([UW][A-Z0-9]{6,})`, "<@$1>"),
+		mentionAs(`@?(S[A-Z0-9]{6,})`, "<!subteam^$1>"),
+	},
+	layout: layout{maxBytes: 40_000, payload: slackPayload, plain: slackPlain},
+	goneSigns: []string{
+		"invalid_token", "channel_not_found", "channel_is_archived", "no_service", "no_team", "team_disabled",
+		"user_not_found",
+	},
+}
+
+const (
+	slackTextLimit  = 3000
+	slackBlockLimit = 50
+)
 
 var slackMarkup = markup{
-	escape: slackEscape,
-	anchor: func(label, url string) string { return "<" + entities(url) + "|" + slackEscape(label) + ">" },
-	bold:   [2]string{"*", "*"},
+	escape:   slackEscape,
+	anchor:   func(label, url string) string { return "<" + entities(url) + "|" + slackEscape(label) + ">" },
+	bareLink: func(url string) string { return "<" + entities(url) + ">" },
+	bold:     [2]string{"*", "*"},
 }
 
 func slackEscape(s string) string { return entities(unmention(lookalike(s))) }
 
-func (slack) traits() traits       { return traits{pace: time.Second, oneTap: true} }
-func (slack) owns(u *url.URL) bool { return under(u, "hooks.slack.com", "hooks.slack-gov.com") }
-
-func (slack) check(_ domain.Destination, u *url.URL) error {
-	if strings.HasPrefix(u.Path, "/triggers/") || strings.HasPrefix(u.Path, "/workflows/") {
-		return domain.ErrInvalid.Errorf("this url starts a Slack workflow, which cannot show FeedMe's messages: " +
-			"add an incoming webhook to a Slack app and use its url, which has /services/ in it")
+func checkSlack(_ domain.Destination, address *url.URL) error {
+	if strings.HasPrefix(address.Path, "/triggers/") || strings.HasPrefix(address.Path, "/workflows/") {
+		return domain.ErrInvalid.Errorf("this address starts a Slack workflow, which cannot show FeedMe's messages: " +
+			"add an incoming webhook to a Slack app and use its address, which has /services/ in it")
 	}
 	return nil
 }
 
-func (slack) judge(status int, body string) Result {
-	return judgeChat(status, body, "invalid_token", "channel_", "no_service", "no_team", "team_disabled", "user_not_found")
-}
-
-func (slack) compose(d domain.Destination, m Message, _ time.Time) (request, error) {
-	return request{url: d.URL, body: fit(m, 40_000, slackPayload)}, nil
-}
-
-func slackPayload(m Message) (object, bool) {
+func slackPayload(e envelope) (object, bool) {
+	k := slackMarkup
 	var blocks []object
 	fits := true
-	marked := func(s string) object {
-		fits = fits && units(s) <= slackTextLimit
-		return object{"type": "mrkdwn", "text": s, "verbatim": true}
+	addSections := func(gap string, paragraphs ...string) {
+		texts, ok := pack(withoutEmpty(paragraphs...), gap, slackTextLimit)
+		fits = fits && ok
+		for _, text := range texts {
+			marked := object{"type": "mrkdwn", "text": text, "verbatim": true}
+			blocks = append(blocks, object{"type": "section", "text": marked})
+		}
 	}
-	plain := func(s string) object { return object{"type": "plain_text", "text": untag(s), "emoji": false} }
-	section := func(text object) { blocks = append(blocks, object{"type": "section", "text": text}) }
 
-	if item, ok := m.Single(); ok {
-		section(marked(slackMarkup.title(item)))
-		if item.Summary != "" {
-			section(plain(item.Summary))
+	if item, ok := e.Single(); ok {
+		addSections("\n", e.mention, k.title(item))
+		if item.Summary == "" || writtenLink.MatchString(item.Summary) {
+			addSections("\n", k.summary(item))
+		} else { // plain text has no links, but keeps every character as it is
+			blocks = append(blocks, object{"type": "section", "text": slackPlainText(item.Summary)})
 		}
 		if byline := item.byline(); byline != "" {
-			blocks = append(blocks, object{"type": "context", "elements": []object{plain(byline)}})
+			blocks = append(blocks, object{"type": "context", "elements": []object{slackPlainText(byline)}})
 		}
-		if item.hasThumbs() {
-			section(marked(slackMarkup.thumbs(item, upLabel, downLabel)))
-		}
+		addSections("\n", k.thumbs(item, upLabel, downLabel))
 	} else {
-		section(marked(slackMarkup.strong(slackEscape(m.Heading))))
-		for _, line := range slackMarkup.list(m) {
-			section(marked(line))
-		}
+		addSections("\n", e.mention, k.heading(e.Message))
+		addSections(e.gap(), k.list(e.Message)...)
 	}
-	return object{"text": slackEscape(m.headline()), "blocks": blocks, "unfurl_links": false, "unfurl_media": false}, fits && len(blocks) <= 50
+
+	payload := slackText(join(" ", e.mention, slackEscape(e.headline())))
+	payload["blocks"] = blocks
+	return payload, fits && len(blocks) <= slackBlockLimit
+}
+
+func slackPlain(e envelope) (object, bool) {
+	return slackText(join("\n", e.mention, slackMarkup.whole(e.Message))), true
+}
+
+func slackPlainText(text string) object {
+	return object{"type": "plain_text", "text": untag(text), "emoji": false}
+}
+
+func slackText(text string) object {
+	return object{"text": text, "unfurl_links": false, "unfurl_media": false}
 }

@@ -12,7 +12,26 @@ import (
 )
 
 // telegram calls a bot's sendMessage.
-type telegram struct{}
+var telegram = Kind{
+	Name:  domain.Telegram,
+	Label: "Telegram",
+	Help: "Make a bot with @BotFather and add it to the chat. " +
+		"The address is https://api.telegram.org/botTOKEN/sendMessage.",
+	MentionHelp: "Write a person's @username.",
+	Pace:        3 * time.Second, // a group takes 20 messages a minute
+	OneTap:      true,
+
+	owns:     isTelegram,
+	check:    checkTelegram,
+	mentions: []mentionForm{mentionAs(`@\w+`, "$0")},
+	// Links do not count as text, but too many bytes of them are refused as ENTITIES_TOO_LONG.
+	layout: layout{maxBytes: 9000, payload: telegramPayload, plain: telegramPlain},
+	goneSigns: []string{
+		"chat not found", "migrate_to_chat_id", "not enough rights", "chat_write_forbidden", "chat_restricted",
+		"peer_id_invalid", "topic_closed", "deactivated", "bot was blocked", "bot was kicked",
+	},
+	retryAfter: telegramRetryAfter,
+}
 
 const (
 	telegramTextLimit = 4096
@@ -28,60 +47,71 @@ var (
 func telegramEscape(s string) string { return entities(unmention(s)) }
 
 func telegramAnchor(label, url string) string {
-	if !dotted(url) { // Telegram would drop the link, so it is written out to be copied
-		return telegramEscape(label + " " + strings.ReplaceAll(url, "@", "%40"))
+	if dotted(url) {
+		return htmlAnchor(telegramEscape(label), url)
 	}
-	return htmlAnchor(telegramEscape(label), url)
+	// Telegram would drop the link, so it is written out to be copied.
+	written := strings.ReplaceAll(url, "@", "%40")
+	if label == url {
+		return telegramEscape(written)
+	}
+	return telegramEscape(label + " " + written)
 }
 
-// A group takes 20 messages a minute.
-func (telegram) traits() traits       { return traits{pace: 3 * time.Second, oneTap: true} }
-func (telegram) owns(u *url.URL) bool { return under(u, "api.telegram.org") }
+func isTelegram(address *url.URL) bool { return under(address, "api.telegram.org") }
 
-func (t telegram) check(d domain.Destination, u *url.URL) error {
-	if t.owns(u) && (!strings.HasPrefix(u.Path, "/bot") || !strings.HasSuffix(strings.ToLower(u.Path), "/sendmessage")) {
-		return domain.ErrInvalid.Errorf("a Telegram url is https://api.telegram.org/botTOKEN/sendMessage, with your bot's token for TOKEN")
+func checkTelegram(to domain.Destination, address *url.URL) error {
+	path := strings.ToLower(address.Path)
+	sendsMessage := strings.HasPrefix(path, "/bot") && strings.HasSuffix(path, "/sendmessage")
+	if isTelegram(address) && !sendsMessage {
+		return domain.ErrInvalid.Errorf("a Telegram address is https://api.telegram.org/botTOKEN/sendMessage, " +
+			"with your bot's token for TOKEN")
 	}
-	if !telegramChat.MatchString(d.ChatID) {
-		return domain.ErrInvalid.Errorf("a Telegram destination needs a chat_id: a number such as -1001234567890, or a channel's @name")
+	if !telegramChat.MatchString(to.ChatID) {
+		return domain.ErrInvalid.Errorf("a Telegram destination needs a chat_id: " +
+			"a number such as -1001234567890, or a channel's @name")
 	}
 	return nil
 }
 
-func (telegram) judge(status int, body string) Result {
-	result := judgeChat(status, body, "chat not found", "migrate_to_chat_id", "rights", "chat_write_forbidden",
-		"chat_restricted", "peer_id_invalid", "topic_closed", "deactivated")
+func telegramRetryAfter(body string) time.Duration {
 	var answer struct {
 		Parameters struct {
 			RetryAfter float64 `json:"retry_after"`
 		} `json:"parameters"`
 	}
-	if json.Unmarshal([]byte(body), &answer) == nil {
-		result.RetryAfter = seconds(answer.Parameters.RetryAfter)
-	}
-	return result
+	_ = json.Unmarshal([]byte(body), &answer) // any other body asks for no wait
+	return seconds(answer.Parameters.RetryAfter)
 }
 
-func (telegram) compose(d domain.Destination, m Message, _ time.Time) (request, error) {
-	// Links do not count as text, but too many bytes of them are refused as ENTITIES_TOO_LONG.
-	return request{url: d.URL, body: fit(m, 9000, func(m Message) (object, bool) { return telegramPayload(d.ChatID, m) })}, nil
+func telegramPayload(e envelope) (object, bool) {
+	shown := e.Message
+	var buttons []object
+	if item, ok := e.Single(); ok && item.thumbsFitButtons() {
+		buttons = []object{{"text": upLabel, "url": item.Up}, {"text": downLabel, "url": item.Down}}
+		item.Up = "" // so that the text does not repeat them
+		shown.Items = []Item{item}
+	}
+	text := join("\n", e.mention, telegramMarkup.whole(shown))
+
+	payload := telegramText(e, text)
+	payload["parse_mode"] = "HTML"
+	if buttons != nil {
+		payload["reply_markup"] = object{"inline_keyboard": [][]object{buttons}}
+	}
+	visible := html.UnescapeString(telegramTag.ReplaceAllString(text, ""))
+	return payload, units(visible) <= telegramTextLimit && strings.Count(text, "</") <= telegramTagLimit
 }
 
-func telegramPayload(chat string, m Message) (object, bool) {
-	k := telegramMarkup
-	payload := object{"chat_id": chat, "parse_mode": "HTML", "link_preview_options": object{"is_disabled": true}}
-	var text string
-	if item, ok := m.Single(); ok {
-		text = join("\n\n", k.title(item), k.escape(item.Summary), k.escape(item.byline()))
-		if buttonSafe(item.Up) && buttonSafe(item.Down) {
-			payload["reply_markup"] = object{"inline_keyboard": [][]object{{{"text": upLabel, "url": item.Up}, {"text": downLabel, "url": item.Down}}}}
-		} else {
-			text = join("\n\n", text, k.thumbs(item, upLabel, downLabel))
-		}
-	} else {
-		text = join("\n", k.strong(k.escape(m.Heading)), join("\n", k.list(m)...))
+func telegramPlain(e envelope) (object, bool) {
+	text := join("\n", e.mention, plainMarkup(unmention).whole(e.Message))
+	return telegramText(e, text), units(text) <= telegramTextLimit
+}
+
+func telegramText(e envelope, text string) object {
+	payload := object{"chat_id": e.to.ChatID, "text": text, "link_preview_options": object{"is_disabled": true}}
+	if e.priority() == domain.Low {
+		payload["disable_notification"] = true
 	}
-	payload["text"] = text
-	shown := html.UnescapeString(telegramTag.ReplaceAllString(text, ""))
-	return payload, units(shown) <= telegramTextLimit && strings.Count(text, "</") <= telegramTagLimit
+	return payload
 }

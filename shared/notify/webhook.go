@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strconv"
 	"time"
 
@@ -14,6 +13,15 @@ import (
 
 	"feedme/shared/domain"
 )
+
+// webhook posts to the user's own program, as Standard Webhooks specifies.
+var webhook = Kind{
+	Name:    domain.Webhook,
+	Label:   "Webhook",
+	Help:    "Give the address at which your own program takes a signed JSON POST for each alert.",
+	Calm:    CalmIfAsked,
+	compose: composeWebhook,
+}
 
 const secretPrefix = "whsec_"
 
@@ -24,50 +32,51 @@ func NewSecret() string {
 	return secretPrefix + base64.StdEncoding.EncodeToString(key)
 }
 
-// webhook posts to the user's own program, as Standard Webhooks specifies.
-type webhook struct{}
+type webhookEvent struct {
+	Type      string    `json:"type"`
+	Timestamp time.Time `json:"timestamp"`
+	Data      any       `json:"data"`
+}
 
-func (webhook) traits() traits                           { return traits{} }
-func (webhook) owns(*url.URL) bool                       { return false }
-func (webhook) check(domain.Destination, *url.URL) error { return nil }
-
-// judge retries all else, because a program that is being deployed or mended can answer anything.
-func (webhook) judge(status int, _ string) Result { return Result{Dead: status == http.StatusGone} }
-
-func (webhook) compose(d domain.Destination, m Message, now time.Time) (request, error) {
-	body, err := json.Marshal(struct {
-		Type      string    `json:"type"`
-		Timestamp time.Time `json:"timestamp"`
-		Data      any       `json:"data"`
-	}{m.Type, m.Time.UTC(), webhookData(m)})
+func composeWebhook(to domain.Destination, m Message, now time.Time) (request, error) {
+	body, err := json.Marshal(webhookEvent{Type: m.Type, Timestamp: m.Time.UTC(), Data: webhookData(m)})
 	if err != nil {
 		return request{}, fmt.Errorf("encoding the message: %w", err)
 	}
-	signer, err := standardwebhooks.NewWebhook(d.Secret)
+	signer, err := standardwebhooks.NewWebhook(to.Secret)
 	if err != nil {
 		return request{}, fmt.Errorf("the signing secret is not valid, so replace it: %w", err)
 	}
 	signature, err := signer.Sign(m.ID, now, body)
-	return request{url: d.URL, body: body, header: http.Header{
+	if err != nil {
+		return request{}, fmt.Errorf("signing the message: %w", err)
+	}
+	header := http.Header{
 		"Webhook-Id":        {m.ID},
 		"Webhook-Timestamp": {strconv.FormatInt(now.Unix(), 10)},
 		"Webhook-Signature": {signature},
-	}}, err
+	}
+	return request{url: to.URL, header: header, body: body}, nil
 }
 
 func webhookData(m Message) any {
-	data := func(item Item) any {
-		if item.Data == nil {
-			return item // a test has no history item behind it
-		}
-		return item.Data
-	}
 	if item, ok := m.Single(); ok {
-		return data(item)
+		return webhookAlert(item)
 	}
 	alerts := make([]any, len(m.Items))
 	for i, item := range m.Items {
-		alerts[i] = data(item)
+		alerts[i] = webhookAlert(item)
 	}
-	return object{"heading": m.Heading, "alerts": alerts, "more": m.More, "more_url": m.MoreURL}
+	list := object{"heading": m.Heading, "alerts": alerts, "more": m.More, "more_url": m.MoreURL}
+	if m.Type == TypeDigest {
+		list["held"] = m.HeldCount
+	}
+	return list
+}
+
+func webhookAlert(item Item) any {
+	if item.Data == nil {
+		return item // a test has no history item behind it
+	}
+	return item.Data
 }

@@ -27,7 +27,7 @@ func TestWebhookIsSigned(t *testing.T) {
 		`{"type":"alert.delivered","timestamp":"2026-03-01T12:00:00Z","data":{"n":1}}`: alert(item(publicBase, 1)),
 		`{"type":"test","timestamp":"2026-03-01T12:00:00Z","data":{"title":"Hello"}}`:  {ID: "m3", Type: TypeTest, Time: now, Items: []Item{{Title: "Hello"}}},
 		`{"type":"alerts.digest","timestamp":"2026-03-01T12:00:00Z","data":{"alerts":[{"n":0},{"n":1}],` +
-			`"heading":"Your digest","more":30,"more_url":"https://feedme.example.org/g/all"}}`: list,
+			`"heading":"Your digest","held":0,"more":30,"more_url":"https://feedme.example.org/g/all"}}`: list,
 	} {
 		got := send(t, d, m, func(_ http.ResponseWriter, r *http.Request) {
 			body, _ := io.ReadAll(r.Body)
@@ -49,7 +49,7 @@ func TestConnectionsAreReused(t *testing.T) {
 		_, _ = io.WriteString(w, r.RemoteAddr+strings.Repeat(" ", 20_000))
 	}))
 	defer server.Close()
-	sender, d := NewSender(server.Client(), time.Now), destination(domain.Webhook, server.URL)
+	sender, d := NewSender(server.Client(), Relay{}, time.Now), destination(domain.Webhook, server.URL)
 	if first, second := sender.Send(t.Context(), d, alert(Item{})), sender.Send(t.Context(), d, alert(Item{})); !first.OK || first != second {
 		t.Errorf("got %+v, then %+v", first, second)
 	}
@@ -58,7 +58,7 @@ func TestConnectionsAreReused(t *testing.T) {
 func BenchmarkWebhook(b *testing.B) {
 	server := httptest.NewServer(answer(http.StatusOK, "ok"))
 	defer server.Close()
-	sender, d, m := NewSender(server.Client(), time.Now), destination(domain.Webhook, server.URL), alert(item(publicBase, 1))
+	sender, d, m := NewSender(server.Client(), Relay{}, time.Now), destination(domain.Webhook, server.URL), alert(item(publicBase, 1))
 	m.Items[0].Data = json.RawMessage(`{"summary":"` + strings.Repeat("x", 1000) + `"}`)
 	b.ReportAllocs()
 	for b.Loop() {

@@ -1,0 +1,95 @@
+package notify
+
+import (
+	"fmt"
+	"strings"
+)
+
+// alertsText writes the text part of a mail. Each link has a line of its own, where every mail program finds it.
+func alertsText(m Message) string {
+	var paragraphs []string
+	if _, single := m.Single(); !single {
+		paragraphs = append(paragraphs, m.Heading)
+	}
+	for i, item := range m.Items {
+		if m.startsHeld(i) {
+			paragraphs = append(paragraphs, heldHeading)
+		}
+		thumbs := join("\n", labelled(upLabel, item.Up), labelled(downLabel, item.Down))
+		paragraphs = append(paragraphs, join("\n\n", join("\n", item.Title, item.byline(), item.URL), item.Summary, thumbs))
+	}
+	paragraphs = append(paragraphs, join("\n",
+		labelled(m.moreLabel(), m.MoreURL),
+		m.heldNote(),
+		labelled(teachLabel, m.TeachURL),
+		labelled("Unsubscribe", m.UnsubscribeURL),
+	))
+	return join("\n\n\n", paragraphs...) + "\n"
+}
+
+func labelled(label, url string) string {
+	if url == "" {
+		return ""
+	}
+	return label + ": " + url
+}
+
+// alertsView is what the template "alerts" shows.
+type alertsView struct {
+	Title string
+	// Heading is empty for a single alert.
+	Heading string
+	// Preview is what an inbox shows beside the subject.
+	Preview        string
+	Entries        []entryView
+	MoreLabel      string
+	MoreURL        string
+	HeldNote       string
+	TeachURL       string
+	UnsubscribeURL string
+}
+
+// alertsHTML writes the HTML part of a mail.
+func alertsHTML(m Message) string {
+	view := alertsView{
+		Title:          m.headline(),
+		MoreLabel:      m.moreLabel(),
+		MoreURL:        m.MoreURL,
+		HeldNote:       m.heldNote(),
+		TeachURL:       m.TeachURL,
+		UnsubscribeURL: m.UnsubscribeURL,
+	}
+	var titles []string
+	for i, item := range m.Items {
+		entry := newEntryView(item)
+		if m.startsHeld(i) {
+			entry.Section = heldHeading
+		}
+		if m.Type == TypeDigest {
+			entry.Byline = item.origin() // the reason would be the same line under every title
+		}
+		view.Entries = append(view.Entries, entry)
+		titles = append(titles, item.Title)
+	}
+
+	const previewLength = 150
+	if item, single := m.Single(); single {
+		view.Preview = shortLine(item.Summary, previewLength)
+	} else {
+		view.Heading = m.Heading
+		view.Preview = shortLine(strings.Join(titles, separator), previewLength)
+	}
+	return renderHTML("alerts", view)
+}
+
+// confirmationView is what a confirming mail says.
+type confirmationView struct {
+	User string
+	URL  string
+}
+
+func confirmationText(view confirmationView) string {
+	return fmt.Sprintf("To get FeedMe's alerts at this address, open this link and press Confirm:\n\n%s\n\n"+
+		"The user “%s” asked for this. If that is not you, ignore this mail, and no alerts will come.\n",
+		view.URL, view.User)
+}

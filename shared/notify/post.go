@@ -1,0 +1,73 @@
+package notify
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"time"
+
+	"feedme/shared/domain"
+	"feedme/shared/internal/outbound"
+)
+
+// maxAnswerBytes is as much as is read of an answer. Reading all of it frees the connection for reuse.
+const maxAnswerBytes = 64 << 10
+
+var errBadURL = errors.New("the destination's address is not valid")
+
+// request is a JSON POST.
+type request struct {
+	url    string
+	header http.Header
+	body   []byte
+}
+
+// request makes the request that carries a message.
+func (k Kind) request(to domain.Destination, m Message, now time.Time) (request, error) {
+	if k.compose != nil {
+		return k.compose(to, m, now)
+	}
+	body, _ := k.render(to, k.fit(to, tidy(m))) // if it still does not fit, the service will say so
+	if k.endpoint == nil {
+		return request{url: to.URL, body: body}, nil // byte for byte, since Teams signs its query
+	}
+	address, err := url.Parse(to.URL)
+	if err != nil {
+		return request{}, errBadURL
+	}
+	k.endpoint(address)
+	return request{url: address.String(), body: body}, nil
+}
+
+func (s *Sender) post(ctx context.Context, kind Kind, to domain.Destination, m Message) Result {
+	post, err := kind.request(to, m, s.now())
+	if err != nil {
+		result := failure(scrub(err.Error(), secretsOf(to)))
+		result.Refused = true
+		return result
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, post.url, bytes.NewReader(post.body))
+	if err != nil {
+		return failure(errBadURL.Error())
+	}
+	req.Header.Set("Content-Type", "application/json")
+	req.Header.Set("User-Agent", outbound.UserAgent)
+	maps.Copy(req.Header, post.header)
+
+	resp, err := s.client.Do(req)
+	if err != nil {
+		return failure(scrub(outbound.Cause(err), secretsOf(to)))
+	}
+	defer resp.Body.Close()
+	body, _ := io.ReadAll(io.LimitReader(resp.Body, maxAnswerBytes)) // the status decides, even if the body breaks off
+
+	result := kind.judge(to, resp.StatusCode, string(body))
+	if !result.OK {
+		result.RetryAfter = max(result.RetryAfter, outbound.RetryAfter(resp.Header, s.now()))
+	}
+	return result
+}

@@ -1,0 +1,76 @@
+package notify
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"feedme/shared/internal/text"
+)
+
+// The fixed words of a message.
+const (
+	upLabel     = "👍 More like this"
+	downLabel   = "👎 Less like this"
+	heldHeading = "The best of what was held"
+	teachLabel  = "Teach your filter"
+	// separator stands between the short parts of a line.
+	separator = " · "
+)
+
+// namedAuthors is how many authors a message names before it counts the rest.
+const namedAuthors = 6
+
+// authorNames names an alert's first authors and counts the others, since a paper can have hundreds.
+func (item Item) authorNames() string {
+	if len(item.Authors) <= namedAuthors+1 {
+		return strings.Join(item.Authors, ", ")
+	}
+	named := strings.Join(item.Authors[:namedAuthors], ", ")
+	return fmt.Sprintf("%s and %d others", named, len(item.Authors)-namedAuthors)
+}
+
+// origin says who wrote an alert and where it is from.
+func (item Item) origin() string { return join(separator, item.authorNames(), item.Source) }
+
+// byline says where an alert is from and why it was sent.
+func (item Item) byline() string { return join(separator, item.origin(), item.Reason) }
+
+// headline is what a phone shows of the message.
+func (m Message) headline() string {
+	if item, ok := m.Single(); ok {
+		return item.Title
+	}
+	return m.Heading
+}
+
+// startsHeld reports whether item i is the first of the held ones.
+func (m Message) startsHeld(i int) bool { return m.Items[i].Held && (i == 0 || !m.Items[i-1].Held) }
+
+// moreLabel is the text of a list's link to MoreURL. It is empty if there is nothing to say.
+func (m Message) moreLabel() string {
+	switch {
+	case m.More > 0:
+		return fmt.Sprintf("and %d more", m.More)
+	case m.MoreURL != "":
+		return "See all"
+	}
+	return ""
+}
+
+// heldNote says how many alerts a digest leaves out because the filter held them.
+func (m Message) heldNote() string {
+	if m.HeldCount == 0 {
+		return ""
+	}
+	return "Your filter held " + text.Plural(m.HeldCount, "alert")
+}
+
+// join joins the parts that are not empty.
+func join(separator string, parts ...string) string {
+	return strings.Join(withoutEmpty(parts...), separator)
+}
+
+func withoutEmpty(parts ...string) []string {
+	return slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" })
+}
