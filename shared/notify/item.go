@@ -1,6 +1,8 @@
 package notify
 
 import (
+	"time"
+
 	"feedme/shared/domain"
 	"feedme/shared/notify/link"
 )
@@ -27,6 +29,12 @@ type Item struct {
 	Resolved bool `json:"resolved,omitempty"`
 	// Data is the alert as a webhook gets it.
 	Data any `json:"data,omitempty"`
+
+	// Topics are those of the user's subscription, and Local is the time on the user's clock. Only a custom
+	// destination's body reads them and the whole alert.
+	Topics []string  `json:"-"`
+	Local  time.Time `json:"-"`
+	alert  domain.Alert
 }
 
 func (item Item) critical() bool {
@@ -54,6 +62,7 @@ func NewItem(alert domain.Alert, decision domain.Decision, to domain.Destination
 		Reason:   shortReason(decision),
 		Priority: decision.Priority,
 		Resolved: alert.Resolved,
+		alert:    alert,
 	}
 	if alert.Source != domain.NoticeSource {
 		item.Up = links.Up

@@ -9,7 +9,9 @@ import (
 )
 
 // kinds lists every kind of destination, in the order in which the pages offer them.
-var kinds = []Kind{email, slack, discord, teams, googleChat, mattermost, telegram, ntfy, atomFeed, desktop, webhook}
+var kinds = []Kind{
+	email, slack, discord, teams, googleChat, mattermost, telegram, ntfy, atomFeed, desktop, webhook, custom,
+}
 
 // Kind is all that FeedMe knows about one kind of destination.
 type Kind struct {

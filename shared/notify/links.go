@@ -13,7 +13,7 @@ import (
 // tidyLink returns an http(s) link in which nothing can end a link in any service's markup, or "".
 func tidyLink(link string) string {
 	address, ok := parseWeb(link)
-	if !ok || strings.ContainsAny(address.Host, `"'<>()*`) {
+	if !ok || strings.ContainsAny(address.Host, `"'<>()*&;`) {
 		return ""
 	}
 	safe := []byte(address.Scheme + "://" + address.Host)

@@ -1,6 +1,9 @@
 package notify
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // markup is a service's way of writing formatted text. Its methods write the parts of a tidy message.
 type markup struct {
@@ -98,6 +101,18 @@ func (k markup) closing(m Message) []string {
 	}
 	more := k.link(m.moreLabel(), m.MoreURL)
 	return withoutEmpty(more, join(separator, m.heldNote(), teach))
+}
+
+// listAsText writes a list without its heading and its links, for a service that shows only plain text.
+func listAsText(m Message) string {
+	m.MoreURL = ""
+	m.TeachURL = ""
+	m.Items = slices.Clone(m.Items)
+	for i := range m.Items {
+		m.Items[i].URL = ""
+		m.Items[i].Up = ""
+	}
+	return join(m.gap(), plainMarkup(verbatim).list(m)...)
 }
 
 // gap stands between the paragraphs of a list.

@@ -35,11 +35,7 @@ const (
 	ntfySilent  = 2
 )
 
-var (
-	ntfyTopic = regexp.MustCompile(`^[-_A-Za-z0-9]{1,64}$`)
-	// ntfyMarkup leaves out links that have a label, which plain text cannot show.
-	ntfyMarkup = markup{escape: verbatim, anchor: func(label, _ string) string { return label }}
-)
+var ntfyTopic = regexp.MustCompile(`^[-_A-Za-z0-9]{1,64}$`)
 
 func checkNtfy(_ domain.Destination, address *url.URL) error {
 	if !ntfyTopic.MatchString(topicOf(address)) {
@@ -77,7 +73,7 @@ func ntfyPayload(e envelope) (object, bool) {
 		}
 	} else {
 		// Three actions are too few for each alert's thumbs, so a tap opens the page that has them.
-		message = join(e.gap(), ntfyMarkup.list(withoutLinks(e.Message))...)
+		message = listAsText(e.Message)
 		click = e.MoreURL
 		if e.MoreURL != "" {
 			actions = append(actions, object{"action": "view", "label": "Read and rate", "url": e.MoreURL})
@@ -118,18 +114,4 @@ func ntfyMessage(e envelope, message string) (object, bool) {
 		payload["priority"] = ntfySilent
 	}
 	return payload, len(message) <= ntfyMessageBytes
-}
-
-// withoutLinks returns a list that has none of the links whose labels say nothing by themselves.
-func withoutLinks(m Message) Message {
-	m.MoreURL = ""
-	m.TeachURL = ""
-	items := make([]Item, len(m.Items))
-	for i, item := range m.Items {
-		item.Up = ""
-		item.Down = ""
-		items[i] = item
-	}
-	m.Items = items
-	return m
 }

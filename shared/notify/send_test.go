@@ -23,7 +23,16 @@ const (
 var now = time.Date(2026, time.March, 1, 12, 0, 0, 0, time.UTC)
 
 func destination(kind domain.DestinationKind, origin string) domain.Destination {
-	return domain.Destination{Kind: kind, URL: origin + "/hooks/" + token + "?sig=a%2Fsignature%2Bvalue", ChatID: "-100", Secret: "whsec_c2lnbmluZy1zZWNyZXQtb2YtdGhlLXRlc3Q="}
+	to := domain.Destination{
+		Kind:   kind,
+		URL:    origin + "/hooks/" + token + "?sig=a%2Fsignature%2Bvalue",
+		ChatID: "-100",
+		Secret: "whsec_c2lnbmluZy1zZWNyZXQtb2YtdGhlLXRlc3Q=",
+	}
+	if kind == domain.Custom {
+		to.Body = exampleBody
+	}
+	return to
 }
 
 func item(base string, n int) Item {

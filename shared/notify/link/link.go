@@ -14,11 +14,17 @@ import (
 const (
 	AlertPath       = "/r/"
 	GroupPath       = "/g/"
+	ConfirmPath     = "/confirm/"
 	UnsubscribePath = "/unsubscribe/"
+	FeedPath        = "/feed/"
 )
 
-// Unsubscribe is the subject of the link that stops mail to a destination.
-const Unsubscribe = "unsubscribe"
+// The subjects of the links that are about a destination itself. No alert has such an id.
+const (
+	Confirm     = "confirm"
+	Unsubscribe = "unsubscribe"
+	Feed        = "feed"
+)
 
 // Action is what a POST to an alert's link does.
 type Action string
@@ -34,7 +40,7 @@ const (
 // Link is good for one user and one subject, for as long as the destination keeps its key.
 type Link struct {
 	domain.OutboxRef
-	// Subject is an alert's id, or a Group.
+	// Subject is an alert's id, a Group, or one of Confirm, Unsubscribe and Feed.
 	Subject string
 }
 
@@ -63,6 +69,16 @@ func Parse(token string) (Link, bool) {
 
 // Verify reports whether token is this link, signed with key.
 func (l Link) Verify(token, key string) bool { return hmac.Equal([]byte(token), []byte(l.Token(key))) }
+
+// ConfirmURL returns the link by which the owner of an e-mail address agrees to get mail.
+func ConfirmURL(base string, ref domain.OutboxRef, key string) string {
+	return base + ConfirmPath + Link{OutboxRef: ref, Subject: Confirm}.Token(key)
+}
+
+// FeedURL returns the address of a feed destination.
+func FeedURL(base string, ref domain.OutboxRef, key string) string {
+	return base + FeedPath + Link{OutboxRef: ref, Subject: Feed}.Token(key)
+}
 
 // UnsubscribeURL returns the link that stops mail to a destination.
 func UnsubscribeURL(base string, ref domain.OutboxRef, key string) string {

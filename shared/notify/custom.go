@@ -1,0 +1,137 @@
+package notify
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"time"
+
+	"feedme/shared/domain"
+	"feedme/shared/filter/rule"
+)
+
+// custom posts the value of the owner's expression as JSON. Since the expression builds a value and not
+// a text, nothing in an alert can change the shape of the body.
+var custom = Kind{
+	Name:    domain.Custom,
+	Label:   "Custom",
+	Help:    "Give the address of any service that takes JSON, and an expression that builds the body.",
+	Calm:    CalmIfAsked,
+	check:   checkCustom,
+	compose: composeCustom,
+}
+
+const (
+	exampleBody  = `{"title": title, "message": summary, "like": links.up}`
+	maxBodyBytes = 256 << 10
+)
+
+// bodyLinks is the variable `links`.
+type bodyLinks struct {
+	Up   string `expr:"up" json:"up"`
+	Down string `expr:"down" json:"down"`
+	Open string `expr:"open" json:"open"`
+}
+
+// checkCustom tries the body on an alert that has only a title. Tests, notices and the plain form are like
+// that, so a body that passes can always send something.
+func checkCustom(to domain.Destination, _ *url.URL) error {
+	if to.Body == "" {
+		return domain.ErrInvalid.Errorf("a custom destination needs a body, such as %s", exampleBody)
+	}
+	variables := bodyVariables(to, Item{Title: "A title"})
+	if _, err := rule.CompileExpression(to.Body, variables); err != nil {
+		return domain.ErrInvalid.Errorf("the body is not valid: %s", scrub(err.Error(), secretsOf(to)))
+	}
+	_, err := buildBody(to, variables)
+	if errors.Is(err, errNotAnObject) {
+		return domain.ErrInvalid.Errorf("%s", err)
+	}
+	if err != nil {
+		return domain.ErrInvalid.Errorf(`%s. It must work for an alert that has only a title: `+
+			`give a default for what may be absent, as in attributes.severity ?? "none"`, scrub(err.Error(), secretsOf(to)))
+	}
+	return nil
+}
+
+func composeCustom(to domain.Destination, m Message, _ time.Time) (request, error) {
+	item, single := m.Single()
+	switch {
+	case !single:
+		item = listAsItem(m)
+	case m.Plain:
+		item = plainItem(item)
+		item.alert = domain.Alert{}
+	}
+	item.AlertID = cmp.Or(item.AlertID, m.ID)
+	body, err := buildBody(to, bodyVariables(to, item))
+	if err != nil {
+		return request{}, err
+	}
+	header := http.Header{}
+	for name, value := range to.Headers {
+		header.Set(name, value)
+	}
+	return request{url: to.URL, header: header, body: body}, nil
+}
+
+// listAsItem makes a roll-up or digest look like one alert, which is all that a body can describe.
+func listAsItem(m Message) Item {
+	m = tidy(m)
+	return Item{
+		Title:    m.Heading,
+		Summary:  listAsText(m.withSummaries(0)),
+		URL:      m.MoreURL,
+		Priority: m.priority(),
+	}
+}
+
+// bodyVariables returns the names that a body can use: the fields of rules, and a few more.
+func bodyVariables(to domain.Destination, item Item) map[string]any {
+	alert := item.alert
+	alert.Title = item.Title
+	alert.Summary = item.Summary
+	alert.URL = cmp.Or(alert.URL, item.URL) // so that `host` is the article's even if opens are tracked
+	alert.SourceTitle = cmp.Or(item.Source, "FeedMe")
+	alert.Resolved = item.Resolved
+
+	variables := rule.Variables(rule.Input{Alert: alert, Topics: item.Topics, Local: item.Local})
+	variables["url"] = item.URL
+	variables["id"] = item.AlertID
+	variables["reason"] = item.Reason
+	variables["priority"] = string(Message{Items: []Item{item}}.priority())
+	variables["headers"] = to.Headers
+	// Tests, notices and lists have no thumbs, and many services refuse an empty link.
+	variables["links"] = bodyLinks{
+		Up:   cmp.Or(item.Up, item.URL),
+		Down: cmp.Or(item.Down, item.URL),
+		Open: cmp.Or(item.Open, item.URL),
+	}
+	return variables
+}
+
+var errNotAnObject = errors.New("the body must build a JSON object or array, such as " + exampleBody)
+
+func buildBody(to domain.Destination, variables map[string]any) ([]byte, error) {
+	expression, err := rule.CompileExpression(to.Body, variables)
+	if err != nil {
+		return nil, fmt.Errorf("the body is not valid: %w", err)
+	}
+	value, err := expression.Run(variables)
+	if err != nil {
+		return nil, fmt.Errorf("the body failed: %w", err)
+	}
+	body, err := json.Marshal(value)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("the body's value cannot be written as JSON: %w", err)
+	case body[0] != '{' && body[0] != '[':
+		return nil, errNotAnObject
+	case len(body) > maxBodyBytes:
+		return nil, fmt.Errorf("the body has %d bytes and the limit is %d", len(body), maxBodyBytes)
+	}
+	return body, nil
+}
