@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"feedme/shared/domain"
@@ -29,6 +30,13 @@ const (
 	maxBodyBytes = 256 << 10
 )
 
+// textMarkup writes the variable `text`.
+var textMarkup = markup{
+	escape:   unmention,
+	anchor:   func(label, url string) string { return unmention(label) + " " + url },
+	bareLink: verbatim,
+}
+
 // bodyLinks is the variable `links`.
 type bodyLinks struct {
 	Up   string `expr:"up" json:"up"`
@@ -42,7 +50,7 @@ func checkCustom(to domain.Destination, _ *url.URL) error {
 	if to.Body == "" {
 		return domain.ErrInvalid.Errorf("a custom destination needs a body, such as %s", exampleBody)
 	}
-	variables := bodyVariables(to, Item{Title: "A title"})
+	variables := bodyVariables(to, Message{Items: []Item{{Title: "A title"}}})
 	if _, err := rule.CompileExpression(to.Body, variables); err != nil {
 		return domain.ErrInvalid.Errorf("the body is not valid: %s", scrub(err.Error(), secretsOf(to)))
 	}
@@ -58,16 +66,7 @@ func checkCustom(to domain.Destination, _ *url.URL) error {
 }
 
 func composeCustom(to domain.Destination, m Message, _ time.Time) (request, error) {
-	item, single := m.Single()
-	switch {
-	case !single:
-		item = listAsItem(m)
-	case m.Plain:
-		item = plainItem(item)
-		item.alert = domain.Alert{}
-	}
-	item.AlertID = cmp.Or(item.AlertID, m.ID)
-	body, err := buildBody(to, bodyVariables(to, item))
+	body, err := buildBody(to, bodyVariables(to, m))
 	if err != nil {
 		return request{}, err
 	}
@@ -78,19 +77,23 @@ func composeCustom(to domain.Destination, m Message, _ time.Time) (request, erro
 	return request{url: to.URL, header: header, body: body}, nil
 }
 
-// listAsItem makes a roll-up or digest look like one alert, which is all that a body can describe.
-func listAsItem(m Message) Item {
-	m = tidy(m)
-	return Item{
-		Title:    m.Heading,
-		Summary:  listAsText(m.withSummaries(0)),
-		URL:      m.MoreURL,
-		Priority: m.priority(),
+// asOneAlert makes any message look like one alert, which is all that a body can describe.
+func asOneAlert(m Message) Item {
+	item, single := m.Single()
+	switch {
+	case !single:
+		list := tidy(m).withSummaries(0)
+		return Item{Title: list.Heading, Summary: listAsText(list), URL: list.MoreURL}
+	case m.Plain:
+		item = plainItem(item)
+		item.alert = domain.Alert{}
 	}
+	return item
 }
 
 // bodyVariables returns the names that a body can use: the fields of rules, and a few more.
-func bodyVariables(to domain.Destination, item Item) map[string]any {
+func bodyVariables(to domain.Destination, m Message) map[string]any {
+	item := asOneAlert(m)
 	alert := item.alert
 	alert.Title = item.Title
 	alert.Summary = item.Summary
@@ -100,9 +103,9 @@ func bodyVariables(to domain.Destination, item Item) map[string]any {
 
 	variables := rule.Variables(rule.Input{Alert: alert, Topics: item.Topics, Local: item.Local})
 	variables["url"] = item.URL
-	variables["id"] = item.AlertID
+	variables["id"] = cmp.Or(item.AlertID, m.ID)
 	variables["reason"] = item.Reason
-	variables["priority"] = string(Message{Items: []Item{item}}.priority())
+	variables["priority"] = string(m.priority())
 	variables["headers"] = to.Headers
 	// Tests, notices and lists have no thumbs, and many services refuse an empty link.
 	variables["links"] = bodyLinks{
@@ -110,6 +113,10 @@ func bodyVariables(to domain.Destination, item Item) map[string]any {
 		Down: cmp.Or(item.Down, item.URL),
 		Open: cmp.Or(item.Open, item.URL),
 	}
+
+	shown := tidy(m).withSummaries(chatSummaryLength)
+	variables["text"] = textMarkup.whole(shown)
+	variables["html"] = strings.ReplaceAll(htmlMarkup.whole(shown), "\n", "<br>")
 	return variables
 }
 

@@ -19,8 +19,11 @@ var (
 // verbatim is the escape of a service that reads nothing into text.
 func verbatim(s string) string { return s }
 
-func htmlAnchor(escapedLabel, url string) string {
-	return `<a href="` + entities(url) + `">` + escapedLabel + "</a>"
+// htmlEscape makes text inert in a chat that reads HTML.
+func htmlEscape(s string) string { return entities(unmention(s)) }
+
+func htmlLink(label, url string) string {
+	return `<a href="` + entities(url) + `">` + htmlEscape(label) + "</a>"
 }
 
 var (

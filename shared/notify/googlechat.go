@@ -28,12 +28,6 @@ const (
 	googleTextLimit   = 4096
 )
 
-var googleMarkup = markup{
-	escape: entities,
-	anchor: func(label, url string) string { return htmlAnchor(entities(label), url) },
-	bold:   [2]string{"<b>", "</b>"},
-}
-
 func isGoogleChat(address *url.URL) bool { return under(address, "chat.googleapis.com") }
 
 func checkGoogleChat(_ domain.Destination, address *url.URL) error {
@@ -46,7 +40,7 @@ func checkGoogleChat(_ domain.Destination, address *url.URL) error {
 }
 
 func googlePayload(e envelope) (object, bool) {
-	k := googleMarkup
+	k := htmlMarkup
 	var widgets []object
 	addParagraphs := func(paragraphs ...string) {
 		for _, paragraph := range withoutEmpty(paragraphs...) {

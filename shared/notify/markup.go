@@ -17,6 +17,8 @@ type markup struct {
 	bold [2]string
 }
 
+var htmlMarkup = markup{escape: htmlEscape, anchor: htmlLink, bold: [2]string{"<b>", "</b>"}}
+
 // plainMarkup writes no formatting, and each link after its label.
 func plainMarkup(escape func(string) string) markup {
 	return markup{

@@ -41,21 +41,19 @@ const (
 var (
 	telegramChat   = regexp.MustCompile(`^(-?\d+|@\w+)$`)
 	telegramTag    = regexp.MustCompile(`<[^>]*>`)
-	telegramMarkup = markup{escape: telegramEscape, anchor: telegramAnchor, bold: [2]string{"<b>", "</b>"}}
+	telegramMarkup = markup{escape: htmlEscape, anchor: telegramAnchor, bold: [2]string{"<b>", "</b>"}}
 )
-
-func telegramEscape(s string) string { return entities(unmention(s)) }
 
 func telegramAnchor(label, url string) string {
 	if dotted(url) {
-		return htmlAnchor(telegramEscape(label), url)
+		return htmlLink(label, url)
 	}
 	// Telegram would drop the link, so it is written out to be copied.
 	written := strings.ReplaceAll(url, "@", "%40")
 	if label == url {
-		return telegramEscape(written)
+		return htmlEscape(written)
 	}
-	return telegramEscape(label + " " + written)
+	return htmlEscape(label + " " + written)
 }
 
 func isTelegram(address *url.URL) bool { return under(address, "api.telegram.org") }

@@ -47,6 +47,8 @@ type Config struct {
 	AllowPrivate bool
 	// Epoch, if set, names this run of the only process. Leases of other runs are void.
 	Epoch string
+	// Mail is the relay for e-mail destinations. Without one, none can be added.
+	Mail notify.Relay
 	// Client, if set, replaces the guarded client for feeds and destinations. Simulations set it.
 	Client *http.Client
 	// Count, if set, is told of polls, decisions and deliveries, with the outcome of each.
@@ -90,7 +92,7 @@ func New(c Config) *Pipeline {
 	p.Outbox = &outbox.Step{
 		Store:   c.Store,
 		Jobs:    p.Jobs,
-		Sender:  notify.NewSender(c.Client, c.Now),
+		Sender:  notify.NewSender(c.Client, c.Mail, c.Now),
 		Now:     c.Now,
 		Log:     c.Log,
 		Count:   c.Count,
