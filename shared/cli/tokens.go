@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+
 	"feedme/shared/client"
 	"feedme/shared/store"
 	"feedme/shared/wire"
@@ -16,17 +18,20 @@ var tokens = collection[wire.Token]{
 
 type tokensCommand struct {
 	userFlags
-	List   tokensList   `cmd:"" default:"withargs" help:"List your API tokens."`
-	Add    tokensAdd    `cmd:"" help:"Make a token, and print it once."`
-	Rename tokensRename `cmd:"" help:"Change a token's name."`
-	Remove tokensRemove `cmd:"" help:"Revoke tokens."`
+	List     tokensList     `cmd:"" default:"withargs" help:"List your API tokens."`
+	Add      tokensAdd      `cmd:"" help:"Make a token, and print it once."`
+	Rename   tokensRename   `cmd:"" help:"Change a token's name."`
+	Remove   tokensRemove   `cmd:"" help:"Revoke tokens."`
+	Browsers tokensBrowsers `cmd:"" help:"List the browsers in which you are signed in."`
+	Signout  tokensSignout  `cmd:"" help:"Sign browsers out."`
 }
 
 func (tokensCommand) Help() string {
 	return `Examples:
 
   feedme tokens add ci > token.txt
-  feedme tokens remove ci`
+  feedme tokens remove ci
+  feedme tokens signout --all`
 }
 
 type tokensList struct{}
@@ -77,3 +82,37 @@ type tokensRemove struct {
 }
 
 func (c tokensRemove) Run(s *session) error { return tokens.remove(s, c.Tokens...) }
+
+var browsers = collection[wire.Session]{
+	noun:    "browser",
+	command: "tokens browsers",
+	keys:    func(b wire.Session) []string { return []string{b.ID, b.Browser} },
+	list:    client.Client.Sessions,
+	delete:  client.Client.SignOut,
+}
+
+type tokensBrowsers struct{}
+
+func (tokensBrowsers) Run(s *session) error {
+	return browsers.table(s, "No browser is signed in.", "ID\tSIGNED IN\tBROWSER*", func(b wire.Session) []any {
+		return []any{b.ID, b.Created, b.Browser}
+	})
+}
+
+type tokensSignout struct {
+	Browsers []string `arg:"" optional:"" name:"browser" help:"A name or an id."`
+	All      bool     `help:"Every browser. It also voids your unused sign-in links."`
+}
+
+func (c tokensSignout) Run(s *session) error {
+	if c.All == (len(c.Browsers) > 0) {
+		return usageError{errors.New("either name a browser or give --all")}
+	}
+	if !c.All {
+		return browsers.remove(s, c.Browsers...)
+	}
+	if err := s.api.SignOutAll(s.ctx); err != nil {
+		return err
+	}
+	return s.confirm("Every browser is signed out.")
+}

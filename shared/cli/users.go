@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"feedme/shared/client"
 	"feedme/shared/wire"
@@ -37,7 +38,6 @@ var users = collection[wire.User]{
 	command: "users",
 	keys:    func(u wire.User) []string { return []string{u.ID, u.Name} },
 	list:    client.Client.Users,
-	delete:  client.Client.DeleteUser,
 }
 
 type usersCommand struct {
@@ -68,8 +68,9 @@ func (usersList) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return users.table(s, `The team has no users. Add one with "feedme users add NAME".`, "ID\tNAME*\tROLE\tINVITED\tMANAGERS*", func(u wire.User) []any {
-		return []any{u.ID, u.Name, role(u), unless(u.Invited, false), nameOf(u.Managers)}
+	const empty = `The team has no users. Add one with "feedme users add NAME".`
+	return users.table(s, empty, "ID\tNAME*\tROLE\tINVITED\tSTATE\tMANAGERS*", func(u wire.User) []any {
+		return []any{u.ID, u.Name, role(u), unless(u.Invited, false), u.State, nameOf(u.Managers)}
 	})
 }
 
@@ -86,13 +87,20 @@ func role(u wire.User) string {
 type usersAdd struct {
 	Name     string   `arg:"" help:"A name that nobody in the team has."`
 	Admin    bool     `help:"May invite and remove users, and manages every channel."`
-	Token    bool     `xor:"kind" help:"Print an API token in place of a sign-in link."`
+	Token    bool     `xor:"kind" help:"For the operator: print an API token in place of a sign-in link."`
 	Channel  bool     `xor:"kind" help:"A shared channel, which its managers act for with --as."`
-	Managers []string `placeholder:"A,B" help:"A channel's managers."`
+	Managers []string `placeholder:"A,B" help:"A channel's managers. By default, you."`
 }
 
 func (c usersAdd) Run(s *session) error {
-	request := wire.NewUser{Name: c.Name, Team: s.api.Team, Admin: c.Admin, Invite: !c.Token, Channel: c.Channel, Managers: c.Managers}
+	request := wire.NewUser{
+		Name:     c.Name,
+		Team:     s.api.Team,
+		Admin:    c.Admin,
+		Invite:   !c.Token,
+		Channel:  c.Channel,
+		Managers: c.Managers,
+	}
 	user, err := s.api.CreateUser(s.ctx, request)
 	if err != nil {
 		return err
@@ -101,10 +109,13 @@ func (c usersAdd) Run(s *session) error {
 		switch {
 		case u.Channel:
 			s.say("Added the channel %s. Act for it with --as %s.", u.Name, shellWord(u.Name, u.ID))
-		case c.Token:
+		case u.Token != "":
 			s.note("Added %s. Their token is not shown again:", u.Name)
 			s.say("%s", u.Token)
 		default:
+			if c.Token {
+				s.note("Only the operator gets another person's token, since it can read their private feeds.")
+			}
 			s.note("Added %s. Send them this sign-in link, which works once:", u.Name)
 			s.say("%s", u.SignInURL)
 		}
@@ -152,16 +163,58 @@ func (c usersSet) Run(s *session) error {
 
 type usersRemove struct {
 	oneUser
+	Successor     string `placeholder:"NAME" help:"Whom to make an admin, if the team's last one leaves."`
+	ReplaceTokens bool   `help:"Replace the tokens of inboxes that the user may hold."`
 	sure
 }
 
 func (c usersRemove) Run(s *session) error {
 	user, err := users.find(s, c.User)
-	if err == nil {
-		err = c.ask(s, "Deleting %s erases their feeds, rules, history and ratings for good.", user.Name)
-	}
 	if err != nil {
 		return err
 	}
-	return users.remove(s, user.ID)
+	held, err := s.api.HeldInboxes(s.ctx, user.ID)
+	if err != nil {
+		return err
+	}
+	warning := ""
+	if len(held) > 0 && !c.ReplaceTokens {
+		warning = " They may hold the tokens of " + inboxNames(held) + "; --replace-tokens would replace those."
+	}
+	err = c.ask(s, "Deleting %s erases their feeds, rules, history and ratings for good.%s", user.Name, warning)
+	if err != nil {
+		return err
+	}
+	removed, err := s.api.DeleteUser(s.ctx, user.ID, wire.Removal{Successor: c.Successor, ReplaceTokens: c.ReplaceTokens})
+	if err != nil {
+		return err
+	}
+	return report(s, removed, func(wire.Removed) {
+		s.say("Removed %s.", user.Name)
+		s.sayHeldInboxes(removed)
+	})
+}
+
+func (s *session) sayHeldInboxes(removed wire.Removed) {
+	for _, inbox := range removed.Inboxes {
+		command := "feedme inboxes replace-token " + shellWord(inbox.Name, inbox.ID)
+		switch {
+		case inbox.Token != "":
+			s.say("The inbox %s has a new token and secret, which are not shown again:", inbox.Name)
+			s.field("Token", inbox.Token)
+			s.field("Secret", inbox.Secret)
+		case removed.Replaced:
+			s.say("The old token of the inbox %s no longer works. A teammate gets a new one with: %s", inbox.Name, command)
+		default:
+			s.say("They may hold the token of the inbox %s. To replace it: %s", inbox.Name, command)
+		}
+	}
+}
+
+func inboxNames(inboxes []wire.Inbox) string {
+	names := make([]string, len(inboxes))
+	for i, inbox := range inboxes {
+		names[i] = inbox.Name
+	}
+	return strings.Join(names, ", ")
 }

@@ -22,7 +22,13 @@ func (c Client) ChangeUser(ctx context.Context, user string, change wire.UserCha
 	return Call[wire.User](ctx, c, http.MethodPatch, c.inTeam(pathOf("/v1/users/%s", user)), change)
 }
 
+// HeldInboxes lists the inboxes whose tokens a user may hold.
+func (c Client) HeldInboxes(ctx context.Context, user string) ([]wire.Inbox, error) {
+	return List[wire.Inbox](ctx, c, c.inTeam(pathOf("/v1/users/%s/inboxes", user)), 0)
+}
+
 // DeleteUser removes the user with an id or a name, and all their data.
-func (c Client) DeleteUser(ctx context.Context, user string) error {
-	return c.do(ctx, http.MethodDelete, c.inTeam(pathOf("/v1/users/%s", user)), nil)
+func (c Client) DeleteUser(ctx context.Context, user string, request wire.Removal) (wire.Removed, error) {
+	path := withQuery(c.inTeam(pathOf("/v1/users/%s", user)), request)
+	return Call[wire.Removed](ctx, c, http.MethodDelete, path, nil)
 }

@@ -93,6 +93,10 @@ type Training struct {
 	Refit bool `json:"refit,omitempty" cbor:"refit,omitempty"`
 	// Forget erases a deleted user's data.
 	Forget bool `json:"forget,omitempty" cbor:"forget,omitempty"`
+	// ForgetTeam erases a deleted team's data. It has no User.
+	ForgetTeam bool `json:"forget_team,omitempty" cbor:"forget_team,omitempty"`
+	// Index adds the user's history of format 1 to the indexes.
+	Index bool `json:"index,omitempty" cbor:"index,omitempty"`
 }
 
 // ThumbRequest is a rating as it was accepted.

@@ -128,4 +128,9 @@ type Token struct {
 	Name    string    `cbor:"Name"`
 	Created time.Time `cbor:"Created"`
 	Expires time.Time `cbor:"Expires"`
+	// Holder is the user who was shown an inbox's token, or OperatorHolder. Tokens of format 1 have none.
+	Holder string `cbor:"Holder,omitempty"`
 }
+
+// OperatorHolder is the Holder of a token that was shown to the operator. No user has this id.
+const OperatorHolder = "operator"

@@ -23,18 +23,22 @@ func (s *Service) CreateInbox(ctx context.Context, user domain.User, request wir
 		return wire.Inbox{}, err
 	}
 	// The id carries the team, because GitHub sends no token that could.
-	source := domain.Source{Team: user.Team, ID: user.Team + "-" + domain.RandomID(8), Kind: domain.Inbox, Title: name, Creator: user.ID, Secret: domain.RandomID(40)}
-	if err := s.store.CreateInbox(ctx, source); err != nil {
-		return wire.Inbox{}, err
-	}
-	return s.withNewToken(ctx, source)
+	id := user.Team + "-" + domain.RandomID(8)
+	inbox := domain.Source{Team: user.Team, ID: id, Kind: domain.Inbox, Title: name, Creator: user.ID}
+	view, token := s.newInboxToken(inbox, user.ID)
+	inbox.Secret = view.Secret
+	return view, s.store.CreateInbox(ctx, inbox, token)
 }
 
-func (s *Service) withNewToken(ctx context.Context, source domain.Source) (view wire.Inbox, err error) {
-	view = s.inboxView(source)
-	view.Secret = source.Secret
-	_, view.Token, err = s.store.IssueToken(ctx, domain.Token{Team: source.Team, Kind: domain.InboxToken, Owner: source.ID})
-	return view, err
+// newInboxToken makes a token and a secret, which are not stored yet, and the view that shows them to their holder.
+func (s *Service) newInboxToken(inbox domain.Source, holder string) (wire.Inbox, domain.Token) {
+	token, secret := s.store.NewToken(domain.Token{
+		Team: inbox.Team, Kind: domain.InboxToken, Owner: inbox.ID, Holder: holder,
+	})
+	view := s.inboxView(inbox)
+	view.Token = secret
+	view.Secret = domain.RandomID(40)
+	return view, token
 }
 
 // Inboxes lists the team's inboxes.
@@ -83,20 +87,16 @@ func (s *Service) RenameInbox(ctx context.Context, user domain.User, id string, 
 
 // ReplaceInboxToken gives an inbox a new token and secret, and revokes the old ones.
 func (s *Service) ReplaceInboxToken(ctx context.Context, user domain.User, id string) (wire.Inbox, error) {
-	if _, err := s.managedInbox(ctx, user, id); err != nil {
-		return wire.Inbox{}, err
-	}
-	if err := s.revoke(ctx, user.Team, id, domain.InboxToken); err != nil {
-		return wire.Inbox{}, err
-	}
-	source, err := s.store.UpdateSource(ctx, user.Team, id, func(source *domain.Source) error {
-		source.Secret = domain.RandomID(40)
-		return nil
-	})
+	inbox, err := s.managedInbox(ctx, user, id)
 	if err != nil {
 		return wire.Inbox{}, err
 	}
-	return s.withNewToken(ctx, source)
+	return s.replaceInboxToken(ctx, inbox, user.ID)
+}
+
+func (s *Service) replaceInboxToken(ctx context.Context, inbox domain.Source, holder string) (wire.Inbox, error) {
+	view, token := s.newInboxToken(inbox, holder)
+	return view, s.store.ReplaceInboxToken(ctx, token, view.Secret)
 }
 
 // DeleteInbox removes an inbox and every subscription to it. Its alerts stay in the history.
@@ -105,23 +105,7 @@ func (s *Service) DeleteInbox(ctx context.Context, user domain.User, id string) 
 	if err != nil {
 		return err
 	}
-	return s.dropSource(ctx, source)
-}
-
-func (s *Service) dropSource(ctx context.Context, source domain.Source) error {
-	if err := s.revoke(ctx, source.Team, source.ID, domain.InboxToken); err != nil {
-		return err
-	}
-	followers, err := s.store.Followers(ctx, source.Team, source.ID)
-	if err != nil {
-		return err
-	}
-	for _, sub := range followers {
-		if err := s.store.Unsubscribe(ctx, sub); err != nil {
-			return err
-		}
-	}
-	return s.store.DropSource(ctx, source.Team, source.ID)
+	return s.store.DeleteInbox(ctx, source.Team, source.ID)
 }
 
 // Push accepts what a sender posted to an inbox. The sender holds the inbox's token or, being GitHub,

@@ -49,10 +49,9 @@ func TestAnAdminCannotSignInAsSomeoneWhoHasJoined(t *testing.T) {
 	a := hosttest.New(t)
 	admin := a.NewUser(wire.NewUser{Name: "ada", Admin: true})
 	invited := hosttest.Call[wire.User](admin.Caller, http.MethodPost, "/v1/users", wire.NewUser{Name: "bob", Invite: true})
-	spare := signInLink(admin.Caller, "bob")
-	_, err := spendLink(a, invited.SignInURL)
+	_, err := spendLink(a, signInLink(admin.Caller, "bob"))
 	a.Must(err)
-	if _, err := spendLink(a, spare); !errors.Is(err, domain.ErrUnauthorized) {
+	if _, err := spendLink(a, invited.SignInURL); !errors.Is(err, domain.ErrUnauthorized) {
 		t.Errorf("a link made before joining: %v", err)
 	}
 	if err := admin.Try(http.MethodPost, "/v1/signin-links", wire.SignInRequest{User: "bob"}); !errors.Is(err, domain.ErrForbidden) {

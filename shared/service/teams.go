@@ -26,38 +26,54 @@ func newTeam(id, name string) domain.Team {
 // teamOf returns the team that a request is about: a user's own, or the one that the operator names by
 // id or name. The default team is made when it is first needed.
 func (s *Service) teamOf(ctx context.Context, caller Caller, named string) (domain.Team, error) {
-	missing := domain.ErrNotFound.Errorf("there is no team %q; check the id", named)
 	if !caller.Operator {
 		if named != "" && named != caller.User.Team {
-			return domain.Team{}, missing
+			return domain.Team{}, errNoTeam(named)
 		}
 		return s.store.Team(ctx, caller.User.Team)
 	}
 	named = cmp.Or(named, domain.DefaultTeam)
 	team, err := s.store.Team(ctx, named)
-	if !errors.Is(err, domain.ErrNotFound) {
+	switch {
+	case !errors.Is(err, domain.ErrNotFound):
 		return team, err
+	case named == domain.DefaultTeam:
+		return s.createDefaultTeam(ctx)
+	default:
+		return s.teamByName(ctx, named)
 	}
-	if named == domain.DefaultTeam {
-		team = newTeam(domain.DefaultTeam, "Default")
-		if err := s.store.CreateTeam(ctx, team); !errors.Is(err, domain.ErrExists) {
-			return team, err
-		}
+}
+
+func (s *Service) createDefaultTeam(ctx context.Context) (domain.Team, error) {
+	team := newTeam(domain.DefaultTeam, "Default")
+	err := s.store.CreateTeam(ctx, team)
+	if errors.Is(err, domain.ErrExists) { // another request made it just now
 		return team, nil
 	}
+	return team, err
+}
+
+func (s *Service) teamByName(ctx context.Context, name string) (domain.Team, error) {
 	teams, err := s.store.Teams(ctx)
-	teams = slices.DeleteFunc(teams, func(t domain.Team) bool { return !strings.EqualFold(t.Name, named) })
+	if err != nil {
+		return domain.Team{}, err
+	}
+	teams = slices.DeleteFunc(teams, func(t domain.Team) bool { return !strings.EqualFold(t.Name, name) })
 	if len(teams) != 1 {
-		return domain.Team{}, cmp.Or(err, missing)
+		return domain.Team{}, errNoTeam(name)
 	}
 	return teams[0], nil
+}
+
+func errNoTeam(named string) error {
+	return domain.ErrNotFound.Errorf("there is no team %q; check the id", named)
 }
 
 var errNotAdmin = domain.ErrForbidden.Errorf("this needs the operator's token or an admin's")
 
 // administered is teamOf for what only the operator and the team's admins may do.
 func (s *Service) administered(ctx context.Context, caller Caller, named string) (domain.Team, error) {
-	if !caller.Operator && !caller.User.Admin {
+	if !caller.administers() {
 		return domain.Team{}, errNotAdmin
 	}
 	return s.teamOf(ctx, caller, named)
@@ -94,7 +110,8 @@ func (s *Service) ChangeTeam(ctx context.Context, caller Caller, id string, chan
 	team, err = s.store.UpdateTeam(ctx, team.ID, func(t *domain.Team) error {
 		set(&t.Judge, change.Judge)
 		set(&t.HistoryDays, change.HistoryDays)
-		if !slices.Contains([]domain.Judge{domain.JudgeFeedMe, domain.JudgeNB, domain.JudgePNB, domain.JudgeCNB}, t.Judge) {
+		judges := []domain.Judge{domain.JudgeFeedMe, domain.JudgeNB, domain.JudgePNB, domain.JudgeCNB}
+		if !slices.Contains(judges, t.Judge) {
 			return domain.ErrInvalid.Errorf("judge must be feedme, nb, pnb or cnb")
 		}
 		if t.HistoryDays < minHistoryDays || t.HistoryDays > maxHistoryDays {
@@ -105,27 +122,22 @@ func (s *Service) ChangeTeam(ctx context.Context, caller Caller, id string, chan
 	return teamView(team), err
 }
 
-// DeleteTeam removes a team that has no users, with its inboxes, for the operator.
+// DeleteTeam removes a team that has no users, for the operator. Its inboxes stop at once, and the train step
+// then erases all that is left of it.
 func (s *Service) DeleteTeam(ctx context.Context, id string) error {
 	team, err := s.teamOf(ctx, Caller{Operator: true}, id)
 	if err != nil {
 		return err
 	}
-	names, err := s.store.UserNames(ctx, team.ID)
+	err = s.jobs.Commit(ctx, s.train.TeamErasureJobs(team.ID), func(filed []domain.Job) error {
+		return s.store.DeleteTeam(ctx, team.ID, filed...)
+	})
 	if err != nil {
 		return err
 	}
-	if len(names) > 0 {
-		return domain.ErrInvalid.Errorf("the team still has users (%d); delete them first", len(names))
-	}
-	sources, err := s.store.Sources(ctx, team.ID)
+	tokens, err := s.store.TeamTokens(ctx, team.ID)
 	if err != nil {
 		return err
 	}
-	for _, source := range sources {
-		if err := s.dropSource(ctx, source); err != nil {
-			return err
-		}
-	}
-	return s.store.DeleteTeam(ctx, team.ID)
+	return s.store.RevokeTokens(ctx, tokens...)
 }

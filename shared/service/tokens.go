@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -11,26 +10,11 @@ import (
 
 const maxTokens = 50
 
-func (s *Service) tokens(ctx context.Context, team, owner string, kind domain.TokenKind) ([]domain.Token, error) {
-	tokens, err := s.store.Tokens(ctx, team, owner)
-	return slices.DeleteFunc(tokens, func(t domain.Token) bool { return t.Kind != kind }), err
-}
+var errTooManyTokens = domain.ErrInvalid.Errorf("a user has at most %d API tokens; delete one first", maxTokens)
 
-func (s *Service) revoke(ctx context.Context, team, owner string, kind domain.TokenKind) error {
-	tokens, err := s.tokens(ctx, team, owner, kind)
-	if err != nil {
-		return err
-	}
-	return s.store.RevokeTokens(ctx, tokens...)
-}
-
-func tokenView(t domain.Token) wire.Token {
-	return wire.Token{ID: t.ID, Name: t.Name, Created: t.Created}
-}
-
-// Tokens lists a user's API tokens.
+// Tokens lists a user's API tokens, the latest first.
 func (s *Service) Tokens(ctx context.Context, user domain.User) ([]wire.Token, error) {
-	tokens, err := s.tokens(ctx, user.Team, user.ID, domain.APIToken)
+	tokens, err := s.tokens(ctx, user, domain.APIToken)
 	return views(tokens, tokenView), err
 }
 
@@ -41,36 +25,31 @@ func (s *Service) CreateToken(ctx context.Context, user domain.User, request wir
 		return wire.Token{}, err
 	}
 	if user.Channel {
-		return wire.Token{}, domain.ErrInvalid.Errorf("a shared channel has no tokens; its managers act for it with their own")
+		return wire.Token{}, domain.ErrInvalid.Errorf(
+			"a shared channel has no tokens; its managers act for it with their own")
 	}
-	existing, err := s.Tokens(ctx, user)
+	token, secret := s.store.NewToken(domain.Token{Team: user.Team, Kind: domain.APIToken, Owner: user.ID, Name: name})
+	err = s.store.IssueToken(ctx, token, func(_ *domain.User, held []domain.Token) ([]domain.Token, error) {
+		if len(ofKind(held, domain.APIToken)) >= maxTokens {
+			return nil, errTooManyTokens
+		}
+		return nil, nil
+	})
 	if err != nil {
 		return wire.Token{}, err
 	}
-	if len(existing) >= maxTokens {
-		return wire.Token{}, domain.ErrInvalid.Errorf("a user has at most %d API tokens; delete one first", maxTokens)
-	}
-	token, secret, err := s.store.IssueToken(ctx, domain.Token{Team: user.Team, Kind: domain.APIToken, Owner: user.ID, Name: name})
 	view := tokenView(token)
 	view.Token = secret
-	return view, err
-}
-
-func (s *Service) token(ctx context.Context, user domain.User, id string) (domain.Token, error) {
-	tokens, err := s.tokens(ctx, user.Team, user.ID, domain.APIToken)
-	if i := slices.IndexFunc(tokens, func(t domain.Token) bool { return t.ID == id }); i >= 0 {
-		return tokens[i], nil
-	}
-	return domain.Token{}, cmp.Or(err, domain.ErrNotFound.Errorf("there is no such token; check the id"))
+	return view, nil
 }
 
 // RenameToken changes the name of an API token.
 func (s *Service) RenameToken(ctx context.Context, user domain.User, id string, request wire.Named) (wire.Token, error) {
-	token, err := s.token(ctx, user, id)
-	if err == nil {
-		token.Name, err = cleanName(request.Name, "the token a name")
-	}
+	token, err := s.token(ctx, user, domain.APIToken, id)
 	if err != nil {
+		return wire.Token{}, err
+	}
+	if token.Name, err = cleanName(request.Name, "the token a name"); err != nil {
 		return wire.Token{}, err
 	}
 	return tokenView(token), s.store.RenameToken(ctx, token, token.Name)
@@ -78,9 +57,37 @@ func (s *Service) RenameToken(ctx context.Context, user domain.User, id string, 
 
 // DeleteToken revokes an API token.
 func (s *Service) DeleteToken(ctx context.Context, user domain.User, id string) error {
-	token, err := s.token(ctx, user, id)
+	token, err := s.token(ctx, user, domain.APIToken, id)
 	if err != nil {
 		return err
 	}
 	return s.store.RevokeTokens(ctx, token)
+}
+
+func tokenView(t domain.Token) wire.Token {
+	return wire.Token{ID: t.ID, Name: t.Name, Created: t.Created}
+}
+
+// tokens lists a user's tokens of one kind, the latest first.
+func (s *Service) tokens(ctx context.Context, user domain.User, kind domain.TokenKind) ([]domain.Token, error) {
+	held, err := s.store.Tokens(ctx, user.Team, user.ID)
+	slices.SortFunc(held, func(a, b domain.Token) int { return b.Created.Compare(a.Created) })
+	return ofKind(held, kind), err
+}
+
+func (s *Service) token(ctx context.Context, user domain.User, kind domain.TokenKind, id string) (domain.Token, error) {
+	tokens, err := s.tokens(ctx, user, kind)
+	if err != nil {
+		return domain.Token{}, err
+	}
+	for _, token := range tokens {
+		if token.ID == id {
+			return token, nil
+		}
+	}
+	return domain.Token{}, domain.ErrNotFound.Errorf("there is no such token; check the id")
+}
+
+func ofKind(tokens []domain.Token, kind domain.TokenKind) []domain.Token {
+	return slices.DeleteFunc(slices.Clone(tokens), func(t domain.Token) bool { return t.Kind != kind })
 }

@@ -58,11 +58,6 @@ func saveSource(old Versioned[domain.Source], source domain.Source) []table.Writ
 	return append(reindex(old.Value, source), putIf(old.unchanged(), sourceKey(source.Team, source.ID), source))
 }
 
-// CreateInbox adds an inbox.
-func (s *Store) CreateInbox(ctx context.Context, inbox domain.Source) error {
-	return s.commit(ctx, saveSource(Versioned[domain.Source]{}, inbox)...)
-}
-
 // UpdateSource changes a source. Change may be called more than once.
 func (s *Store) UpdateSource(ctx context.Context, team, id string, change func(*domain.Source) error) (domain.Source, error) {
 	var source domain.Source

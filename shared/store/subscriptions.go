@@ -52,6 +52,9 @@ func (s *Store) Subscribe(ctx context.Context, joinings []Joining, filed []domai
 			writes[w.Key] = w
 		}
 		for i, j := range joinings {
+			if j.Source.Kind == domain.Inbox && !sources[i].Exists() {
+				return domain.ErrNotFound.Errorf("the inbox has just been deleted")
+			}
 			if j.Source.Poll = (domain.PollState{}); sources[i].Exists() {
 				j.Source = sources[i].Value
 			}

@@ -14,6 +14,9 @@ func teamKey(id string) table.Key { return one(id, "team") }
 
 // CreateTeam adds a team. It returns domain.ErrExists if the id is taken.
 func (s *Store) CreateTeam(ctx context.Context, team domain.Team) error {
+	if err := s.finishErasing(ctx, team.ID); err != nil {
+		return err
+	}
 	err := s.commit(ctx, putIf(table.Absent, teamKey(team.ID), team), put(in(teamList, team.ID), team.ID))
 	if errors.Is(err, ErrChanged) {
 		return domain.ErrExists.Errorf("the team %s exists already", team.ID)
@@ -46,9 +49,4 @@ func (s *Store) Teams(ctx context.Context) ([]domain.Team, error) {
 // UpdateTeam changes a team. Change may be called more than once.
 func (s *Store) UpdateTeam(ctx context.Context, id string, change func(*domain.Team) error) (domain.Team, error) {
 	return update(ctx, s, teamKey(id), "team", change)
-}
-
-// DeleteTeam removes a team that has no users or sources left. Its alerts expire by themselves.
-func (s *Store) DeleteTeam(ctx context.Context, id string) error {
-	return s.commit(ctx, remove(teamKey(id)), remove(in(teamList, id)), remove(rosterKey(id)), remove(teamModelKey(id)))
 }

@@ -2,13 +2,16 @@ package store
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"feedme/shared/domain"
 	"feedme/shared/store/table"
 )
+
+// Issuing a token also rewrites its owner's record, a user or an inbox, on condition that this is unchanged. So
+// the version of that record guards the list of tokens read after it, and limits and replacements are exact.
 
 const tokenPrefix = "fm_"
 
@@ -17,42 +20,59 @@ func tokenKey(team, id string) table.Key { return in(partition(team, "tokens"), 
 // TokenID is the id of the token with a secret. A fast hash is enough, because a secret is 200 random bits.
 func TokenID(secret string) string { return domain.HashID(32, secret) }
 
-// IssueToken stores a token under the hash of a new secret. The secret cannot be had again.
-func (s *Store) IssueToken(ctx context.Context, token domain.Token) (domain.Token, string, error) {
+// NewToken gives a token a secret, and the id and date that go with it. The token is not stored yet, and its
+// secret never is.
+func (s *Store) NewToken(token domain.Token) (domain.Token, string) {
 	secret := tokenPrefix + token.Team + "_" + domain.RandomID(40)
-	token.ID, token.Created = TokenID(secret), s.now()
-	return token, secret, s.write(ctx, expiring(put(tokenKey(token.Team, token.ID), token), token.Expires))
-}
-
-func (s *Store) token(ctx context.Context, secret string) (Versioned[domain.Token], error) {
-	team, _, _ := strings.Cut(strings.TrimPrefix(secret, tokenPrefix), "_")
-	return get[domain.Token](ctx, s, tokenKey(team, TokenID(secret)), "token")
+	token.ID = TokenID(secret)
+	token.Created = s.now()
+	return token, secret
 }
 
 // Token returns the token that a secret stands for.
 func (s *Store) Token(ctx context.Context, secret string) (domain.Token, error) {
-	token, err := s.token(ctx, secret)
+	team, _, _ := strings.Cut(strings.TrimPrefix(secret, tokenPrefix), "_")
+	token, err := get[domain.Token](ctx, s, tokenKey(team, TokenID(secret)), "token")
 	return token.Value, err
 }
 
-// SpendToken deletes a token that is good for one use. Of callers that race, one succeeds.
-func (s *Store) SpendToken(ctx context.Context, secret string) error {
-	token, err := s.token(ctx, secret)
+// TeamTokens returns the tokens of all a team's users and inboxes.
+func (s *Store) TeamTokens(ctx context.Context, team string) ([]domain.Token, error) {
+	tokens, err := list[domain.Token](ctx, s, whole(partition(team, "tokens")))
 	if err != nil {
-		return err
+		return nil, fmt.Errorf("listing the tokens of team %s: %w", team, err)
 	}
-	write := remove(tokenKey(token.Value.Team, token.Value.ID))
-	write.If = token.unchanged()
-	if err = s.commit(ctx, write); errors.Is(err, ErrChanged) {
-		return domain.ErrNotFound.Errorf("the token was used already")
-	}
-	return err
+	return tokens, nil
 }
 
 // Tokens returns the tokens of a user or an inbox.
 func (s *Store) Tokens(ctx context.Context, team, owner string) ([]domain.Token, error) {
-	tokens, err := list[domain.Token](ctx, s, whole(partition(team, "tokens")))
+	tokens, err := s.TeamTokens(ctx, team)
 	return slices.DeleteFunc(tokens, func(t domain.Token) bool { return t.Owner != owner }), err
+}
+
+// Admit decides whether a user, who holds some tokens, gets another. It returns those to revoke in exchange, and
+// may change the user. It may be called more than once.
+type Admit func(user *domain.User, held []domain.Token) (revoke []domain.Token, err error)
+
+// IssueToken stores a user's new token, in one step with all that admit asks for.
+func (s *Store) IssueToken(ctx context.Context, token domain.Token, admit Admit) error {
+	key := userKey(token.Team, token.Owner)
+	return Retry(ctx, MaxTries, func() error {
+		user, err := get[domain.User](ctx, s, key, "user")
+		if err != nil {
+			return err
+		}
+		held, err := s.Tokens(ctx, token.Team, token.Owner)
+		if err != nil {
+			return err
+		}
+		revoke, err := admit(&user.Value, held)
+		if err != nil {
+			return err
+		}
+		return s.commitRemoving(ctx, revocations(revoke), putIf(user.unchanged(), key, user.Value), saveToken(token))
+	})
 }
 
 // RenameToken changes the name of one of an owner's tokens.
@@ -66,9 +86,32 @@ func (s *Store) RenameToken(ctx context.Context, token domain.Token, name string
 
 // RevokeTokens deletes tokens.
 func (s *Store) RevokeTokens(ctx context.Context, tokens ...domain.Token) error {
+	if err := s.write(ctx, revocations(tokens)...); err != nil {
+		return fmt.Errorf("revoking %d tokens: %w", len(tokens), err)
+	}
+	return nil
+}
+
+func saveToken(token domain.Token) table.Write {
+	return expiring(put(tokenKey(token.Team, token.ID), token), token.Expires)
+}
+
+func revocations(tokens []domain.Token) []table.Write {
 	writes := make([]table.Write, len(tokens))
 	for i, token := range tokens {
 		writes[i] = remove(tokenKey(token.Team, token.ID))
 	}
-	return s.write(ctx, writes...)
+	return writes
+}
+
+// commitRemoving commits writes together with removals. The first of the removals are made ahead, if there are
+// more than fit in a transaction, so they must be safe to make even if it then fails.
+func (s *Store) commitRemoving(ctx context.Context, removals []table.Write, writes ...table.Write) error {
+	ahead := max(0, len(removals)+len(writes)-table.MaxTransactWrites)
+	for part := range slices.Chunk(removals[:ahead], table.MaxTransactWrites) {
+		if err := s.commit(ctx, part...); err != nil {
+			return err
+		}
+	}
+	return s.commit(ctx, slices.Concat(removals[ahead:], writes)...)
 }

@@ -27,3 +27,11 @@ type SignIn struct {
 type SignedIn struct {
 	Token string `json:"token"`
 }
+
+// Session is a browser in which a person is signed in.
+type Session struct {
+	ID      string    `json:"id"`
+	Browser string    `json:"browser,omitempty" doc:"What it called itself at signing in, such as Firefox on Linux."`
+	Created time.Time `json:"created"`
+	Expires time.Time `json:"expires"`
+}

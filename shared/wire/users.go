@@ -14,8 +14,9 @@ type User struct {
 	Managers []string  `json:"managers,omitempty"`
 	Invited  bool      `json:"invited,omitempty" doc:"Has not signed in yet."`
 	Created  time.Time `json:"created"`
+	State    string    `json:"state,omitempty" enum:"ok,failing,paused" doc:"Of a channel's worst destination."`
 
-	Token     string `json:"token,omitempty" doc:"A first API token. Shown only when the user is created."`
+	Token     string `json:"token,omitempty" doc:"A first API token. Shown once, and only to the operator."`
 	SignInURL string `json:"signin_url,omitempty" doc:"Shown only when the user is invited."`
 }
 
@@ -24,9 +25,9 @@ type NewUser struct {
 	Name     string   `json:"name"`
 	Team     string   `json:"team,omitempty" maxLength:"100" doc:"For the operator. The default team if absent."`
 	Admin    bool     `json:"admin,omitempty" doc:"May invite and remove users, and manages every shared channel."`
-	Invite   bool     `json:"invite,omitempty" doc:"Answer with a sign-in link in place of a token."`
+	Invite   bool     `json:"invite,omitempty" doc:"Answer with a sign-in link in place of a token, as an admin always is."`
 	Channel  bool     `json:"channel,omitempty" doc:"A shared channel, which has no token: managers act for it with the FeedMe-As header."`
-	Managers []string `json:"managers,omitempty" doc:"Names or ids of a channel's managers."`
+	Managers []string `json:"managers,omitempty" doc:"Names or ids of a channel's managers. Its maker if absent."`
 }
 
 // UserChange changes the fields that it has.
@@ -34,4 +35,16 @@ type UserChange struct {
 	Name     *string   `json:"name,omitempty"`
 	Admin    *bool     `json:"admin,omitempty"`
 	Managers *[]string `json:"managers,omitempty"`
+}
+
+// Removal says what is to happen along with deleting a user.
+type Removal struct {
+	Successor     string `query:"successor" maxLength:"100" doc:"Whom to make an admin, if the team's last one leaves."`
+	ReplaceTokens bool   `query:"replace_tokens" doc:"Replace the tokens of the inboxes that the answer names."`
+}
+
+// Removed answers the deletion of a user.
+type Removed struct {
+	Inboxes  []Inbox `json:"inboxes" nullable:"false" doc:"The inboxes whose tokens the user may hold."`
+	Replaced bool    `json:"replaced" doc:"Their tokens were replaced. The new ones are shown unless you deleted yourself."`
 }

@@ -91,7 +91,8 @@ func (p *person) rate(title string, thumbs ...domain.Thumb) (calls []func(contex
 
 func (p *person) remove(ctx context.Context) error {
 	p.deleted = true
-	return p.w.service.DeleteUser(ctx, operator, "", p.id)
+	_, err := p.w.service.DeleteUser(ctx, operator, "", p.id, wire.Removal{})
+	return err
 }
 
 // A source is an inbox or a feed, with the people who are promised its alerts.

@@ -14,8 +14,11 @@ import (
 
 // Train follows up a user's rating. A team's jobs run one at a time, so they never contend with each other.
 func (s *Step) Train(ctx context.Context, job domain.Training) error {
-	if job.Forget {
+	switch {
+	case job.Forget:
 		return s.forget(ctx, job)
+	case job.ForgetTeam:
+		return s.forgetTeam(ctx, job)
 	}
 	var err error
 	if thumb := job.Thumb; thumb != nil {

@@ -10,6 +10,7 @@ import (
 )
 
 func (a *api) signInRoutes() {
+	a.sessionRoutes()
 	handleJSON(a, a.createSignInLink, route{
 		pattern: "POST /v1/signin-links",
 		summary: "Create a sign-in link",

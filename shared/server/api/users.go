@@ -19,7 +19,12 @@ func (a *api) userRoutes() {
 	handleJSON(a, a.changeUser, route{
 		pattern: "PATCH /v1/users/{id}", summary: "Change a user", access: userOrOperator,
 	})
-	handleNoContent(a, a.deleteUser, route{
+	handleJSON(a, a.listHeldInboxes, route{
+		pattern: "GET /v1/users/{id}/inboxes",
+		summary: "List the inboxes whose tokens a user may hold",
+		access:  userOrOperator,
+	})
+	handleJSON(a, a.deleteUser, route{
 		pattern: "DELETE /v1/users/{id}", summary: "Delete a user and their data", access: userOrOperator,
 	})
 }
@@ -34,8 +39,15 @@ type teamPage struct {
 	wire.Paging
 }
 
-type userPath struct {
+type userPage struct {
 	InTeam
+	wire.Paging
+	User string `path:"id" doc:"An id or a name."`
+}
+
+type userRemoval struct {
+	InTeam
+	wire.Removal
 	User string `path:"id" doc:"An id or a name."`
 }
 
@@ -58,6 +70,11 @@ func (a *api) changeUser(ctx context.Context, c service.Caller, in *userChange) 
 	return a.service.ChangeUser(ctx, c, in.Team, in.User, in.Body)
 }
 
-func (a *api) deleteUser(ctx context.Context, c service.Caller, in *userPath) error {
-	return a.service.DeleteUser(ctx, c, in.Team, in.User)
+func (a *api) listHeldInboxes(ctx context.Context, c service.Caller, in *userPage) (wire.Page[wire.Inbox], error) {
+	all, err := a.service.HeldInboxes(ctx, c, in.Team, in.User)
+	return service.PageOf(all, in.Paging, func(inbox wire.Inbox) string { return inbox.ID }), err
+}
+
+func (a *api) deleteUser(ctx context.Context, c service.Caller, in *userRemoval) (wire.Removed, error) {
+	return a.service.DeleteUser(ctx, c, in.Team, in.User, in.Removal)
 }

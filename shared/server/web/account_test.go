@@ -83,5 +83,47 @@ func TestActingForAChannel(t *testing.T) {
 	equal(t, "the manager's own history", len(bob.History()), 0)
 	equal(t, "the manager's own likes", bob.Counts("").User.Up, 0)
 	equal(t, "the team's likes", bob.Counts("").Team.Up, 1)
-	rated.follow("Settings").lacks("API tokens").press("Delete everything", "confirm", "#security").shows("#security is removed", "Signed in as bob")
+	settings := rated.follow("Settings").lacks("API tokens").lacks("Delete this channel")
+	manager.get("/team").follow("#security").lacks("Remove from the team")
+	admin.get(settings.url.Path).press("Delete everything", "confirm", "#security").shows("#security is removed")
+}
+
+func TestTeamShowsThatAChannelIsFailing(t *testing.T) {
+	a := hosttest.New(t)
+	ada := a.NewUser(wire.NewUser{Name: "ada", Admin: true})
+	c := signIn(ada)
+	c.get("/team").press("Make a channel", "channel", "ops").follow("Team").shows("No destination")
+	ada.Client.As = "ops"
+	_, hook := ada.Destination(domain.Webhook)
+	pause(ada, hook)
+	c.get("/team").follow("See why ops is").shows("You are acting for", "is paused")
+}
+
+func TestSettingsListBrowsersAndSignThemOut(t *testing.T) {
+	a := hosttest.New(t)
+	u, phone := a.User("ada"), newClient(a)
+	const agent = "Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X) Version/17.5 Mobile/15E148 Safari/604.1"
+	phone.post(signInLink(a, "ada"), nil, "User-Agent", agent)
+	laptop, tablet := signIn(u), signIn(u)
+	settings := laptop.get("/settings").shows("This one").press("Sign out Safari on an iPhone").lacks("iPhone")
+	phone.get("/settings").is(http.StatusUnauthorized)
+	tablet.get("/settings").is(http.StatusOK)
+	settings.press("Sign out everywhere else").is(http.StatusOK)
+	tablet.get("/settings").is(http.StatusUnauthorized)
+}
+
+func TestLeavingAsksAboutAdminsAndInboxes(t *testing.T) {
+	a := hosttest.New(t)
+	ada, bob, eve := a.NewUser(wire.NewUser{Name: "ada", Admin: true}), a.User("bob"), a.User("eve")
+	ada.Inbox("Deploys")
+	builds := bob.Inbox("Builds")
+	admin := signIn(ada)
+	removed := admin.get("/team/"+bob.ID).shows("replace the token of Builds").
+		press("Remove", "confirm", "bob", "replace_tokens", "on").shows("The new token of Builds")
+	a.With(removed.secret()).Do(http.MethodPost, "/v1/inboxes/"+builds.ID+"/alerts", harbour)
+
+	refused := admin.get("/settings").press("Delete everything", "confirm", "ada").shows("only admin")
+	refused.press("Delete everything", "confirm", "ada", "successor", eve.ID).shows("may still hold the tokens of Builds, Deploys")
+	team := signIn(eve).get("/team").shows("Invite someone", "inbox Builds went to someone who has left")
+	team.follow("Replace it").press("Replace").follow("Team").lacks("inbox Builds").shows("inbox Deploys")
 }

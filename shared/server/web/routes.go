@@ -80,8 +80,10 @@ func (s *site) routes() {
 	s.form("/settings/tokens", (*visit).createToken, "/settings")
 	s.form("/settings/tokens/{id}/delete", (*visit).deleteToken, "/settings")
 	s.form("/settings/link", (*visit).linkForDevice, "/settings")
+	s.form("/settings/browsers/{id}/delete", (*visit).signOutBrowser, "/settings")
+	s.form("/settings/browsers/delete", (*visit).signOutOthers, "/settings")
 	s.page("/settings/export", (*visit).exportData)
-	s.form("/settings/delete", (*visit).deleteData, "/settings")
+	s.form("/settings/delete", (*visit).deleteAccount, "/settings")
 	s.form("/signout", (*visit).signOut, "/")
 
 	s.page("/team", (*visit).teamPage)

@@ -82,7 +82,7 @@ func (v *visit) signInPage() error {
 	user, err := v.invitee()
 	if errors.Is(err, service.ErrSignInUsed) {
 		if _, err := v.session(); err == nil {
-			return v.doneWithWarning("", "That sign-in link was used or has expired. You are still signed in.")
+			return v.doneWithWarning("", "That sign-in link was used or replaced, or has expired. You are still signed in.")
 		}
 	}
 	if err != nil {
@@ -119,11 +119,11 @@ func (v *visit) spendSignInLink() (string, error) {
 			return "", err
 		}
 	}
-	return v.svc.SignIn(v.ctx, v.r.PathValue("token"), domain.SessionToken, "")
+	return v.svc.SignIn(v.ctx, v.r.PathValue("token"), domain.SessionToken, browserName(v.r.UserAgent()))
 }
 
 func (v *visit) signOut() error {
-	if err := v.svc.SignOut(v.ctx, v.caller); err != nil {
+	if err := v.svc.SignOut(v.ctx, v.Person(), v.caller.Token.ID); err != nil {
 		return err
 	}
 	v.setCookie(sessionCookie, "", -time.Second)

@@ -25,8 +25,14 @@ type teamView struct {
 	wire.Team
 	People, Channels []member
 	Judges           []choice
+	// Exposed inboxes have a token that went to someone who has left, and that the signed-in person may replace.
+	Exposed []wire.Inbox
+	// Replaced inboxes have just been given the tokens that they show.
+	Replaced []wire.Inbox
+
 	// Member is the one whose page this is.
-	Member member
+	Member  member
+	Removal removal
 }
 
 func (v *visit) team() (teamView, error) {
@@ -35,25 +41,35 @@ func (v *visit) team() (teamView, error) {
 		return teamView{}, err
 	}
 	users, err := v.svc.Users(v.ctx, v.caller, "")
-	view, me := teamView{Team: team, Judges: judges}, v.Person()
+	if err != nil {
+		return teamView{}, err
+	}
+	view := teamView{Team: team, Judges: judges}
+	me := v.Person()
 	for _, user := range users {
-		m := member{user, me.Admin || me.ID == user.ID || slices.Contains(user.Managers, me.ID)}
+		listed := member{User: user, Editable: me.Admin || me.ID == user.ID || slices.Contains(user.Managers, me.ID)}
 		if user.Channel {
-			view.Channels = append(view.Channels, m)
+			view.Channels = append(view.Channels, listed)
 		} else {
-			view.People = append(view.People, m)
+			view.People = append(view.People, listed)
 		}
 		if user.ID == v.id() {
-			view.Member = m
+			view.Member = listed
 		}
 	}
-	return view, err
+	return view, nil
 }
 
 func (v *visit) teamPage() error {
 	view, err := v.team()
 	if err != nil {
 		return err
+	}
+	if view.Exposed, err = v.svc.ExposedInboxes(v.ctx, v.Person()); err != nil {
+		return err
+	}
+	if removed := resultOf[wire.Removed](v); removed != nil && removed.Replaced {
+		view.Replaced = removed.Inboxes
 	}
 	return v.render("team", "Team", view)
 }
@@ -78,7 +94,7 @@ func invitation(name, url string) secret {
 	return secret{
 		Title: "The invitation for " + name,
 		Value: url,
-		Hint:  "Send it to them privately. It works once, within 7 days.",
+		Hint:  "Send it to them privately. It works once, within 7 days, and replaces any earlier one.",
 	}
 }
 
@@ -103,7 +119,8 @@ func (v *visit) createChannel() error {
 	if err != nil {
 		return err
 	}
-	return v.done("team/"+channel.ID, "The channel is made. Choose who manages it, then open it to add its feeds and destination.")
+	const news = "The channel is made, and you manage it. Act for it to add its feeds and destination."
+	return v.done("team/"+channel.ID, news)
 }
 
 // editedTeam is the team, seen from the page of a member whom the signed-in person may change.
@@ -120,6 +137,9 @@ func (v *visit) memberPage() error {
 	if err != nil {
 		return err
 	}
+	if view.Removal, err = v.removalOf(view.Member.ID); err != nil {
+		return err
+	}
 	return v.render("member", view.Member.Name, view)
 }
 
@@ -133,15 +153,4 @@ func (v *visit) saveMember() error {
 		return err
 	}
 	return v.done("team", "Saved.")
-}
-
-func (v *visit) removeMember() error {
-	view, err := v.editedTeam()
-	if err != nil {
-		return err
-	}
-	if err := v.confirmed(view.Member.Name); err != nil {
-		return err
-	}
-	return v.deleteUser(view.Member.ID, view.Member.Name)
 }

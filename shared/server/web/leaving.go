@@ -1,0 +1,78 @@
+package web
+
+import (
+	"strings"
+	"time"
+
+	"feedme/shared/domain"
+	"feedme/shared/wire"
+)
+
+// removal is what the form that deletes a user must ask about.
+type removal struct {
+	// Inboxes are those whose tokens the user may hold.
+	Inboxes []wire.Inbox
+	// Successors are the people to choose an admin from, if the user is the last one.
+	Successors []wire.User
+}
+
+func (v *visit) removalOf(id string) (removal, error) {
+	inboxes, err := v.svc.HeldInboxes(v.ctx, v.caller, "", id)
+	if err != nil {
+		return removal{}, err
+	}
+	form := removal{Inboxes: inboxes}
+	if id != v.Person().ID || !v.Person().Admin {
+		return form, nil
+	}
+	users, err := v.svc.Users(v.ctx, v.caller, "")
+	if err != nil {
+		return removal{}, err
+	}
+	for _, user := range users {
+		if user.Channel || user.ID == id {
+			continue
+		}
+		if user.Admin {
+			return removal{Inboxes: inboxes}, nil
+		}
+		form.Successors = append(form.Successors, user)
+	}
+	return form, nil
+}
+
+func (v *visit) deleteAccount() error { return v.deleteUser(v.User.ID, v.User.Name) }
+
+func (v *visit) removeMember() error {
+	view, err := v.editedTeam()
+	if err != nil {
+		return err
+	}
+	return v.deleteUser(view.Member.ID, view.Member.Name)
+}
+
+func (v *visit) deleteUser(id, name string) error {
+	if !strings.EqualFold(v.field("confirm"), name) {
+		return domain.ErrInvalid.Errorf("nothing was deleted; type “%s” to confirm", name)
+	}
+	request := wire.Removal{Successor: v.field("successor"), ReplaceTokens: v.checked("replace_tokens")}
+	removed, err := v.svc.DeleteUser(v.ctx, v.caller, "", id, request)
+	if err != nil {
+		return err
+	}
+	v.Root = "/" // the user may be the channel that was acted for
+	if id != v.Person().ID {
+		return v.doneWith("team", name+" is removed, and their data is being erased.", removed)
+	}
+	v.setCookie(sessionCookie, "", -time.Second)
+	return v.doneWith("deleted", "", removed)
+}
+
+// deletedPage is only for someone who has just deleted their account.
+func (v *visit) deletedPage() error {
+	removed := resultOf[wire.Removed](v)
+	if removed == nil {
+		return v.done("", "")
+	}
+	return v.render("deleted", "Your account is deleted", removed)
+}
