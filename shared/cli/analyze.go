@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"feedme/shared/study/analyze"
+	"feedme/shared/study/chart"
 	"feedme/shared/study/eval"
 )
 
@@ -41,10 +42,10 @@ func (c *analyzeCommand) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	if err := writeResult(c.Graph, func(w io.Writer) error { return drawGraph(w, study.Graph) }); err != nil {
+	if err := writeResult(c.Graph, func(w io.Writer) error { return chart.Graph(w, study.Graph) }); err != nil {
 		return err
 	}
-	if err := writeResult(c.Plot, func(w io.Writer) error { return plotComparison(w, study) }); err != nil {
+	if err := writeResult(c.Plot, func(w io.Writer) error { return chart.Comparison(w, study) }); err != nil {
 		return err
 	}
 	return printStudy(con, study, c.JSON)

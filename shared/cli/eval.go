@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/study/chart"
 	"feedme/shared/study/eval"
 	"feedme/shared/wire"
 )
@@ -64,7 +65,7 @@ func (c *evalCommand) Run(ctx context.Context, con *console) error {
 			return err
 		}
 	}
-	if err := writeResult(c.Plot, func(w io.Writer) error { return plotTradeoff(w, report) }); err != nil {
+	if err := writeResult(c.Plot, func(w io.Writer) error { return chart.Tradeoff(w, report) }); err != nil {
 		return err
 	}
 	return printStudy(con, report, c.JSON)
