@@ -1,4 +1,8 @@
-// Package cli is the feedme command line: a file for each command. Start at Main.
+// Package cli is the feedme command line. It has a file for each command; tokens.go is a short example.
+//
+// A command is a struct whose tags give its flags and help, which the library kong reads, with a Run method. The
+// struct commands, below, lists them. Most Run methods get a session, call the API through its client, and pass the
+// result to report, which prints it for a person or as JSON.
 package cli
 
 import (
@@ -67,8 +71,10 @@ func Main() int {
 
 // The exit codes, beside 0.
 const (
-	exitFailure     = 1
-	exitUsage       = 2
+	exitFailure = 1
+	exitUsage   = 2
+	// exitFinding means that the command worked, and found something that needs attention.
+	exitFinding     = 3
 	exitInterrupted = 130
 )
 
@@ -93,16 +99,14 @@ func run(ctx context.Context, args []string, con *console) int {
 	forgetEmptyVariables()
 	answered := false // by --help or --version
 	parser := newParser(ctx, con, func(int) { answered = true })
+	if offerCompletions(parser) {
+		return 0
+	}
 	switch {
 	case len(args) == 0:
 		args = []string{"--help"}
 	case args[0] == "help":
 		args = append(slices.Clone(args[1:]), "--help")
-	case args[0] == completeWord:
-		for _, offer := range complete(parser.Model.Node, args[1:]) {
-			fmt.Fprintln(con.out, offer)
-		}
-		return 0
 	}
 	command, err := parser.Parse(args)
 	if answered {
@@ -112,7 +116,8 @@ func run(ctx context.Context, args []string, con *console) int {
 		fmt.Fprintf(con.err, "feedme: %s\nFor help, run: %s\n", errorText(err), helpFor(err))
 		return exitUsage
 	}
-	if err = command.Run(); err == nil {
+	err = command.Run()
+	if err == nil {
 		return 0
 	}
 	if ctx.Err() != nil {
@@ -122,6 +127,9 @@ func run(ctx context.Context, args []string, con *console) int {
 	fmt.Fprintf(con.err, "feedme: %s\n", errorText(err))
 	if _, ok := errors.AsType[usageError](err); ok {
 		return exitUsage
+	}
+	if _, ok := errors.AsType[finding](err); ok {
+		return exitFinding
 	}
 	return exitFailure
 }

@@ -70,7 +70,7 @@ func TestChangingFeeds(t *testing.T) {
 
 	site.Reply(http.StatusForbidden, "")
 	sh.exits(1, "feeds refresh news")
-	sh.ok("status", "Failing feeds", "403")
+	sh.exits(exitFinding, "status", "Failing feeds", "403")
 }
 
 func TestSendAndRules(t *testing.T) {

@@ -36,15 +36,24 @@ var commandGroups = kong.Groups{
 func printHelp(options kong.HelpOptions, ctx *kong.Context) error {
 	if node := ctx.Selected(); node != nil {
 		if node.Detail == "" {
-			own := "feedme " + node.Parent.Name + " " + node.Name
-			if lines := slices.DeleteFunc(examples(node.Parent), func(line string) bool { return !strings.Contains(line, own) }); len(lines) > 0 {
-				node.Detail = "Examples:\n\n" + strings.Join(lines, "\n")
-			}
+			node.Detail = inheritedExamples(node)
 		}
 		node.Group = nil // or its subcommands would be listed under that heading
 	}
-	options.Compact, options.NoExpandSubcommands, options.FlagsLast, options.WrapUpperBound = true, true, true, 110
+	options.Compact = true
+	options.NoExpandSubcommands = true
+	options.FlagsLast = true
+	options.WrapUpperBound = 110
 	return kong.DefaultHelpPrinter(options, ctx)
+}
+
+func inheritedExamples(node *kong.Node) string {
+	own := "feedme " + node.Parent.Name + " " + node.Name
+	lines := slices.DeleteFunc(examples(node.Parent), func(line string) bool { return !strings.Contains(line, own) })
+	if len(lines) == 0 {
+		return ""
+	}
+	return "Examples:\n\n" + strings.Join(lines, "\n")
 }
 
 func examples(node *kong.Node) []string {
@@ -54,6 +63,9 @@ func examples(node *kong.Node) []string {
 
 // usageError is a mistake in the arguments that only a running command can see.
 type usageError struct{ error }
+
+// finding is the error of a command that did its work, and found something that needs attention.
+type finding struct{ error }
 
 // helpFor names the help of the command in whose arguments parsing failed.
 func helpFor(err error) string {
@@ -72,7 +84,7 @@ func helpFor(err error) string {
 func errorText(err error) string {
 	if errors.Is(err, domain.ErrUnauthorized) {
 		// The server's advice is for someone who writes HTTP requests.
-		return `the token is missing, wrong or revoked; run "feedme login" again, or check the token in the environment`
+		return `the token is wrong or revoked; run "feedme login" again, or check the token in the environment`
 	}
 	lines := strings.Split(err.Error(), "\n")
 	for i, line := range lines {

@@ -42,18 +42,18 @@ func TestHelpAndMistakesInArguments(t *testing.T) {
 }
 
 func TestCompletion(t *testing.T) {
+	sh := newShell(t)
 	for typed, want := range map[string]string{
 		"fee":                      "feeds",
-		"feeds --as ops re":        "remove refresh",
-		"feeds set x --no":         "--no-edits",
+		"feeds --as ops ref":       "refresh",
 		"feeds set x --mode s":     "shadow",
-		"feeds set x --mode = s":   "shadow",
-		"feeds set x --timing=d":   "--timing=daily",
-		"rate --json last ":        "up down none",
+		"feeds set x --timing=d":   "daily",
+		"rate --json last ":        "down none up",
 		"history -n 5 --verdict h": "hold",
 		"apply ":                   "",
 	} {
-		if got := strings.Join(complete(quietParser(t).Model.Node, strings.Split(typed, " ")), " "); got != want {
+		t.Setenv("COMP_LINE", "feedme "+typed)
+		if got := strings.Join(slices.Sorted(strings.FieldsSeq(sh.ok(""))), " "); got != want {
 			t.Errorf("%q: got %q, want %q", typed, got, want)
 		}
 	}

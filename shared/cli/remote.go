@@ -9,6 +9,7 @@ import (
 
 	"feedme/shared/client"
 	"feedme/shared/host/local"
+	"feedme/shared/source/feed"
 )
 
 // asUser is the flags of a command that a user runs against either deployment.
@@ -18,7 +19,11 @@ type asUser struct {
 
 // client takes the address and the token from the environment, or else from the saved login.
 func (f asUser) client() (client.Client, error) {
-	c := client.Client{BaseURL: serverURL(os.Getenv("FEEDME_URL")), Token: strings.TrimSpace(os.Getenv("FEEDME_TOKEN")), As: f.As}
+	c := client.Client{
+		BaseURL: serverURL(os.Getenv("FEEDME_URL")),
+		Token:   strings.TrimSpace(os.Getenv("FEEDME_TOKEN")),
+		As:      f.As,
+	}
 	if c.BaseURL != "" && c.Token != "" {
 		return c, nil
 	}
@@ -27,19 +32,22 @@ func (f asUser) client() (client.Client, error) {
 	case err != nil:
 		return c, err
 	case c.BaseURL != "" && c.BaseURL != saved.URL:
-		return c, fmt.Errorf(`FEEDME_URL is %s, but you logged in at %s; set FEEDME_TOKEN too, or unset FEEDME_URL`, c.BaseURL, saved.URL)
+		return c, fmt.Errorf(`FEEDME_URL is %s, but you logged in at %s; set FEEDME_TOKEN too, or unset FEEDME_URL`,
+			c.BaseURL, saved.URL)
 	}
-	c.BaseURL, c.Token = saved.URL, cmp.Or(c.Token, saved.Token)
+	c.BaseURL = saved.URL
+	c.Token = cmp.Or(c.Token, saved.Token)
 	return c, nil
 }
 
-// serverURL tidies a deployment's address, so that two spellings of one compare equal.
+// serverURL tidies a deployment's address, so that two spellings of one compare equal. What is no address stays
+// as it was typed, for the client to refuse.
 func serverURL(typed string) string {
-	typed = strings.TrimRight(strings.TrimSpace(typed), "/")
-	if typed != "" && !strings.Contains(typed, "://") {
-		return "https://" + typed
+	address, err := feed.Address(typed)
+	if err != nil {
+		return strings.TrimSpace(typed)
 	}
-	return typed
+	return strings.TrimRight(address, "/")
 }
 
 // asOperator is the flags of a command that the operator runs against either deployment.
@@ -59,11 +67,13 @@ func (f asOperator) client() (client.Client, error) {
 		return c, err
 	}
 	own, err := local.Address(data)
-	if c.BaseURL = cmp.Or(c.BaseURL, own); err == nil && c.Token == "" && c.BaseURL == own {
+	c.BaseURL = cmp.Or(c.BaseURL, own)
+	if err == nil && c.Token == "" && c.BaseURL == own {
 		c.Token, _ = local.OperatorToken(data) // it goes to its own server only; if unread, that is said below
 	}
 	if c.BaseURL == "" || c.Token == "" {
-		return c, errors.New("this needs the operator's token: name the server's folder with --data, or set FEEDME_URL and FEEDME_OPERATOR_TOKEN")
+		return c, errors.New("this needs the operator's token: " +
+			"name the server's folder with --data, or set FEEDME_URL and FEEDME_OPERATOR_TOKEN")
 	}
 	return c, nil
 }

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 
 	"feedme/shared/internal/text"
 	"feedme/shared/wire"
@@ -11,14 +9,15 @@ import (
 
 type statusCommand struct{ userFlags }
 
+func (statusCommand) Help() string {
+	return `It covers the shared channels that you manage. The exit code is 3 if a feed or a destination fails.`
+}
+
 type status struct {
-	Server              string              `json:"server"`
-	User                wire.User           `json:"user"`
-	Filter              wire.Model          `json:"filter"`
-	Sources             int                 `json:"sources"`
-	Destinations        int                 `json:"destinations"`
-	FailingFeeds        []wire.Subscription `json:"failing_feeds"`
-	FailingDestinations []wire.Destination  `json:"failing_destinations"`
+	Server string     `json:"server"`
+	User   wire.User  `json:"user"`
+	Filter wire.Model `json:"filter"`
+	wire.Status
 }
 
 func (statusCommand) Run(s *session) error {
@@ -26,25 +25,65 @@ func (statusCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	model, modelErr := s.api.Model(s.ctx)
-	subs, subsErr := subscriptions.all(s)
-	dests, destsErr := destinations.all(s)
-	if err := cmp.Or(modelErr, subsErr, destsErr); err != nil {
+	model, err := s.api.Model(s.ctx)
+	if err != nil {
 		return err
 	}
-	st := status{Server: s.api.BaseURL, User: me.User, Filter: model, Sources: len(subs), Destinations: len(dests)}
-	st.FailingFeeds = slices.DeleteFunc(subs, func(sub wire.Subscription) bool {
-		return sub.Health.State == wire.StateOK || sub.Health.State == wire.StateWaiting
-	})
-	st.FailingDestinations = slices.DeleteFunc(dests, func(d wire.Destination) bool { return d.State == wire.StateOK })
-	return report(s, st, s.status)
+	health, err := s.api.Status(s.ctx)
+	if err != nil {
+		return err
+	}
+	whole := status{Server: s.api.BaseURL, User: me.User, Filter: model, Status: health}
+	if err := report(s, whole, s.status); err != nil {
+		return err
+	}
+	if health.Failing > 0 {
+		return finding{fmt.Errorf("failing feeds and destinations: %d", health.Failing)}
+	}
+	return nil
 }
 
 func (s *session) status(st status) {
-	model := st.Filter
 	s.field("User", st.User.Name+" at "+st.Server)
-	s.field("Following", text.Plural(st.Sources, "source")+", to "+text.Plural(st.Destinations, "destination"))
-	s.field("Last 30 days", fmt.Sprintf("%d delivered, %d held, %s", model.Delivered, model.Held, text.Plural(model.Duplicates, "duplicate")))
+	s.field("Following", reach(st.Standing))
+	for _, channel := range st.Channels {
+		s.field("Channel", channel.Name+": "+reach(channel.Standing))
+	}
+	s.filterStatus(st.Filter)
+	s.failures(st.Standing, "", "")
+	for _, channel := range st.Channels {
+		s.failures(channel.Standing, " of "+channel.Name, " --as "+shellWord(channel.Name, channel.ID))
+	}
+	switch {
+	case len(st.Channels) > 0: // they may well read nothing of their own
+	case st.Sources == 0:
+		s.note("\nNext, follow something: feedme feeds add URL")
+	case st.Destinations == 0:
+		s.note("\nAlerts go only to the history until you add a destination: feedme destinations add URL")
+	}
+}
+
+func reach(standing wire.Standing) string {
+	return text.Plural(standing.Sources, "source") + ", to " + text.Plural(standing.Destinations, "destination")
+}
+
+// failures lists what fails. For a channel, whose ends the headings and as ends the commands that they suggest.
+func (s *session) failures(standing wire.Standing, whose, as string) {
+	feeds := standing.FailingFeeds
+	s.section(len(feeds), `Failing feeds`+whose+` ("feedme feeds refresh ID`+as+`" tries one now):`)
+	printTable(s.console, feeds, "ID\tTITLE*\tSTATE\tFOR\tERROR*", func(sub wire.Subscription) []any {
+		return []any{sub.Source, sub.Title, sub.Health.State, age(sub.Health.FailingSince), sub.Health.Error}
+	})
+	failing := standing.FailingDestinations
+	s.section(len(failing), `Failing destinations`+whose+` ("feedme destinations resume NAME`+as+`" tries one now):`)
+	printTable(s.console, failing, "NAME*\tSTATE\tFOR\tERROR*", func(d wire.Destination) []any {
+		return []any{d.Name, d.State, age(d.FailingSince), d.Error}
+	})
+}
+
+func (s *session) filterStatus(model wire.Model) {
+	s.field("Last 30 days", fmt.Sprintf("%d delivered, %d held, %s",
+		model.Delivered, model.Held, text.Plural(model.Duplicates, "duplicate")))
 	if model.Shadow > 0 {
 		s.field("Shadow mode", fmt.Sprintf("%d of the delivered would have been held", model.Shadow))
 	}
@@ -58,21 +97,6 @@ func (s *session) status(st status) {
 	s.field("Misses", model.Summary)
 	s.field("Counts for", strongest(model.For))
 	s.field("Against", strongest(model.Against))
-
-	s.section(len(st.FailingFeeds), `Failing feeds ("feedme feeds refresh ID" tries one now):`)
-	printTable(s.console, st.FailingFeeds, "ID\tTITLE*\tSTATE\tFOR\tERROR*", func(sub wire.Subscription) []any {
-		return []any{sub.Source, sub.Title, sub.Health.State, age(sub.Health.FailingSince), sub.Health.Error}
-	})
-	s.section(len(st.FailingDestinations), `Failing destinations ("feedme destinations resume NAME" tries one now):`)
-	printTable(s.console, st.FailingDestinations, "NAME*\tSTATE\tFOR\tERROR*", func(d wire.Destination) []any {
-		return []any{d.Name, d.State, age(d.FailingSince), d.Error}
-	})
-	switch {
-	case st.Sources == 0:
-		s.note("\nNext, follow something: feedme feeds add URL")
-	case st.Destinations == 0:
-		s.note("\nAlerts go only to the history until you add a destination: feedme destinations add URL")
-	}
 }
 
 func strongest(influences []wire.Influence) (labels []string) {
