@@ -16,6 +16,7 @@ import (
 
 	"feedme/shared/filter/meaning"
 	"feedme/shared/host/local"
+	"feedme/shared/notify"
 	"feedme/shared/service"
 	"feedme/shared/wire"
 )
@@ -46,6 +47,7 @@ type serveCommand struct {
 
 func (serveCommand) Help() string {
 	return `The first start makes the data folder, the operator's token (unless FEEDME_OPERATOR_TOKEN is set) and a first user.
+To send e-mail, set FEEDME_SMTP_URL (smtp://USER:PASSWORD@HOST:587) and FEEDME_MAIL_FROM.
 
 Examples:
 
@@ -53,7 +55,15 @@ Examples:
   feedme serve --data /var/lib/feedme --base-url https://feedme.example.com`
 }
 
+// mailRelay has no flags, because any user of the machine could read a password in them.
+func mailRelay() notify.Relay {
+	return notify.Relay{URL: os.Getenv("FEEDME_SMTP_URL"), From: os.Getenv("FEEDME_MAIL_FROM")}
+}
+
 func (c serveCommand) Validate() error {
+	if err := mailRelay().Check(); err != nil {
+		return err
+	}
 	if c.BaseURL == "" {
 		return nil
 	}
@@ -87,6 +97,7 @@ func (c serveCommand) Run(ctx context.Context, con *console) (err error) {
 		Data:          data,
 		BaseURL:       cmp.Or(c.BaseURL, address),
 		AllowPrivate:  c.AllowPrivate,
+		Mail:          mailRelay(),
 		OperatorToken: os.Getenv("FEEDME_OPERATOR_TOKEN"),
 		Meaning:       encoder,
 		Log:           log,

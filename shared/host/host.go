@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"feedme/shared/filter/meaning"
+	"feedme/shared/notify"
 	"feedme/shared/pipeline"
 	"feedme/shared/server/api"
 	"feedme/shared/server/web"
@@ -25,6 +26,7 @@ type Config struct {
 	Log           *slog.Logger
 	BaseURL       string
 	AllowPrivate  bool
+	Mail          notify.Relay
 	OperatorToken string
 	Epoch         string
 	Client        *http.Client
@@ -56,6 +58,7 @@ func New(c Config) *App {
 		Log:          c.Log,
 		BaseURL:      baseURL,
 		AllowPrivate: c.AllowPrivate,
+		Mail:         c.Mail,
 		Epoch:        c.Epoch,
 		Client:       c.Client,
 		Count:        c.Count,

@@ -19,6 +19,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/filter/meaning"
 	"feedme/shared/host"
+	"feedme/shared/notify"
 	"feedme/shared/store/queue/memory"
 	"feedme/shared/store/table/bolt"
 )
@@ -29,6 +30,7 @@ type Config struct {
 	Data         string
 	BaseURL      string
 	AllowPrivate bool
+	Mail         notify.Relay
 	// OperatorToken, if empty, is the one in the data folder, which is made at the first start.
 	OperatorToken string
 	// Meaning makes sentence vectors. Without it, alerts are judged by their words.
@@ -78,6 +80,7 @@ func (s *Server) prepare(ctx context.Context, c Config) (err error) {
 		Meaning:       c.Meaning,
 		BaseURL:       c.BaseURL,
 		AllowPrivate:  c.AllowPrivate,
+		Mail:          c.Mail,
 		OperatorToken: c.OperatorToken,
 		Epoch:         domain.RandomID(12),
 	})
