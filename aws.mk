@@ -25,15 +25,22 @@ OFFLINE := env -u AWS_PROFILE -u AWS_DEFAULT_PROFILE -u AWS_SESSION_TOKEN \
 	AWS_ENDPOINT_URL=http://127.0.0.1:9
 
 # A setting is passed only if given on the command line; otherwise the stack keeps the value that it has.
+given = $(if $(filter command line,$(origin $(1))),$($(1)))
 parameter = $(if $(filter command line,$(origin $(1))),--parameters '$(2)=$($(1))')
 PARAMETERS := $(call parameter,EMAIL,AlarmEmail) $(call parameter,DOMAIN,Domain) $(call parameter,CERTIFICATE,Certificate) \
-	$(call parameter,TABLE,ExistingTable) $(call parameter,SECRET,ExistingSecret)
+	$(call parameter,TABLE,ExistingTable)
 
 .PHONY: functions synth deploy token destroy test-aws cost sam-local sam-invoke sam-api sam-stop FORCE
 
 binaries = $(FUNCTIONS:%=build/$(1)/%/bootstrap)
 
-functions: $(call binaries,arm64) ## Build the six Lambda binaries
+# Lambda unpacks this layer in /opt.
+MODEL := build/layer/meaning/model.safetensors
+
+functions: $(call binaries,arm64) $(MODEL) ## Build the six Lambda binaries, and fetch the sentence model
+
+$(MODEL):
+	go run ./tools/model $(@D)
 
 # build/ARCH/NAME/bootstrap. Without a version stamp, unchanged code is not deployed again.
 build/%/bootstrap: FORCE
@@ -42,22 +49,23 @@ build/%/bootstrap: FORCE
 synth: functions $(CDK) ## Write the template to cdk.out, with no account
 	$(OFFLINE) $(CDK) synth $(CDK_FLAGS) --quiet
 
-deploy: build functions $(CDK) ## Create or upgrade the stack; takes STACK, EMAIL, DOMAIN, CERTIFICATE, TABLE, SECRET
+deploy: build functions $(CDK) ## Create or upgrade the stack; takes STACK, EMAIL, DOMAIN, CERTIFICATE, TABLE
 	$(CDK) bootstrap $(CDK_FLAGS)
-	$(CDK) deploy $(CDK_FLAGS) $(PARAMETERS) $(ARGS)
+	options=$$(FEEDME_FORMER_SECRET='$(call given,SECRET)' go run ./tools/operator prepare $(STACK)) && \
+		$(CDK) deploy $(CDK_FLAGS) $$options $(PARAMETERS) $(ARGS)
 	@go run ./tools/operator welcome $(STACK) bin/feedme
 
 token: ## Print the shell commands that point bin/feedme at the stack, as its operator
 	@go run ./tools/operator env $(STACK)
 
-destroy: functions $(CDK) ## Delete the stack, keeping its table and secret
+destroy: functions $(CDK) ## Delete the stack, keeping its table and secrets
 	@go run ./tools/operator retained $(STACK)
 	$(CDK) destroy $(CDK_FLAGS) $(ARGS)
 
 test-aws: STACK := FeedMe
 test-aws: build synth $(call binaries,$(HOST_ARCH)) $(PYTHON_TOOLS) $(RIE) ## Test the AWS side, with no account or Docker
 	$(OFFLINE) go test -C infra ./...
-	$(OFFLINE) go test -tags aws -count=1 ./tools/awstest ./tools/cost
+	$(OFFLINE) TOOLS=$(TOOLS) go test -tags aws -count=1 -timeout 30m ./tools/awstest ./tools/cost
 
 cost: ## Simulate a week of the reference team, and print AWS's monthly bill; pass options in ARGS
 	@go run ./tools/cost $(ARGS)
@@ -67,7 +75,7 @@ SAM_NETWORK := feedme-sam
 SAM_PORT ?= 5555
 SAM_FLAGS := --template build/sam/template.json --docker-network $(SAM_NETWORK)
 
-sam-local: $(call binaries,$(HOST_ARCH)) $(CDK) $(PYTHON_TOOLS) ## Start local DynamoDB and SQS, and create the template's table and queues
+sam-local: $(call binaries,$(HOST_ARCH)) $(MODEL) $(CDK) $(PYTHON_TOOLS) ## Start local DynamoDB and SQS, and create the template's table and queues
 	$(OFFLINE) $(CDK) synth $(CDK_FLAGS) --quiet --context arch=$(HOST_ARCH) --output build/sam
 	docker network inspect $(SAM_NETWORK) >/dev/null 2>&1 || docker network create $(SAM_NETWORK)
 	docker container inspect feedme-moto >/dev/null 2>&1 || docker run --detach --rm --name feedme-moto \

@@ -14,22 +14,39 @@ type frontDoor struct {
 	baseURL *string
 }
 
-func (s stack) frontDoor() frontDoor {
-	api := gateway.NewHttpApi(s.Stack, new("HttpApi"), &gateway.HttpApiProps{ApiName: s.StackName(), CreateDefaultStage: new(false)})
+func newFrontDoor(stack awscdk.Stack) frontDoor {
+	api := gateway.NewHttpApi(stack, new("HttpApi"), &gateway.HttpApiProps{
+		ApiName:            stack.StackName(),
+		CreateDefaultStage: new(false),
+	})
 	stage := api.AddStage(new("Stage"), &gateway.HttpStageOptions{
-		StageName: new("$default"), AutoDeploy: new(true),
-		Throttle: &gateway.ThrottleSettings{RateLimit: jsii.Number(25), BurstLimit: jsii.Number(100)},
+		StageName:  new("$default"),
+		AutoDeploy: new(true),
+		Throttle:   &gateway.ThrottleSettings{RateLimit: jsii.Number(25), BurstLimit: jsii.Number(100)},
 	})
 	waive(stage, "APIG1", "Paths hold signed links, which are credentials, so no access log may record them.")
 
-	domain := s.option("Domain", `[a-z0-9.-]+`, "a host name of your own, such as feedme.example.com")
-	certificate := s.option("Certificate", `arn:[\w-]+:acm:.+`, "the ARN of an ACM certificate for the domain, in this region")
-	hasDomain := s.condition("HasDomain", given(domain))
-	awscdk.NewCfnRule(s.Stack, new("DomainNeedsCertificate"), &awscdk.CfnRuleProps{
+	baseURL := addDomain(stack, api, stage)
+	addOutput(stack, "Url", baseURL, "FeedMe's address")
+	addOutput(stack, "Endpoint", api.ApiEndpoint(), "The address that AWS gives, which works with or without a domain")
+	return frontDoor{api: api, baseURL: baseURL}
+}
+
+// addDomain serves the API under the operator's own host name, if one is given. It returns the address
+// that links are to use.
+func addDomain(stack awscdk.Stack, api gateway.HttpApi, stage gateway.HttpStage) (baseURL *string) {
+	domain := newOption(stack, "Domain", `[a-z0-9.-]+`, "a host name of your own, such as feedme.example.com")
+	certificate := newOption(stack, "Certificate", `arn:[\w-]+:acm:.+`,
+		"the ARN of an ACM certificate for the domain, in this region")
+	hasDomain := newCondition(stack, "HasDomain", given(domain))
+	awscdk.NewCfnRule(stack, new("DomainNeedsCertificate"), &awscdk.CfnRuleProps{
 		RuleCondition: given(domain),
-		Assertions:    &[]*awscdk.CfnRuleAssertion{{Assert: given(certificate), AssertDescription: new("A Domain needs a Certificate")}},
+		Assertions: &[]*awscdk.CfnRuleAssertion{
+			{Assert: given(certificate), AssertDescription: new("A Domain needs a Certificate")},
+		},
 	})
-	name := gateway.NewCfnDomainName(s.Stack, new("DomainName"), &gateway.CfnDomainNameProps{
+
+	name := gateway.NewCfnDomainName(stack, new("DomainName"), &gateway.CfnDomainNameProps{
 		DomainName: domain,
 		DomainNameConfigurations: []*gateway.CfnDomainName_DomainNameConfigurationProperty{
 			{CertificateArn: certificate, EndpointType: new("REGIONAL"), SecurityPolicy: new("TLS_1_2")},
@@ -38,23 +55,25 @@ func (s stack) frontDoor() frontDoor {
 	name.CfnOptions().SetCondition(hasDomain)
 	// cfn-lint tries the certificate's empty default, which the rule above keeps from this resource.
 	name.AddMetadata(new("cfn-lint"), lintIgnoring("W1030"))
-	mapping := gateway.NewCfnApiMapping(s.Stack, new("DomainMapping"), &gateway.CfnApiMappingProps{
-		ApiId: api.ApiId(), DomainName: name.Ref(), Stage: stage.StageName(),
+	target := addOutput(stack, "DomainTarget", name.AttrRegionalDomainName(), "Point the domain here with a CNAME record")
+	target.SetCondition(hasDomain)
+
+	mapping := gateway.NewCfnApiMapping(stack, new("DomainMapping"), &gateway.CfnApiMappingProps{
+		ApiId:      api.ApiId(),
+		DomainName: name.Ref(),
+		Stage:      stage.StageName(),
 	})
 	mapping.CfnOptions().SetCondition(hasDomain)
 	mapping.Node().AddDependency(stage)
-
-	door := frontDoor{api, either(hasDomain, new("https://"+*domain), api.ApiEndpoint())}
-	s.output("Url", door.baseURL, "FeedMe's address")
-	s.output("Endpoint", api.ApiEndpoint(), "The address that AWS gives, which works with or without a domain")
-	s.output("DomainTarget", name.AttrRegionalDomainName(), "Point the domain here with a CNAME record").SetCondition(hasDomain)
-	return door
+	return either(hasDomain, new("https://"+*domain), api.ApiEndpoint())
 }
 
+// route passes every request to a function.
 func (d frontDoor) route(f awslambda.Function) {
 	route := gateway.NewHttpRoute(d.api, new("Everything"), &gateway.HttpRouteProps{
-		HttpApi: d.api, RouteKey: gateway.HttpRouteKey_DEFAULT(),
+		HttpApi:     d.api,
+		RouteKey:    gateway.HttpRouteKey_DEFAULT(),
 		Integration: awsapigatewayv2integrations.NewHttpLambdaIntegration(new("Api"), f, nil),
 	})
-	waive(route, "APIG4", "The function checks every token, cookie and signed link itself, as it does when self-hosted.")
+	waive(route, "APIG4", "The function checks every token, cookie and signed link itself, as when self-hosted.")
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -17,9 +18,13 @@ import (
 type object = map[string]any
 
 func synthesize(t *testing.T) awscdk.Stack {
-	code := binaries{dir: t.TempDir(), arch: "arm64"}
+	code := build{folder: t.TempDir(), arch: "arm64"}
+	folders := []string{"layer"}
 	for _, step := range steps {
-		if err := os.Mkdir(filepath.Join(code.dir, step.name), 0o700); err != nil {
+		folders = append(folders, filepath.Join(code.arch, step.name))
+	}
+	for _, folder := range folders {
+		if err := os.MkdirAll(filepath.Join(code.folder, folder), 0o700); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -55,20 +60,26 @@ func TestStack(t *testing.T) {
 	check("the data outlives the stack", func(*testing.T) {
 		retained := object{"DeletionPolicy": "RetainExceptOnCreate", "UpdateReplacePolicy": "Retain"}
 		template.AllResources(new("AWS::DynamoDB::Table"), retained)
-		template.AllResources(new("AWS::SecretsManager::Secret"), retained)
 		template.HasResourceProperties(new("AWS::DynamoDB::Table"), object{
 			"BillingMode":                      "PAY_PER_REQUEST",
 			"TimeToLiveSpecification":          object{"AttributeName": "x", "Enabled": true},
 			"PointInTimeRecoverySpecification": object{"PointInTimeRecoveryEnabled": true},
 		})
 	})
-	check("an upgrade replaces neither the table nor the token", func(*testing.T) {
-		template.TemplateMatches(object{"Resources": object{
-			"TableCD117FA1": object{"Condition": "NeedsTable"},
-			"OperatorToken37C4369C": object{"Condition": "NeedsSecret", "Properties": object{
-				"GenerateSecretString": assertions.Match_ObjectEquals(&object{"ExcludePunctuation": true, "PasswordLength": 43}),
-			}},
-		}})
+	check("an upgrade does not replace the table", func(*testing.T) {
+		template.TemplateMatches(object{"Resources": object{"TableCD117FA1": object{"Condition": "NeedsTable"}}})
+	})
+	check("on a new account the workers leave the API some concurrency", func(t *testing.T) {
+		template.HasParameter(new("SmallQuota"), object{"Default": "true"})
+		limits := regexp.MustCompile(`"HasSmallQuota",\{"MaximumConcurrency":(\d+)`).FindAllSubmatch(encoded, -1)
+		total := 0
+		for _, limit := range limits {
+			n, _ := strconv.Atoi(string(limit[1]))
+			total += n
+		}
+		if len(limits) != 3 || total > 7 {
+			t.Errorf("%d queues are limited, to %d invocations in all", len(limits), total)
+		}
 	})
 	check("six functions deploy on a new account", func(*testing.T) {
 		template.ResourceCountIs(new("AWS::Lambda::Function"), jsii.Number(6))
@@ -87,7 +98,7 @@ func TestStack(t *testing.T) {
 		template.HasResourceProperties(new("AWS::ApiGatewayV2::Stage"), object{"DefaultRouteSettings": object{"ThrottlingRateLimit": 25}})
 	})
 	check("alarms can reach their topic", func(*testing.T) {
-		template.ResourcePropertiesCountIs(new("AWS::CloudWatch::Alarm"), object{"AlarmActions": assertions.Match_AnyValue()}, jsii.Number(4))
+		template.ResourcePropertiesCountIs(new("AWS::CloudWatch::Alarm"), object{"AlarmActions": assertions.Match_AnyValue()}, jsii.Number(2))
 		template.HasResourceProperties(new("AWS::SNS::TopicPolicy"), object{"PolicyDocument": object{
 			"Statement": assertions.Match_ArrayWith(&[]any{
 				assertions.Match_ObjectLike(&object{"Effect": "Allow", "Principal": object{"Service": "cloudwatch.amazonaws.com"}}),
@@ -98,7 +109,7 @@ func TestStack(t *testing.T) {
 		template.AllResourcesProperties(new("AWS::IAM::Role"), object{"ManagedPolicyArns": absent})
 		for id, policy := range *template.FindResources(new("AWS::IAM::Policy"), nil) {
 			text, _ := json.Marshal(policy)
-			privileged := regexp.MustCompile(`dynamodb:Scan|secretsmanager:`).Match(text)
+			privileged := regexp.MustCompile(`dynamodb:Scan|operator-token`).Match(text)
 			if strings.Contains(string(text), "*") || privileged != strings.HasPrefix(id, "Api") {
 				t.Errorf("%s allows too much or too little: %s", id, text)
 			}

@@ -8,32 +8,86 @@ import (
 // step is one function: its size, and all that its role allows.
 type step struct {
 	name    string
-	memory  int // MB; Lambda gives processor time in proportion
+	memory  int // MB; Lambda gives processor time in proportion, and a whole core at 1769
 	timeout int // seconds
+
 	// batch is the most messages in one invocation, for a step that reads the queue of its name.
 	batch int
 	fifo  bool
+	// share is the most invocations at once on an account with a small quota. Zero sets no limit.
+	share int
+
 	// table lists the DynamoDB actions that it needs beyond those of every step.
 	table   []string
 	sendsTo []string
+	// secrets are the ones that it reads from Parameter Store.
+	secrets []string
 	// links is set if it makes links to the API.
 	links bool
+	// meaning is set if it needs the sentence model.
+	meaning bool
 }
 
 // tableActions are what every step needs. A transaction is allowed by the actions inside it.
-var tableActions = []string{"BatchGetItem", "Query", "PutItem", "DeleteItem", "BatchWriteItem"}
+var tableActions = []string{"BatchGetItem", "Query", "PutItem", "DeleteItem", "BatchWriteItem", "ConditionCheckItem"}
 
+// The shares come to seven, which leaves three of a new account's ten for api, schedule and train.
 var steps = []step{
-	{name: "schedule", memory: 128, timeout: 50, sendsTo: []string{"poll", "classify", "deliver", "train"}},
-	// One message is already 16 feeds in memory at once.
-	{name: "poll", memory: 512, timeout: 120, batch: 1, links: true, sendsTo: []string{"poll", "classify"}},
-	{name: "classify", memory: 256, timeout: 60, batch: 5, table: []string{"UpdateItem"}, sendsTo: []string{"classify", "deliver"}},
-	// It must end before its lease on a destination does.
-	{name: "deliver", memory: 128, timeout: 55, batch: 10, links: true, sendsTo: []string{"classify", "deliver"}},
-	// In a FIFO batch, the messages behind a bad one would use up their attempts with it.
-	{name: "train", memory: 512, timeout: 120, batch: 1, fifo: true, table: []string{"ConditionCheckItem", "UpdateItem"}, sendsTo: []string{"classify"}},
-	// An HTTP API waits for 30 seconds.
-	{name: "api", memory: 512, timeout: 29, links: true, table: []string{"ConditionCheckItem", "UpdateItem", "Scan"}, sendsTo: []string{"poll", "classify", "deliver", "train"}},
+	{
+		name:    "schedule",
+		memory:  128,
+		timeout: 50,
+		sendsTo: []string{"poll", "classify", "deliver", "train"},
+	},
+	{
+		name:    "poll",
+		memory:  512,
+		timeout: 120,
+		batch:   1, // one message is already many feeds at once
+		share:   2,
+		sendsTo: []string{"poll", "classify"},
+		links:   true,
+	},
+	{
+		name:    "classify",
+		memory:  1769,
+		timeout: 120,
+		batch:   5,
+		share:   2,
+		table:   []string{"UpdateItem"},
+		sendsTo: []string{"classify", "deliver"},
+		meaning: true,
+	},
+	{
+		name:    "deliver",
+		memory:  256,
+		timeout: 55, // it must end before its lease on an outbox does
+		batch:   10,
+		share:   3,
+		sendsTo: []string{"classify", "deliver"},
+		secrets: []string{"smtp-url", "mail-from"},
+		links:   true,
+	},
+	{
+		name:    "train",
+		memory:  1769,
+		timeout: 120,
+		batch:   1, // in a FIFO batch, the messages behind a bad one would use up their attempts with it
+		fifo:    true,
+		table:   []string{"UpdateItem"},
+		sendsTo: []string{"classify"},
+		meaning: true,
+	},
+	{
+		name:    "api",
+		memory:  512,
+		timeout: 29, // an HTTP API waits for 30 seconds
+		table:   []string{"UpdateItem", "Scan"},
+		sendsTo: []string{"poll", "classify", "deliver", "train"},
+		secrets: []string{"operator-token", "smtp-url", "mail-from"},
+		links:   true,
+		meaning: true,
+	},
 }
 
 // workers are the steps that read a queue.

@@ -8,6 +8,9 @@ import (
 
 func main() {
 	onlambda.Start(func(env onlambda.Env) onlambda.BatchHandler {
-		return onlambda.Worker(env.Pipeline(), env.Log, queue.Deliver)
+		needed := []string{onlambda.SMTPURL, onlambda.MailFrom}
+		return onlambda.WithSecrets(env, needed, func(secrets onlambda.Secrets) onlambda.BatchHandler {
+			return onlambda.Worker(env.Pipeline(secrets), env.Log, queue.Deliver)
+		})
 	})
 }

@@ -5,6 +5,6 @@ import "feedme/shared/host/onlambda"
 
 func main() {
 	onlambda.Start(func(env onlambda.Env) onlambda.TickHandler {
-		return onlambda.Ticks(env.Pipeline().Schedule, onlambda.WatchDeadLetters(env.Log, env.Queues))
+		return onlambda.Ticks(env.Pipeline(nil).Schedule, onlambda.WatchDeadLetters(env.Log, env.Queues))
 	})
 }

@@ -8,6 +8,6 @@ import (
 
 func main() {
 	onlambda.Start(func(env onlambda.Env) onlambda.BatchHandler {
-		return onlambda.Worker(env.Pipeline(), env.Log, queue.Train)
+		return onlambda.Worker(env.Pipeline(nil), env.Log, queue.Train)
 	})
 }

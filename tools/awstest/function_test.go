@@ -11,8 +11,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 
@@ -25,6 +25,8 @@ type function struct {
 	*testing.T
 	template.Function
 	name string
+	// bootstrap is the binary, and layer the folder that Lambda would unpack in /opt.
+	bootstrap, layer string
 
 	mu   sync.Mutex
 	idle []string // addresses
@@ -58,11 +60,12 @@ func (f *function) start() (string, error) {
 	starting.Lock()
 	defer starting.Unlock()
 	addresses := freeAddresses(2)
-	bootstrap, err := filepath.Abs(filepath.Join("build", runtime.GOARCH, f.name, "bootstrap"))
+	bootstrap, err := filepath.Abs(f.bootstrap)
 	if err != nil {
 		return "", err
 	}
-	emulator := exec.Command(".tools/bin/aws-lambda-rie", "--runtime-interface-emulator-address", addresses[0], "--runtime-api-address", addresses[1], bootstrap)
+	emulator := exec.Command(tool("bin/aws-lambda-rie"),
+		"--runtime-interface-emulator-address", addresses[0], "--runtime-api-address", addresses[1], bootstrap)
 	emulator.Env, emulator.Stdout, emulator.Stderr = f.environment(), f, io.Discard
 	stop, err := serve(emulator, addresses[0])
 	if err == nil {
@@ -75,6 +78,9 @@ func (f *function) environment() []string {
 	env := append(offline(f.T, "", f.name), "AWS_LAMBDA_FUNCTION_NAME="+f.name,
 		"AWS_LAMBDA_FUNCTION_TIMEOUT="+strconv.Itoa(f.Timeout), fmt.Sprint("AWS_LAMBDA_FUNCTION_MEMORY_SIZE=", f.MemorySize))
 	for name, value := range f.Environment.Variables {
+		if inLayer, ok := strings.CutPrefix(value, "/opt/"); ok {
+			value = filepath.Join(f.layer, inLayer)
+		}
 		env = append(env, name+"="+value)
 	}
 	return env

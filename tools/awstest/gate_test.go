@@ -4,6 +4,7 @@ package awstest
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -28,6 +29,10 @@ type gate struct {
 	turn sync.Mutex
 	// contended makes every transaction meet a conflict.
 	contended atomic.Bool
+	// concurrency is the account's quota of Lambda functions.
+	concurrency atomic.Int64
+	// outputs, if set, replace those of the template. If it is empty, there is no such stack.
+	outputs atomic.Pointer[map[string]string]
 
 	mu        sync.Mutex
 	locked    map[string]bool // the items of the transactions under way
@@ -44,7 +49,8 @@ type itemKey struct{ P, S struct{ S string } }
 
 // request has the fields of any call that the gate looks at.
 type request struct {
-	TableName, QueueURL, SecretID, ClientRequestToken string
+	TableName, QueueURL, ClientRequestToken string
+	Names                                   []string
 
 	RequestItems  map[string]json.RawMessage
 	TransactItems []map[string]struct {
@@ -58,6 +64,10 @@ func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	if bytes.HasPrefix(body, []byte("Action=DescribeStacks")) {
 		g.describeStack(w)
+		return
+	}
+	if strings.Contains(r.URL.Path, "/account-settings") {
+		fmt.Fprintf(w, `{"AccountLimit":{"ConcurrentExecutions":%d}}`, g.concurrency.Load())
 		return
 	}
 	// Credential=CALLER/DATE/REGION/SERVICE/aws4_request
@@ -136,8 +146,15 @@ func refuse(w http.ResponseWriter, kind, rest string) {
 }
 
 func (g *gate) describeStack(w http.ResponseWriter) {
+	outputs := *cmp.Or(g.outputs.Load(), new(g.stack.template.OutputValues()))
+	if len(outputs) == 0 {
+		w.WriteHeader(http.StatusBadRequest)
+		fmt.Fprint(w, "<ErrorResponse><Error><Code>ValidationError</Code>"+
+			"<Message>Stack with id FeedMe does not exist</Message></Error></ErrorResponse>")
+		return
+	}
 	fmt.Fprint(w, "<DescribeStacksResponse><DescribeStacksResult><Stacks><member><Outputs>")
-	for name, value := range g.stack.template.OutputValues() {
+	for name, value := range outputs {
 		fmt.Fprintf(w, "<member><OutputKey>%s</OutputKey><OutputValue>%s</OutputValue></member>", name, value)
 	}
 	fmt.Fprint(w, "</Outputs></member></Stacks></DescribeStacksResult></DescribeStacksResponse>")

@@ -5,6 +5,7 @@
 package awstest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -22,9 +23,6 @@ import (
 
 const synthesized = "cdk.out/FeedMe.template.json"
 
-// motoServer gives moto room: it recurses for each term of an expression, and ours may have 250.
-const motoServer = "import sys, moto.server; sys.setrecursionlimit(10000); moto.server.main()"
-
 // motoAddress is set by TestMain.
 var motoAddress string
 
@@ -34,7 +32,7 @@ func TestMain(m *testing.M) {
 		motoAddress = freeAddresses(1)[0]
 		_, port, _ := net.SplitHostPort(motoAddress)
 		var stop func()
-		if stop, err = serve(exec.Command(python("python"), "-c", motoServer, "--host", "127.0.0.1", "--port", port), motoAddress); err == nil {
+		if stop, err = serve(exec.Command(python("python"), "tools/run_moto.py", "--host", "127.0.0.1", "--port", port), motoAddress); err == nil {
 			defer stop()
 		}
 	}
@@ -45,7 +43,10 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func python(tool string) string { return filepath.Join(".tools/python/bin", tool) }
+// tool returns the path of one that make has installed.
+func tool(path string) string { return filepath.Join(cmp.Or(os.Getenv("TOOLS"), ".tools"), path) }
+
+func python(command string) string { return tool("python/bin/" + command) }
 
 func freeAddresses(n int) (addresses []string) {
 	for range n {

@@ -25,8 +25,12 @@ func needs(service, operation string, in request) (all []permission) {
 	switch {
 	case service == "sqs": // a batch is allowed by the action on one message
 		all = append(all, permission{"sqs:" + strings.TrimSuffix(operation, "Batch"), template.ARN("sqs", path.Base(in.QueueURL))})
+	case service == "ssm":
+		for _, name := range in.Names {
+			all = append(all, permission{"ssm:" + operation, template.ARN("ssm", "parameter"+name)})
+		}
 	case service != "dynamodb":
-		all = append(all, permission{service + ":" + operation, in.SecretID})
+		all = append(all, permission{service + ":" + operation, "*"})
 	case operation == "TransactWriteItems":
 		for _, action := range in.TransactItems {
 			for kind, a := range action {

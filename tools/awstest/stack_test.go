@@ -8,6 +8,9 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
+	"path"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -32,7 +35,7 @@ type stack struct {
 	*testing.T
 	template  *template.Template
 	url       string // of the HTTP API
-	endpoint  string // of DynamoDB, SQS and Secrets Manager
+	endpoint  string // of DynamoDB, SQS and Parameter Store
 	gate      *gate
 	roles     *roles
 	functions map[string]*function
@@ -56,7 +59,12 @@ func deploy(t *testing.T) *stack {
 	for _, name := range s.template.OfType("AWS::Lambda::Function") {
 		settings, err := s.template.LocalFunction(name, s.endpoint)
 		must(t, err)
-		s.functions[name] = &function{T: t, name: name, Function: settings}
+		bootstrap := filepath.Join("build", runtime.GOARCH, name, "bootstrap")
+		s.functions[name] = &function{T: t, name: name, Function: settings, bootstrap: bootstrap}
+		if len(settings.Layers) > 0 {
+			s.functions[name].layer, err = filepath.Abs("build/layer")
+			must(t, err)
+		}
 	}
 	s.roles = s.readRoles()
 	api := s.functions["api"].Environment.Variables
@@ -118,7 +126,10 @@ func (s *stack) receive(from queue.Name, most int) (batch []received) {
 	must(s.T, err)
 	for _, m := range out.Messages {
 		batch = append(batch, received{
-			SQSMessage: events.SQSMessage{MessageId: *m.MessageId, ReceiptHandle: *m.ReceiptHandle, Body: *m.Body, Attributes: m.Attributes, EventSource: "aws:sqs"},
+			SQSMessage: events.SQSMessage{
+				MessageId: *m.MessageId, ReceiptHandle: *m.ReceiptHandle, Body: *m.Body, Attributes: m.Attributes,
+				EventSource: "aws:sqs", EventSourceARN: template.ARN("sqs", path.Base(url)),
+			},
 			done: func() {
 				_, err := client.DeleteMessage(ctx, &sqs.DeleteMessageInput{QueueUrl: &url, ReceiptHandle: m.ReceiptHandle})
 				must(s.T, err)

@@ -5,11 +5,10 @@ package awstest
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -17,6 +16,7 @@ import (
 	"github.com/aws/aws-lambda-go/events"
 
 	"feedme/shared/host/onlambda"
+	"feedme/shared/pipeline/jobs"
 	"feedme/shared/pipeline/outbox"
 	"feedme/shared/store/queue"
 	"feedme/tools/template"
@@ -37,16 +37,21 @@ func TestBinariesAreSmall(t *testing.T) {
 func TestTheAlarmsMatchTheLogs(t *testing.T) {
 	stack, err := template.Read(synthesized, "")
 	must(t, err)
-	got := map[string]string{}
+	var got []string
 	for _, id := range stack.OfType("AWS::Logs::MetricFilter") {
 		var filter struct{ LogGroupName, FilterPattern string }
 		must(t, stack.Properties(id, &filter))
 		step, _, _ := strings.Cut(filter.LogGroupName, "Logs")
-		got[step] = filter.FilterPattern
+		got = append(got, step+" "+filter.FilterPattern)
 	}
-	const pattern = `{ $.msg = %q }`
-	want := map[string]string{"Deliver": fmt.Sprintf(pattern, outbox.LogFailingForAnHour), "Schedule": fmt.Sprintf(pattern, onlambda.LogDeadLetters)}
-	if !maps.Equal(got, want) {
+	const pattern = `%s { $.msg = %q }`
+	want := []string{
+		fmt.Sprintf(pattern, "Deliver", outbox.LogFailingForAnHour),
+		fmt.Sprintf(pattern, "Deliver", outbox.LogPaused),
+		fmt.Sprintf(pattern, "Schedule", jobs.LogStalled),
+		fmt.Sprintf(pattern, "Schedule", onlambda.LogDeadLetters),
+	}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -68,31 +73,6 @@ func TestBinariesTakeTheSampleEvents(t *testing.T) {
 		if out.BatchItemFailures == nil || len(out.BatchItemFailures) > 0 {
 			t.Errorf("%s answered %+v", name, out)
 		}
-	}
-}
-
-func TestTheOperatorGetsIn(t *testing.T) {
-	s := deploy(t)
-	operator, env := built(t, "./tools/operator"), offline(t, s.endpoint, "test")
-
-	welcome := run(t, env, operator, "welcome", "FeedMe", "bin/feedme")
-	link := regexp.MustCompile(s.url + `/signin/\S+`).FindString(welcome)
-	if link == "" || strings.Contains(welcome, template.LocalToken) {
-		t.Fatalf("want a link and no token in %s", welcome)
-	}
-	direct := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	response, err := direct.PostForm(link, nil)
-	must(t, err)
-	defer response.Body.Close()
-	if len(response.Cookies()) == 0 {
-		t.Errorf("the link opened no session: %s %s", response.Status, readAll(response.Body))
-	}
-
-	if out := run(t, env, "sh", "-c", `eval "$("$0" env FeedMe)" && bin/feedme queues`, operator); !strings.Contains(out, "classify") {
-		t.Errorf("no queues in %s", out)
-	}
-	if out := run(t, env, operator, "retained", "FeedMe"); !strings.Contains(out, "TABLE="+s.tableName+" SECRET=arn:") {
-		t.Errorf("no way to adopt the table in %s", out)
 	}
 }
 

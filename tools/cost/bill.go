@@ -11,7 +11,7 @@ import (
 
 // What the stack has, whatever its load. make test-aws compares the first with the template.
 const (
-	alarmMetrics = 4
+	alarmMetrics = 2
 	// pollers is how many long polls, of 20 seconds each, Lambda keeps open on a quiet queue.
 	pollers = 2
 	// codeBytes is one version of the six functions, zipped, in the CDK's bucket.
@@ -59,7 +59,6 @@ func bill(use monthly) (lines []line) {
 	add("Data sent out", use.sentBytes/gb, "GB", 0.09)
 	add("CloudWatch logs, taken and kept", use.logBytes/gb, "GB", 0.53)
 	add("CloudWatch alarms", alarmMetrics, "metrics", 0.10)
-	add("Secrets Manager", 1, "secret", 0.40)
 	// Each running process of the api function reads the token every 15 minutes.
 	reads := min(api.invocations, float64(month/(15*time.Minute))*(1+api.seconds/month.Seconds()))
 	add("Secrets Manager reads", reads/1e3, "thousand", 0.005)

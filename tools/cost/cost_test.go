@@ -11,7 +11,7 @@ func TestAnIdleStackPaysForItsScheduleAndFixedCharges(t *testing.T) {
 		t.Fatal(err)
 	}
 	// Alarms 0.40, the secret 0.40, SQS 0.46, and 0.06 for a tick each minute.
-	if ticks, dollars := idle.total().invocations, total(bill(idle)); math.Round(ticks) != 730*60 || math.Abs(dollars-1.32) > 0.03 {
+	if ticks, dollars := idle.total().invocations, total(bill(idle)); math.Round(ticks) != 730*60 || math.Abs(dollars-0.72) > 0.03 {
 		t.Errorf("%.0f invocations cost $%.3f", ticks, dollars)
 	}
 }

@@ -27,7 +27,7 @@ const (
 )
 
 // memoryMB is each function's size in MB. make test-aws compares it with the template.
-var memoryMB = map[string]float64{"schedule": 128, "poll": 512, "classify": 256, "deliver": 128, "train": 512, "api": 512}
+var memoryMB = map[string]float64{"schedule": 128, "poll": 512, "classify": 1769, "deliver": 256, "train": 1769, "api": 512}
 
 var steps = []string{"schedule", "poll", "classify", "deliver", "train", "api"}
 

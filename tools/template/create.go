@@ -5,15 +5,18 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path"
 	"strconv"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	dynamotypes "github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
-	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
-	secrettypes "github.com/aws/aws-sdk-go-v2/service/secretsmanager/types"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
+	"github.com/aws/aws-sdk-go-v2/service/ssm"
+	ssmtypes "github.com/aws/aws-sdk-go-v2/service/ssm/types"
+
+	"feedme/shared/host/onlambda"
 )
 
 // LocalToken is the operator's token in a local run. events/api.json carries it.
@@ -26,24 +29,26 @@ const (
 
 // LocalConfig reaches the services at endpoint as the given caller. It reads none of the machine's credentials.
 func LocalConfig(endpoint, caller string) aws.Config {
-	return aws.Config{Region: region, BaseEndpoint: &endpoint, Credentials: credentials.NewStaticCredentialsProvider(caller, "local", "")}
+	keys := credentials.NewStaticCredentialsProvider(caller, "local", "")
+	return aws.Config{Region: region, BaseEndpoint: &endpoint, Credentials: keys}
 }
 
-// Create makes the table, the queues and the secret at endpoint, under names that start with prefix.
-// Those that exist already keep their contents.
+// Create makes the table and the queues at endpoint, under names that start with prefix, and stores the
+// operator's token. Those that exist already keep their contents.
 func (t *Template) Create(ctx context.Context, endpoint, prefix string) error {
 	config := LocalConfig(endpoint, "local")
-	for _, kind := range []struct {
-		name   string
-		create func(ctx context.Context, config aws.Config, id, prefix string) error
-	}{
-		{"AWS::DynamoDB::Table", t.createTable}, {"AWS::SQS::Queue", t.createQueue}, {"AWS::SecretsManager::Secret", t.createSecret},
-	} {
-		for _, id := range t.OfType(kind.name) {
-			if err := kind.create(ctx, config, id, prefix); err != nil {
-				return fmt.Errorf("create %s: %w", id, err)
-			}
+	for _, id := range t.OfType("AWS::DynamoDB::Table") {
+		if err := t.createTable(ctx, config, id, prefix); err != nil {
+			return fmt.Errorf("creating %s: %w", id, err)
 		}
+	}
+	for _, id := range t.OfType("AWS::SQS::Queue") {
+		if err := t.createQueue(ctx, config, id, prefix); err != nil {
+			return fmt.Errorf("creating %s: %w", id, err)
+		}
+	}
+	if err := t.storeToken(ctx, config); err != nil {
+		return fmt.Errorf("storing the operator's token: %w", err)
 	}
 	return nil
 }
@@ -53,7 +58,8 @@ func (t *Template) createTable(ctx context.Context, config aws.Config, id, prefi
 	if err := t.Properties(id, &in); err != nil {
 		return err
 	}
-	t.values[id], in.TableName = prefix+id, new(prefix+id)
+	t.values[id] = prefix + id
+	in.TableName = new(prefix + id)
 	_, err := dynamodb.NewFromConfig(config).CreateTable(ctx, &in)
 	if _, exists := errors.AsType[*dynamotypes.ResourceInUseException](err); exists {
 		return nil
@@ -78,9 +84,11 @@ func (t *Template) createQueue(ctx context.Context, config aws.Config, id, prefi
 	if err := t.Properties(id, &q); err != nil {
 		return err
 	}
-	name, attributes := prefix+id, map[string]string{"MessageRetentionPeriod": strconv.Itoa(q.MessageRetentionPeriod)}
+	name := prefix + id
+	attributes := map[string]string{"MessageRetentionPeriod": strconv.Itoa(q.MessageRetentionPeriod)}
 	if q.FifoQueue {
-		name, attributes["FifoQueue"] = name+".fifo", "true"
+		name += ".fifo"
+		attributes["FifoQueue"] = "true"
 	}
 	if redrive := q.RedrivePolicy; redrive != nil {
 		for _, dead := range t.OfType("AWS::SQS::Queue") {
@@ -92,25 +100,29 @@ func (t *Template) createQueue(ctx context.Context, config aws.Config, id, prefi
 		}
 		redrive.Target = t.value(redrive.Target)
 		policy, _ := json.Marshal(redrive)
-		attributes["RedrivePolicy"], attributes["VisibilityTimeout"] = string(policy), strconv.Itoa(q.VisibilityTimeout)
+		attributes["RedrivePolicy"] = string(policy)
+		attributes["VisibilityTimeout"] = strconv.Itoa(q.VisibilityTimeout)
 	}
 	out, err := sqs.NewFromConfig(config).CreateQueue(ctx, &sqs.CreateQueueInput{QueueName: &name, Attributes: attributes})
 	if err == nil {
-		t.values[id], t.values[id+".Arn"] = *out.QueueUrl, ARN("sqs", name)
+		t.values[id] = *out.QueueUrl
+		t.values[id+".Arn"] = ARN("sqs", name)
 	}
 	return err
 }
 
-func (t *Template) createSecret(ctx context.Context, config aws.Config, id, prefix string) error {
-	client, name := secretsmanager.NewFromConfig(config), prefix+id
-	_, err := client.CreateSecret(ctx, &secretsmanager.CreateSecretInput{Name: &name, SecretString: new(LocalToken)})
-	if _, exists := errors.AsType[*secrettypes.ResourceExistsException](err); err != nil && !exists {
+// storeToken does what make deploy does before it deploys the stack.
+func (t *Template) storeToken(ctx context.Context, config aws.Config) error {
+	var api Function
+	if err := t.Properties("api", &api); err != nil {
 		return err
 	}
-	out, err := client.DescribeSecret(ctx, &secretsmanager.DescribeSecretInput{SecretId: &name})
-	if err == nil {
-		t.values[id] = *out.ARN
-	}
+	_, err := ssm.NewFromConfig(config).PutParameter(ctx, &ssm.PutParameterInput{
+		Name:      new(path.Join(api.Environment.Variables["FEEDME_SECRETS"], onlambda.OperatorToken)),
+		Value:     new(LocalToken),
+		Type:      ssmtypes.ParameterTypeSecureString,
+		Overwrite: new(true),
+	})
 	return err
 }
 

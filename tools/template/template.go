@@ -1,4 +1,4 @@
-// Package template reads the synthesized stack and creates its table, queues and secret on local
+// Package template reads the synthesized stack and creates its table and queues on local
 // services, so that local runs and tests use what a deployment would.
 package template
 
@@ -34,7 +34,9 @@ func Read(path, apiURL string) (*Template, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Template{values: map[string]string{"AWS::Partition": "aws", "AWS::Region": region, "AWS::AccountId": account}}
+	t := &Template{
+		values: map[string]string{"AWS::Partition": "aws", "AWS::Region": region, "AWS::AccountId": account},
+	}
 	if err := json.Unmarshal(data, t); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -49,7 +51,8 @@ func Read(path, apiURL string) (*Template, error) {
 
 // OfType lists the logical ids of the resources of one type.
 func (t *Template) OfType(kind string) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(t.Resources)), func(id string) bool { return t.Resources[id].Type != kind })
+	ids := slices.Sorted(maps.Keys(t.Resources))
+	return slices.DeleteFunc(ids, func(id string) bool { return t.Resources[id].Type != kind })
 }
 
 // Properties decodes a resource's properties, with their functions evaluated. A reference to a resource
@@ -139,6 +142,7 @@ func join(parts []any, separator string) string {
 type Function struct {
 	MemorySize, Timeout int
 	Role                string
+	Layers              []string
 	Environment         struct{ Variables map[string]string }
 }
 

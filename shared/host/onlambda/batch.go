@@ -22,7 +22,7 @@ const (
 )
 
 // BatchHandler takes messages from SQS and names those that must come again.
-type BatchHandler func(context.Context, events.SQSEvent) (events.SQSEventResponse, error)
+type BatchHandler = Handler[events.SQSEvent, events.SQSEventResponse]
 
 // Step handles the body of one message.
 type Step func(ctx context.Context, body []byte) error

@@ -17,7 +17,7 @@ import (
 )
 
 // RequestHandler answers an event of an HTTP API, in payload format 2.0.
-type RequestHandler func(context.Context, events.APIGatewayV2HTTPRequest) (events.APIGatewayV2HTTPResponse, error)
+type RequestHandler = Handler[events.APIGatewayV2HTTPRequest, events.APIGatewayV2HTTPResponse]
 
 // Requests serves h as net/http would. AWS's own adapter cuts header values at commas, fails a
 // handler that writes nothing, and logs the path of a bad request, which here may be a signed link.
@@ -42,7 +42,8 @@ func request(ctx context.Context, event events.APIGatewayV2HTTPRequest) (*http.R
 	body := []byte(event.Body)
 	if event.IsBase64Encoded {
 		var err error
-		if body, err = base64.StdEncoding.DecodeString(event.Body); err != nil {
+		body, err = base64.StdEncoding.DecodeString(event.Body)
+		if err != nil {
 			return nil, errors.New("the body is not valid base64")
 		}
 	}
@@ -50,7 +51,8 @@ func request(ctx context.Context, event events.APIGatewayV2HTTPRequest) (*http.R
 	if err != nil {
 		return nil, errors.New("the method is not valid")
 	}
-	if r.URL, err = url.ParseRequestURI(event.RawPath); err != nil {
+	r.URL, err = url.ParseRequestURI(event.RawPath)
+	if err != nil {
 		return nil, errors.New("the path is not valid")
 	}
 	r.URL.RawQuery = event.RawQueryString
@@ -94,10 +96,11 @@ func (w *response) event() events.APIGatewayV2HTTPResponse {
 			out.Headers[name] = strings.Join(values, ", ")
 		}
 	}
-	if out.IsBase64Encoded = !utf8.Valid(body); out.IsBase64Encoded {
-		out.Body = base64.StdEncoding.EncodeToString(body)
-	} else {
+	if utf8.Valid(body) {
 		out.Body = string(body)
+	} else {
+		out.IsBase64Encoded = true
+		out.Body = base64.StdEncoding.EncodeToString(body)
 	}
 	return out
 }

@@ -1,9 +1,13 @@
 // Package onlambda connects the steps to Lambda: settings, events, deadlines and logs.
+//
+// Each main in functions/ calls Start, and picks one of the handlers for its kind of event: Requests for the
+// HTTP API, Worker for a queue, or Ticks for the schedule. wiring.go builds the steps that they run.
 package onlambda
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"os"
 	"strings"
@@ -13,6 +17,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
 
+	"feedme/shared/filter/meaning"
 	"feedme/shared/store"
 	"feedme/shared/store/queue"
 	"feedme/shared/store/queue/sqs"
@@ -26,13 +31,15 @@ type Env struct {
 	Queues  *sqs.Queues
 	Log     *slog.Logger
 	BaseURL string
+	// Meaning is the sentence model, for the functions that have its layer.
+	Meaning meaning.Encoder
 	// AllowPrivate is for local runs. The stack never sets it, as Lambda's own API is on loopback.
 	AllowPrivate bool
 }
 
 // Start serves the handler that build returns, until Lambda ends the process. If the function cannot
 // start, it logs why and exits, and Lambda tries again with the next event.
-func Start[Handler any](build func(Env) Handler) {
+func Start[H any](build func(Env) H) {
 	log := slog.New(slog.NewJSONHandler(os.Stdout, nil))
 	slog.SetDefault(log)
 	env, err := load(log)
@@ -52,7 +59,7 @@ func load(log *slog.Logger) (Env, error) {
 	}
 	cfg, err := config.LoadDefaultConfig(ctx)
 	if err != nil {
-		return Env{}, err
+		return Env{}, fmt.Errorf("reading the AWS settings: %w", err)
 	}
 	env := Env{
 		AWS:          cfg,
@@ -62,7 +69,20 @@ func load(log *slog.Logger) (Env, error) {
 		BaseURL:      os.Getenv("FEEDME_BASE_URL"),
 		AllowPrivate: os.Getenv("FEEDME_ALLOW_PRIVATE") == "true",
 	}
+	env.Meaning, err = openModel(os.Getenv("FEEDME_MEANING"))
+	if err != nil {
+		return Env{}, fmt.Errorf("opening the sentence model: %w", err)
+	}
+	// A migration that outlasts this start goes on at the next.
 	return env, store.New(env.Table, time.Now).CheckFormat(ctx)
+}
+
+// openModel trusts the layer's files, which make deploy has checked. Hashing them would slow each start.
+func openModel(folder string) (meaning.Encoder, error) {
+	if folder == "" || meaning.Setting(folder) == meaning.SettingOff {
+		return meaning.None{}, nil
+	}
+	return meaning.Open(folder)
 }
 
 // QueueURLs reads FEEDME_QUEUE_POLL, FEEDME_QUEUE_POLL_DEAD and their like.

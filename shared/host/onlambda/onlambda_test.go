@@ -134,21 +134,26 @@ func TestRequestsAtTheEdges(t *testing.T) {
 	}
 }
 
-func TestAReplacedSecretTakesOver(t *testing.T) {
+func TestWorkGoesOnWhateverBecomesOfTheSecrets(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var stored string
-		h := WithSecret(quiet, func(context.Context) (string, error) { return stored, nil }, func(secret string) http.Handler {
-			return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, secret) })
-		})
-		if got := get(t, h, http.MethodGet, "/"); got.StatusCode != http.StatusServiceUnavailable {
-			t.Errorf("with no secret, got %d", got.StatusCode)
-		}
-		for _, c := range []struct{ stored, want string }{{"a", "a"}, {"b", "a"}, {"b", "b"}, {"", "b"}, {"", "b"}} {
-			stored = c.stored
-			if got := get(t, h, http.MethodGet, "/").Body; got != c.want {
-				t.Errorf("with %q stored, served under %q, want %q", c.stored, got, c.want)
+		read := func(context.Context) (Secrets, error) {
+			if stored == "unreadable" {
+				return nil, errors.New("throttled")
 			}
-			time.Sleep(secretLifetime * 2 / 3)
+			return Secrets{OperatorToken: stored}, nil
+		}
+		handler := refreshing(quiet, read, func(secrets Secrets) Handler[int, string] {
+			return func(context.Context, int) (string, error) { return secrets[OperatorToken], nil }
+		})
+		for _, c := range []struct{ stored, want string }{
+			{"unreadable", ""}, {"a", "a"}, {"b", "a"}, {"b", "b"}, {"unreadable", "b"}, {"unreadable", "b"}, {"c", "c"},
+		} {
+			stored = c.stored
+			if got, err := handler(t.Context(), 0); got != c.want || err != nil {
+				t.Errorf("with %q stored, served under %q (%v), want %q", c.stored, got, err, c.want)
+			}
+			time.Sleep(SecretLifetime * 2 / 3)
 		}
 	})
 }

@@ -2,43 +2,97 @@ package onlambda
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"log/slog"
-	"net/http"
+	"maps"
+	"os"
+	"path"
 	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ssm"
 )
 
-// secretLifetime is how long a replaced secret may go on working. Each read of it is billed.
-const secretLifetime = 15 * time.Minute
+// The names of a stack's secrets, within its folder of Parameter Store.
+const (
+	OperatorToken = "operator-token"
+	SMTPURL       = "smtp-url"
+	MailFrom      = "mail-from"
+)
 
-// WithSecret serves the handler that build makes from a secret, and builds it again when the secret
-// changes. It is not safe for concurrent use: Lambda gives a process one request at a time.
-func WithSecret(log *slog.Logger, read func(context.Context) (string, error), build func(secret string) http.Handler) http.Handler {
+const (
+	// SecretLifetime is how long a replaced secret may go on working.
+	SecretLifetime = 15 * time.Minute
+	secretTimeout  = 3 * time.Second
+	// secretRetry is how soon a failed read is tried again.
+	secretRetry = 10 * time.Second
+)
+
+// Secrets are values by name. One that was never stored is empty.
+type Secrets map[string]string
+
+// ReadSecrets reads secrets from a folder of Parameter Store.
+func ReadSecrets(ctx context.Context, client *ssm.Client, folder string, names ...string) (Secrets, error) {
+	request := &ssm.GetParametersInput{WithDecryption: aws.Bool(true)}
+	for _, name := range names {
+		request.Names = append(request.Names, path.Join(folder, name))
+	}
+	reply, err := client.GetParameters(ctx, request)
+	if err != nil {
+		return nil, fmt.Errorf("reading the secrets in %s: %w", folder, err)
+	}
+	secrets := Secrets{}
+	for _, parameter := range reply.Parameters {
+		secrets[path.Base(aws.ToString(parameter.Name))] = aws.ToString(parameter.Value)
+	}
+	return secrets, nil
+}
+
+// Handler is the shape of a function's handler.
+type Handler[Event, Answer any] = func(context.Context, Event) (Answer, error)
+
+// WithSecrets serves the handler that build makes from the named secrets, and makes it anew as they age.
+func WithSecrets[Event, Answer any](
+	env Env, names []string, build func(Secrets) Handler[Event, Answer],
+) Handler[Event, Answer] {
+	client := ssm.NewFromConfig(env.AWS)
+	read := func(ctx context.Context) (Secrets, error) {
+		return ReadSecrets(ctx, client, os.Getenv("FEEDME_SECRETS"), names...)
+	}
+	return refreshing(env.Log, read, build)
+}
+
+// refreshing is not safe for concurrent use: Lambda gives a process one event at a time.
+//
+// While the secrets cannot be read, it goes on with the last ones, or with none. Most work needs no secret,
+// and an alert must not wait for one.
+func refreshing[Event, Answer any](
+	log *slog.Logger, read func(context.Context) (Secrets, error), build func(Secrets) Handler[Event, Answer],
+) Handler[Event, Answer] {
 	var (
-		handler http.Handler
-		secret  string
+		handler Handler[Event, Answer]
+		secrets Secrets
 		expires time.Time
 	)
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if time.Now().After(expires) {
-			ctx, cancel := context.WithTimeout(r.Context(), 5*time.Second)
-			fresh, err := read(ctx)
-			cancel()
-			if err == nil && fresh == "" {
-				err = errors.New("it is empty")
-			}
-			if err != nil {
-				// Alerts and ratings go on under the last secret that was read.
-				log.Error("cannot read the operator's token", "error", err)
-			} else if fresh != secret {
-				handler, secret = build(fresh), fresh
-			}
-			if handler == nil {
-				http.Error(w, "FeedMe is starting; try again", http.StatusServiceUnavailable)
-				return
-			}
-			expires = time.Now().Add(secretLifetime)
+	refresh := func(ctx context.Context) {
+		ctx, cancel := context.WithTimeout(ctx, secretTimeout)
+		defer cancel()
+		expires = time.Now().Add(SecretLifetime)
+		fresh, err := read(ctx)
+		if err != nil {
+			log.Error("the secrets cannot be read", "error", err)
+			expires = time.Now().Add(secretRetry)
+			fresh = secrets
 		}
-		handler.ServeHTTP(w, r)
-	})
+		if handler == nil || !maps.Equal(fresh, secrets) {
+			secrets = fresh
+			handler = build(secrets)
+		}
+	}
+	return func(ctx context.Context, event Event) (Answer, error) {
+		if time.Now().After(expires) {
+			refresh(ctx)
+		}
+		return handler(ctx, event)
+	}
 }

@@ -7,22 +7,8 @@ import (
 	"time"
 
 	"feedme/shared/pipeline"
-	"feedme/shared/store"
 	"feedme/shared/store/queue"
 )
-
-// Pipeline returns the steps on this function's table and queues.
-func (e Env) Pipeline() *pipeline.Pipeline {
-	now := func() time.Time { return time.Now().UTC() }
-	return pipeline.New(pipeline.Config{
-		Store:        store.New(e.Table, now),
-		Queues:       e.Queues,
-		Now:          now,
-		Log:          e.Log,
-		BaseURL:      e.BaseURL,
-		AllowPrivate: e.AllowPrivate,
-	})
-}
 
 // Worker returns the handler of the function that reads a queue.
 func Worker(p *pipeline.Pipeline, log *slog.Logger, from queue.Name) BatchHandler {
@@ -45,8 +31,7 @@ func Ticks(steps ...func(context.Context) error) TickHandler {
 }
 
 const (
-	// LogDeadLetters is what the stack's alarm matches. An alarm on the queues' own metrics would be
-	// billed four times.
+	// LogDeadLetters raises the stack's alarm. Alarms on the queues' own metrics would each be billed.
 	LogDeadLetters = "a queue has dead letters"
 	// WatchInterval is how often the dead letters are counted.
 	WatchInterval = 15 * time.Minute
