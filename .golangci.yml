@@ -1,7 +1,7 @@
 version: "2"
 run:
   timeout: 20m
-  build-tags: [aws, browser, model]
+  build-tags: [aws, browser, image, model]
 linters:
   default: standard
   enable:

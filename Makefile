@@ -7,7 +7,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 STAMP = -X feedme/shared/cli.version=$(VERSION)
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64
 
-.PHONY: build install dist run demo test test-model test-browser bench simulate lint
+.PHONY: build install dist image test-image run demo test test-model test-browser bench simulate lint
 
 build: ## Build bin/feedme
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(STAMP)' -o bin/feedme ./cmd/feedme
@@ -25,6 +25,16 @@ dist: ## Build an archive in dist/ for each of PLATFORMS, with checksums; needs 
 		rm -r dist/$$name; \
 	done
 	cd dist && $$(command -v sha256sum || echo shasum -a 256) feedme-* > SHA256SUMS
+
+ARCH ?= $(shell go env GOHOSTARCH)
+
+image: ## Build a container image for ARCH in dist/, with no Docker
+	CGO_ENABLED=0 GOOS=linux GOARCH=$(ARCH) go build -trimpath -ldflags '-s -w $(STAMP)' -o build/image/feedme ./cmd/feedme
+	mkdir -p dist
+	go run ./tools/image build/image/feedme $(ARCH) dist/feedme-image-$(ARCH).tar
+
+test-image: image ## Run the demo and the server from the image's files; needs Linux and root
+	go test -tags image -count=1 ./tools/image
 
 run: build ## Serve on loopback; pass options in ARGS
 	bin/feedme serve $(ARGS)
@@ -49,7 +59,7 @@ simulate: ## Run the fault simulation at length; SEEDS=10 runs ten seeds, from S
 	go test ./shared/internal/simulation -count=1 -timeout=0 -v -seeds=$(or $(SEEDS),1) -seed=$(or $(SEED),1)
 
 lint: $(GOLANGCI_LINT) ## Run go vet and golangci-lint on all code
-	go vet -tags aws,browser,model ./...
+	go vet -tags aws,browser,image,model ./...
 	$(GOLANGCI_LINT) run ./...
 	cd infra && go vet ./... && $(GOLANGCI_LINT) run ./...
 

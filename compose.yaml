@@ -1,0 +1,23 @@
+# Runs the image that `make image` builds. docs/operations.md has the steps.
+services:
+  feedme:
+    image: localhost/feedme:latest
+    pull_policy: never
+    restart: unless-stopped
+    ports:
+      - 127.0.0.1:8080:8080 # for anyone else, put a proxy with TLS in front
+    environment: # each is taken from your shell, or from a file named .env beside this one
+      - FEEDME_BASE_URL
+      - FEEDME_ALLOW_PRIVATE
+      - FEEDME_MEANING
+      - FEEDME_SMTP_URL
+      - FEEDME_MAIL_FROM
+    volumes:
+      - data:/data
+    read_only: true
+    tmpfs: /tmp
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+
+volumes:
+  data:
