@@ -4,18 +4,18 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"feedme/shared/domain"
 )
 
 // maxBibValue is the most of a value that is kept. It also stops abbreviations that are made of each other from
 // growing without end.
-const maxBibValue = 8 << 10
+const maxBibValue = 4 << 10
 
 var (
 	// Anything between entries is a comment, as is the rest of a line after a percent sign.
 	bibStart = regexp.MustCompile(`%.*|@([A-Za-z]+)\s*([{(])`)
-	bibSpace = regexp.MustCompile(`^(\s|%.*)*`)
 	bibKey   = regexp.MustCompile(`^[^,{}=]*,`)
 	// A field's name may have spaces, as Web of Science writes them.
 	bibName = regexp.MustCompile(`^([^=,{}"@]+?)\s*=`)
@@ -164,7 +164,11 @@ func (p *bibParser) take(pattern *regexp.Regexp) []string {
 
 // skip moves past space and comments, and then past the character if it is next.
 func (p *bibParser) skip(character byte) bool {
-	p.take(bibSpace)
+	p.rest = strings.TrimLeftFunc(p.rest, unicode.IsSpace)
+	for strings.HasPrefix(p.rest, "%") {
+		_, p.rest, _ = strings.Cut(p.rest, "\n")
+		p.rest = strings.TrimLeftFunc(p.rest, unicode.IsSpace)
+	}
 	rest, found := strings.CutPrefix(p.rest, string(character))
 	p.rest = rest
 	return found

@@ -25,15 +25,14 @@ type Found struct {
 	Wordless int
 }
 
-// ErrTooMany refuses a file or an import that would pass the limit.
-var ErrTooMany = domain.ErrTooLarge.Errorf(
+var errTooMany = domain.ErrTooLarge.Errorf(
 	"you can have at most %d examples; choose the ones most like what you want now", domain.MaxExamples)
 
 const formats = "BibTeX, RIS, CSL-JSON, a feed reader's starred items, a feed, or one example on each line"
 
 // Parse reads a file of examples. A file in which it finds none is an error, which names the cause.
 func Parse(file []byte) (Found, error) {
-	content := markup.Decode(file, "")
+	content := lineEndings.Replace(markup.Decode(file, ""))
 	read, err := readerFor(file, strings.TrimSpace(content))
 	if err != nil {
 		return Found{}, err
@@ -53,6 +52,8 @@ func Parse(file []byte) (Found, error) {
 	}
 }
 
+var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // A reader adds the entries of one format to a collector.
 type reader func(content string, c *collector) error
 
@@ -61,8 +62,8 @@ var (
 	jsonFeed       = regexp.MustCompile(`"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org`)
 	xmlFeed        = regexp.MustCompile(`(?i)^<(\?xml|!--|rss[\s>]|feed[\s>]|rdf:)`)
 	bookmarksStart = regexp.MustCompile(`(?i)^<!DOCTYPE NETSCAPE-Bookmark`)
-	bibtexEntry    = regexp.MustCompile(`(?m)^[ \t]*@[A-Za-z]+[ \t]*[{(]\s*[^\s,]*\s*[,=]`)
-	risRecord      = regexp.MustCompile(`(?m)(^|\r)[ \t]*(TY +- |PMID- )`)
+	bibtexEntry    = regexp.MustCompile(`(?m)^[ \t]*@[A-Za-z]+[ \t]*[{(]\s*[^,(){}=]*[,=]`)
+	risRecord      = regexp.MustCompile(`(?m)^[ \t]*(TY +- |PMID- )`)
 )
 
 // unsupported are kinds of text that would otherwise be misread as a feed or as plain lines.
@@ -87,7 +88,7 @@ var unsupported = []struct {
 		"this is the tagged format of EndNote or Web of Science; export RIS or BibTeX",
 	},
 	{
-		regexp.MustCompile(`(?i)^(sep=.\s+)?("?title"?[,;\t]\S|[^\n]*[,;\t]"?((article|document|item) )?title"?[,;\t\r\n])`),
+		regexp.MustCompile(`(?i)^(sep=.\s+)?("?title"?[,;\t]\S|[^\n]*[,;\t]"?((article|document|item) )?title"?[,;\t\n])`),
 		"this is a table (CSV); export BibTeX or RIS, or save the column of titles alone",
 	},
 }
@@ -139,11 +140,6 @@ func lineAt(content string, offset int) int {
 	return 1 + strings.Count(content[:min(offset, len(content))], "\n")
 }
 
-// lines splits a text at the line endings of any system, and leaves out empty lines.
-func lines(content string) []string {
-	return strings.FieldsFunc(content, func(r rune) bool { return r == '\n' || r == '\r' })
-}
-
 // An entry is what a file says of one thing, as plain text.
 type entry struct {
 	title, summary, url string
@@ -158,12 +154,28 @@ func doiURL(doi string) string {
 }
 
 type collector struct {
-	found Found
-	seen  map[string]bool // by id
+	found   Found
+	seen    map[string]bool // by id
+	entries int
+}
+
+// maxEntries counts repeats and wordless entries too, which bounds the time that a file can take.
+const maxEntries = 3 * domain.MaxExamples
+
+// count notes one more entry, and refuses one too many.
+func (c *collector) count() error {
+	c.entries++
+	if c.entries > maxEntries {
+		return errTooMany
+	}
+	return nil
 }
 
 // add makes an example of an entry. Its text is tidied and shortened as an alert's is, so that the two compare.
 func (c *collector) add(e entry) error {
+	if err := c.count(); err != nil {
+		return err
+	}
 	if isLink(e.title) {
 		e.title = ""
 	}
@@ -177,7 +189,7 @@ func (c *collector) add(e entry) error {
 		return nil
 	}
 	if len(c.seen) == domain.MaxExamples {
-		return ErrTooMany
+		return errTooMany
 	}
 	c.seen[id] = true
 	example := domain.Example{ID: id, Title: tidy.Title, Summary: tidy.Summary, URL: tidy.URL}

@@ -22,10 +22,11 @@ type jsonItem struct {
 	DOI          jsonText `json:"DOI"`
 
 	// Feed readers. FreshRSS, Inoreader and Feedly follow Google Reader, which wraps text and links in objects.
-	Summary   jsonText `json:"summary"`
-	Content   jsonText `json:"content"`
-	Canonical jsonText `json:"canonical"`
-	Alternate jsonText `json:"alternate"`
+	Summary      jsonText `json:"summary"`
+	Content      jsonText `json:"content"`
+	Canonical    jsonText `json:"canonical"`
+	Alternate    jsonText `json:"alternate"`
+	CanonicalURL jsonText `json:"canonicalUrl"`
 	// Starred is true or false from Miniflux, and a time from Inoreader.
 	Starred json.RawMessage `json:"starred"`
 }
@@ -72,6 +73,9 @@ func readJSON(content string, c *collector) error {
 		}
 		if err != nil {
 			return domain.ErrInvalid.Errorf("the JSON breaks off before its end; export it again")
+		}
+		if err := c.count(); err != nil {
+			return err
 		}
 		if err := readJSONValue(value, c); err != nil {
 			return err
@@ -127,10 +131,11 @@ func readJSONItem(value json.RawMessage, c *collector) error {
 	}
 	abstract := markup.Loose(string(cmp.Or(item.Abstract, item.AbstractNote)))
 	article := markup.Plain(string(cmp.Or(item.Summary, item.Content)))
+	url := cmp.Or(item.URL, item.CanonicalURL, item.Canonical, item.Alternate)
 	return c.add(entry{
 		title:   markup.Loose(string(item.Title)),
 		summary: cmp.Or(abstract, article),
-		url:     cmp.Or(string(item.URL), string(item.Canonical), string(item.Alternate), doiURL(string(item.DOI))),
+		url:     cmp.Or(string(url), doiURL(string(item.DOI))),
 	})
 }
 

@@ -15,7 +15,7 @@ var risField = regexp.MustCompile(`^\s?([A-Z][A-Z0-9]  ?|[A-Z]{3} |[A-Z]{4})-(?:
 func readRIS(content string, c *collector) error {
 	var record risFields // nil between records
 	var tag string
-	for _, line := range lines(content) {
+	for line := range strings.SplitSeq(content, "\n") {
 		field := risField.FindStringSubmatch(line)
 		if field != nil {
 			tag = strings.TrimSpace(field[1])
