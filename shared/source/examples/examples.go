@@ -6,6 +6,9 @@
 package examples
 
 import (
+	"bytes"
+	"compress/gzip"
+	"io"
 	"net/http"
 	"regexp"
 	"strings"
@@ -30,8 +33,12 @@ var errTooMany = domain.ErrTooLarge.Errorf(
 
 const formats = "BibTeX, RIS, CSL-JSON, a feed reader's starred items, a feed, or one example on each line"
 
-// Parse reads a file of examples. A file in which it finds none is an error, which names the cause.
+// Parse reads a file of examples, gzipped or not. A file in which it finds none is an error, which names the cause.
 func Parse(file []byte) (Found, error) {
+	file, err := gunzip(file)
+	if err != nil {
+		return Found{}, err
+	}
 	content := lineEndings.Replace(markup.Decode(file, ""))
 	read, err := readerFor(file, strings.TrimSpace(content))
 	if err != nil {
@@ -50,6 +57,23 @@ func Parse(file []byte) (Found, error) {
 	default:
 		return Found{}, domain.ErrInvalid.Errorf("there are no examples in it; give %s", formats)
 	}
+}
+
+// gunzip returns any other file as it is. Compressed, 5,000 abstracts fit in a request to Lambda.
+func gunzip(file []byte) ([]byte, error) {
+	unpacker, err := gzip.NewReader(bytes.NewReader(file))
+	if err != nil {
+		return file, nil
+	}
+	unpacked, err := io.ReadAll(io.LimitReader(unpacker, domain.MaxExampleFileBytes+1))
+	if err != nil {
+		return nil, domain.ErrInvalid.Errorf("the gzip file is cut short or damaged; export it again")
+	}
+	if len(unpacked) > domain.MaxExampleFileBytes {
+		return nil, domain.ErrTooLarge.Errorf("the file holds more than %d MiB; "+
+			"give it uncompressed to feedme examples add, which takes larger ones", domain.MaxExampleFileBytes>>20)
+	}
+	return unpacked, nil
 }
 
 var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -125,7 +149,7 @@ func readerFor(file []byte, content string) (reader, error) {
 
 func notText(file []byte) error {
 	switch http.DetectContentType(file) {
-	case "application/zip", "application/x-gzip":
+	case "application/zip":
 		return domain.ErrInvalid.Errorf("this is an archive or an Office document; " +
 			"unpack it and give the file inside, such as starred.json, or save it as plain text")
 	case "application/pdf":

@@ -1,6 +1,7 @@
 package examples
 
 import (
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"os"
@@ -31,6 +32,14 @@ func titles(found Found) []string {
 	return all
 }
 
+func gzipped(file []byte) string {
+	var packed strings.Builder
+	packer := gzip.NewWriter(&packed)
+	_, _ = packer.Write(file) // a Builder takes everything
+	_ = packer.Close()
+	return packed.String()
+}
+
 // Every file in testdata has the same two papers.
 func TestEveryFormatGivesTheSameExamplesHoweverItIsSaved(t *testing.T) {
 	want := []domain.Example{
@@ -52,6 +61,7 @@ func TestEveryFormatGivesTheSameExamplesHoweverItIsSaved(t *testing.T) {
 			"as it is":        string(file),
 			"by Notepad":      "\ufeff" + strings.ReplaceAll(string(file), "\n", "\r\n"),
 			"by PowerShell":   string(utf16),
+			"gzipped":         gzipped(file),
 			"with CR":         strings.ReplaceAll(string(file), "\n", "\r"),
 			"with blank ends": "\n\n" + string(file) + "\n\n",
 		} {
@@ -165,6 +175,9 @@ func TestTheLimit(t *testing.T) {
 	}
 	if _, err := Parse([]byte(file.String() + "one more")); !errors.Is(err, domain.ErrTooLarge) {
 		t.Errorf("got %v", err)
+	}
+	if _, err := Parse([]byte(gzipped(make([]byte, domain.MaxExampleFileBytes+1)))); !errors.Is(err, domain.ErrTooLarge) {
+		t.Errorf("a small file that unpacks to too much: got %v", err)
 	}
 }
 
