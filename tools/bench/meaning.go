@@ -113,7 +113,7 @@ func compareWithONNX(ctx context.Context, folder string) (err error) {
 }
 
 // singleTokens are words that the model takes as one token each.
-var singleTokens = strings.Fields("new release fixes security flaw in the café server and naïve 中 文 " +
+var singleTokens = strings.Fields("new release closes security flaw in the café server and naïve 中 文 " +
 	"study finds that sleep helps memory , while prices rise again across Europe this year")
 
 // textOf returns a text of so many tokens, counting the two that mark its ends. Each seed gives another.

@@ -66,6 +66,42 @@ func (v *visit) startTestAgain() error {
 	return v.startTest(destination)
 }
 
+// FirstCalm returns the first destination to which a daily cap applies, or nil. A webhook has none.
+func (s startView) FirstCalm() *wire.Destination {
+	for _, destination := range s.Destinations {
+		if destination.Calm {
+			return &destination
+		}
+	}
+	return nil
+}
+
+// startWithDailyCap takes the answer to how many alerts a day the user wants, for every destination that has a cap.
+func (v *visit) startWithDailyCap() error {
+	if v.field("daily_cap") == "" { // the present cap is not among the choices, and none was chosen
+		return v.done("start/rate", "")
+	}
+	dailyCap, err := v.number("daily_cap", "the number of alerts a day")
+	if err != nil {
+		return err
+	}
+	destinations, err := v.svc.Destinations(v.ctx, v.User)
+	if err != nil {
+		return err
+	}
+	var change wire.DestinationChange
+	change.DailyCap = &dailyCap
+	for _, destination := range destinations {
+		if !destination.Calm || destination.DailyCap == dailyCap {
+			continue
+		}
+		if _, err := v.svc.ChangeDestination(v.ctx, v.User, destination.ID, change); err != nil {
+			return err
+		}
+	}
+	return v.done("start/rate", "")
+}
+
 const startAlerts = 10
 
 // startTest follows a good test with a real alert. The feeds came before there was anywhere to send

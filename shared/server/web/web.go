@@ -40,6 +40,8 @@ func New(svc *service.Service, config Config) http.Handler {
 	s.handle("/", (*visit).notFound)
 	s.guestRoutes()
 	s.routes()
+	s.exampleRoutes()
+	s.form("/start/destinations/cap", (*visit).startWithDailyCap, "/start/destinations")
 	return s
 }
 
