@@ -10,6 +10,7 @@ import (
 )
 
 func (a *api) ratingRoutes() {
+	a.exampleRoutes()
 	handleNoContent(a, a.withdrawRating, route{
 		pattern: "DELETE /v1/alerts/{id}/rating", summary: "Withdraw a rating",
 	})
