@@ -1,6 +1,9 @@
 package domain
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Job is one unit of work, and the body of a queue message. Exactly one kind of work is set.
 //
@@ -17,6 +20,7 @@ type Job struct {
 	Feeds    []FeedRef `json:"feeds,omitempty" cbor:"feeds,omitempty"`
 	Batch    *Batch    `json:"batch,omitempty" cbor:"batch,omitempty"`
 	Wake     *Wake     `json:"wake,omitempty" cbor:"wake,omitempty"`
+	Wakes    []Wake    `json:"wakes,omitempty" cbor:"wakes,omitempty"`
 	Training *Training `json:"chore,omitempty" cbor:"chore,omitempty"`
 }
 
@@ -73,10 +77,17 @@ type OutboxRef struct {
 type Wake struct {
 	OutboxRef
 	Request
+	// Fresh are new deliveries, which have no rows yet.
+	Fresh []Delivery `json:"fresh,omitempty" cbor:"fresh,omitempty"`
 	// Timer is set on a wake that the outbox has noted as its Timer.
 	Timer time.Time `json:"timer,omitzero" cbor:"timer,omitzero"`
 	// Hops counts how often in a row the deliver step has woken itself.
 	Hops int `json:"hops,omitempty" cbor:"hops,omitempty"`
+}
+
+// IsUrgent reports whether the wake brings an urgent delivery.
+func (w Wake) IsUrgent() bool {
+	return slices.ContainsFunc(w.Fresh, func(d Delivery) bool { return d.Timing == Urgent })
 }
 
 // Training is work for the train step on behalf of one user.

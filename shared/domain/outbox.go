@@ -1,87 +1,34 @@
 package domain
 
-import (
-	"cmp"
-	"time"
-)
-
-// DeliveryState says how far a delivery has come.
-type DeliveryState string
-
-// The states of a delivery.
-const (
-	Pending DeliveryState = "pending"
-	Sent    DeliveryState = "sent"
-	// Failed deliveries were given up on. They can be re-sent.
-	Failed DeliveryState = "failed"
-)
-
-// Delivery is one decision on its way to one destination. An outbox keeps them in order of Alert.
-type Delivery struct {
-	Alert  string        `cbor:"1,keyasint"`
-	State  DeliveryState `cbor:"2,keyasint"`
-	Timing Timing        `cbor:"3,keyasint"`
-	// Score ranks the delivery in a roll-up.
-	Score  float32   `cbor:"4,keyasint"`
-	Queued time.Time `cbor:"5,keyasint"`
-	// Tries counts the attempts since Queued. Attempts keeps the first and the latest few.
-	Tries    int       `cbor:"6,keyasint,omitempty"`
-	Attempts []Attempt `cbor:"7,keyasint,omitempty"`
-	// Group is the first alert of the roll-up or digest that carried this one.
-	Group string `cbor:"8,keyasint,omitempty"`
-	// Held marks one of the best held alerts, which a digest adds.
-	Held bool `cbor:"9,keyasint,omitempty"`
-	// Overtaken is when it first failed although the destination had accepted another since its last try.
-	Overtaken time.Time `cbor:"10,keyasint,omitzero"`
-}
-
-// ByRank orders deliveries for a roll-up or digest: what is urgent, then what the user is likeliest to
-// want, then what was held.
-func ByRank(a, b Delivery) int {
-	rank := func(d Delivery) float32 {
-		switch {
-		case d.Held:
-			return d.Score - 2
-		case d.Timing == Urgent:
-			return d.Score + 2
-		}
-		return d.Score
-	}
-	return cmp.Compare(rank(b), rank(a))
-}
-
-// Attempt is one try at sending.
-type Attempt struct {
-	Time   time.Time `json:"time" cbor:"1,keyasint"`
-	Status int       `json:"status,omitempty" cbor:"2,keyasint,omitempty"`
-	// Answer is what the service said to a failed try, or why it could not be reached.
-	Answer string `json:"answer,omitempty" cbor:"3,keyasint,omitempty"`
-}
+import "time"
 
 // Outbox is the state of a destination's worker.
 type Outbox struct {
 	// Request collects what was asked of the outbox since a worker last looked. Anyone may add to it.
 	Request Request `cbor:"Request"`
 	Lease   Lease   `cbor:"Lease,omitzero"`
-	// Timer is the next wake that is known to be on its way.
+	// Timer is when the next wake that is known to be filed is due.
 	Timer time.Time `cbor:"Timer,omitzero"`
 	// Progress is written by the holder of the lease alone.
 	Progress Progress `cbor:"Progress"`
 }
 
-// Request says what an outbox's worker should look at.
+// MayHavePending reports whether the outbox's pending rows are worth reading.
+func (o Outbox) MayHavePending() bool { return o.Request.Rescan || o.Lease.Holder != "" }
+
+// Request says what an outbox's worker should do.
 type Request struct {
-	// From is the first of some deliveries that were just queued.
-	From string `json:"from,omitempty" cbor:"from,omitempty"`
-	// Rescan looks again at all that waits, because the user's settings changed.
+	// Rescan reads the user and the pending rows afresh. It stays set for as long as there are such rows.
 	Rescan bool `json:"rescan,omitempty" cbor:"rescan,omitempty"`
 	// Resume also ends a pause or a backoff.
 	Resume bool `json:"resume,omitempty" cbor:"resume,omitempty"`
+	// Tested says that a test message got through.
+	Tested bool `json:"tested,omitempty" cbor:"tested,omitempty"`
 }
 
 // Merge returns a request that asks for both.
 func (r Request) Merge(other Request) Request {
-	return Request{Earlier(r.From, other.From), r.Rescan || other.Rescan, r.Resume || other.Resume}
+	return Request{Rescan: r.Rescan || other.Rescan, Resume: r.Resume || other.Resume, Tested: r.Tested || other.Tested}
 }
 
 // Earlier returns the id that sorts first, where empty means none.
@@ -100,45 +47,92 @@ type Lease struct {
 	Epoch string `cbor:"Epoch,omitempty"`
 }
 
-// Wait marks where the deliveries that wait for one reason begin, and when the first of them is due.
-// With these marks a worker reads only what is new or due, not the whole outbox.
-type Wait struct {
-	From string    `cbor:"From"`
-	Due  time.Time `cbor:"Due"`
-}
-
 // Progress is what a destination's worker remembers between runs.
 type Progress struct {
-	Waits map[string]Wait `cbor:"Waits,omitempty"`
-
-	// NotBefore stops all sending, for the service's pace, its Retry-After, or the next roll-up.
+	// NotBefore stops all sending, for the service's pace or its Retry-After.
 	NotBefore time.Time `cbor:"NotBefore,omitzero"`
 	Trouble   Trouble   `cbor:"Trouble,omitzero"`
 	// Worked is the last success. Recovered is the end of the last outage, and whatever failed before it
 	// is tried again at once.
 	Worked    time.Time `cbor:"Worked,omitzero"`
 	Recovered time.Time `cbor:"Recovered,omitzero"`
+	// TakesUrgent is set once an urgent alert has been routed here.
+	TakesUrgent bool `cbor:"TakesUrgent,omitempty"`
 
 	// Recent has the times of the last minute's messages to a calm destination.
 	Recent     []time.Time `cbor:"Recent,omitempty"`
 	LastRollUp time.Time   `cbor:"LastRollUp,omitzero"`
-	// Today counts the messages of Day, the user's date.
+	// Today counts the messages of Day, the user's date, against the daily cap.
 	Day   string `cbor:"Day,omitempty"`
 	Today int    `cbor:"Today,omitempty"`
-	// HeldSince is where the next digest's look at held alerts begins.
+	Bar   Bar    `cbor:"Bar,omitzero"`
+
+	Daily  NextDigest `cbor:"Daily,omitzero"`
+	Weekly NextDigest `cbor:"Weekly,omitzero"`
+	// HeldSince is where the next digest's look at held alerts begins. It is zero unless the user wants that.
 	HeldSince time.Time `cbor:"HeldSince,omitzero"`
+	Sequel    Sequel    `cbor:"Sequel,omitzero"`
+	// LastBundled is the latest alert that went in a roll-up or digest.
+	LastBundled string `cbor:"LastBundled,omitempty"`
+}
+
+// Digest returns the state of the Daily or the Weekly digest.
+func (p *Progress) Digest(timing Timing) *NextDigest {
+	if timing == Weekly {
+		return &p.Weekly
+	}
+	return &p.Daily
+}
+
+// Bar is the score that an alert needs to be among the best of a day, which a daily cap lets through.
+type Bar struct {
+	// Score is zero if every alert fits under the cap.
+	Score float32 `cbor:"1,keyasint,omitempty"`
+	// Cap is the daily cap that it was worked out for, and Until is when it must be worked out again.
+	Cap   int       `cbor:"2,keyasint,omitempty"`
+	Until time.Time `cbor:"3,keyasint,omitzero"`
+}
+
+// NextDigest marks where in the user's history a digest begins. Its alerts have no rows of their own: they
+// are the decisions from there on that were routed to it, and have not been sent.
+type NextDigest struct {
+	// From is the earliest of its alerts, and is empty while it has none. Since is when it got its first.
+	From  string    `cbor:"1,keyasint,omitempty"`
+	Since time.Time `cbor:"2,keyasint,omitzero"`
+	// Capped is set once it also has instant alerts that the daily cap kept back.
+	Capped bool `cbor:"3,keyasint,omitempty"`
+	// Previous is when the digest before it was made.
+	Previous time.Time `cbor:"4,keyasint,omitzero"`
+	// FailingSince and LastAttempt are set once sending it has failed.
+	FailingSince time.Time `cbor:"5,keyasint,omitzero"`
+	LastAttempt  Attempt   `cbor:"6,keyasint,omitzero"`
+}
+
+// Sequel is the rest of a digest that did not fit in one of the service's messages.
+type Sequel struct {
+	Bundle string `cbor:"1,keyasint,omitempty"`
+	// Shown counts the alerts that its messages have shown so far.
+	Shown int `cbor:"2,keyasint,omitempty"`
 }
 
 // Trouble is a destination's failures since its last success.
 type Trouble struct {
-	Failures int `cbor:"Failures"`
-	// Refusals counts the latest failures in a row that blamed the message.
-	Refusals int       `cbor:"Refusals,omitempty"`
+	Failures int       `cbor:"Failures"`
 	Since    time.Time `cbor:"Since"`
-	Error    string    `cbor:"Error"`
-	// RetryAt is when what has failed for over a minute is tried next.
+	// Last, Status and Error are of the latest failure.
+	Last   time.Time `cbor:"Last,omitzero"`
+	Status int       `cbor:"Status,omitempty"`
+	Error  string    `cbor:"Error"`
+	// Refusals counts the latest failures in a row that blamed the message. ListRefused is set if the latest
+	// was of a roll-up in its full form.
+	Refusals    int  `cbor:"Refusals,omitempty"`
+	ListRefused bool `cbor:"ListRefused,omitempty"`
+	// General is set unless all that failed were alerts that the destination is known to single out.
+	General bool `cbor:"General,omitempty"`
+	// RetryAt is when the backoff ends, or when a paused destination is next probed.
 	RetryAt time.Time `cbor:"RetryAt"`
 	Paused  bool      `cbor:"Paused,omitempty"`
-	// Told dates the notice of the pause. It is stored ahead of the rest, so that a repeat makes the same notice.
-	Told time.Time `cbor:"Told,omitzero"`
+	// Warned and Told are when the user was sent the notice of the failures, and that of the pause.
+	Warned time.Time `cbor:"Warned,omitzero"`
+	Told   time.Time `cbor:"Told,omitzero"`
 }

@@ -132,23 +132,26 @@ func (p *Pipeline) Handle(ctx context.Context, from queue.Name, body []byte) err
 	if err := json.Unmarshal(body, &job); err != nil {
 		return fmt.Errorf("the message is not a job: %w", err)
 	}
-	if err := p.dispatch(ctx, from, job); err != nil {
+	successors, err := p.dispatch(ctx, from, job)
+	if err != nil {
 		return err
 	}
-	return p.Jobs.Finish(ctx, job)
+	return p.Jobs.Finish(ctx, job, successors...)
 }
 
-func (p *Pipeline) dispatch(ctx context.Context, from queue.Name, job domain.Job) error {
+func (p *Pipeline) dispatch(ctx context.Context, from queue.Name, job domain.Job) (successors []domain.Job, err error) {
 	switch {
 	case from == queue.Poll && job.Feeds != nil:
-		return p.Ingest.Poll(ctx, job)
+		return nil, p.Ingest.Poll(ctx, job)
 	case from == queue.Classify && job.Batch != nil:
 		return p.Classify.Classify(ctx, *job.Batch)
 	case from == queue.Deliver && job.Wake != nil:
-		return p.Outbox.Deliver(ctx, *job.Wake)
+		return nil, p.Outbox.Deliver(ctx, *job.Wake)
+	case from == queue.Deliver && len(job.Wakes) > 0:
+		return nil, p.Outbox.Deliver(ctx, job.Wakes...)
 	case from == queue.Train && job.Training != nil:
-		return p.Train.Train(ctx, *job.Training)
+		return nil, p.Train.Train(ctx, *job.Training)
 	default:
-		return fmt.Errorf("the message has no work for the %s step", from)
+		return nil, fmt.Errorf("the message has no work for the %s step", from)
 	}
 }

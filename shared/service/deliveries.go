@@ -3,55 +3,66 @@ package service
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 
 	"feedme/shared/domain"
-	"feedme/shared/store"
 	"feedme/shared/wire"
 )
 
 // Deliveries lists a destination's deliveries, latest first.
-func (s *Service) Deliveries(ctx context.Context, user domain.User, id string, paging wire.Paging) (wire.Page[wire.Delivery], error) {
-	if _, err := destinationOf(&user, id); err != nil {
-		return wire.Page[wire.Delivery]{}, err
-	}
-	deliveries, err := s.store.Deliveries(ctx, outboxOf(user, id), store.Span{After: paging.Cursor, Reverse: true, Limit: paging.Size()})
+func (s *Service) Deliveries(
+	ctx context.Context, user domain.User, id string, paging wire.Paging,
+) (page wire.Page[wire.Delivery], err error) {
+	to, err := destinationOf(&user, id)
 	if err != nil {
-		return wire.Page[wire.Delivery]{}, err
+		return page, err
 	}
-	alerts, err := s.store.Alerts(ctx, user.Team, views(deliveries, func(d domain.Delivery) string { return d.Alert }))
-	page := wire.Page[wire.Delivery]{Items: views(deliveries, func(d domain.Delivery) wire.Delivery {
-		return wire.Delivery{Alert: d.Alert, Title: alerts[d.Alert].Title, State: d.State, Timing: d.Timing, Grouped: d.Group != "", Queued: d.Queued, Tries: d.Tries, Attempts: d.Attempts}
-	})}
-	if len(deliveries) == paging.Size() {
-		page.Next = deliveries[len(deliveries)-1].Alert
+	if paging.Cursor != "" && domain.Arrival(paging.Cursor).IsZero() {
+		return page, domain.ErrInvalid.Errorf("the cursor must be the next of the page before")
 	}
-	return page, err
+	deliveries, err := s.outbox.Deliveries(ctx, user, *to, paging.Cursor, paging.Size())
+	if err != nil {
+		return page, fmt.Errorf("listing the deliveries to destination %s: %w", id, err)
+	}
+	ids := views(deliveries, func(d domain.Delivery) string { return d.Alert })
+	alerts, err := s.store.Alerts(ctx, user.Team, ids)
+	if err != nil {
+		return page, fmt.Errorf("reading %d alerts: %w", len(ids), err)
+	}
+	page.Items = views(deliveries, func(d domain.Delivery) wire.Delivery {
+		return wire.Delivery{
+			Alert:    d.Alert,
+			Title:    alerts[d.Alert].Title,
+			State:    d.State,
+			Timing:   d.Timing,
+			Grouped:  d.Group != "",
+			Queued:   d.Queued,
+			Tries:    d.Tries,
+			Attempts: d.Attempts,
+		}
+	})
+	if len(ids) == paging.Size() {
+		page.Next = ids[len(ids)-1]
+	}
+	return page, nil
 }
 
 // Resend sends a delivery again at once, whatever became of it, and ends any pause of its destination.
 func (s *Service) Resend(ctx context.Context, user domain.User, id, alert string) error {
-	if _, err := destinationOf(&user, id); err != nil {
+	to, err := destinationOf(&user, id)
+	if err != nil {
 		return err
 	}
-	job := wakeJob(user, id, domain.Request{From: alert, Resume: true})
-	return s.jobs.Commit(ctx, []domain.Job{job}, func(filed []domain.Job) error {
-		return s.store.Requeue(ctx, outboxOf(user, id), alert, filed[0])
-	})
+	return s.outbox.Resend(ctx, user, *to, alert)
 }
 
 // Forward sends any alert of a user's history to one of their destinations at once, whatever its verdict.
 func (s *Service) Forward(ctx context.Context, user domain.User, id, alert string) error {
-	if _, err := destinationOf(&user, id); err != nil {
+	to, err := destinationOf(&user, id)
+	if err != nil {
 		return err
 	}
-	if _, err := s.Alert(ctx, user, alert); err != nil {
-		return err
-	}
-	delivery := domain.Delivery{Alert: alert, State: domain.Pending, Timing: domain.Urgent, Queued: s.Now()}
-	if err := s.store.Enqueue(ctx, map[domain.OutboxRef][]domain.Delivery{outboxOf(user, id): {delivery}}); err != nil {
-		return err
-	}
-	return s.Resend(ctx, user, id, alert)
+	return s.outbox.Forward(ctx, user, *to, alert)
 }
 
 // Resume ends a destination's pause or backoff. What waited goes to a calm destination as one roll-up.
@@ -59,15 +70,7 @@ func (s *Service) Resume(ctx context.Context, user domain.User, id string) (wire
 	if _, err := destinationOf(&user, id); err != nil {
 		return wire.Destination{}, err
 	}
-	// Noted in the outbox too, so that the pause is seen to end before a worker has run.
-	err := s.store.UpdateOutbox(ctx, outboxOf(user, id), func(box *domain.Outbox) (bool, error) {
-		box.Request.Resume = true
-		return true, nil
-	})
-	if err == nil {
-		err = s.jobs.Submit(ctx, domain.Job{Wake: &domain.Wake{OutboxRef: outboxOf(user, id)}})
-	}
-	if err != nil {
+	if err := s.outbox.Ask(ctx, outboxOf(user, id), domain.Request{Resume: true}); err != nil {
 		return wire.Destination{}, err
 	}
 	return s.Destination(ctx, user, id)

@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -107,14 +108,23 @@ func (s *Service) recent(ctx context.Context, user domain.User, n int) ([]entry,
 	return s.withAlerts(ctx, user, decisions)
 }
 
-// items shows entries with the user's ratings.
+// items shows entries with the user's ratings, and with what became of those that were kept.
 func (s *Service) items(ctx context.Context, user domain.User, entries []entry) ([]domain.Item, error) {
 	ratings, err := s.store.RatingsByID(ctx, user, views(entries, func(e entry) string { return e.alert.ID }))
+	if err != nil {
+		return nil, fmt.Errorf("reading %d ratings: %w", len(entries), err)
+	}
+	statuses, err := s.outbox.Statuses(ctx, user, views(entries, func(e entry) domain.Decision { return e.decision }))
+	if err != nil {
+		return nil, err
+	}
 	return views(entries, func(e entry) domain.Item {
-		item, rating := domain.NewItem(e.alert, e.decision), ratings[e.alert.ID]
-		item.Rating, item.Implicit = rating.Thumb, rating.Implicit
+		item := domain.NewItem(e.alert, e.decision)
+		item.Rating = ratings[e.alert.ID].Thumb
+		item.Implicit = ratings[e.alert.ID].Implicit
+		item.Deliveries = statuses[e.alert.ID]
 		return item
-	}), err
+	}), nil
 }
 
 // Alert returns one item of a user's history.
@@ -124,5 +134,8 @@ func (s *Service) Alert(ctx context.Context, user domain.User, id string) (domai
 		return domain.Item{}, err
 	}
 	items, err := s.items(ctx, user, []entry{{alert, decision}})
-	return items[0], err
+	if err != nil {
+		return domain.Item{}, err
+	}
+	return items[0], nil
 }

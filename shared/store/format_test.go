@@ -57,8 +57,22 @@ var recordKinds = map[string]any{
 	"sources": domain.Source{}, "subscriptions": domain.Subscription{}, "followers": domain.Subscription{},
 	"window": []domain.Mark{}, "seen": domain.Mark{}, "story": []StoryEntry{},
 	"alert": domain.Alert{}, "reading": domain.Reading{}, "signatures": []domain.Signature{}, "decisions": domain.Decision{}, "days": nil,
-	"outbox": domain.Outbox{}, "deliveries": domain.Delivery{}, "mailbox": Mail{},
+	"outbox": format1Outbox{}, "deliveries": domain.Delivery{}, "mailbox": Mail{},
 	"ratings": domain.Rating{}, "tally": nil, "model": domain.TeamModel{},
+}
+
+// format1Outbox adds the marks by which format 1 found its pending deliveries. They are not needed since
+// those have rows of their own.
+type format1Outbox struct {
+	domain.Outbox
+	Request struct {
+		domain.Request
+		From string `cbor:"from"`
+	} `cbor:"Request"`
+	Progress struct {
+		domain.Progress
+		Waits map[string]any `cbor:"Waits"`
+	} `cbor:"Progress"`
 }
 
 // A renamed field would otherwise be dropped in silence.
@@ -98,6 +112,7 @@ func TestANewerFormatIsRefused(t *testing.T) {
 func TestEveryStoredFieldHasATag(t *testing.T) {
 	expectTags(t, reflect.TypeFor[domain.UserModel]())
 	expectTags(t, reflect.TypeFor[domain.WordList]())
+	expectTags(t, reflect.TypeFor[domain.Bundle]())
 	for _, example := range recordKinds {
 		if example != nil {
 			expectTags(t, reflect.TypeOf(example))

@@ -83,9 +83,11 @@ var kinds = map[string]Kind{
 	"text":       {Owner: OfAlert},
 
 	// Delivery.
+	"bundles":    {Owner: OfDestination},
 	"deliveries": {Owner: OfDestination},
 	"mailbox":    {Owner: OfDestination, Backup: CopiedByName},
 	"outbox":     {Owner: OfDestination},
+	"pending":    {Owner: OfDestination, Backup: CopiedByName},
 
 	// Learning.
 	"examples": {Owner: OfUser},

@@ -47,6 +47,9 @@ func (s *Store) AllJobs(ctx context.Context) ([]domain.Job, error) {
 // MailboxPartition has what waits for a desktop.
 func MailboxPartition(ref domain.OutboxRef) string { return mailbox(ref) }
 
+// PendingPartition has the deliveries that wait in an outbox.
+func PendingPartition(ref domain.OutboxRef) string { return pending(ref) }
+
 // RosterPartition has one record, a map from the ids of a team's users to their names.
 func RosterPartition(team string) string { return rosterKey(team).Partition }
 

@@ -1,6 +1,7 @@
 package hosttest
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -37,6 +38,7 @@ func (a *App) Receiver() *Receiver {
 	r.Reply(http.StatusOK, "ok")
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		body, _ := io.ReadAll(request.Body) // a short body fails the test's own checks
+		request.Body = io.NopCloser(bytes.NewReader(body))
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		recorded := &statusWriter{w, http.StatusOK}
@@ -70,6 +72,16 @@ func (r *Receiver) Reply(status int, body string) {
 	r.Answer(func(w http.ResponseWriter, _ *http.Request) {
 		w.WriteHeader(status)
 		_, _ = io.WriteString(w, body) // the caller has gone
+	})
+}
+
+// RefuseSaying answers 400 to the requests that contain some words, and 200 to the others.
+func (r *Receiver) RefuseSaying(words string) {
+	r.Answer(func(w http.ResponseWriter, request *http.Request) {
+		body, _ := io.ReadAll(request.Body) // it is in memory
+		if bytes.Contains(body, []byte(words)) {
+			http.Error(w, "invalid_payload", http.StatusBadRequest)
+		}
 	})
 }
 

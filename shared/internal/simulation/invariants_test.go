@@ -125,8 +125,9 @@ func (w *world) withoutRemnants(decisions []domain.Decision, alerts map[string]d
 
 // checkDeliveries wants each kept alert received, and nothing else.
 func (w *world) checkDeliveries(p *person, destination string, decisions []domain.Decision) {
+	to, _ := p.user.Destination(destination)
 	receipts, states := w.receipts(p, destination), map[string]domain.Delivery{}
-	for _, d := range must(w.store.Deliveries(w.t.Context(), domain.OutboxRef{Team: domain.DefaultTeam, User: p.id, Destination: destination}, store.Span{})) {
+	for _, d := range must(w.pipeline.Outbox.Deliveries(w.t.Context(), p.user, to, "", 1000)) {
 		if states[d.Alert] = d; d.State != domain.Sent {
 			w.violate("never delivered: %s is left %s for %s", d.Alert, d.State, p.name)
 		}
@@ -139,7 +140,7 @@ func (w *world) checkDeliveries(p *person, destination string, decisions []domai
 	}
 	for _, d := range decisions {
 		group := states[d.Alert].Group
-		inGroup := group != "" && slices.ContainsFunc(receipts, func(r receipt) bool { return r.grouped && strings.HasPrefix(r.id, "msg_"+group) })
+		inGroup := group != "" && slices.ContainsFunc(receipts, func(r receipt) bool { return r.grouped && strings.Contains(r.page, group) })
 		switch received := len(carried[d.Alert]) > 0 || inGroup; {
 		case slices.Contains(d.Destinations, destination) && !received:
 			w.violate("never delivered: %s to %s", d.Alert, p.name)
@@ -171,7 +172,7 @@ func (w *world) receipts(p *person, destination string) (receipts []receipt) {
 		return hook.receipts
 	}
 	for _, message := range must(w.service.Messages(w.t.Context(), p.user, destination, 0)).Items {
-		r := receipt{id: message.ID, grouped: len(message.Items) > 1}
+		r := receipt{id: message.ID, grouped: message.MoreURL != "", page: message.MoreURL}
 		for _, item := range message.Items {
 			r.alerts = append(r.alerts, item.AlertID)
 		}

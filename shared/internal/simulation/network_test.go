@@ -29,6 +29,7 @@ type receipt struct {
 	alerts []string
 	// grouped marks a roll-up or a digest, which lists only the best of its alerts.
 	grouped bool
+	page    string
 	sender  *actor
 }
 
@@ -65,12 +66,13 @@ func (s *site) receive(r *http.Request, sender *actor) {
 		Data struct {
 			ID     string
 			Alerts []domain.Alert
+			Page   string `json:"more_url"`
 		}
 	}
 	if err := json.Unmarshal(must(io.ReadAll(r.Body)), &event); err != nil {
 		panic(err)
 	}
-	got := receipt{id: r.Header.Get("Webhook-Id"), grouped: event.Data.ID == "", sender: sender}
+	got := receipt{id: r.Header.Get("Webhook-Id"), grouped: event.Data.ID == "", page: event.Data.Page, sender: sender}
 	for _, alert := range event.Data.Alerts {
 		got.alerts = append(got.alerts, alert.ID)
 	}

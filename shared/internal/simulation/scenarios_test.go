@@ -151,7 +151,7 @@ func deadHook(w *world) {
 	hook.status = http.StatusGone
 	w.arm()
 	w.request("push", inbox.push("one"))
-	w.rest()
+	w.run(20 * time.Minute)
 	hook.status = 0
 	w.request("resume", func(ctx context.Context) error { return only(w.service.Resume(ctx, ada.user, id)) })
 }
@@ -165,7 +165,7 @@ func overstay(w *world) {
 	w.arm()
 	others, hung := w.plan, false
 	w.plan = func(c *call, writes int) fault {
-		if c.name == "deliver" && strings.HasPrefix(c.what, "put default/deliveries") && !hung {
+		if c.name == "deliver" && strings.HasPrefix(c.what, "put default/pending") && !hung {
 			hung, hook.status = true, 0
 			w.request("push", inbox.push("two"))
 			return stall

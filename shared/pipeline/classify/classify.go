@@ -22,6 +22,8 @@ type run struct {
 	ruled map[store.DecisionRef]rule.Result
 	// repeats has the decisions whose story the subscriber has had from another source.
 	repeats map[store.DecisionRef]repeat
+	// deliveries are the jobs that send what was kept.
+	deliveries []domain.Job
 }
 
 // subscriber is a user for whom a batch is being decided.
@@ -34,17 +36,19 @@ func refOf(alert domain.Alert, s subscriber) store.DecisionRef {
 	return store.DecisionRef{User: s.user.ID, Alert: alert.ID}
 }
 
-// Classify decides a batch. A decision is written only where there is none, and then whatever stands is
-// queued for delivery. So a repeat finishes what an earlier run began, and changes nothing.
-func (s *Step) Classify(ctx context.Context, batch domain.Batch) error {
+// Classify decides a batch, and returns the jobs that deliver what was kept. A decision is written only where
+// there is none, and then whatever stands is delivered. So a repeat finishes what an earlier run began, and
+// changes nothing.
+func (s *Step) Classify(ctx context.Context, batch domain.Batch) ([]domain.Job, error) {
 	if len(batch.Alerts)*len(batch.Users) > domain.MaxBatchDecisions {
-		return s.Jobs.Submit(ctx, split(batch, domain.MaxBatchDecisions)...)
+		return nil, s.Jobs.Submit(ctx, split(batch, domain.MaxBatchDecisions)...)
 	}
 	r := &run{step: s, batch: batch}
 	if err := r.classify(ctx); err != nil {
-		return fmt.Errorf("deciding %d alerts of source %s in team %s: %w", len(batch.Alerts), batch.Source, batch.Team, err)
+		return nil, fmt.Errorf("deciding %d alerts of source %s in team %s: %w",
+			len(batch.Alerts), batch.Source, batch.Team, err)
 	}
-	return nil
+	return r.deliveries, nil
 }
 
 func (r *run) classify(ctx context.Context) error {
@@ -82,7 +86,8 @@ func (r *run) classify(ctx context.Context) error {
 		// What stands may be from an earlier subscription, and was delivered then.
 		return nil
 	}
-	if err := r.step.Outbox.Enqueue(ctx, r.users(), standing); err != nil {
+	r.deliveries, err = r.step.Outbox.Enqueue(ctx, r.users(), standing)
+	if err != nil {
 		return fmt.Errorf("queueing deliveries: %w", err)
 	}
 	return r.reportRunOuts(ctx)

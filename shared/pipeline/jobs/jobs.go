@@ -75,8 +75,21 @@ func (d *Dispatcher) SubmitAfter(ctx context.Context, delay time.Duration, jobs 
 	return d.SendAfter(ctx, delay, filed...)
 }
 
-// Finish forgets a job that is done, if it was filed.
-func (d *Dispatcher) Finish(ctx context.Context, job domain.Job) error {
+// Finish forgets a job that is done, if it was filed, and starts the jobs that follow from it.
+//
+// A lone successor takes over the job's filing, which saves two writes. If its message is lost, the first job
+// is overdue and is done again, so that job must then give the same successor.
+func (d *Dispatcher) Finish(ctx context.Context, job domain.Job, successors ...domain.Job) error {
+	if len(successors) == 1 && job.ID != "" {
+		heir := successors[0]
+		heir.ID = job.ID
+		return d.Send(ctx, heir)
+	}
+	if len(successors) > 0 {
+		if err := d.Submit(ctx, successors...); err != nil {
+			return err
+		}
+	}
 	if job.ID == "" {
 		return nil
 	}

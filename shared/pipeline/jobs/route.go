@@ -14,6 +14,9 @@ func route(job domain.Job) (queue.Name, queue.Message) {
 		return queue.Classify, queue.Message{Group: job.Batch.Team, Lane: job.Batch.Source, Urgent: job.Batch.Operational}
 	case job.Wake != nil:
 		return queue.Deliver, queue.Message{Group: job.Wake.Team}
+	case len(job.Wakes) > 0:
+		urgent := slices.ContainsFunc(job.Wakes, domain.Wake.IsUrgent)
+		return queue.Deliver, queue.Message{Group: job.Wakes[0].Team, Urgent: urgent}
 	case job.Training != nil:
 		return queue.Train, queue.Message{Group: job.Training.Team}
 	default:

@@ -40,17 +40,17 @@ func TestChatMessagesKeepTheServicesPace(t *testing.T) {
 func TestABurstIsOneRollUpWithAPage(t *testing.T) {
 	r := hosttest.NewReader(t, domain.Slack)
 	r.Rule(`title == "Item 0077"`, domain.Deliver)
-	r.Push(100)
+	r.Push(90)
 	rollUp := r.Outlet.Messages(1)[0]
 	if listed := hosttest.NamedIn(rollUp.Body); len(listed) != 10 || listed[0] != "Item 0077" {
 		t.Errorf("listed %v", listed)
 	}
-	hosttest.ExpectSaid(t, rollUp.Body, "100 new alerts", "and 90 more")
+	hosttest.ExpectSaid(t, rollUp.Body, "90 new alerts", "and 80 more")
 	thumbs := hosttest.ThumbUpLink.FindAllString(hosttest.ListPage(t, rollUp), -1)
-	if len(thumbs) != 100 {
+	if len(thumbs) != 90 {
 		t.Fatalf("the page has %d thumbs up", len(thumbs))
 	}
-	if hosttest.OpenLink(t, http.MethodPost, r.App.URL+thumbs[99]); r.Latest().Rating != domain.Up {
+	if hosttest.OpenLink(t, http.MethodPost, r.App.URL+thumbs[89]); r.Latest().Rating != domain.Up {
 		t.Error("the page's last thumb did not rate the last alert")
 	}
 

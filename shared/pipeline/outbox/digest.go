@@ -1,94 +1,163 @@
 package outbox
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 	"feedme/shared/notify"
-	"feedme/shared/store"
 )
 
-// bestHeld is how many held alerts a digest adds, from among the latest heldScan decisions.
-const (
-	bestHeld = 5
-	heldScan = 3000
-)
-
-// sendDigest sends deliveries that are due, and have one timing, as a digest.
-func (r *run) sendDigest(ctx context.Context, due []domain.Delivery) error {
-	if len(due) == 0 || !r.maySend() {
-		r.postpone(r.Now(), due...)
-		return nil
-	}
-	content := "the best of what was held"
-	if kept := len(due) - countHeld(due); kept > 0 {
-		content = count(kept, "alert")
-	}
-	_, err := r.sendAsOne(ctx, notify.TypeDigest, fmt.Sprintf("Your %s digest: %s", due[0].Timing, content), due)
-	return err
+// covers reports whether a delivery is bound for a digest that will find it as things stand.
+func covers(state domain.Progress, d domain.Delivery) bool {
+	digest := state.Digest(d.Timing)
+	return isDigest(d.Timing) && digest.From != "" && digest.From <= d.Alert && (digest.Capped || !d.Capped)
 }
 
-// heldDue is when the daily digest next looks at what was held, or zero if the user has not asked for that.
-func (r *run) heldDue() time.Time {
-	if r.HeldSince.IsZero() {
-		return time.Time{}
+// addToDigests moves the marks of the digests so that they cover some deliveries, which then need no rows.
+func (w *worker) addToDigests(ctx context.Context, bound []domain.Delivery) error {
+	hasRows := false
+	for _, d := range bound {
+		digest := w.state.Digest(d.Timing)
+		digest.From = domain.Earlier(digest.From, d.Alert)
+		digest.Since = sooner(digest.Since, d.Queued)
+		digest.Capped = digest.Capped || d.Capped
+		hasRows = hasRows || w.backlog.stored[d.Alert] != ""
 	}
-	return r.afterQuietHours(r.user.Settings.NextDigest(r.HeldSince, domain.Daily))
+	if hasRows {
+		if err := w.checkpoint(ctx); err != nil {
+			return err
+		}
+	}
+	return w.forget(ctx, bound)
 }
 
-// queueHeld adds the best of what the model held to the daily digest, when that is due.
-func (r *run) queueHeld(ctx context.Context) error {
-	now := r.Now()
-	switch {
-	case !r.destination.Calm || !r.user.Settings.Digest.Held:
-		r.HeldSince = time.Time{}
-		return nil
-	case r.HeldSince.IsZero():
-		r.HeldSince = now
-		return nil
-	case r.heldDue().After(now) || r.Trouble.Paused:
-		return nil
-	}
-	held, err := r.heldForHere(ctx)
+// sendDigest gathers the daily or the weekly digest and sends it, unless it turns out to be empty.
+func (w *worker) sendDigest(ctx context.Context, timing domain.Timing) error {
+	found, err := w.gatherDigest(ctx, timing)
 	if err != nil {
 		return err
 	}
-	slices.SortStableFunc(held, domain.ByRank)
-	held = held[:min(bestHeld, len(held))]
-	r.postpone(now, held...)
-	r.HeldSince = now
-	return r.Store.Enqueue(ctx, map[domain.OutboxRef][]domain.Delivery{r.wake.OutboxRef: held})
+	if len(found.kept)+len(found.bestHeld) == 0 {
+		w.closeDigest(timing, found)
+		return nil
+	}
+
+	size := w.user.Settings.Digest.Shown()
+	bundle := newBundle(timing, alertsOf(ranked(found.kept, size)), found.bestHeld)
+	message, shown, err := w.digestMessage(ctx, bundle, 0)
+	if err != nil {
+		return err
+	}
+	message.HeldCount = found.heldCount
+	message.TeachURL = w.step.BaseURL + "/teach"
+	digest := w.state.Digest(timing)
+	if digest.LastAttempt.Refused && !digest.LastAttempt.Plain {
+		message = bare(message)
+		message.More = len(bundle.Alerts)
+		shown = 0
+	}
+	sent, err := w.sendBundle(ctx, bundle, message)
+	if err != nil {
+		return err
+	}
+	if !sent.result.OK {
+		digest.FailingSince = cmp.Or(digest.FailingSince, sent.at)
+		digest.LastAttempt = attemptOf(sent)
+		return nil
+	}
+	w.closeDigest(timing, found)
+	w.noteShown(bundle, shown)
+	return nil
 }
 
-// heldForHere returns what the model held since the last digest, would have come to this destination,
-// and has not been found and rated by the user.
-func (r *run) heldForHere(ctx context.Context) ([]domain.Delivery, error) {
-	subs, err := r.Store.Subscriptions(ctx, r.user.Team, r.user.ID)
+// closeDigest starts the next digest where a gathering ended.
+func (w *worker) closeDigest(timing domain.Timing, found gathering) {
+	digest := w.state.Digest(timing)
+	next := domain.NextDigest{Previous: found.at}
+	if found.rest != "" { // there was too much for one, so the next is due at once
+		next.From = found.rest
+		next.Since = digest.Since
+		next.Capped = digest.Capped
+	}
+	*digest = next
+	if timing == domain.Daily && !w.state.HeldSince.IsZero() {
+		w.state.HeldSince = found.at
+	}
+}
+
+// noteShown notes how many of a digest's alerts its messages have shown. Zero means that no more are to come.
+func (w *worker) noteShown(bundle domain.Bundle, shown int) {
+	w.state.Sequel = domain.Sequel{}
+	if shown > 0 {
+		w.state.Sequel = domain.Sequel{Bundle: bundle.ID, Shown: shown}
+	}
+}
+
+// sendSequel sends more of a digest. If the service refuses it, the rest is left to the digest's page.
+func (w *worker) sendSequel(ctx context.Context) error {
+	sequel := w.state.Sequel
+	bundle, err := w.step.Store.Bundle(ctx, w.wake.OutboxRef, sequel.Bundle)
+	if errors.Is(err, domain.ErrNotFound) {
+		w.noteShown(bundle, 0)
+		return nil
+	}
 	if err != nil {
-		return nil, err
+		return fmt.Errorf("reading bundle %s: %w", sequel.Bundle, err)
 	}
-	comesHere := map[string]bool{}
-	for _, sub := range subs {
-		route := r.user.Existing(sub.Destinations)
-		comesHere[sub.Source] = (len(route) == 0 || slices.Contains(route, r.destination.ID)) && !r.Now().Before(sub.MutedUntil)
-	}
-	decisions, err := r.Store.Decisions(ctx, r.user, store.Span{From: domain.FirstAlertID(r.HeldSince), Reverse: true, Limit: heldScan})
+	message, shown, err := w.digestMessage(ctx, bundle, sequel.Shown)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var held []domain.Delivery
-	var ids []string
-	for _, d := range decisions {
-		if d.HeldByModel() && comesHere[d.Source] {
-			ids = append(ids, d.Alert)
-			held = append(held, domain.Delivery{
-				Alert: d.Alert, State: domain.Pending, Timing: domain.Daily, Queued: r.HeldSince, Score: d.Assessment.Score, Held: true,
-			})
+	if len(message.Items) == 0 {
+		w.noteShown(bundle, 0)
+		return nil
+	}
+	message.ID += fmt.Sprintf("_%02d", sequel.Shown)
+	message.Heading = fmt.Sprintf("Your %s digest, continued", bundle.Timing)
+	sent := w.sendList(ctx, message, 0)
+	switch {
+	case sent.result.OK:
+		w.noteShown(bundle, shown)
+	case sent.result.Refused:
+		w.noteShown(bundle, 0)
+	}
+	return sent.err
+}
+
+// digestMessage returns a message with as many of a digest's alerts as the service can show, after skipping
+// some. If more are left to show, it also returns how many the next message is to skip.
+func (w *worker) digestMessage(ctx context.Context, bundle domain.Bundle, skip int) (notify.Message, int, error) {
+	best := bundle.Alerts[:min(w.user.Settings.Digest.Shown(), len(bundle.Alerts))]
+	toShow := slices.Concat(best, bundle.Held)
+	skip = min(skip, len(toShow))
+	items, err := w.items(ctx, toShow[skip:])
+	if err != nil {
+		return notify.Message{}, 0, err
+	}
+
+	message := w.messageOf(bundle, notify.TypeDigest)
+	message.Heading = fmt.Sprintf("Your %s digest: the best of what was held", bundle.Timing)
+	if len(bundle.Alerts) > 0 {
+		message.Heading = fmt.Sprintf("Your %s digest: %s", bundle.Timing, text.Plural(len(bundle.Alerts), "alert"))
+	}
+	message.More = len(bundle.Alerts) - len(best)
+	for _, alert := range toShow[skip:] {
+		if item, inHistory := items[alert]; inHistory {
+			item.Held = slices.Contains(bundle.Held, alert)
+			message.Items = append(message.Items, item)
 		}
 	}
-	ratings, err := r.Store.RatingsByID(ctx, r.user, ids)
-	return slices.DeleteFunc(held, func(d domain.Delivery) bool { return ratings[d.Alert].Thumb != domain.Withdrawn }), err
+	fitting := notify.Capacity(w.to, message)
+	if fitting >= len(message.Items) {
+		return message, 0, nil
+	}
+	next := slices.Index(toShow, message.Items[fitting].AlertID)
+	message.Items = message.Items[:fitting]
+	message.More = 0 // the last message counts what only the page has
+	return message, next, nil
 }

@@ -2,91 +2,119 @@ package outbox
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
 	"feedme/shared/domain"
 )
 
-// outboxes has deliveries by where they are to be queued.
-type outboxes = map[domain.OutboxRef][]domain.Delivery
+// outboxesPerJob is how many outboxes one job wakes. They are worked on at the same time, so that one message
+// and one invocation serve a whole team, and a destination that hangs delays none of the others.
+const outboxesPerJob = 16
 
-// Enqueue puts what is to be delivered in the outboxes, and wakes them. On a busy day most alerts are past
-// the cap and only join a digest. Waking a worker for each of those would be the largest item of the bill.
-func (s *Step) Enqueue(ctx context.Context, users map[string]domain.User, decisions []domain.Decision) error {
-	queued := outboxes{}
-	for _, d := range decisions {
-		delivery := domain.Delivery{Alert: d.Alert, State: domain.Pending, Timing: d.Timing, Score: 0.5, Queued: s.Now()}
-		if d.Assessment != nil {
-			delivery.Score = d.Assessment.Score
-		}
-		for _, destination := range d.Destinations {
-			ref := domain.OutboxRef{Team: users[d.User].Team, User: d.User, Destination: destination}
-			queued[ref] = append(queued[ref], delivery)
-		}
+// Enqueue returns the jobs that hand the kept alerts among some decisions of one team to their outboxes.
+// The decisions must be stored already, and the caller must see the jobs filed. It is safe to repeat.
+func (s *Step) Enqueue(
+	ctx context.Context, users map[string]domain.User, decisions []domain.Decision,
+) ([]domain.Job, error) {
+	wakes, err := s.dropCovered(ctx, users, s.wakesFor(users, decisions))
+	if err != nil {
+		return nil, err
 	}
-	if err := s.applyCaps(ctx, users, queued); err != nil {
-		return err
+	var jobs []domain.Job
+	for group := range slices.Chunk(wakes, outboxesPerJob) {
+		jobs = append(jobs, domain.Job{Wakes: group})
 	}
-	if err := s.Store.Enqueue(ctx, queued); err != nil {
-		return err
-	}
-	return s.wake(ctx, users, queued)
+	return jobs, nil
 }
 
-// applyCaps moves to the daily digest what each outbox's worker would move there at once.
-func (s *Step) applyCaps(ctx context.Context, users map[string]domain.User, queued outboxes) error {
-	var refs []domain.OutboxRef
-	for ref, deliveries := range queued {
-		user := users[ref.User]
-		to, _ := user.Destination(ref.Destination)
-		_, quiet := user.Settings.QuietUntil(s.Now())
-		if to.Calm && to.DailyCap > 0 && !quiet && slices.ContainsFunc(deliveries, isInstant) {
-			refs = append(refs, ref)
-		}
-	}
-	boxes, err := s.Store.GlanceAtOutboxes(ctx, refs...) // the worker moves whatever this misses
-	for ref, box := range boxes {
-		user, progress := users[ref.User], box.Progress
-		to, _ := user.Destination(ref.Destination)
-		if progress.Day != user.Settings.Local(s.Now()).Format(time.DateOnly) || progress.Today < to.DailyCap || progress.Trouble.Failures > 0 {
-			continue
-		}
-		for i, d := range queued[ref] {
-			if isInstant(d) {
-				queued[ref][i].Timing = domain.Daily
+// wakesFor returns a wake for each outbox that the decisions are routed to, with its new deliveries.
+func (s *Step) wakesFor(users map[string]domain.User, decisions []domain.Decision) []domain.Wake {
+	now := s.Now()
+	var wakes []domain.Wake
+	position := map[domain.OutboxRef]int{}
+	for _, decision := range decisions {
+		user := users[decision.User]
+		for _, id := range decision.Destinations {
+			to, exists := user.Destination(id)
+			if !exists {
+				continue
 			}
+			ref := refOf(user, to)
+			if _, known := position[ref]; !known {
+				position[ref] = len(wakes)
+				wakes = append(wakes, domain.Wake{OutboxRef: ref})
+			}
+			wake := &wakes[position[ref]]
+			wake.Fresh = append(wake.Fresh, newDelivery(decision, to, now))
 		}
 	}
-	return err
+	return wakes
 }
 
-func isInstant(d domain.Delivery) bool { return d.Timing != domain.Urgent && !isDigest(d.Timing) }
+func refOf(user domain.User, to domain.Destination) domain.OutboxRef {
+	return domain.OutboxRef{Team: user.Team, User: user.ID, Destination: to.ID}
+}
 
-// wake wakes each outbox, unless a digest that it is waiting for will find all that was queued. The outboxes
-// are read after the deliveries were written, so a worker that has no lease yet cannot miss them.
-func (s *Step) wake(ctx context.Context, users map[string]domain.User, queued outboxes) error {
+// unscored places an alert that the filter was not asked about among those that it was.
+const unscored = 0.5
+
+func newDelivery(decision domain.Decision, to domain.Destination, queued time.Time) domain.Delivery {
+	d := domain.Delivery{
+		Alert:     decision.Alert,
+		State:     domain.Pending,
+		Timing:    timingAt(to, decision.Timing),
+		Queued:    queued,
+		Score:     unscored,
+		SpotCheck: decision.Reason.By == domain.BySpotCheck,
+		Critical:  decision.Priority == domain.Critical,
+	}
+	if d.Critical {
+		d.Timing = domain.Urgent
+	}
+	if decision.Assessment != nil {
+		d.Score = decision.Assessment.Score
+		d.Ranked = decision.Assessment.Ranked
+	}
+	return d
+}
+
+// dropCovered leaves out the deliveries that a waiting digest will find by itself, and the wakes that then
+// have none. On a busy day that is most alerts, which so cost no write and no message.
+//
+// The outboxes are read after the decisions were stored, and a digest reads the decisions under the lease.
+// So a digest cannot miss an alert that is dropped here while nobody holds the lease.
+func (s *Step) dropCovered(ctx context.Context, users map[string]domain.User, wakes []domain.Wake) ([]domain.Wake, error) {
 	var refs []domain.OutboxRef
-	for ref, deliveries := range queued {
-		if isDigest(deliveries[0].Timing) {
-			refs = append(refs, ref)
+	for _, wake := range wakes {
+		to, _ := users[wake.User].Destination(wake.Destination)
+		mayWait := func(d domain.Delivery) bool { return isDigest(d.Timing) || d.Timing != domain.Urgent && isCapped(to) }
+		if slices.ContainsFunc(wake.Fresh, mayWait) {
+			refs = append(refs, wake.OutboxRef)
 		}
+	}
+	if len(refs) == 0 {
+		return wakes, nil
 	}
 	boxes, err := s.Store.Outboxes(ctx, refs...)
 	if err != nil {
-		return err
+		return nil, fmt.Errorf("reading %d outboxes: %w", len(refs), err)
 	}
-	var wakes []domain.Job
-	for ref, deliveries := range queued {
-		box, wake, covered := boxes[ref], domain.Wake{OutboxRef: ref}, true
-		for _, d := range deliveries {
-			wake.From = domain.Earlier(wake.From, d.Alert)
-			wait, waiting := box.Progress.Waits[string(d.Timing)]
-			covered = covered && waiting && wait.From <= d.Alert && !wait.Due.After(users[ref.User].Settings.NextDigest(d.Queued, d.Timing))
+
+	var needed []domain.Wake
+	for _, wake := range wakes {
+		if box := boxes[wake.OutboxRef]; box.Lease.Holder == "" {
+			user := users[wake.User]
+			to, _ := user.Destination(wake.Destination)
+			at := situation{now: s.Now(), settings: user.Settings, to: to, state: box.Progress}
+			wake.Fresh = slices.DeleteFunc(wake.Fresh, func(d domain.Delivery) bool {
+				return covers(box.Progress, at.applyCap(d))
+			})
 		}
-		if !covered || box.Lease.Holder != "" {
-			wakes = append(wakes, domain.Job{Wake: &wake})
+		if len(wake.Fresh) > 0 {
+			needed = append(needed, wake)
 		}
 	}
-	return s.Jobs.Send(ctx, wakes...)
+	return needed, nil
 }

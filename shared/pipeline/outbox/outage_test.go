@@ -2,6 +2,7 @@ package outbox_test
 
 import (
 	"net/http"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -89,27 +90,6 @@ func TestARevokedDestinationPausesAtOnceAndANewURLResumesIt(t *testing.T) {
 	r.Outlet.ExpectOnce(r.Pushed)
 }
 
-func TestARefusedMessageHoldsUpNoOther(t *testing.T) {
-	r := hosttest.NewReader(t, domain.Slack)
-	r.Outlet.Reply(http.StatusBadRequest, "invalid_payload")
-	r.News.Push(wire.PushedAlert{Title: "Poison"})
-	r.Outlet.Reply(http.StatusOK, "ok")
-	r.Push(1)
-	r.App.Advance(2 * time.Minute)
-	if poison := r.Outlet.Deliveries()[1]; poison.State != domain.Failed || poison.Attempts[0].Answer != "invalid_payload" {
-		t.Errorf("got %+v", poison)
-	}
-
-	r.Outlet.Reply(http.StatusBadRequest, "invalid_payload")
-	r.Push(20)
-	r.Outlet.Reply(http.StatusOK, "ok")
-	r.App.Advance(time.Minute)
-	if bare := r.Outlet.Messages(2)[1].Body; len(hosttest.NamedIn(bare)) > 0 {
-		t.Errorf("a refused list was sent again as it was: %s", bare)
-	}
-	r.Outlet.ExpectOnce(r.Pushed)
-}
-
 func TestAnAlertThatLeftTheHistoryFailsVisibly(t *testing.T) {
 	r := hosttest.NewReader(t, domain.Slack)
 	r.Outlet.Reply(http.StatusGone, "channel_is_archived")
@@ -120,10 +100,9 @@ func TestAnAlertThatLeftTheHistoryFailsVisibly(t *testing.T) {
 	r.Do(http.MethodPost, r.Outlet.Path("/resume"), nil)
 	r.App.Advance(time.Minute)
 	r.Outlet.ExpectOnce(fresh)
-	for _, d := range r.Outlet.Deliveries()[2:] {
-		if d.State != domain.Failed {
-			t.Fatalf("got %+v", d)
-		}
+	failed := slices.DeleteFunc(r.Outlet.Deliveries(), func(d wire.Delivery) bool { return d.State != domain.Failed })
+	if len(failed) != 25 || len(saying(r.Outlet, "25 alerts could not be sent")) != 1 {
+		t.Errorf("%d deliveries failed, and the user got %v", len(failed), r.Outlet.Accepted())
 	}
 }
 

@@ -1,5 +1,21 @@
-// Package outbox delivers kept alerts. Each destination has an outbox in the table, and one worker at a time.
-// Start at Step.Enqueue, which fills outboxes, and Step.Deliver, which works on one.
+// Package outbox delivers kept alerts, at least once each.
+//
+// Every destination has an outbox, and one worker at a time holds its lease. Step.Enqueue hands new deliveries
+// to the workers, and Step.Deliver is a worker's loop:
+//
+//	claim    take the lease, and read the pending rows            lease.go, backlog.go
+//	plan     choose what to do now, or when to look again         plan.go, plan_calm.go, cap.go
+//	send     build the messages and post them                     send.go, bundle.go, digest.go
+//	record   store the outcomes, back off, tell the user          record.go, notices.go
+//
+// Planning is a pure function, so pace, roll-ups, caps, quiet hours and digests are decided in one place.
+//
+// Until it is finished, a delivery is in one of three places in the table:
+//
+//   - A new one is in the filed job that wakes its outbox. Most are sent from there, and never get a pending row.
+//   - One that has to wait is a pending row. Before a worker lets go of an outbox with such rows, it files
+//     the next wake. So a lost queue message costs only time: the schedule step sends any filed job that is overdue.
+//   - One that waits for a digest is only its decision. The outbox marks where in the history the digest begins.
 package outbox
 
 import (

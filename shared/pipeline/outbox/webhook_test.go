@@ -150,7 +150,10 @@ func TestAnAlertThatIsAlwaysRefusedHoldsUpNoOther(t *testing.T) {
 		r.App.SetClock(r.App.Now().Add(12 * time.Hour))
 		r.App.Advance(time.Minute)
 		r.Push(1)
-		r.Outlet.Messages(len(r.Pushed))
+	}
+	r.Outlet.ExpectOnce(r.Pushed)
+	if told := saying(r.Outlet, "1 alert could not be sent"); len(told) != 1 {
+		t.Errorf("the user was told %d times", len(told))
 	}
 	deliveries := r.Outlet.Deliveries()
 	poison := deliveries[len(deliveries)-1]
@@ -161,7 +164,7 @@ func TestAnAlertThatIsAlwaysRefusedHoldsUpNoOther(t *testing.T) {
 	r.Outlet.Reply(http.StatusOK, "ok")
 	r.Do(http.MethodPost, r.Outlet.Path("/deliveries/"+poison.Alert+"/resend"), nil)
 	r.App.Drain()
-	hosttest.ExpectSaid(t, r.Outlet.Messages(9)[8].Body, "Poison")
+	hosttest.ExpectSaid(t, r.Outlet.Messages(10)[9].Body, "Poison")
 }
 
 func TestResendRepeatsOneDeliveryUnderItsID(t *testing.T) {

@@ -104,14 +104,24 @@ func (v *visit) groupPage() error {
 	if err != nil {
 		return err
 	}
-	page, err := v.svc.Group(v.ctx, visitor, cursor)
+	page, err := v.svc.Bundle(v.ctx, visitor, cursor)
 	if err != nil {
 		return err
 	}
-	group := wire.Page[row]{Next: page.Next}
-	for _, item := range page.Items {
-		path := strings.TrimSuffix(strings.TrimPrefix(item.Links.Up, v.svc.BaseURL()), string(link.Up))
-		group.Items = append(group.Items, v.linkedRow(item.Item, path))
-	}
+	group := groupView{Page: page, Kept: v.linkedRows(page.Kept), Held: v.linkedRows(page.Held)}
 	return v.render("group", "Your alerts", group)
+}
+
+// groupView is a page of a roll-up or digest.
+type groupView struct {
+	Page       service.BundlePage
+	Kept, Held []row
+}
+
+func (v *visit) linkedRows(items []service.LinkedItem) (rows []row) {
+	for _, item := range items {
+		path := strings.TrimSuffix(strings.TrimPrefix(item.Links.Up, v.svc.BaseURL()), string(link.Up))
+		rows = append(rows, v.linkedRow(item.Item, path))
+	}
+	return rows
 }

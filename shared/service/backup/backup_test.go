@@ -83,7 +83,7 @@ func (a *team) expectMoved(to *hosttest.App) {
 	t := a.T
 	t.Helper()
 	ada := hosttest.User{Caller: to.With(a.ada.Token)}
-	if !reflect.DeepEqual(ada.History(), a.ada.History()) || ada.Counts("author:<ci>") != a.ada.Counts("author:<ci>") {
+	if !reflect.DeepEqual(timeless(ada.History()), timeless(a.ada.History())) || ada.Counts("author:<ci>") != a.ada.Counts("author:<ci>") {
 		t.Error("the history or the counts differ")
 	}
 	if names := userNames(to); !slices.Equal(names, []string{"Ada", "Bob"}) {
@@ -103,6 +103,17 @@ func (a *team) expectMoved(to *hosttest.App) {
 	if report := check(to, remote(to)); report.Ratings != 3 || len(report.Differences) > 0 {
 		t.Errorf("check: %+v", report)
 	}
+}
+
+// timeless drops when failing deliveries are next tried, which goes by each deployment's own clock.
+func timeless(history []domain.Item) []domain.Item {
+	for _, item := range history {
+		for i := range item.Deliveries {
+			item.Deliveries[i].Until = time.Time{}
+			item.Deliveries[i].Text = ""
+		}
+	}
+	return history
 }
 
 func expectRefusal(t *testing.T, err error, cause string) {

@@ -60,8 +60,8 @@ func (s *snapshot) rebuildSetup() []table.Item {
 	return kept.Items()
 }
 
-// rebuildJobs makes what was in the queues due at once, so that the schedule step sends it. Wakes are
-// the only work that must not be lost and is not always filed, so each outbox gets one.
+// rebuildJobs makes what was in the queues due at once, so that the schedule step sends it. Each outbox
+// also gets a wake, since its own may have been filed after the jobs were read.
 func (s *snapshot) rebuildJobs() []table.Item {
 	var jobs []domain.Job
 	for _, job := range s.jobs {
@@ -72,7 +72,7 @@ func (s *snapshot) rebuildJobs() []table.Item {
 		jobs = append(jobs, job)
 	}
 	for _, box := range s.outboxes {
-		wake := domain.Wake{OutboxRef: box.ref, Request: domain.Request{From: box.firstPending, Rescan: true}}
+		wake := domain.Wake{OutboxRef: box.ref}
 		jobs = append(jobs, domain.Job{ID: store.JobID(s.cut), Wake: &wake})
 	}
 	return store.JobItems(jobs)

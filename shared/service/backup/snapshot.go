@@ -39,8 +39,6 @@ type ownerKey struct{ team, id string }
 type outboxCopy struct {
 	ref     domain.OutboxRef
 	desktop bool
-	// firstPending is the earliest delivery that is still to be sent.
-	firstPending string
 }
 
 // takeSnapshot hands the pages of a backup to write.
@@ -55,7 +53,7 @@ func takeSnapshot(ctx context.Context, from Deployment, write func(wire.BackupPa
 		tallies:  teamTallies{},
 	}
 	steps := []func(context.Context) error{
-		s.refuseIfRestoring, s.readSetup, s.readJobs, s.readRest, s.readMail, s.dropDeletedUsers,
+		s.refuseIfRestoring, s.readSetup, s.readJobs, s.readPending, s.readRest, s.readMail, s.dropDeletedUsers,
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
@@ -115,10 +113,10 @@ func (s *snapshot) takeSetup(item table.Item, _ time.Time) error {
 	}
 }
 
-// readJobs reads the list three times. A job's successor may be filed behind the reader, and a batch has
-// successors at most twice: when it is split, and when it waits for another source.
+// readJobs reads the list four times. A job's successor may be filed behind the reader, and a batch has
+// successors at most three times: when it is split, when it waits for another source, and when it is delivered.
 func (s *snapshot) readJobs(ctx context.Context) error {
-	for range 3 {
+	for range 4 {
 		jobs, end, err := readPartition[domain.Job](ctx, s.from, store.JobsPartition())
 		if err != nil {
 			return err
@@ -127,6 +125,18 @@ func (s *snapshot) readJobs(ctx context.Context) error {
 			s.jobs[job.ID] = job
 		}
 		s.cut = end
+	}
+	return nil
+}
+
+// readPending comes between the jobs and the outboxes, because a delivery passes from a job to a pending row,
+// and from there to a digest's mark in the outbox.
+func (s *snapshot) readPending(ctx context.Context) error {
+	for _, box := range s.outboxes {
+		rows := wire.Selection{Partition: store.PendingPartition(box.ref)}
+		if _, err := scan(ctx, s.from, rows, s.copyDelivery); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -149,7 +159,7 @@ func (s *snapshot) copyRecord(item table.Item, now time.Time) error {
 	case "ratings":
 		return s.copyRating(item, record.Team)
 	case "deliveries":
-		return s.copyDelivery(item, s.outboxes[ownerKey{record.Team, record.OwnerID}], now)
+		return s.copyDelivery(item, now)
 	case "outbox":
 		return s.copyOutbox(item)
 	default:
@@ -187,13 +197,10 @@ func (s *snapshot) copyRating(item table.Item, team string) error {
 	return s.pages.add(item)
 }
 
-func (s *snapshot) copyDelivery(item table.Item, box *outboxCopy, now time.Time) error {
+func (s *snapshot) copyDelivery(item table.Item, now time.Time) error {
 	delivery, err := store.Decode[domain.Delivery](item)
 	if err != nil || s.afterCut(delivery.Queued, now) {
 		return err
-	}
-	if delivery.State == domain.Pending {
-		box.firstPending = domain.Earlier(box.firstPending, delivery.Alert)
 	}
 	return s.pages.add(item)
 }

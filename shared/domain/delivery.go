@@ -1,0 +1,132 @@
+package domain
+
+import "time"
+
+// DeliveryState says how far a delivery has come.
+type DeliveryState string
+
+// The states of a delivery.
+const (
+	Pending DeliveryState = "pending"
+	Sent    DeliveryState = "sent"
+	// Failed deliveries were given up on. They can be re-sent.
+	Failed DeliveryState = "failed"
+)
+
+// Delivery is one kept alert on its way to one destination. It has JSON names because a new one travels
+// in a Wake.
+type Delivery struct {
+	Alert  string        `json:"alert" cbor:"1,keyasint"`
+	State  DeliveryState `json:"state" cbor:"2,keyasint"`
+	Timing Timing        `json:"timing" cbor:"3,keyasint"`
+	Queued time.Time     `json:"queued" cbor:"5,keyasint"`
+
+	// Score orders a roll-up or digest. Ranked is set if the filter knew the user well enough for Score
+	// to decide what a daily cap lets through.
+	Score     float32 `json:"score" cbor:"4,keyasint"`
+	Ranked    bool    `json:"ranked,omitempty" cbor:"11,keyasint,omitempty"`
+	SpotCheck bool    `json:"spot_check,omitempty" cbor:"12,keyasint,omitempty"`
+	Critical  bool    `json:"critical,omitempty" cbor:"13,keyasint,omitempty"`
+	// Capped marks an instant alert that a daily cap has turned into a Daily one.
+	Capped bool `json:"capped,omitempty" cbor:"14,keyasint,omitempty"`
+	// Again marks a delivery that the user asked for, which goes out even if the alert was sent before.
+	Again bool `json:"-" cbor:"15,keyasint,omitempty"`
+
+	// Tries counts the attempts since Queued. Attempts keeps the first and the latest few.
+	Tries    int       `json:"-" cbor:"6,keyasint,omitempty"`
+	Attempts []Attempt `json:"-" cbor:"7,keyasint,omitempty"`
+	// Problem says in plain words why the last try failed.
+	Problem string `json:"-" cbor:"16,keyasint,omitempty"`
+	// Overtaken is when it first failed although the destination had taken another message since its last try.
+	Overtaken time.Time `json:"-" cbor:"10,keyasint,omitzero"`
+	// SingledOut is set if that was so when the service last refused it in its full form.
+	SingledOut bool `json:"-" cbor:"17,keyasint,omitempty"`
+
+	// Group names the roll-up or digest that carried the alert.
+	Group string `json:"-" cbor:"8,keyasint,omitempty"`
+	// Held marks one of the best held alerts, which a digest adds.
+	Held bool `json:"-" cbor:"9,keyasint,omitempty"`
+}
+
+// Attempt is one try at sending.
+type Attempt struct {
+	Time   time.Time `json:"time" cbor:"1,keyasint"`
+	Status int       `json:"status,omitempty" cbor:"2,keyasint,omitempty"`
+	// Answer is what the service said to a failed try, or why it could not be reached.
+	Answer  string `json:"answer,omitempty" cbor:"3,keyasint,omitempty"`
+	Refused bool   `json:"refused,omitempty" cbor:"4,keyasint,omitempty" doc:"The service blamed the message."`
+	Plain   bool   `json:"plain,omitempty" cbor:"5,keyasint,omitempty" doc:"The message went in its plainest form."`
+}
+
+// LastAttempt returns the latest try since the delivery was queued, or the zero Attempt.
+func (d Delivery) LastAttempt() Attempt {
+	if d.Tries == 0 {
+		return Attempt{}
+	}
+	return d.Attempts[len(d.Attempts)-1]
+}
+
+// FailingFor returns the time from the first try to the latest.
+func (d Delivery) FailingFor() time.Duration {
+	if d.Tries == 0 {
+		return 0
+	}
+	first := d.Attempts[max(0, len(d.Attempts)-d.Tries)]
+	return d.LastAttempt().Time.Sub(first.Time)
+}
+
+// Lane is a part of an outbox's pending rows. The lanes sort in the order in which they fall due, and so do
+// the alerts within a lane, whatever the user's settings are. A change of settings therefore moves no row.
+type Lane string
+
+// The lanes.
+const (
+	UrgentLane Lane = "1"
+	NormalLane Lane = "2"
+	// StalledLane has what has failed for StalledAfter or longer, so that it holds up nothing newer.
+	StalledLane Lane = "3"
+)
+
+// Lanes lists the lanes in order.
+var Lanes = []Lane{UrgentLane, NormalLane, StalledLane}
+
+// StalledAfter is how long a failing delivery is retried quickly.
+const StalledAfter = time.Minute
+
+// Lane returns where a pending delivery belongs.
+func (d Delivery) Lane() Lane {
+	switch {
+	case d.FailingFor() >= StalledAfter:
+		return StalledLane
+	case d.Timing == Urgent:
+		return UrgentLane
+	}
+	return NormalLane
+}
+
+// Bundle is a roll-up or a digest: the record of one message that stands for many alerts. It is also what
+// the message's page shows.
+type Bundle struct {
+	// ID begins with the latest of its alerts, so that bundles can be found by alert.
+	ID string `cbor:"1,keyasint"`
+	// Timing is Daily or Weekly for a digest, and Instant for a roll-up.
+	Timing Timing `cbor:"2,keyasint"`
+	// Alerts are the kept alerts in the order shown. Held are the best held alerts, which follow them.
+	Alerts []string `cbor:"3,keyasint,omitempty"`
+	Held   []string `cbor:"4,keyasint,omitempty"`
+	// Sent is the try that got through. It is zero while the message is on its way.
+	Sent Attempt `cbor:"5,keyasint,omitzero"`
+}
+
+// Delivery returns what became of one of the alerts of a bundle that was sent.
+func (b Bundle) Delivery(alert string) Delivery {
+	return Delivery{
+		Alert:    alert,
+		State:    Sent,
+		Timing:   b.Timing,
+		Queued:   Arrival(alert),
+		Tries:    1,
+		Attempts: []Attempt{b.Sent},
+		Group:    b.ID,
+	}
+}

@@ -1,0 +1,170 @@
+package outbox
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"feedme/shared/domain"
+	"feedme/shared/store"
+)
+
+// maxBacklog bounds the pending rows that a worker reads at a time, and so the size of a roll-up.
+const maxBacklog = 5000
+
+// backlog is a worker's copy of an outbox's pending deliveries.
+type backlog struct {
+	// pending is in the order in which the deliveries fall due.
+	pending []domain.Delivery
+	// stored has the lane of each that has a row. The others are only in the worker's job.
+	stored map[string]domain.Lane
+	// unread is set if the table may have rows that are not in pending.
+	unread bool
+}
+
+func newBacklog(fresh []domain.Delivery) backlog {
+	return backlog{pending: slices.Clone(fresh), stored: map[string]domain.Lane{}}
+}
+
+func (b backlog) unstored() []domain.Delivery {
+	return those(b.pending, func(d domain.Delivery) bool { return b.stored[d.Alert] == "" })
+}
+
+func (b backlog) hasUnstored() bool { return len(b.pending) > len(b.stored) }
+
+func byDue(a, b domain.Delivery) int {
+	return cmp.Or(cmp.Compare(a.Lane(), b.Lane()), cmp.Compare(a.Alert, b.Alert))
+}
+
+func alertsOf(deliveries []domain.Delivery) []string {
+	alerts := make([]string, len(deliveries))
+	for i, d := range deliveries {
+		alerts[i] = d.Alert
+	}
+	return alerts
+}
+
+// loadBacklog brings the worker's copy up to date, as far as anything in it could be sent now.
+func (w *worker) loadBacklog(ctx context.Context) error {
+	if s := w.situation(); w.backlog.unread && s.reached(s.opens()) && w.to.Blocked == "" {
+		// A program's stalled deliveries may be thousands, and wait for the backoff to end.
+		lastLane := domain.StalledLane
+		if !w.to.Calm && !s.reached(w.state.Trouble.RetryAt) {
+			lastLane = domain.NormalLane
+		}
+		if err := w.readPending(ctx, lastLane); err != nil {
+			return err
+		}
+	}
+	slices.SortFunc(w.backlog.pending, byDue)
+	if slices.ContainsFunc(w.backlog.pending, func(d domain.Delivery) bool { return isUrgent(d) && !d.Again }) {
+		w.state.TakesUrgent = true
+	}
+	return w.dropFinished(ctx)
+}
+
+// readPending replaces the stored deliveries in the worker's copy with those of the table.
+func (w *worker) readPending(ctx context.Context, lastLane domain.Lane) error {
+	rows, err := w.step.Store.Pending(ctx, w.wake.OutboxRef, lastLane, maxBacklog)
+	if err != nil {
+		return fmt.Errorf("reading the pending deliveries: %w", err)
+	}
+	read := newBacklog(nil)
+	read.unread = len(rows) == maxBacklog || lastLane != domain.StalledLane
+	// A re-send, or a crash while a row changes lanes, leaves an alert in two. The first lane's row stands.
+	var twins []store.Slot
+	for _, row := range rows {
+		if read.stored[row.Alert] != "" {
+			twins = append(twins, store.SlotOf(row))
+			continue
+		}
+		read.stored[row.Alert] = row.Lane()
+		read.pending = append(read.pending, row)
+	}
+	for _, fresh := range w.backlog.unstored() {
+		if read.stored[fresh.Alert] == "" {
+			read.pending = append(read.pending, fresh)
+		}
+	}
+	w.backlog = read
+	return w.removeRows(ctx, twins)
+}
+
+// dropFinished leaves out what was sent before. A job may come twice, and a worker may die between recording
+// an outcome and removing the row.
+func (w *worker) dropFinished(ctx context.Context) error {
+	doubtful := those(w.backlog.pending, func(d domain.Delivery) bool { return !d.Again && !isDigest(d.Timing) })
+	if len(doubtful) == 0 {
+		return nil
+	}
+	finished, err := w.step.Store.Finished(ctx, w.wake.OutboxRef, alertsOf(doubtful), w.state.LastBundled)
+	if err != nil {
+		return fmt.Errorf("reading the finished deliveries: %w", err)
+	}
+	return w.forget(ctx, those(doubtful, func(d domain.Delivery) bool { return finished[d.Alert].State != "" }))
+}
+
+// storeBacklog gives a row to each pending delivery that has none, so that the worker's job can end.
+func (w *worker) storeBacklog(ctx context.Context) error {
+	unstored := w.backlog.unstored()
+	if err := w.step.Store.AddPending(ctx, w.wake.OutboxRef, unstored); err != nil {
+		return fmt.Errorf("storing %d pending deliveries: %w", len(unstored), err)
+	}
+	for _, d := range unstored {
+		w.backlog.stored[d.Alert] = d.Lane()
+	}
+	return nil
+}
+
+// save records deliveries that were tried, and removes the rows that they have left.
+func (w *worker) save(ctx context.Context, tried []domain.Delivery) error {
+	if err := w.step.Store.SaveDeliveries(ctx, w.wake.OutboxRef, tried); err != nil {
+		return fmt.Errorf("recording %d deliveries: %w", len(tried), err)
+	}
+	var finished []domain.Delivery
+	var left []store.Slot
+	retried := map[string]domain.Delivery{}
+	for _, d := range tried {
+		if d.State != domain.Pending {
+			finished = append(finished, d)
+			continue
+		}
+		if old := w.backlog.stored[d.Alert]; old != "" && old != d.Lane() {
+			left = append(left, store.Slot{Lane: old, Alert: d.Alert})
+		}
+		w.backlog.stored[d.Alert] = d.Lane()
+		retried[d.Alert] = d
+	}
+	for i, old := range w.backlog.pending {
+		if d, ok := retried[old.Alert]; ok {
+			w.backlog.pending[i] = d
+		}
+	}
+	if err := w.removeRows(ctx, left); err != nil {
+		return err
+	}
+	return w.forget(ctx, finished)
+}
+
+// forget removes deliveries from the backlog and from the pending rows. What became of them must be stored.
+func (w *worker) forget(ctx context.Context, done []domain.Delivery) error {
+	var slots []store.Slot
+	isDone := make(map[string]bool, len(done))
+	for _, d := range done {
+		if lane := w.backlog.stored[d.Alert]; lane != "" {
+			slots = append(slots, store.Slot{Lane: lane, Alert: d.Alert})
+		}
+		delete(w.backlog.stored, d.Alert)
+		isDone[d.Alert] = true
+	}
+	w.backlog.pending = slices.DeleteFunc(w.backlog.pending, func(d domain.Delivery) bool { return isDone[d.Alert] })
+	return w.removeRows(ctx, slots)
+}
+
+func (w *worker) removeRows(ctx context.Context, slots []store.Slot) error {
+	if err := w.step.Store.RemovePending(ctx, w.wake.OutboxRef, slots); err != nil {
+		return fmt.Errorf("removing %d pending deliveries: %w", len(slots), err)
+	}
+	return nil
+}

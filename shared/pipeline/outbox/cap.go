@@ -1,0 +1,138 @@
+package outbox
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"feedme/shared/domain"
+	"feedme/shared/store"
+)
+
+// A daily cap goes to the best alerts. If a destination usually gets 300 a day and its cap is 10, only an
+// alert that would be among the best 10 of 300 interrupts: the bar. Such alerts come all through the day, so
+// the cap is not used up by breakfast. The rest go to the daily digest.
+
+const (
+	// barHistory is the most decisions, and barDays the most days, from which a bar is worked out.
+	barHistory = 1200
+	barDays    = 7
+	// A bar is good for barLife, or for barTrial if it rests on less than half a day's scores.
+	barLife  = 4 * time.Hour
+	barTrial = 20 * time.Minute
+)
+
+// applyCap returns a delivery as the daily cap leaves it: unchanged, or bound for the daily digest.
+func (s situation) applyCap(d domain.Delivery) domain.Delivery {
+	if !isCapped(s.to) || isUrgent(d) || isDigest(d.Timing) {
+		return d
+	}
+	// What waits for quiet hours to end counts against the day on which they do.
+	_, quiet := s.settings.QuietUntil(s.now)
+	usedUp := s.messagesLeft() <= 0 && !quiet
+	outranked := d.Ranked && s.hasBar() && d.Score < s.state.Bar.Score
+	if usedUp || outranked {
+		d.Timing = domain.Daily
+		d.Capped = true
+	}
+	return d
+}
+
+// messagesLeft returns how many more messages the daily cap allows today.
+func (s situation) messagesLeft() int {
+	if s.state.Day != localDay(s.settings, s.now) {
+		return s.to.DailyCap
+	}
+	return s.to.DailyCap - s.state.Today
+}
+
+func localDay(settings domain.Settings, t time.Time) string {
+	return settings.Local(t).Format(time.DateOnly)
+}
+
+func (s situation) hasBar() bool {
+	return s.state.Bar.Cap == s.to.DailyCap && !s.reached(s.state.Bar.Until)
+}
+
+// needsBar reports whether the bar must be worked out before the pending deliveries can be planned.
+func (s situation) needsBar() bool {
+	if !isCapped(s.to) {
+		return false
+	}
+	ranked := those(s.pending, func(d domain.Delivery) bool { return d.Ranked && d.Timing == domain.Instant })
+	burst := len(those(ranked, func(d domain.Delivery) bool { return d.Queued.After(s.state.Bar.Until.Add(-barLife)) }))
+	return len(ranked) > 0 && !s.hasBar() || burst > s.to.DailyCap && s.state.Bar.Score == 0
+}
+
+// refreshBar works out the bar from the user's latest decisions, if it is needed.
+func (w *worker) refreshBar(ctx context.Context) error {
+	s := w.situation()
+	if !s.needsBar() {
+		return nil
+	}
+	span := store.Span{From: domain.FirstAlertID(s.now.AddDate(0, 0, -barDays)), Reverse: true, Limit: barHistory}
+	latest, err := w.step.Store.DecisionsForDigest(ctx, w.user, span)
+	if err != nil {
+		return fmt.Errorf("reading the latest decisions: %w", err)
+	}
+	w.state.Bar = s.barFrom(latest)
+	return nil
+}
+
+// barFrom returns the bar that a user's latest decisions, newest first, call for.
+func (s situation) barFrom(latest []domain.Decision) domain.Bar {
+	bar := domain.Bar{Cap: s.to.DailyCap, Until: s.now.Add(barLife)}
+	competing := those(latest, func(d domain.Decision) bool {
+		return d.Timing == domain.Instant && slices.Contains(d.Destinations, s.to.ID)
+	})
+	volume := s.dailyVolume(competing, latest)
+	if volume <= float64(s.to.DailyCap) {
+		return bar
+	}
+
+	// Scores shift as the filter learns, so only about two days of them count.
+	var scores []float32
+	for _, d := range competing {
+		if d.Assessment != nil && d.Assessment.Ranked && float64(len(scores)) < 2*volume {
+			scores = append(scores, d.Assessment.Score)
+		}
+	}
+	if float64(len(scores)) < volume/2 {
+		bar.Until = s.now.Add(barTrial)
+	}
+	if len(scores) > 0 {
+		slices.Sort(scores)
+		best := int(math.Ceil(float64(len(scores)) * float64(s.to.DailyCap) / volume))
+		bar.Score = scores[len(scores)-best]
+	}
+	return bar
+}
+
+// dailyVolume returns how many alerts compete for the cap in a day: the mean of the whole days that had any,
+// or today's if that is more already. Counting by days keeps a feed that publishes in one daily burst right.
+func (s situation) dailyVolume(competing, latest []domain.Decision) float64 {
+	perDay := map[string]int{}
+	for _, d := range competing {
+		perDay[localDay(s.settings, domain.Arrival(d.Alert))]++
+	}
+	today := localDay(s.settings, s.now)
+	volume := float64(perDay[today])
+	delete(perDay, today)
+
+	if len(latest) == barHistory { // the reading stopped in the middle of a day
+		oldest := domain.Arrival(latest[len(latest)-1].Alert)
+		delete(perDay, localDay(s.settings, oldest))
+		if len(perDay) == 0 {
+			// An hour is the least that is taken for a rate. A shorter burst says little of the day.
+			days := max(s.now.Sub(oldest), time.Hour).Hours() / 24
+			return max(volume, float64(len(competing))/days)
+		}
+	}
+	total := 0
+	for _, count := range perDay {
+		total += count
+	}
+	return max(volume, float64(total)/float64(max(1, len(perDay))))
+}

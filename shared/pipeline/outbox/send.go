@@ -1,0 +1,146 @@
+package outbox
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"feedme/shared/domain"
+	"feedme/shared/notify"
+	"feedme/shared/notify/link"
+	"feedme/shared/store"
+)
+
+// When the process is told to stop, a request under way has sendGrace to be answered, and the answers have
+// until recordGrace to be stored.
+const (
+	sendGrace   = 2 * time.Second
+	recordGrace = 3 * time.Second
+)
+
+// try is one message, and what came of it.
+type try struct {
+	// at is zero if the message was not sent.
+	at     time.Time
+	plain  bool
+	result notify.Result
+	err    error
+}
+
+// sendSingles sends a message for each delivery, and records the outcomes.
+func (w *worker) sendSingles(ctx context.Context, due []domain.Delivery) error {
+	items, err := w.items(ctx, alertsOf(due))
+	if err != nil {
+		return err
+	}
+	if len(items) < len(due) {
+		return w.giveUpExpired(ctx, due, items)
+	}
+	messages := make([]notify.Message, len(due))
+	for i, d := range due {
+		messages[i] = notify.Message{
+			ID:    w.messageID(d.Alert, d.Alert),
+			Type:  notify.TypeDelivered,
+			Time:  d.Queued,
+			Items: []notify.Item{items[d.Alert]},
+			Plain: goesPlain(d, w.state),
+		}
+	}
+	tries, sendErr := w.sendTogether(ctx, messages)
+
+	ctx, cancel := outlive(ctx, recordGrace-sendGrace)
+	defer cancel()
+	return errors.Join(sendErr, w.recordSingles(ctx, due, tries))
+}
+
+// sendTogether sends messages, several at a time. It starts no more once the service asks for that, the
+// destination has changed, or the worker's time is up.
+func (w *worker) sendTogether(ctx context.Context, messages []notify.Message) (tries []try, err error) {
+	tries = make([]try, len(messages))
+	free := make(chan struct{}, inFlight)
+	var toldToStop atomic.Bool
+	var requests sync.WaitGroup
+	for i, message := range messages {
+		free <- struct{}{}
+		var changed bool
+		changed, err = w.refreshUser(ctx)
+		if err != nil || changed || toldToStop.Load() || ctx.Err() != nil || !w.hasTime() {
+			break
+		}
+		to := w.to
+		requests.Go(func() {
+			tries[i] = w.step.send(ctx, w.wake.OutboxRef, to, message)
+			if tries[i].result.Dead || tries[i].result.RetryAfter > 0 {
+				toldToStop.Store(true)
+			}
+			<-free
+		})
+	}
+	requests.Wait()
+	for _, try := range tries {
+		if try.err != nil {
+			return tries, try.err
+		}
+	}
+	return tries, err
+}
+
+// send posts one message, or leaves it in the mailbox of a destination that collects its own.
+func (s *Step) send(ctx context.Context, ref domain.OutboxRef, to domain.Destination, message notify.Message) try {
+	ctx, cancel := outlive(ctx, sendGrace)
+	defer cancel()
+	sent := try{at: s.Now(), plain: message.Plain}
+	if notify.Collected(to.Kind) {
+		if err := s.postMail(ctx, ref, message); err != nil {
+			return try{err: err}
+		}
+		sent.result = notify.Result{OK: true, Answer: "left to be collected"}
+		return sent
+	}
+	message.UnsubscribeURL = link.UnsubscribeURL(s.BaseURL, ref, to.LinkKey)
+	sent.result = s.Sender.Send(ctx, to, message)
+	if !sent.result.OK && ctx.Err() != nil { // the process is stopping, which is no fault of the destination
+		return try{err: ctx.Err()}
+	}
+	return sent
+}
+
+func (s *Step) postMail(ctx context.Context, ref domain.OutboxRef, message notify.Message) error {
+	body, err := json.Marshal(message)
+	if err != nil {
+		return fmt.Errorf("encoding message %s: %w", message.ID, err)
+	}
+	if err := s.Store.PostMail(ctx, ref, store.Mail{ID: message.ID, JSON: body}); err != nil {
+		return fmt.Errorf("leaving message %s in the mailbox: %w", message.ID, err)
+	}
+	return nil
+}
+
+// items returns what a message says of each alert that is still in the user's history.
+func (w *worker) items(ctx context.Context, ids []string) (map[string]notify.Item, error) {
+	decisions, err := w.step.Store.DecisionsByID(ctx, w.user, ids)
+	if err != nil {
+		return nil, fmt.Errorf("reading %d decisions: %w", len(ids), err)
+	}
+	alerts, err := w.step.Store.Alerts(ctx, w.user.Team, ids)
+	if err != nil {
+		return nil, fmt.Errorf("reading %d alerts: %w", len(ids), err)
+	}
+	items := make(map[string]notify.Item, len(ids))
+	for id, alert := range alerts {
+		if decision, decided := decisions[id]; decided {
+			links := link.Link{OutboxRef: w.wake.OutboxRef, Subject: id}.URLs(w.step.BaseURL, w.to.LinkKey)
+			items[id] = notify.NewItem(alert, decision, w.to, links)
+		}
+	}
+	return items, nil
+}
+
+// messageID is the same on every try of a message. Ids sort by their first alert, which orders a mailbox.
+func (w *worker) messageID(firstAlert, content string) string {
+	return "msg_" + firstAlert + domain.HashID(10, w.to.ID, content)
+}
