@@ -88,7 +88,7 @@ func (c serveCommand) Run(ctx context.Context, con *console) (err error) {
 		debug.SetGCPercent(200) // the live heap is small, so a few more megabytes save half of the collections
 	}
 	log := slog.New(slog.NewTextHandler(con.err, nil))
-	encoder, err := meaning.Start(ctx, c.Meaning, log)
+	encoder, err := meaning.Start(ctx, c.Meaning, data, log)
 	if err != nil {
 		return err
 	}

@@ -81,7 +81,7 @@ func (d diskCache) read(texts []string, vectors []Vector) error {
 }
 
 func (d diskCache) write(texts []string, vectors []Vector) error {
-	if err := os.MkdirAll(filepath.Dir(d.path), 0o755); err != nil {
+	if err := os.MkdirAll(filepath.Dir(d.path), 0o700); err != nil {
 		return err
 	}
 	db, err := bbolt.Open(d.path, 0o600, &bbolt.Options{Timeout: diskPatience})

@@ -37,7 +37,7 @@ func (f File) Download(ctx context.Context, folder string, log *slog.Logger) err
 	if f.verify(path) == nil {
 		return nil
 	}
-	if err := os.MkdirAll(folder, 0o755); err != nil {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return err
 	}
 	lock := flock.New(filepath.Join(folder, ".lock"))

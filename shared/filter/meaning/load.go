@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"os"
 	"path/filepath"
 	"sync/atomic"
 	"time"
@@ -24,17 +25,17 @@ func Load(ctx context.Context, setting Setting, log *slog.Logger) (Encoder, erro
 	case SettingOff:
 		return None{}, nil
 	case SettingDownload:
-		return loadFromCache(ctx, log)
+		folder, err := CacheFolder()
+		if err != nil {
+			return nil, err
+		}
+		return downloadAndOpen(ctx, folder, log)
 	default:
 		return loadFromFolder(string(setting))
 	}
 }
 
-func loadFromCache(ctx context.Context, log *slog.Logger) (Encoder, error) {
-	folder, err := CacheFolder()
-	if err != nil {
-		return nil, err
-	}
+func downloadAndOpen(ctx context.Context, folder string, log *slog.Logger) (Encoder, error) {
 	if err := Download(ctx, folder, log); err != nil {
 		return nil, fmt.Errorf("get the sentence model: %w", err)
 	}
@@ -52,12 +53,25 @@ func loadFromFolder(folder string) (Encoder, error) {
 
 // Start is [Load] for a server, which must not wait for a download. That happens in the background, until ctx ends.
 // The encoder is Loading during the first attempt. If that fails, it is Off until a later one succeeds.
-func Start(ctx context.Context, setting Setting, log *slog.Logger) (Encoder, error) {
+func Start(ctx context.Context, setting Setting, dataFolder string, log *slog.Logger) (Encoder, error) {
 	if setting != SettingDownload {
 		return Load(ctx, setting, log)
 	}
-	load := func() (Encoder, error) { return loadFromCache(ctx, log) }
+	folder := serverFolder(dataFolder)
+	load := func() (Encoder, error) { return downloadAndOpen(ctx, folder, log) }
 	return inBackground(ctx, load, log), nil
+}
+
+// serverFolder is the cache folder, unless the account can have none, as a service's often cannot.
+func serverFolder(dataFolder string) string {
+	folder, err := CacheFolder()
+	if err == nil {
+		err = os.MkdirAll(folder, 0o700)
+	}
+	if err != nil {
+		return filepath.Join(dataFolder, modelName)
+	}
+	return folder
 }
 
 const (

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -51,8 +52,17 @@ func TestAFailedDownloadMeansOffUntilARetrySucceeds(t *testing.T) {
 	})
 }
 
+func TestAServerWithNoCacheFolderUsesItsDataFolder(t *testing.T) {
+	for _, variable := range []string{"HOME", "XDG_CACHE_HOME", "LocalAppData"} {
+		t.Setenv(variable, "")
+	}
+	if got := serverFolder("data"); got != filepath.Join("data", modelName) {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestAFolderWithoutTheModelSaysWhereToGetIt(t *testing.T) {
-	_, err := Start(t.Context(), Setting(t.TempDir()), quiet)
+	_, err := Start(t.Context(), Setting(t.TempDir()), t.TempDir(), quiet)
 	if err == nil || !strings.Contains(err.Error(), modelURL+"vocab.txt") {
 		t.Errorf("got %v", err)
 	}

@@ -1,5 +1,8 @@
 package bert
 
+// The products are not a library's because none is fast enough. Gonum takes ten times as long (BenchmarkProduct).
+// viterin/vek takes three times as long for 64 tokens, far longer for 16, and has nothing for Lambda's arm64.
+
 const (
 	// lanes is the number of tokens in a panel.
 	lanes = 16
