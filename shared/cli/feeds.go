@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"slices"
+	"time"
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
@@ -45,6 +47,7 @@ Examples:
   feedme feeds add https://ci.example.com/rss --header Private-Token=CI_TOKEN
   feedme feeds set "The Go Blog" --timing daily --to phone
   feedme feeds set "The Go Blog" --mute 2d
+  feedme feeds set "The Go Blog" --address https://go.dev/blog/feed.atom
   feedme feeds refresh
   feedme feeds import subscriptions.opml
   feedme feeds join --all`
@@ -61,25 +64,32 @@ func (feedsList) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return showTable(s, subs, `You follow nothing yet. Add a feed with "feedme feeds add URL".`, "ID\tKIND\tSTATE\tMODE\tTIMING\tTOPICS*\tTO*\tTITLE*", func(sub wire.Subscription) []any {
+	const none = `You follow nothing yet. Add a feed with "feedme feeds add URL".`
+	const columns = "ID\tKIND\tSTATE\tMODE\tTIMING\tTOPICS*\tTO*\tTITLE*"
+	return showTable(s, subs, none, columns, func(sub wire.Subscription) []any {
 		state := sub.Health.State
 		if state == wire.StateOK && !sub.MutedUntil.IsZero() {
 			state = "muted"
 		}
-		return []any{sub.Source, sub.Kind, state, unless(sub.Mode, domain.Auto), unless(sub.Timing, domain.Instant), sub.Topics, nameOf(sub.Destinations), sub.Title}
+		mode := unless(sub.Mode, domain.Auto)
+		timing := unless(sub.Timing, domain.Instant)
+		return []any{sub.Source, sub.Kind, state, mode, timing, sub.Topics, nameOf(sub.Destinations), sub.Title}
 	})
 }
 
 // following is the flags that say how a source is followed.
 type following struct {
-	Title    *string        `help:"Your own name for it."`
-	Topics   nameList       `placeholder:"A,B" help:"Topics, for rules, the history and the filter."`
-	To       nameList       `placeholder:"A,B" help:"Its destinations. Empty for all of yours."`
-	Mode     *domain.Mode   `enum:"auto,filtered,shadow,unfiltered" help:"The model's part: ${enum}."`
-	Timing   *domain.Timing `enum:"instant,daily,weekly" help:"At once or in a digest: ${enum}."`
-	Edits    *bool          `negatable:"" help:"Alert again when an entry changes."`
-	Mute     *span          `placeholder:"2d" help:"Hold everything for this long. 0 ends a mute."`
-	Interval *int           `placeholder:"MINUTES" help:"The time between polls, for the whole team. 0 for the default."`
+	Title     *string        `help:"Your own name for it."`
+	Topics    nameList       `placeholder:"A,B" help:"Topics, for rules, the history and the filter."`
+	To        nameList       `placeholder:"A,B" help:"Its destinations. Empty for all of yours."`
+	Mode      *domain.Mode   `enum:"auto,filtered,shadow,unfiltered" help:"The model's part: ${enum}."`
+	Timing    *domain.Timing `enum:"instant,daily,weekly" help:"At once or in a digest: ${enum}."`
+	Edits     *bool          `negatable:"" help:"Alert again when an entry changes."`
+	Mute      *span          `placeholder:"2d" help:"Hold everything for this long. 0 ends a mute."`
+	WarnAfter *span          `placeholder:"1h" help:"Tell you once the feed has failed for this long. 0 for a day."`
+	UserAgent *string        `help:"The User-Agent to send, for the whole team. Empty for FeedMe's own."`
+	Shared    bool           `help:"Share it with your team, even if its address may hold a key."`
+	Interval  *int           `placeholder:"MINUTES" help:"The time between polls, for the whole team. 0 for the default."`
 
 	Username string            `help:"For basic auth. The password is read from standard input."`
 	Header   map[string]string `placeholder:"NAME=VARIABLE" help:"A header to send, with the environment variable that has its value."`
@@ -87,8 +97,19 @@ type following struct {
 
 func (f following) change(s *session) (change wire.SubscriptionChange, err error) {
 	change = wire.SubscriptionChange{
-		Title: f.Title, Topics: f.Topics.names, Destinations: f.To.names, Mode: f.Mode, Timing: f.Timing,
-		Edits: f.Edits, MutedUntil: f.Mute.end(), Interval: f.Interval,
+		Title:        f.Title,
+		Topics:       f.Topics.names,
+		Destinations: f.To.names,
+		Mode:         f.Mode,
+		Timing:       f.Timing,
+		Edits:        f.Edits,
+		MutedUntil:   f.Mute.end(),
+		Interval:     f.Interval,
+		UserAgent:    f.UserAgent,
+		Shared:       f.Shared,
+	}
+	if f.WarnAfter != nil {
+		change.WarnAfter = new(int(math.Ceil(time.Duration(*f.WarnAfter).Minutes())))
 	}
 	if f.Username == "" && len(f.Header) == 0 {
 		return change, nil
@@ -97,7 +118,8 @@ func (f following) change(s *session) (change wire.SubscriptionChange, err error
 	for name, variable := range f.Header {
 		value := os.Getenv(variable)
 		if value == "" {
-			return change, fmt.Errorf("--header %s= must be followed by the name of an environment variable that is set", name)
+			return change, fmt.Errorf("--header %s= must be followed by the name of an environment variable "+
+				"that is set", name)
 		}
 		change.Credentials.Headers[name] = value
 	}
@@ -110,7 +132,7 @@ func (f following) change(s *session) (change wire.SubscriptionChange, err error
 type feedsAdd struct {
 	URLs    []string `arg:"" name:"url" help:"The address of a feed or a site."`
 	Backlog *int     `placeholder:"1" help:"How many of its newest entries to treat as new."`
-	Private bool     `help:"Keep it from your team. Credentials imply this."`
+	Private bool     `help:"Keep it from your team. Credentials imply this, as does a key in the address."`
 	following
 }
 
@@ -122,7 +144,12 @@ func (c feedsAdd) Run(s *session) error {
 	return each(s, "Fetching", c.URLs, withoutSecrets, func(address string) (wire.Subscription, error) {
 		request := wire.NewSubscription{URL: address, Backlog: c.Backlog, Private: c.Private, SubscriptionChange: change}
 		return s.api.Subscribe(s.ctx, request)
-	}, func(sub wire.Subscription) { s.say("Following %s (%s).", sub.Title, withoutSecrets(sub.URL)) })
+	}, func(sub wire.Subscription) {
+		s.say("Following %s (%s).", sub.Title, withoutSecrets(sub.URL))
+		if sub.Private && !sub.Credentials && !c.Private && domain.MayHoldKey(sub.URL) {
+			s.note("It is private, since its address may hold a key. Add --shared to let your team follow it.")
+		}
+	})
 }
 
 type oneFeed struct {
@@ -158,6 +185,10 @@ func showFeed(s *session, sub wire.Subscription) error {
 		if sub.Every > 0 {
 			s.field("Polled every", text.Plural(sub.Every, "minute"))
 		}
+		if sub.WarnAfter > 0 {
+			s.field("Warn after", text.Plural(sub.WarnAfter, "minute"))
+		}
+		s.field("User agent", sub.UserAgent)
 		s.field("Last entry", sub.Health.LastEntry)
 		s.field("State", sub.Health.State)
 		s.field("Failing since", sub.Health.FailingSince)
@@ -167,6 +198,7 @@ func showFeed(s *session, sub wire.Subscription) error {
 
 type feedsSet struct {
 	oneFeed
+	Address *string `placeholder:"URL" help:"A new address for the feed, which keeps its history."`
 	following
 }
 
@@ -175,6 +207,7 @@ func (c feedsSet) Run(s *session) error {
 	if err != nil {
 		return err
 	}
+	change.Address = c.Address
 	sub, err := subscriptions.findToChange(s, c.Feed, change)
 	if err != nil {
 		return err

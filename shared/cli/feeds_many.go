@@ -46,7 +46,8 @@ func (s *session) imported(result wire.Imported) {
 type feedsShared struct{}
 
 func (feedsShared) Run(s *session) error {
-	return sources.table(s, "Your team has no feeds or inboxes yet.", "ID\tKIND\tFOLLOWED\tTITLE*\tADDRESS*", func(source wire.Source) []any {
+	const columns = "ID\tKIND\tFOLLOWED\tTITLE*\tADDRESS*"
+	return sources.table(s, "Your team has no feeds or inboxes yet.", columns, func(source wire.Source) []any {
 		return []any{source.ID, source.Kind, source.Subscribed, source.Title, source.URL}
 	})
 }

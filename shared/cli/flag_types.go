@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"bytes"
+	"encoding/csv"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -53,14 +56,23 @@ func (f *share) UnmarshalText(typed []byte) error {
 }
 
 // nameList is a flag that takes names between commas and may be repeated. Given empty, it clears a list.
+// As in CSV, a name in double quotes may hold a comma.
 type nameList struct{ names *[]string }
 
-func (l *nameList) UnmarshalText(typed []byte) error { //nolint:unparam // the signature is that of encoding.TextUnmarshaler
+func (l *nameList) UnmarshalText(typed []byte) error {
 	if l.names == nil {
 		l.names = &[]string{}
 	}
-	for name := range strings.SplitSeq(string(typed), ",") {
-		if name = strings.TrimSpace(name); name != "" {
+	reader := csv.NewReader(bytes.NewReader(typed))
+	reader.TrimLeadingSpace = true
+	reader.LazyQuotes = true
+	reader.FieldsPerRecord = -1
+	lines, err := reader.ReadAll()
+	if err != nil {
+		return errors.New("put commas between the names, and double quotes around a name with a comma")
+	}
+	for _, written := range slices.Concat(lines...) {
+		if name := strings.TrimSpace(written); name != "" {
 			*l.names = append(*l.names, name)
 		}
 	}

@@ -13,116 +13,127 @@ import (
 	"feedme/shared/internal/outbound"
 	"feedme/shared/pipeline/ingest"
 	"feedme/shared/source/opml"
-	"feedme/shared/store"
-	"feedme/shared/store/table"
 	"feedme/shared/wire"
 )
 
-// ImportOPML subscribes to the feeds of an OPML file. They are fetched later, and deliver no backlog.
+var errAlreadyFollowed = errors.New("you follow it already")
+
+// ImportOPML subscribes to the feeds of an OPML file. They are fetched later, and what they list now is backlog.
 func (s *Service) ImportOPML(ctx context.Context, user domain.User, file []byte) (wire.Imported, error) {
 	feeds, unreadable, err := opml.Parse(file)
 	if err != nil {
 		return wire.Imported{}, err
 	}
-	subs, err := s.subscriptionsBySource(ctx, user)
+	if len(feeds)+len(unreadable) == 0 {
+		return wire.Imported{}, domain.ErrInvalid.Errorf("the file lists no feeds; export your subscriptions again")
+	}
+	// One list costs less than reads for each feed of a file.
+	sources, subs, err := s.sourcesAndSubscriptions(ctx, user)
 	if err != nil {
 		return wire.Imported{}, err
 	}
-	sources, err := s.store.Sources(ctx, user.Team) // one list costs less than reads for each feed of a file
-	if err != nil {
-		return wire.Imported{}, err
-	}
-	skipped := views(unreadable, func(entry opml.Skipped) wire.Skipped { return wire.Skipped(entry) })
 	known := knownAmong(sources)
-	followed := map[string]bool{} // by the address that was given too, from which a feed may have moved
+	given := map[string]bool{} // the addresses that the user gave, from which a feed may have moved
 	for _, sub := range subs {
-		followed[sub.URL] = true
+		given[sub.URL] = true
+		given[sub.Via] = true
 	}
-	var joinings []store.Joining
-	for _, f := range feeds {
-		source, err := s.feedSource(user, f.URL, wire.Credentials{}, f.Private)
-		source = known.resolve(user, source)
-		if _, exists := subs[source.ID]; err == nil && (exists || followed[source.URL]) {
-			err = errors.New("you follow it already")
-		} else if err == nil && len(subs) >= domain.MaxSubscriptions {
+
+	result := wire.Imported{Skipped: views(unreadable, func(s opml.Skipped) wire.Skipped { return wire.Skipped(s) })}
+	var joinings []ingest.Joining
+	for _, listed := range feeds {
+		joining, err := s.joiningFor(user, listed, known, subs)
+		_, followed := subs[joining.Source.ID]
+		switch {
+		case followed, given[listed.URL] && !errors.Is(err, errFollowedAsShared):
+			err = errAlreadyFollowed
+		case err == nil && len(subs) >= domain.MaxSubscriptions:
 			err = errTooManySubscriptions
 		}
 		if err != nil {
-			skipped = append(skipped, wire.Skipped{Title: f.Title, URL: outbound.Mask(f.URL), Why: err.Error()})
+			skipped := wire.Skipped{Title: listed.Title, URL: outbound.Mask(listed.URL), Why: err.Error()}
+			result.Skipped = append(result.Skipped, skipped)
 			continue
 		}
-		sub := newSubscription(user)
-		sub.Source, sub.URL, sub.Title = source.ID, source.URL, f.Title
-		sub.Topics = f.Topics
-		subs[source.ID] = sub
-		joinings = append(joinings, store.Joining{Subscription: sub, Source: source})
+		known.add(joining.Source) // the file may list it again, with a password
+		subs[joining.Source.ID] = joining.Subscription
+		joinings = append(joinings, joining)
 	}
-	added, err := s.joinAll(ctx, user, joinings)
-	return wire.Imported{Added: added, Skipped: skipped}, err
+	result.Added, err = s.joinAll(ctx, joinings)
+	return result, err
+}
+
+// joiningFor returns the subscription that one feed of a file asks for.
+func (s *Service) joiningFor(
+	user domain.User, listed opml.Feed, known knownFeeds, subs map[string]domain.Subscription,
+) (ingest.Joining, error) {
+	wish, err := s.wishFor(user, listed.URL, wire.SubscriptionChange{})
+	if err != nil {
+		return ingest.Joining{}, err
+	}
+	wish.private = wish.private || listed.Private
+	source, err := known.resolve(wish, subs, wish.source.URL)
+	if err != nil {
+		return ingest.Joining{}, err
+	}
+	if err := wish.applyTo(&source); err != nil {
+		return ingest.Joining{}, err
+	}
+	sub := newSubscription(user)
+	sub.Source = source.ID
+	sub.URL = wish.source.URL
+	sub.Title = listed.Title
+	sub.Topics = listed.Topics
+	return ingest.Joining{Subscription: sub, Source: source}, nil
 }
 
 // JoinShared subscribes to every feed that the team shares and the user does not follow yet.
 func (s *Service) JoinShared(ctx context.Context, user domain.User) (wire.Imported, error) {
-	sources, err := s.store.Sources(ctx, user.Team)
+	sources, subs, err := s.sourcesAndSubscriptions(ctx, user)
 	if err != nil {
 		return wire.Imported{}, err
 	}
-	subs, err := s.subscriptionsBySource(ctx, user)
-	if err != nil {
-		return wire.Imported{}, err
-	}
+	known := knownAmong(sources)
 	var result wire.Imported
-	var joinings []store.Joining
+	var joinings []ingest.Joining
 	for _, source := range sources {
-		if _, exists := subs[source.ID]; exists || source.Kind != domain.Feed || source.Owner != "" {
+		_, followed := subs[source.ID]
+		if followed || source.Kind != domain.Feed || source.Owner != "" || !canJoin(user, source) {
 			continue
 		}
-		if len(subs)+len(joinings) >= domain.MaxSubscriptions {
-			result.Skipped = append(result.Skipped, wire.Skipped{Title: source.Title, URL: maskedURL(source), Why: errTooManySubscriptions.Error()})
+		sub := newSubscription(user)
+		sub.Source = source.ID
+		skipped := wire.Skipped{Title: source.Title, URL: outbound.Mask(source.URL)}
+		_, hasOwnCopy := known.at(user.Team, user.ID, source.URL)
+		switch {
+		case hasOwnCopy:
+			skipped.Why = "you follow it already, as a private feed"
+		case len(subs)+len(joinings) >= domain.MaxSubscriptions:
+			skipped.Why = errTooManySubscriptions.Error()
+		default:
+			joinings = append(joinings, ingest.Joining{Subscription: sub, Source: source})
 			continue
 		}
-		joinings = append(joinings, store.Joining{Subscription: newSubscription(user), Source: source})
+		result.Skipped = append(result.Skipped, skipped)
 	}
-	result.Added, err = s.joinAll(ctx, user, joinings)
+	result.Added, err = s.joinAll(ctx, joinings)
 	return result, err
 }
 
-// joinAll stores subscriptions without fetching. A feed that the team has gives its present entries as
-// backlog at once, and a new one gives them at its first poll.
-func (s *Service) joinAll(ctx context.Context, user domain.User, joinings []store.Joining) (int, error) {
-	known, err := s.store.SourcesByID(ctx, table.Strong, views(joinings, func(j store.Joining) domain.FeedRef {
-		return domain.FeedRef{Team: user.Team, Source: j.Source.ID}
-	}))
-	if err != nil {
-		return 0, err
-	}
-	var added atomic.Int64
+// joinAll stores subscriptions without fetching, and returns how many it added.
+func (s *Service) joinAll(ctx context.Context, joinings []ingest.Joining) (int, error) {
+	var total atomic.Int64
 	var parts errgroup.Group
 	parts.SetLimit(8) // 2,000 feeds must fit the 30 s that API Gateway allows
-	for part := range slices.Chunk(joinings, store.MaxJoinings) {
+	for part := range slices.Chunk(joinings, ingest.MaxJoinings) {
 		parts.Go(func() error {
-			var unread []domain.FeedRef
-			for i, j := range part {
-				ref := domain.FeedRef{Team: user.Team, Source: j.Source.ID}
-				var present []string
-				var err error
-				if known[ref].Poll.Succeeded.IsZero() {
-					unread = append(unread, ref)
-				} else if present, err = s.present(ctx, j.Source); err != nil {
-					return err
-				}
-				part[i] = s.joining(j.Subscription, j.Source, present, 0)
-			}
-			if err := s.join(ctx, part...); err != nil {
-				return err
-			}
-			added.Add(int64(len(part)))
-			s.jobs.SendOrLog(ctx, ingest.PollJobs(unread)...) // a lost poll comes with its slot
-			return nil
+			added, err := s.ingest.Join(ctx, part)
+			total.Add(int64(added))
+			return err
 		})
 	}
-	err = parts.Wait()
-	return int(added.Load()), err
+	err := parts.Wait()
+	return int(total.Load()), err
 }
 
 // ExportOPML writes a user's feeds, in folders by topic. Credentials are left out.
@@ -131,8 +142,11 @@ func (s *Service) ExportOPML(ctx context.Context, user domain.User, w io.Writer)
 	if err != nil {
 		return err
 	}
-	subs = slices.DeleteFunc(subs, func(sub wire.Subscription) bool { return sub.Kind != domain.Feed })
-	return opml.Write(w, "FeedMe subscriptions of "+user.Name, views(subs, func(sub wire.Subscription) opml.Feed {
-		return opml.Feed{URL: sub.URL, Title: sub.Title, Topics: sub.Topics, Private: sub.Private}
-	}))
+	var feeds []opml.Feed
+	for _, sub := range subs {
+		if sub.Kind == domain.Feed {
+			feeds = append(feeds, opml.Feed{URL: sub.URL, Title: sub.Title, Topics: sub.Topics, Private: sub.Private})
+		}
+	}
+	return opml.Write(w, "FeedMe subscriptions of "+user.Name, feeds)
 }

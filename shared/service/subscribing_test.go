@@ -122,17 +122,6 @@ func TestAFeedIsNeverSharedByAccident(t *testing.T) {
 	}
 }
 
-func TestATeammateNeverSeesTheQuery(t *testing.T) {
-	f := hosttest.FollowSite(t, "<item><title>a</title><link>#a</link></item>")
-	sub, bo := f.Ada.Subscribe(wire.NewSubscription{URL: f.Site.URL + "/other?key=hunter2"}), f.User("bo")
-	joined := bo.Subscribe(wire.NewSubscription{Source: sub.Source})
-	f.Site.Reply(http.StatusGone, "")
-	f.Advance(time.Hour)
-	if !strings.HasSuffix(sub.URL, "hunter2") || joined.URL != f.Site.URL+"/other" || strings.Contains(seenBy(bo), "hunter2") {
-		t.Errorf("the owner has %s, and a teammate sees %s", sub.URL, seenBy(bo))
-	}
-}
-
 func importOPML(user hosttest.User, file string) (report wire.Imported) {
 	answer, err := user.Client.Raw(user.App.T.Context(), http.MethodPost, "/v1/opml", []byte(file))
 	user.App.Must(err)
@@ -170,7 +159,7 @@ func TestOPMLImportAndExport(t *testing.T) {
 		}
 		got = append(got, strings.Join(append([]string{sub.Title}, sub.Topics...), "/"))
 	}
-	if slices.Sort(got); !slices.Equal(got, []string{"Own title (private)", "Parish news", "R&D/Home/Work"}) || len(hosttest.TitlesWith(bo, domain.Backlog)) != 3 {
+	if slices.Sort(got); !slices.Equal(got, []string{"Own title (private)", "Parish news", "R&D (private)/Home/Work"}) || len(hosttest.TitlesWith(bo, domain.Backlog)) != 3 {
 		t.Errorf("the export gave %q and %+v", got, bo.History())
 	}
 }

@@ -3,10 +3,10 @@ package service
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
@@ -24,17 +24,31 @@ func subscriptionID(sub domain.Subscription) string { return sub.User + sub.Sour
 
 func (s *Service) subscriptionView(user domain.User, sub domain.Subscription, source domain.Source) wire.Subscription {
 	view := wire.Subscription{
-		ID: subscriptionID(sub), Source: sub.Source, Kind: source.Kind, URL: maskedURL(source),
-		Title: cmp.Or(sub.Title, source.Title), Renamed: sub.Title != "", Private: source.Owner != "", Credentials: len(source.Headers) > 0,
-		Topics: sub.Topics, Destinations: user.Existing(sub.Destinations), Mode: sub.Mode, Timing: sub.Timing, Edits: sub.Edits,
-		Interval: source.Interval, Every: source.Every(), Health: healthOf(source),
+		ID:           subscriptionID(sub),
+		Source:       sub.Source,
+		Kind:         source.Kind,
+		URL:          shownAddress(sub, source),
+		URLMasked:    !knowsAddress(sub, source),
+		Via:          sub.Via,
+		Title:        cmp.Or(sub.Title, source.Title),
+		Renamed:      sub.Title != "",
+		Private:      source.Owner != "",
+		Shared:       source.Owner == "" && source.Open && domain.MayHoldKey(source.URL),
+		Credentials:  len(source.Headers) > 0,
+		UserAgent:    source.UserAgent,
+		Topics:       sub.Topics,
+		Destinations: user.Existing(sub.Destinations),
+		Mode:         sub.Mode,
+		Timing:       sub.Timing,
+		Edits:        sub.Edits,
+		WarnAfter:    sub.WarnAfter,
+		Interval:     source.Interval,
+		Every:        source.Every(),
+		Health:       healthOf(source),
 	}
-	if sub.URL != "" {
-		view.URL = cmp.Or(source.URL, sub.URL) // the feed may have moved since
-	}
-	view.URLMasked, view.Via = sub.URL == "" && view.URL != source.URL, sub.Via
 	if view.Credentials {
-		view.Headers, view.HeadersHash = slices.Sorted(maps.Keys(source.Headers)), HeadersHash(source.ID, wire.Credentials{Headers: source.Headers})
+		view.Headers = slices.Sorted(maps.Keys(source.Headers))
+		view.HeadersHash = HeadersHash(source.ID, wire.Credentials{Headers: source.Headers})
 	}
 	if sub.MutedUntil.After(s.Now()) {
 		view.MutedUntil = sub.MutedUntil
@@ -42,32 +56,42 @@ func (s *Service) subscriptionView(user domain.User, sub domain.Subscription, so
 	return view
 }
 
+// HeadersHash is a Subscription's HeadersHash for these credentials.
+func HeadersHash(source string, c wire.Credentials) string {
+	headers, _ := headersOf(c) // credentials that would be refused equal none that were accepted
+	return domain.HashID(16, source, fmt.Sprintf("%q", headers))
+}
+
 func (s *Service) subscriptionsBySource(ctx context.Context, user domain.User) (map[string]domain.Subscription, error) {
 	subs, err := s.store.Subscriptions(ctx, user.Team, user.ID)
+	if err != nil {
+		return nil, fmt.Errorf("listing the subscriptions of user %s: %w", user.ID, err)
+	}
 	bySource := make(map[string]domain.Subscription, len(subs))
 	for _, sub := range subs {
 		bySource[sub.Source] = sub
 	}
-	return bySource, err
+	return bySource, nil
 }
 
 // Subscriptions lists a user's subscriptions, by title.
 func (s *Service) Subscriptions(ctx context.Context, user domain.User) ([]wire.Subscription, error) {
 	subs, err := s.store.Subscriptions(ctx, user.Team, user.ID)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("listing the subscriptions of user %s: %w", user.ID, err)
 	}
 	ref := func(sub domain.Subscription) domain.FeedRef {
 		return domain.FeedRef{Team: sub.Team, Source: sub.Source}
 	}
 	sources, err := s.store.SourcesByID(ctx, table.Strong, views(subs, ref))
+	if err != nil {
+		return nil, fmt.Errorf("reading the sources of user %s: %w", user.ID, err)
+	}
 	all := views(subs, func(sub domain.Subscription) wire.Subscription {
 		return s.subscriptionView(user, sub, sources[ref(sub)])
 	})
-	slices.SortFunc(all, func(a, b wire.Subscription) int {
-		return strings.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title))
-	})
-	return all, err
+	slices.SortFunc(all, func(a, b wire.Subscription) int { return compareTitles(a.Title, b.Title) })
+	return all, nil
 }
 
 func (s *Service) subscription(ctx context.Context, user domain.User, id string) (domain.Subscription, error) {
@@ -88,16 +112,62 @@ func (s *Service) Subscription(ctx context.Context, user domain.User, id string)
 	return s.subscriptionView(user, sub, source.Value), err
 }
 
-func (s *Service) applySubscription(user domain.User, sub *domain.Subscription, change wire.SubscriptionChange) (err error) {
+// ChangeSubscription changes a subscription, or how its feed is fetched.
+func (s *Service) ChangeSubscription(
+	ctx context.Context, user domain.User, id string, change wire.SubscriptionChange,
+) (wire.Subscription, error) {
+	sub, err := s.subscription(ctx, user, id)
+	if err != nil {
+		return wire.Subscription{}, err
+	}
+	trial := sub // so that nothing is changed if any of it is refused
+	if err := applySubscription(user, &trial, change); err != nil {
+		return wire.Subscription{}, err
+	}
+	if err := s.changeFeed(ctx, user, sub, change); err != nil {
+		return wire.Subscription{}, err
+	}
+	if err := s.changeFollowing(ctx, user, sub.Source, change); err != nil {
+		return wire.Subscription{}, err
+	}
+	return s.Subscription(ctx, user, id)
+}
+
+// changeFollowing applies the part of a change that is the user's own.
+func (s *Service) changeFollowing(
+	ctx context.Context, user domain.User, source string, change wire.SubscriptionChange,
+) error {
+	if change.Title != nil {
+		old, err := s.Subscription(ctx, user, subscriptionID(domain.Subscription{User: user.ID, Source: source}))
+		if err != nil {
+			return err
+		}
+		isRenamed := *change.Title != old.Title && (*change.Title != "" || old.Renamed)
+		if isRenamed {
+			if err := s.keepRulesOnSource(ctx, user, old.Title); err != nil {
+				return err
+			}
+		}
+	}
+	_, err := s.store.UpdateSubscription(ctx, user.Team, user.ID, source, func(sub *domain.Subscription) error {
+		return applySubscription(user, sub, change)
+	})
+	return err
+}
+
+// applySubscription checks a change, and applies the part of it that is the user's own.
+func applySubscription(user domain.User, sub *domain.Subscription, change wire.SubscriptionChange) (err error) {
 	set(&sub.Title, change.Title)
 	set(&sub.Topics, change.Topics)
 	set(&sub.Mode, change.Mode)
 	set(&sub.Timing, change.Timing)
 	set(&sub.Edits, change.Edits)
 	set(&sub.MutedUntil, change.MutedUntil)
+	set(&sub.WarnAfter, change.WarnAfter)
 	sub.Title = text.Shorten(text.Line(sub.Title), maxFeedTitle)
 	if change.Destinations != nil {
-		if sub.Destinations, err = route(user, *change.Destinations); err != nil {
+		sub.Destinations, err = route(user, *change.Destinations)
+		if err != nil {
 			return err
 		}
 	}
@@ -107,46 +177,14 @@ func (s *Service) applySubscription(user domain.User, sub *domain.Subscription, 
 	case !slices.Contains([]domain.Timing{domain.Instant, domain.Daily, domain.Weekly}, sub.Timing):
 		return domain.ErrInvalid.Errorf("timing must be instant, daily or weekly")
 	case change.Interval != nil && (*change.Interval < 0 || *change.Interval > domain.MaxInterval):
-		return domain.ErrInvalid.Errorf("interval_minutes must be from 1 to %d, or 0 for the default", domain.MaxInterval)
+		return domain.ErrInvalid.Errorf("the minutes between polls must be from 1 to %d, or 0 for the default",
+			domain.MaxInterval)
+	case sub.WarnAfter < 0 || sub.WarnAfter > domain.DefaultWarnAfter:
+		return domain.ErrInvalid.Errorf("the minutes before a warning must be from 1 to %d, or 0 for a day",
+			domain.DefaultWarnAfter)
 	}
 	sub.Topics, err = cleanNames(sub.Topics, maxTopics, "topics")
 	return err
-}
-
-func applyFeed(source *domain.Source, change wire.SubscriptionChange) (err error) {
-	if source.Kind != domain.Feed {
-		return domain.ErrInvalid.Errorf("an inbox is not polled, so it has no interval or credentials")
-	}
-	set(&source.Interval, change.Interval)
-	if change.Credentials == nil {
-		return nil
-	}
-	if source.Owner == "" {
-		return errFollowedAsShared
-	}
-	source.Poll.NotBefore = time.Time{}
-	source.Headers, err = headersOf(*change.Credentials)
-	return err
-}
-
-// ChangeSubscription changes a subscription, or how its feed is fetched.
-func (s *Service) ChangeSubscription(ctx context.Context, user domain.User, id string, change wire.SubscriptionChange) (wire.Subscription, error) {
-	sub, err := s.subscription(ctx, user, id)
-	if err == nil {
-		err = s.applySubscription(user, &sub, change) // so that nothing is changed if any of it is refused
-	}
-	if err == nil && (change.Interval != nil || change.Credentials != nil) {
-		_, err = s.store.UpdateSource(ctx, user.Team, sub.Source, func(source *domain.Source) error { return applyFeed(source, change) })
-	}
-	if err == nil {
-		_, err = s.store.UpdateSubscription(ctx, user.Team, user.ID, sub.Source, func(sub *domain.Subscription) error {
-			return s.applySubscription(user, sub, change)
-		})
-	}
-	if err != nil {
-		return wire.Subscription{}, err
-	}
-	return s.Subscription(ctx, user, id)
 }
 
 // Unsubscribe ends a subscription. Its alerts stay in the history.
@@ -171,6 +209,6 @@ func (s *Service) Refresh(ctx context.Context, user domain.User, id string) (wir
 	if source.Value.Kind != domain.Feed {
 		return wire.Refreshed{}, domain.ErrInvalid.Errorf("an inbox is not polled; apps push to it")
 	}
-	n, err := s.ingest.Refresh(ctx, source.Value)
-	return wire.Refreshed{New: n}, err
+	fresh, err := s.ingest.Refresh(ctx, source.Value)
+	return wire.Refreshed{New: fresh}, err
 }

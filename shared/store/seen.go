@@ -44,17 +44,6 @@ func (s *Store) SaveDeparted(ctx context.Context, team, source string, marks map
 	return s.write(ctx, writes...)
 }
 
-// CommitPoll replaces a feed's state and, unless nil, its window, and files the jobs for its new entries.
-// All happens or nothing does, so an entry is never marked seen without the promise of its decisions.
-// Old must have been read before the window was; of overlapping polls, all but one get ErrChanged.
-func (s *Store) CommitPoll(ctx context.Context, old Versioned[domain.Source], source domain.Source, window []domain.Mark, jobs []domain.Job) error {
-	writes := append(saveSource(old, source), filings(jobs)...)
-	if window != nil {
-		writes = append(writes, put(windowKey(source.Team, source.ID), window))
-	}
-	return s.commit(ctx, writes...)
-}
-
 // Pushed returns which of the keys an inbox has seen.
 func (s *Store) Pushed(ctx context.Context, team, inbox string, keys []string) (map[string]bool, error) {
 	return getMap[string, bool](ctx, s, table.Strong, keys, func(key string) table.Key { return seenKey(team, inbox, key) })

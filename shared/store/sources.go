@@ -44,10 +44,13 @@ func (s *Store) FeedsAt(ctx context.Context, team string, addressIDs []string) (
 // reindex returns the writes that keep the rows which lead to a source in step. Either may be the zero Source.
 func reindex(from, to domain.Source) []table.Write {
 	writes := reslot(from, to)
-	if from.URL != to.URL && from.URL != "" && from.AddressID() != from.ID {
+	if from.URL == to.URL && from.Owner == to.Owner {
+		return writes
+	}
+	if from.URL != "" && from.AddressID() != from.ID {
 		writes = append(writes, remove(movedKey(from.Team, from.AddressID())))
 	}
-	if from.URL != to.URL && to.URL != "" && to.AddressID() != to.ID {
+	if to.URL != "" && to.AddressID() != to.ID {
 		writes = append(writes, put(movedKey(to.Team, to.AddressID()), to.ID))
 	}
 	return writes
@@ -56,6 +59,43 @@ func reindex(from, to domain.Source) []table.Write {
 // saveSource returns the writes that replace a source.
 func saveSource(old Versioned[domain.Source], source domain.Source) []table.Write {
 	return append(reindex(old.Value, source), putIf(old.unchanged(), sourceKey(source.Team, source.ID), source))
+}
+
+// SourcesToUpdate returns a record for each of the sources, in order. One that does not exist is zero.
+func (s *Store) SourcesToUpdate(ctx context.Context, refs []domain.FeedRef) ([]Versioned[domain.Source], error) {
+	keys := make([]table.Key, len(refs))
+	for i, ref := range refs {
+		keys[i] = sourceKey(ref.Team, ref.Source)
+	}
+	return getAll[domain.Source](ctx, s, table.Strong, keys...)
+}
+
+// SourceUpdate replaces or creates a source. The source's version guards its window and its followers too, so Old
+// must have been read before they were.
+type SourceUpdate struct {
+	Old    Versioned[domain.Source]
+	Source domain.Source
+	// Window, unless nil, replaces the marks of the entries that the feed lists.
+	Window []domain.Mark
+	// Subscriber, if set, is a new subscription to the source.
+	Subscriber *domain.Subscription
+}
+
+// CommitSources updates distinct sources and files the jobs that follow from that. All happens or nothing does,
+// so an entry is never marked seen without the promise of its decisions, and a feed never lacks a follower.
+// Of overlapping commits, all but one get ErrChanged.
+func (s *Store) CommitSources(ctx context.Context, updates []SourceUpdate, jobs []domain.Job) error {
+	var writes []table.Write
+	for _, update := range updates {
+		writes = append(writes, saveSource(update.Old, update.Source)...)
+		if update.Window != nil {
+			writes = append(writes, put(windowKey(update.Source.Team, update.Source.ID), update.Window))
+		}
+		if update.Subscriber != nil {
+			writes = append(writes, saveSubscription(table.Always, *update.Subscriber)...)
+		}
+	}
+	return s.commit(ctx, append(writes, filings(jobs)...)...)
 }
 
 // UpdateSource changes a source. Change may be called more than once.

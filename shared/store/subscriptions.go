@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"maps"
-	"slices"
 
 	"feedme/shared/domain"
 	"feedme/shared/store/table"
@@ -23,47 +21,6 @@ func saveSubscription(condition table.Condition, sub domain.Subscription) []tabl
 		putIf(condition, subscriptionKey(sub.Team, sub.User, sub.Source), sub),
 		put(followerKey(sub.Team, sub.User, sub.Source), sub),
 	}
-}
-
-// Joining is a new subscription with all that must be written along with it.
-type Joining struct {
-	Subscription domain.Subscription
-	// Source is created if the team does not have it.
-	Source domain.Source
-	Jobs   []domain.Job
-}
-
-// MaxJoinings is how many subscriptions, with a job each, fit one call of Subscribe.
-const MaxJoinings = 16
-
-// Subscribe adds one user's subscriptions to distinct sources, all or none. One that exists is replaced.
-func (s *Store) Subscribe(ctx context.Context, joinings []Joining, filed []domain.Job) error {
-	keys := make([]table.Key, len(joinings))
-	for i, j := range joinings {
-		keys[i] = sourceKey(j.Source.Team, j.Source.ID)
-	}
-	return Retry(ctx, MaxTries, func() error {
-		sources, err := getAll[domain.Source](ctx, s, table.Strong, keys...)
-		if err != nil {
-			return err
-		}
-		writes := map[table.Key]table.Write{} // feeds may share an entry in the list of intervals
-		for _, w := range filings(filed) {
-			writes[w.Key] = w
-		}
-		for i, j := range joinings {
-			if j.Source.Kind == domain.Inbox && !sources[i].Exists() {
-				return domain.ErrNotFound.Errorf("the inbox has just been deleted")
-			}
-			if j.Source.Poll = (domain.PollState{}); sources[i].Exists() {
-				j.Source = sources[i].Value
-			}
-			for _, w := range slices.Concat(saveSource(sources[i], j.Source), saveSubscription(table.Always, j.Subscription)) {
-				writes[w.Key] = w
-			}
-		}
-		return s.commit(ctx, slices.Collect(maps.Values(writes))...)
-	})
 }
 
 // Subscription returns one subscription.

@@ -19,7 +19,7 @@ type Source struct {
 	ID         string            `json:"id"`
 	Kind       domain.SourceKind `json:"kind" enum:"feed,inbox"`
 	Title      string            `json:"title"`
-	URL        string            `json:"url,omitempty" doc:"Without its query, which may be a teammate's secret."`
+	URL        string            `json:"url,omitempty" doc:"Without its query if a teammate has not shared that."`
 	Private    bool              `json:"private"`
 	Subscribed bool              `json:"subscribed"`
 	Health     Health            `json:"health"`
@@ -30,6 +30,11 @@ type Credentials struct {
 	Username string            `json:"username,omitempty" maxLength:"500" doc:"For basic auth."`
 	Password string            `json:"password,omitempty" maxLength:"2000"`
 	Headers  map[string]string `json:"headers,omitempty"`
+}
+
+// IsEmpty reports whether there are no credentials at all.
+func (c Credentials) IsEmpty() bool {
+	return c.Username == "" && c.Password == "" && len(c.Headers) == 0
 }
 
 // Imported reports on adding many feeds at once.

@@ -11,12 +11,14 @@ type Subscription struct {
 	ID           string            `json:"id"`
 	Source       string            `json:"source"`
 	Kind         domain.SourceKind `json:"kind" enum:"feed,inbox"`
-	URL          string            `json:"url" doc:"Empty for an inbox. Without its query if you joined a teammate's feed by its id."`
+	URL          string            `json:"url" doc:"Empty for an inbox. Without its query if a teammate has not shared that."`
 	URLMasked    bool              `json:"url_masked,omitempty" doc:"The url lacks its query."`
 	Via          string            `json:"via,omitempty" doc:"The address that you gave, if it only led to the feed."`
 	Title        string            `json:"title"`
 	Renamed      bool              `json:"renamed,omitempty" doc:"The title is your own, not the source's."`
 	Private      bool              `json:"private"`
+	Shared       bool              `json:"shared,omitempty" doc:"The team shares it although its address may hold a key."`
+	UserAgent    string            `json:"user_agent,omitempty"`
 	Credentials  bool              `json:"has_credentials,omitempty"`
 	Headers      []string          `json:"credential_headers,omitempty" doc:"The names of the headers that carry the credentials."`
 	HeadersHash  string            `json:"credentials_hash,omitempty" doc:"Tells whether credentials that you hold are these."`
@@ -26,6 +28,7 @@ type Subscription struct {
 	Timing       domain.Timing     `json:"timing"`
 	Edits        bool              `json:"edits"`
 	MutedUntil   time.Time         `json:"muted_until,omitzero"`
+	WarnAfter    int               `json:"warn_after_minutes,omitempty"`
 	Interval     int               `json:"interval_minutes,omitempty" doc:"As set by a user."`
 	Every        int               `json:"polled_every_minutes,omitempty" doc:"As in effect."`
 	Health       Health            `json:"health"`
@@ -41,7 +44,11 @@ type SubscriptionChange struct {
 	Edits        *bool          `json:"edits,omitempty" doc:"Alert again when an entry changes."`
 	MutedUntil   *time.Time     `json:"muted_until,omitempty" doc:"A time that has passed ends a mute."`
 	Interval     *int           `json:"interval_minutes,omitempty" doc:"From 1 to 1440, for the whole team. 0 for the default."`
-	Credentials  *Credentials   `json:"credentials,omitempty" doc:"For a private feed."`
+	Credentials  *Credentials   `json:"credentials,omitempty" doc:"For a private feed. They are tried first. An empty object removes them."`
+	WarnAfter    *int           `json:"warn_after_minutes,omitempty" doc:"How long the feed may fail before you are told. 0 for a day."`
+	Address      *string        `json:"address,omitempty" doc:"A new address for the feed, which keeps its history. It is tried first."`
+	UserAgent    *string        `json:"user_agent,omitempty" doc:"For the whole team. Empty for FeedMe's own."`
+	Shared       bool           `json:"shared,omitempty" doc:"Share the feed and its whole address with the team. This cannot be undone."`
 }
 
 // NewSubscription asks to follow a feed by its address, or one of the team's sources by its id.
@@ -49,7 +56,7 @@ type NewSubscription struct {
 	URL     string `json:"url,omitempty" doc:"A feed's address, or that of a site which names one."`
 	Source  string `json:"source,omitempty" maxLength:"100"`
 	Backlog *int   `json:"backlog,omitempty" minimum:"0" doc:"How many of the newest entries to decide like new ones. 1 by default with a url, else 0."`
-	Private bool   `json:"private,omitempty" doc:"Keep the feed, and what its ratings teach, from the team. Credentials imply it."`
+	Private bool   `json:"private,omitempty" doc:"Keep the feed, and what its ratings teach, from the team. Credentials imply it, and so does a query that may hold a key."`
 	SubscriptionChange
 }
 

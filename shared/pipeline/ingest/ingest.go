@@ -3,196 +3,282 @@ package ingest
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/source/feed"
 	"feedme/shared/store"
 )
 
-// A feed that suddenly lists its archive must not alert on it. These tell archive from news.
-const (
-	archiveAge     = 7 * day
-	maxUndatedNews = 500
-)
-
-// intake is what a fetched document held.
-type intake struct {
-	// present is every entry, newest first, under the id that the team knows it by.
-	present []domain.Alert
-	fresh   int
+// Fetched is a feed that has just been read, with whatever must be recorded in the same transaction.
+type Fetched struct {
+	// Source is the feed as it was before the fetch. If the team lacks it, it is created for the Subscriber.
+	Source   domain.Source
+	Response feed.Response
+	// Change, if set, alters the feed's settings, or refuses. It may be called more than once.
+	Change func(*domain.Source) error
+	// Subscriber, if set, follows the feed from now on, and has its newest Decide entries decided.
+	Subscriber *domain.Subscription
+	Decide     int
 }
 
-// Adopt records a feed that a user has just fetched in order to subscribe, creating the source if the team
-// lacks it. It returns the ids of the feed's entries, newest first.
-func (s *Step) Adopt(ctx context.Context, team domain.Team, source domain.Source, response feed.Response) ([]string, error) {
-	taken, err := s.ingest(ctx, source, response, true)
-	if err != nil {
-		return nil, err
-	}
-	// An entry may stay in a slow feed for longer than the team keeps history.
-	ids := alertIDs(taken.present)
-	kept, err := s.Store.Alerts(ctx, team.ID, ids)
-	if err != nil {
-		return nil, err
-	}
-	return ids, s.Store.SaveAlerts(ctx, team, slices.DeleteFunc(taken.present, func(a domain.Alert) bool { return kept[a.ID].ID != "" }))
-}
-
-// ingest turns a fetched document into alerts and the jobs that decide them.
-func (s *Step) ingest(ctx context.Context, fetched domain.Source, response feed.Response, create bool) (taken intake, err error) {
+// Ingest turns a fetched feed into alerts and the jobs that decide them, and returns how many entries were new.
+func (s *Step) Ingest(ctx context.Context, fetched Fetched) (fresh int, err error) {
 	err = store.Retry(ctx, store.MaxTries, func() error {
-		old, err := s.Store.Source(ctx, fetched.Team, fetched.ID)
-		source := old.Value
-		if create && errors.Is(err, domain.ErrNotFound) {
-			source = fetched
-		} else if err != nil {
-			return err
-		}
-		if create && len(fetched.Headers) > 0 {
-			source.Headers = fetched.Headers // these are known to work
-		}
-		before := source.Poll
-
-		var changes feed.Changes
-		if !response.NotModified {
-			if changes, err = s.compare(ctx, source, response.Entries); err != nil {
-				return err
-			}
-			changes.Changed = changes.Changed || before.Succeeded.IsZero()
-		}
-		source = s.succeeded(source, response, changes.Changed)
-		taken = s.name(source, changes.Entries)
-		if !create && !changes.Changed && source.Poll == before && source.URL == old.Value.URL {
-			return nil
-		}
-
-		var jobs []domain.Job
-		var window []domain.Mark
-		if changes.Changed {
-			if jobs, window, err = s.stage(ctx, source, before.Succeeded, changes); err != nil {
-				return err
-			}
-		}
-		if taken.fresh > 0 {
-			source.Poll.LastEntry = s.Now()
-		}
-		if before.Noticed {
-			back, err := s.feedNotice(ctx, source, "is back", "FeedMe can read it again, and has caught up with the entries that it lists.")
-			if err != nil {
-				return err
-			}
-			jobs = append(jobs, back...)
-		}
-		return s.Jobs.Commit(ctx, jobs, func(filed []domain.Job) error {
-			return s.Store.CommitPoll(ctx, old, source, window, filed)
-		})
+		fresh, err = s.ingestOnce(ctx, fetched)
+		return err
 	})
-	return taken, err
+	return fresh, err
+}
+
+// ingestOnce fails with store.ErrChanged if the feed was polled, changed or joined meanwhile.
+func (s *Step) ingestOnce(ctx context.Context, fetched Fetched) (int, error) {
+	old, before, err := s.current(ctx, fetched)
+	if err != nil {
+		return 0, err
+	}
+	changes, err := s.compare(ctx, before, fetched.Response)
+	if err != nil {
+		return 0, err
+	}
+	source := afterSuccess(before, fetched.Response, changes.Changed, s.Now())
+	byUser := fetched.Change != nil || fetched.Subscriber != nil
+	if !byUser && !changes.Changed && source.Poll == before.Poll && source.URL == before.URL {
+		return 0, nil // the usual case, which costs no write
+	}
+	fresh := s.name(source, changes.Entries)
+	if fresh > 0 {
+		source.Poll.LastEntry = s.Now()
+	}
+
+	var jobs []domain.Job
+	if changes.Changed || fetched.Subscriber != nil {
+		jobs, err = s.stage(ctx, before, changes, fetched)
+		if err != nil {
+			return 0, err
+		}
+	}
+	recovered, err := s.recoveryNotice(ctx, before)
+	if err != nil {
+		return 0, err
+	}
+	update := store.SourceUpdate{Old: old, Source: source, Subscriber: fetched.Subscriber}
+	if changes.Changed {
+		update.Window = marksOf(changes.Entries)
+	}
+	return fresh, s.commit(ctx, append(jobs, recovered...), update)
+}
+
+// commit writes sources together with the jobs that must follow from them.
+func (s *Step) commit(ctx context.Context, jobs []domain.Job, updates ...store.SourceUpdate) error {
+	return s.Jobs.Commit(ctx, jobs, func(filed []domain.Job) error {
+		return s.Store.CommitSources(ctx, updates, filed)
+	})
+}
+
+var errReaddressed = domain.ErrInvalid.Errorf("the feed's address has just changed; try again")
+
+// current returns a feed as it is stored now, and as it is with the user's change.
+func (s *Step) current(ctx context.Context, fetched Fetched) (store.Versioned[domain.Source], domain.Source, error) {
+	old, err := s.Store.Source(ctx, fetched.Source.Team, fetched.Source.ID)
+	source := old.Value
+	switch {
+	case errors.Is(err, domain.ErrNotFound) && fetched.Subscriber != nil:
+		source = fetched.Source
+		source.Poll = domain.PollState{}
+	case err != nil:
+		return old, source, err
+	case source.Owner != fetched.Source.Owner, source.URL != fetched.Source.URL:
+		return old, source, errReaddressed
+	}
+	if fetched.Change == nil {
+		return old, source, nil
+	}
+	err = fetched.Change(&source)
+	return old, source, err
 }
 
 // compare tells which entries are new, and returns them newest first.
-func (s *Step) compare(ctx context.Context, source domain.Source, entries []feed.Entry) (feed.Changes, error) {
+func (s *Step) compare(ctx context.Context, source domain.Source, response feed.Response) (feed.Changes, error) {
+	if response.NotModified {
+		return feed.Changes{}, nil
+	}
 	window, err := s.Store.Window(ctx, source.Team, source.ID)
 	if err != nil {
-		return feed.Changes{}, err
+		return feed.Changes{}, fmt.Errorf("reading the marks of feed %s: %w", source.ID, err)
 	}
-	changes, err := feed.Compare(window, entries, func(keys []string) ([]domain.Mark, error) {
+	changes, err := feed.Compare(window, response.Entries, func(keys []string) ([]domain.Mark, error) {
 		return s.Store.Departed(ctx, source.Team, source.ID, keys)
 	})
+	if err != nil {
+		return feed.Changes{}, fmt.Errorf("reading the departed marks of feed %s: %w", source.ID, err)
+	}
+	// A first poll may find the window that the feed had when its last follower left.
+	changes.Changed = changes.Changed || source.Poll.Succeeded.IsZero()
 	// Without a date on every entry, the document's own order is the best guess.
 	if !slices.ContainsFunc(changes.Entries, func(e feed.Seen) bool { return e.Published.IsZero() }) {
 		slices.SortStableFunc(changes.Entries, func(a, b feed.Seen) int { return b.Published.Compare(a.Published) })
 	}
-	return changes, err
+	return changes, nil
 }
 
-// name makes each entry an alert of the source, and gives the new ones their ids.
-func (s *Step) name(source domain.Source, entries []feed.Seen) intake {
-	now, seed := s.Now(), domain.RandomID(16)
-	var taken intake
+// name makes each entry an alert of the source. It gives the new ones their ids, and returns how many they are.
+func (s *Step) name(source domain.Source, entries []feed.Seen) (fresh int) {
+	now := s.Now()
+	seed := domain.RandomID(16)
 	for i := range entries {
 		e := &entries[i]
 		if e.New {
 			e.Mark.Alert = domain.AlertID(now, len(entries)-i, seed)
-			taken.fresh++
+			fresh++
 		}
-		e.ID, e.Source, e.SourceTitle, e.Private = e.Mark.Alert, source.ID, source.Title, source.Owner != ""
-		taken.present = append(taken.present, e.Alert)
+		e.ID = e.Mark.Alert
+		e.Source = source.ID
+		e.SourceTitle = source.Title
+		e.Private = source.Owner != ""
 	}
-	return taken
+	return fresh
 }
 
-// stage writes all that can be written ahead of a poll's commit, and returns the rest: its jobs and
-// its window. If the commit never happens, nothing refers to the alerts and they expire.
-func (s *Step) stage(ctx context.Context, source domain.Source, lastPoll time.Time, changes feed.Changes) ([]domain.Job, []domain.Mark, error) {
-	team, err := s.Store.Team(ctx, source.Team)
-	if err != nil {
-		return nil, nil, err
+// marksOf never returns nil, which would leave the old window in place.
+func marksOf(entries []feed.Seen) []domain.Mark {
+	marks := make([]domain.Mark, len(entries))
+	for i, e := range entries {
+		marks[i] = e.Mark
 	}
+	return marks
+}
+
+// stage writes all that can be written ahead of a poll's commit, and returns the jobs to file with it.
+// If the commit never happens, nothing refers to the alerts and they expire.
+func (s *Step) stage(
+	ctx context.Context, source domain.Source, changes feed.Changes, fetched Fetched,
+) ([]domain.Job, error) {
 	followers, err := s.Store.Followers(ctx, source.Team, source.ID)
 	if err != nil {
-		return nil, nil, err
+		return nil, fmt.Errorf("reading the followers of feed %s: %w", source.ID, err)
 	}
-	everyone := domain.Subscribers(followers)
-	news, archive := domain.Batch{Users: everyone}, domain.Batch{Users: everyone, Backlog: true}
-	edits := domain.Batch{Users: domain.Subscribers(slices.DeleteFunc(followers, func(s domain.Subscription) bool { return !s.Edits }))}
+	sorted := sortEntries(source, changes.Entries, s.Now())
+	editReaders := slices.DeleteFunc(slices.Clone(followers), func(f domain.Subscription) bool { return !f.Edits })
+	var edits []domain.Alert
+	if len(editReaders) > 0 {
+		edits = s.asEdits(sorted.edited)
+	}
 
-	window := make([]domain.Mark, len(changes.Entries))
+	alerts, err := s.alertsToSave(ctx, source, changes.Entries, sorted, fetched)
+	if err != nil {
+		return nil, err
+	}
+	team, err := s.Store.Team(ctx, source.Team)
+	if err != nil {
+		return nil, fmt.Errorf("reading team %s: %w", source.Team, err)
+	}
+	if err := s.Store.SaveAlerts(ctx, team, append(alerts, edits...)); err != nil {
+		return nil, fmt.Errorf("saving the alerts of feed %s: %w", source.ID, err)
+	}
+	if err := s.saveDeparted(ctx, source, changes.Left); err != nil {
+		return nil, err
+	}
+
+	jobs := slices.Concat(
+		batchJob(source, sorted.news, domain.Subscribers(followers), ""),
+		batchJob(source, alertIDs(edits), domain.Subscribers(editReaders), ""),
+		batchJob(source, sorted.backlog, domain.Subscribers(followers), sorted.cause),
+	)
+	if fetched.Subscriber == nil {
+		return jobs, nil
+	}
+	welcome, err := s.joiningJobs(ctx, source, *fetched.Subscriber, marksOf(changes.Entries), fetched.Decide)
+	return append(jobs, welcome...), err
+}
+
+// backlogTexts is how many of a feed's newest entries keep their whole text although they are backlog. Only
+// rules read that text, and they see backlog only if a later subscriber asks for it to be decided.
+const backlogTexts = 10
+
+// alertsToSave returns the alerts of the new entries. Where someone gets the feed's whole list, it adds those of
+// known entries that are no longer stored: an entry may stay in a slow feed for longer than history is kept.
+func (s *Step) alertsToSave(
+	ctx context.Context, source domain.Source, entries []feed.Seen, sorted sortedEntries, fetched Fetched,
+) ([]domain.Alert, error) {
+	listsAll := fetched.Subscriber != nil || source.Poll.Succeeded.IsZero()
+	var known []string
+	for _, e := range entries {
+		if listsAll && !e.New {
+			known = append(known, e.ID)
+		}
+	}
+	stored, err := s.Store.Alerts(ctx, source.Team, known)
+	if err != nil {
+		return nil, fmt.Errorf("reading the alerts of feed %s: %w", source.ID, err)
+	}
+	isNews := map[string]bool{}
+	for _, id := range sorted.news {
+		isNews[id] = true
+	}
+
 	var alerts []domain.Alert
-	for i, e := range changes.Entries {
-		window[i] = e.Mark
-		batch := &news
-		switch {
-		case e.New && isArchive(e.Published, len(news.Alerts)+len(archive.Alerts), lastPoll):
-			batch = &archive
-		case e.New:
-		case e.Edited && len(edits.Users) > 0 && !lastPoll.IsZero():
-			batch, e.Alert = &edits, asEdit(e.Alert, domain.AlertID(s.Now(), len(window)-i, domain.RandomID(16)))
-		default:
+	saved := map[string]bool{} // an entry that is listed twice has one alert
+	for i, e := range entries {
+		_, isStored := stored[e.ID]
+		decided := isNews[e.ID] || i < fetched.Decide
+		wanted := e.New || listsAll && !isStored || decided && e.Text != "" // a text expires before its alert
+		if !wanted || saved[e.ID] {
 			continue
 		}
-		alerts, batch.Alerts = append(alerts, e.Alert), append(batch.Alerts, e.ID)
-	}
-
-	var jobs []domain.Job
-	for _, batch := range []domain.Batch{news, edits, archive} {
-		if len(batch.Alerts) > 0 && len(batch.Users) > 0 {
-			batch.Team, batch.Source = source.Team, source.ID
-			slices.Reverse(batch.Alerts) // oldest first
-			jobs = append(jobs, domain.Job{Batch: &batch})
+		if !decided && i >= backlogTexts && e.Text != "" {
+			e.Text = ""
+			e.Abridged = true
 		}
+		saved[e.ID] = true
+		alerts = append(alerts, e.Alert)
 	}
+	return alerts, nil
+}
+
+// saveDeparted remembers the marks of entries that have left the feed, in case they return.
+func (s *Step) saveDeparted(ctx context.Context, source domain.Source, left []domain.Mark) error {
 	departed := map[string]domain.Mark{}
-	for _, mark := range changes.Left {
+	for _, mark := range left {
 		for _, key := range feed.Keys(mark) {
 			departed[key] = mark
 		}
 	}
 	if err := s.Store.SaveDeparted(ctx, source.Team, source.ID, departed); err != nil {
-		return nil, nil, err
+		return fmt.Errorf("saving the departed marks of feed %s: %w", source.ID, err)
 	}
-	return jobs, window, s.Store.SaveAlerts(ctx, team, alerts)
+	return nil
 }
 
-// isArchive judges a new entry, which has so many other new ones above it.
-func isArchive(published time.Time, above int, lastPoll time.Time) bool {
-	switch {
-	case lastPoll.IsZero():
-		return true
-	case published.IsZero():
-		return above >= maxUndatedNews
-	default:
-		return lastPoll.Sub(published) > archiveAge
+// asEdits makes each changed entry an alert of its own, which rules can tell by attributes.edited.
+func (s *Step) asEdits(edited []domain.Alert) []domain.Alert {
+	seed := domain.RandomID(16)
+	edits := make([]domain.Alert, len(edited))
+	for i, alert := range edited {
+		attributes := map[string]domain.Value{"edited": domain.Flag(true)}
+		maps.Copy(attributes, alert.Attributes)
+		alert.Attributes = attributes
+		alert.ID = domain.AlertID(s.Now(), len(edited)-i, seed)
+		alert.Title = "Updated: " + alert.Title
+		edits[i] = alert
 	}
+	return edits
 }
 
-// asEdit makes a changed entry an alert of its own, which rules can tell by attributes.edited.
-func asEdit(alert domain.Alert, id string) domain.Alert {
-	attributes := map[string]domain.Value{"edited": domain.Flag(true)}
-	maps.Copy(attributes, alert.Attributes)
-	alert.ID, alert.Title, alert.Attributes = id, "Updated: "+alert.Title, attributes
-	return alert
+// batchJob returns the job that has alerts decided for users, or none if there are none of either.
+// With a cause, the alerts are backlog.
+func batchJob(source domain.Source, alerts, users []string, cause domain.BacklogCause) []domain.Job {
+	if len(alerts) == 0 || len(users) == 0 {
+		return nil
+	}
+	return []domain.Job{{Batch: &domain.Batch{
+		Team:         source.Team,
+		Source:       source.ID,
+		Alerts:       slices.Compact(slices.Sorted(slices.Values(alerts))), // oldest first
+		Users:        users,
+		Backlog:      cause != "",
+		BacklogCause: cause,
+	}}}
 }

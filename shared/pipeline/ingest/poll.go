@@ -5,13 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/pipeline/notice"
 	"feedme/shared/source/feed"
-	"feedme/shared/store"
 	"feedme/shared/store/table"
 )
 
@@ -19,101 +18,182 @@ const (
 	fetchTimeout = 30 * time.Second
 	// waitingTimeout bounds a fetch that a user is waiting for.
 	waitingTimeout = 15 * time.Second
-	maxFeedBackoff = 6 * time.Hour
-	maxChurn       = 3
 	day            = 24 * time.Hour
 )
 
-// Poll fetches feeds side by side, so that a slow one delays no other.
+// Poll fetches a job's feeds side by side, so that a slow one delays no other.
 func (s *Step) Poll(ctx context.Context, job domain.Job) error {
-	feeds := job.Feeds
-	// A source that lags a moment costs at worst a needless fetch, since whatever changes it reads it afresh.
-	sources, err := s.Store.SourcesByID(ctx, table.Eventual, feeds)
-	if err == nil && len(sources) < len(feeds) { // some may have only just been added
-		sources, err = s.Store.SourcesByID(ctx, table.Strong, feeds)
-	}
+	sources, err := s.sourcesToPoll(ctx, job.Feeds)
 	if err != nil {
 		return err
 	}
-	errs := make([]error, len(feeds))
+	errs := make([]error, len(sources))
 	var polls sync.WaitGroup
-	for i, ref := range feeds {
-		if source, ok := sources[ref]; ok && source.Every() > 0 && !s.Now().Before(source.Poll.NotBefore) {
-			polls.Go(func() { _, errs[i] = s.pollFeed(ctx, source, fetchTimeout) })
-		}
+	for i, source := range sources {
+		polls.Go(func() { _, errs[i] = s.pollFeed(ctx, source, s.scheduledRequest(source), fetchTimeout) })
 	}
 	polls.Wait()
-	var busy []domain.FeedRef
+
+	var busy []domain.Source
+	var failures []error
 	for i, err := range errs {
-		if errors.Is(err, feed.ErrBusy) {
-			busy = append(busy, feeds[i])
-		}
-		// A feed's own failure is recorded, and a feed may be dropped while it is being fetched.
-		if _, refused := domain.RefusalOf(err); refused {
-			errs[i] = nil
+		// A refusal needs no second try: the feed's own failure is recorded, or the feed was dropped meanwhile.
+		_, refused := domain.RefusalOf(err)
+		switch {
+		case errors.Is(err, feed.ErrBusy):
+			busy = append(busy, sources[i])
+		case err != nil && !refused:
+			failures = append(failures, fmt.Errorf("polling feed %s: %w", sources[i].ID, err))
 		}
 	}
-	return errors.Join(append(errs, s.Jobs.SendAfter(ctx, time.Minute, PollJobs(busy)...))...)
+	return errors.Join(append(failures, s.putOff(ctx, job, busy))...)
 }
 
-// Refresh polls a feed now, and returns how many entries were new. If the feed cannot be read, the
+// sourcesToPoll returns those of the feeds that still exist and are not backing off.
+func (s *Step) sourcesToPoll(ctx context.Context, feeds []domain.FeedRef) ([]domain.Source, error) {
+	// A source that lags a moment costs at worst a needless fetch, since whatever changes it reads it afresh.
+	found, err := s.Store.SourcesByID(ctx, table.Eventual, feeds)
+	if err == nil && len(found) < len(feeds) { // some may have only just been added
+		found, err = s.Store.SourcesByID(ctx, table.Strong, feeds)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading %d feeds to poll: %w", len(feeds), err)
+	}
+	var due []domain.Source
+	for _, ref := range feeds {
+		source := found[ref]
+		if source.Every() > 0 && !s.Now().Before(source.Poll.NotBefore) {
+			due = append(due, source)
+		}
+	}
+	return due, nil
+}
+
+// putOff sends the polls that found their host busy again later, so that no worker waits for a host. The delay
+// doubles each time. Once it nears a feed's interval, the feed is left to its next scheduled poll.
+func (s *Step) putOff(ctx context.Context, job domain.Job, busy []domain.Source) error {
+	const firstDelay, maxDeferrals = 3 * time.Second, 7
+	delay := firstDelay << job.Deferrals
+	later := domain.Job{Deferrals: job.Deferrals + 1}
+	for _, source := range busy {
+		if job.Deferrals < maxDeferrals && 2*delay < time.Duration(source.Every())*time.Minute {
+			later.Feeds = append(later.Feeds, domain.FeedRef{Team: source.Team, Source: source.ID})
+		}
+	}
+	if len(later.Feeds) == 0 {
+		return nil
+	}
+	if job.ID != "" { // an import's first polls are filed, so that a restart does not delay them
+		return s.Jobs.SubmitAfter(ctx, delay, later)
+	}
+	return s.Jobs.SendAfter(ctx, delay, later)
+}
+
+// scheduledRequest asks for a feed only if it has changed, except about once a day and after a failure:
+// some servers answer 304 for ever.
+func (s *Step) scheduledRequest(source domain.Source) feed.Request {
+	request := requestFor(source)
+	if source.Poll.Failures == 0 && s.Now().Sub(source.Poll.Succeeded) < day {
+		request.ETag = source.Poll.ETag
+		request.LastModified = source.Poll.LastModified
+	}
+	return request
+}
+
+func requestFor(source domain.Source) feed.Request {
+	return feed.Request{URL: source.URL, Headers: source.Headers, UserAgent: source.UserAgent}
+}
+
+// Refresh fetches a whole feed now, and returns how many entries were new. If the feed cannot be read, the
 // error is domain.ErrInvalid and names the cause.
 func (s *Step) Refresh(ctx context.Context, source domain.Source) (int, error) {
-	return s.pollFeed(ctx, source, waitingTimeout)
+	request := requestFor(source)
+	request.Patient = true
+	return s.pollFeed(ctx, source, request, waitingTimeout)
 }
 
-// Find fetches the feed that a user wants to follow, given its address or its site's, and returns the feed's
-// own address with it. If it cannot be read, the error is domain.ErrInvalid and names the cause.
-func (s *Step) Find(ctx context.Context, request feed.Request) (string, feed.Response, error) {
+// Find fetches the feed that a user has described, perhaps by its site's address, and returns the feed's own
+// address with it. It records nothing, and the caller must release the response. If the feed cannot be read, the
+// error is domain.ErrInvalid and names the cause.
+func (s *Step) Find(ctx context.Context, source domain.Source) (string, feed.Response, error) {
 	ctx, cancel := context.WithTimeout(ctx, waitingTimeout)
 	defer cancel()
+	request := requestFor(source)
+	request.Patient = true
 	address, response, err := s.Fetcher.Find(ctx, request)
 	if failure, ok := errors.AsType[*feed.Error](err); ok {
-		return "", feed.Response{}, domain.ErrInvalid.Errorf("the feed cannot be read: %s", failure.Cause)
+		return "", feed.Response{}, unreadable(failure)
 	}
 	return address, response, err
 }
 
-func (s *Step) pollFeed(ctx context.Context, source domain.Source, timeout time.Duration) (int, error) {
+func unreadable(failure *feed.Error) error {
+	return domain.ErrInvalid.Errorf("the feed cannot be read: %s", failure.Cause)
+}
+
+// pollFeed fetches one feed, records what came of it, and returns how many entries were new.
+func (s *Step) pollFeed(
+	ctx context.Context, source domain.Source, request feed.Request, timeout time.Duration,
+) (int, error) {
 	fetching, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	response, err := s.Fetcher.Fetch(fetching, feed.Request{URL: source.URL, Headers: source.Headers, ETag: source.Poll.ETag, LastModified: source.Poll.LastModified})
+	response, err := s.fetch(fetching, source, request)
 	if failure, ok := errors.AsType[*feed.Error](err); ok && ctx.Err() == nil {
 		s.Count("polls", "failed", 1)
-		if err := s.recordFailure(ctx, source, failure); err != nil {
-			return 0, err
-		}
-		return 0, domain.ErrInvalid.Errorf("the feed cannot be read: %s", failure.Cause)
+		return 0, cmp.Or(s.recordFailure(ctx, source, failure), unreadable(failure))
 	}
 	if err != nil {
 		return 0, err
 	}
+	defer response.Release()
 	s.Count("polls", "succeeded", 1)
-	if response.NotModified && s.succeeded(source, response, false).Poll == source.Poll && response.MovedTo == "" {
-		return 0, nil
+	if response.NotModified && response.MovedTo == "" {
+		return 0, nil // there is nothing to record, so the source need not be read again
 	}
-	taken, err := s.ingest(ctx, source, response, false)
-	return taken.fresh, err
+	return s.Ingest(ctx, Fetched{Source: source, Response: response})
 }
 
-// succeeded returns the source as a good poll leaves it. Unless the feed changed, that is nearly always
+// fetch fetches a feed, unless that would use the key of someone who no longer follows it.
+func (s *Step) fetch(ctx context.Context, source domain.Source, request feed.Request) (feed.Response, error) {
+	if source.HasHiddenKey() {
+		followers, err := s.Store.Followers(ctx, source.Team, source.ID)
+		if err != nil {
+			return feed.Response{}, fmt.Errorf("reading the followers of feed %s: %w", source.ID, err)
+		}
+		if !slices.ContainsFunc(followers, func(f domain.Subscription) bool { return f.URL != "" }) {
+			const cause = "its address may hold the key of a teammate who no longer follows it; give it your own"
+			return feed.Response{}, &feed.Error{Cause: cause, Gone: true}
+		}
+	}
+	return s.Fetcher.Fetch(ctx, request)
+}
+
+// afterSuccess returns the source as a good poll leaves it. Unless the feed changed, that is nearly always
 // the source as it was, which then need not be written.
-func (s *Step) succeeded(source domain.Source, response feed.Response, changed bool) domain.Source {
-	now, old := s.Now(), source.Poll
-	state := domain.PollState{ETag: response.ETag, LastModified: response.LastModified, Hint: old.Hint, Succeeded: old.Succeeded, LastEntry: old.LastEntry}
+func afterSuccess(source domain.Source, response feed.Response, changed bool, now time.Time) domain.Source {
+	const maxChurn = 3
+	old := source.Poll
+	state := domain.PollState{
+		ETag:         response.ETag,
+		LastModified: response.LastModified,
+		Hint:         old.Hint,
+		Succeeded:    old.Succeeded,
+		LastEntry:    old.LastEntry,
+	}
 	switch {
 	case changed || old.Failures > 0 || now.Sub(old.Succeeded) >= day:
 		state.Succeeded = now
-		if !response.NotModified {
-			state.Hint = hintMinutes(response.Hint)
-		}
+		state.Hint = hintMinutes(response.Hint)
 	case state.ETag == old.ETag && state.LastModified == old.LastModified:
 	case old.Churn < maxChurn:
 		state.Churn = old.Churn + 1
 	default: // the server makes up validators for each request, and storing them would gain nothing
 		state = old
 	}
-	source.Title, source.URL, source.Poll = cmp.Or(response.Title, source.Title), cmp.Or(response.MovedTo, source.URL), state
+	source.Poll = state
+	source.Title = cmp.Or(response.Title, source.Title)
+	source.URL = cmp.Or(response.MovedTo, source.URL)
+	source.Warned = nil
 	return source
 }
 
@@ -121,57 +201,4 @@ func (s *Step) succeeded(source domain.Source, response feed.Response, changed b
 // The steps are coarse because a cache's countdown would otherwise move the feed's slot at every poll.
 func hintMinutes(hint time.Duration) int {
 	return int(min(hint, time.Hour).Truncate(30 * time.Minute).Minutes())
-}
-
-// recordFailure backs a feed off, and tells its subscribers once it has failed for a day or is gone.
-func (s *Step) recordFailure(ctx context.Context, source domain.Source, failure *feed.Error) error {
-	s.Log.Info("a feed failed", "team", source.Team, "source", source.ID, "cause", failure.Cause)
-	return store.Retry(ctx, store.MaxTries, func() error {
-		old, err := s.Store.Source(ctx, source.Team, source.ID)
-		if err != nil {
-			return err
-		}
-		now, source := s.Now(), old.Value
-		state := &source.Poll
-		if state.Failures++; state.Failures == 1 {
-			state.FailingSince = now
-		}
-		state.Error, state.Gone = failure.Cause, failure.Gone
-		// A short failure is tried again at the next slot; a long one after a quarter of its length. The
-		// tries count too, since a laptop that is offline as it sleeps and as it wakes has seen no long failure.
-		lasted := now.Sub(state.FailingSince)
-		state.NotBefore = now.Add(max(min(lasted/4, time.Minute<<min(state.Failures, 10), maxFeedBackoff), failure.RetryAfter))
-		failedForADay := lasted >= day && (state.Failures > 2 || source.Every() == domain.MaxInterval)
-
-		var jobs []domain.Job
-		if state.Gone && !old.Value.Poll.Gone || failedForADay && !state.Noticed {
-			state.Noticed = true
-			title, next := "has been failing for a day", "FeedMe keeps trying, and will tell you when it is back."
-			if state.Gone {
-				title, next = "is gone", "FeedMe has stopped polling it. Refresh it to try again."
-			}
-			if jobs, err = s.feedNotice(ctx, source, title, fmt.Sprintf("The last error: %s. %s", failure.Cause, next)); err != nil {
-				return err
-			}
-		}
-		return s.Jobs.Commit(ctx, jobs, func(filed []domain.Job) error {
-			return s.Store.CommitPoll(ctx, old, source, nil, filed)
-		})
-	})
-}
-
-// feedNotice prepares a notice to a feed's subscribers, and returns the job to file.
-func (s *Step) feedNotice(ctx context.Context, source domain.Source, what, summary string) ([]domain.Job, error) {
-	followers, err := s.Store.Followers(ctx, source.Team, source.ID)
-	if err != nil {
-		return nil, err
-	}
-	batch, err := notice.Save(ctx, s.Store, source.Team, domain.Subscribers(followers), domain.Alert{
-		ID:      domain.AlertID(s.Now(), 0, source.ID+what),
-		Title:   fmt.Sprintf("The feed “%s” %s", source.Title, what),
-		Summary: summary,
-		URL:     s.BaseURL + "/sources",
-		Private: source.Owner != "",
-	})
-	return []domain.Job{{Batch: &batch}}, err
 }

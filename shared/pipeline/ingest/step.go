@@ -1,11 +1,19 @@
 // Package ingest takes alerts in: it schedules and polls feeds, and accepts what is pushed to inboxes.
 //
 // Both ways end alike. The new alerts are stored, and then one transaction records that they were seen and
-// files the job that has them decided. Start at Step.Poll or Step.Push.
+// files the job that has them decided. Start at Step.Poll or Step.Push. A feed's path is:
+//
+//	Schedule  sends the feeds that are due, in jobs of up to 16
+//	Poll      fetches a job's feeds, and backs off those that fail
+//	Ingest    tells new entries from known ones and news from backlog, and commits
+//
+// Subscribing goes through Ingest or Join, in the same kind of transaction, so that no alert falls between a
+// poll and a new subscriber.
 package ingest
 
 import (
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"feedme/shared/pipeline/jobs"
@@ -23,4 +31,7 @@ type Step struct {
 	Count   func(what, outcome string, n int)
 	// BaseURL starts the links in notices.
 	BaseURL string
+
+	// idleMinute is the last minute in which Schedule found nothing due, and so recorded nothing.
+	idleMinute atomic.Int64
 }

@@ -46,6 +46,9 @@ func (s *site) routes() {
 	s.form("/sources/{id}", (*visit).saveSource, "/sources/{id}")
 	s.form("/sources/{id}/mute", (*visit).mute, "/sources/{id}")
 	s.form("/sources/{id}/credentials", (*visit).saveCredentials, "/sources/{id}")
+	s.form("/sources/{id}/credentials/remove", (*visit).removeCredentials, "/sources/{id}")
+	s.form("/sources/{id}/address", (*visit).saveAddress, "/sources/{id}")
+	s.form("/sources/{id}/share", (*visit).shareSource, "/sources/{id}")
 	s.form("/sources/{id}/refresh", (*visit).refresh, "/sources/{id}")
 	s.form("/sources/{id}/delete", (*visit).unfollow, "/sources/{id}")
 

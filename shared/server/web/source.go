@@ -23,6 +23,8 @@ var timings = []choice{
 type sourceView struct {
 	wire.Subscription
 	Modes, Timings []choice
+	// CanShare is set if the team cannot join the feed, and the user could let it.
+	CanShare bool
 }
 
 func (v *visit) sourcePage() error {
@@ -30,7 +32,9 @@ func (v *visit) sourcePage() error {
 	if err != nil {
 		return err
 	}
-	return v.render("source", sub.Title, sourceView{sub, modes, timings})
+	closed := sub.Private || !sub.Shared && domain.MayHoldKey(sub.URL)
+	view := sourceView{Subscription: sub, Modes: modes, Timings: timings, CanShare: closed && !sub.Credentials}
+	return v.render("source", sub.Title, view)
 }
 
 func (v *visit) changeSource(change wire.SubscriptionChange, news string) error {
@@ -45,6 +49,10 @@ func (v *visit) saveSource() error {
 	if err != nil {
 		return err
 	}
+	warnAfter, err := v.number("warn_after", "the minutes before a warning")
+	if err != nil {
+		return err
+	}
 	change := wire.SubscriptionChange{
 		Title:        v.edited("title"),
 		Topics:       ifChanged(v, "topics", v.list("topics")),
@@ -53,6 +61,8 @@ func (v *visit) saveSource() error {
 		Timing:       ifChanged(v, "timing", domain.Timing(v.field("timing"))),
 		Edits:        ifChanged(v, "edits", v.checked("edits")),
 		Interval:     ifChanged(v, "interval", minutes),
+		WarnAfter:    ifChanged(v, "warn_after", warnAfter),
+		UserAgent:    v.edited("user_agent"),
 	}
 	return v.changeSource(change, "Saved.")
 }
@@ -88,7 +98,23 @@ func (v *visit) saveCredentials() error {
 	if err != nil {
 		return err
 	}
-	return v.changeSource(wire.SubscriptionChange{Credentials: &credentials}, "The credentials are replaced.")
+	if credentials.IsEmpty() {
+		return domain.ErrInvalid.Errorf("give a user name and password, or a header; nothing was changed")
+	}
+	return v.changeSource(wire.SubscriptionChange{Credentials: &credentials}, "The credentials work, and are saved.")
+}
+
+func (v *visit) removeCredentials() error {
+	return v.changeSource(wire.SubscriptionChange{Credentials: &wire.Credentials{}}, "The credentials are removed.")
+}
+
+func (v *visit) saveAddress() error {
+	change := wire.SubscriptionChange{Address: new(v.field("address")), Shared: v.checked("shared")}
+	return v.changeSource(change, "The address works, and is saved. The feed keeps its history.")
+}
+
+func (v *visit) shareSource() error {
+	return v.changeSource(wire.SubscriptionChange{Shared: true}, "Your team can now see this feed and follow it.")
 }
 
 func (v *visit) refresh() error {

@@ -18,12 +18,16 @@ type sourcesView struct {
 	SharedFeeds int
 }
 
-func (v *visit) sources() (view sourcesView, err error) {
-	if view.Followed, err = v.svc.Subscriptions(v.ctx, v.User); err != nil {
-		return view, err
+func (v *visit) sources() (sourcesView, error) {
+	followed, err := v.svc.Subscriptions(v.ctx, v.User)
+	if err != nil {
+		return sourcesView{}, err
 	}
 	rank := map[string]int{wire.StateGone: -1, wire.StateFailing: -1}
-	slices.SortStableFunc(view.Followed, func(a, b wire.Subscription) int { return rank[a.Health.State] - rank[b.Health.State] })
+	slices.SortStableFunc(followed, func(a, b wire.Subscription) int {
+		return rank[a.Health.State] - rank[b.Health.State]
+	})
+	view := sourcesView{Followed: followed}
 	all, err := v.svc.Sources(v.ctx, v.User)
 	view.Others = slices.DeleteFunc(all, func(s wire.Source) bool { return s.Subscribed || s.Private })
 	for _, source := range view.Others {
@@ -48,25 +52,44 @@ func (v *visit) follow() error {
 	if request.URL == "" && request.Source == "" {
 		return domain.ErrInvalid.Errorf("give the address of a feed, or of a site that has one")
 	}
-	if topics := v.list("topics"); len(topics) > 0 {
-		request.Topics = &topics
-	}
 	credentials, err := v.credentials()
 	if err != nil {
 		return err
 	}
-	if credentials.Username != "" || credentials.Password != "" || len(credentials.Headers) > 0 {
+	if !credentials.IsEmpty() {
 		request.Credentials = &credentials
+	}
+	before, err := v.svc.Subscriptions(v.ctx, v.User)
+	if err != nil {
+		return err
 	}
 	sub, err := v.svc.Subscribe(v.ctx, v.User, request)
 	if err != nil {
 		return err
 	}
-	return v.done(v.Guide()+"sources", "You follow “"+sub.Title+"”.")
+	// The form does not show the topics of a feed that is followed already, so it only adds to them.
+	if topics := v.list("topics"); len(topics) > 0 {
+		change := wire.SubscriptionChange{Topics: new(append(sub.Topics, topics...))}
+		if _, err := v.svc.ChangeSubscription(v.ctx, v.User, sub.ID, change); err != nil {
+			return err
+		}
+	}
+	news := "You follow “" + sub.Title + "”."
+	switch {
+	case slices.ContainsFunc(before, func(old wire.Subscription) bool { return old.ID == sub.ID }):
+		news = "You follow “" + sub.Title + "” already."
+	case sub.Private && !sub.Credentials && !request.Private:
+		news += " It is private, since its address may hold a key. You can share it from its page."
+	}
+	return v.done(v.Guide()+"sources", news)
 }
 
 func (v *visit) credentials() (wire.Credentials, error) {
-	credentials := wire.Credentials{Username: v.field("username"), Password: v.r.FormValue("password"), Headers: map[string]string{}}
+	credentials := wire.Credentials{
+		Username: v.field("username"),
+		Password: v.r.FormValue("password"),
+		Headers:  map[string]string{},
+	}
 	for _, line := range v.lines("headers") {
 		name, value, ok := strings.Cut(line, ":")
 		if ok {
@@ -99,8 +122,11 @@ func (v *visit) imported(result wire.Imported, err error) error {
 		return err
 	case len(result.Skipped) > 0:
 		return v.doneWith(v.Guide()+"sources/imported", "", result)
+	case result.Added == 0:
+		return v.doneWithWarning(v.Guide()+"sources", "There was no feed to add.")
 	}
-	return v.done(v.Guide()+"sources", "Added "+count(result.Added, "feed")+". What they hold now goes to your history as backlog, and interrupts nobody.")
+	return v.done(v.Guide()+"sources", "Added "+count(result.Added, "feed")+
+		". What they hold now goes to your history as backlog, and interrupts nobody.")
 }
 
 // importedPage lists the feeds that an import has just left out.

@@ -10,6 +10,7 @@ import (
 // of each class as it grows past it, and waits if there is none. The last class has room for the largest feed.
 // Slots are taken in one order, so the waits cannot deadlock, and a small feed never waits for a large one.
 var sizeClasses = []struct{ over, slots int }{
+	{over: 16 << 10, slots: 256},
 	{over: 128 << 10, slots: 48},
 	{over: 512 << 10, slots: 12},
 	{over: 2 << 20, slots: 2},
