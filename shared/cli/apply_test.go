@@ -60,9 +60,9 @@ func TestApplyThenExportThenApplyChangesNothing(t *testing.T) {
 	}
 	sh.pipe(exported).ok("apply - --prune", "Nothing to change")
 
-	sh.become("grace") // who cannot see the query of ada's feed
+	sh.become("grace") // who joined, and gets the whole address of a shared feed
 	sh.ok("feeds join --all")
-	sh.pipe(sh.ok("export config", "source: ")).ok("apply - --prune", "Nothing to change")
+	sh.pipe(sh.ok("export config", "url: ")).ok("apply - --prune", "Nothing to change")
 }
 
 func TestApplyRemovesOnlyWhenAskedAndSafe(t *testing.T) {
