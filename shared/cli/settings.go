@@ -44,6 +44,7 @@ func (s *session) settings(me wire.Me) {
 	s.field("Time zone", me.TimeZone)
 	s.field("Quiet hours", cmp.Or(unless(me.Quiet.From+"-"+me.Quiet.Until, "-"), "off"))
 	s.field("Digest at", me.Digest.At+", the weekly one on "+me.Digest.Weekday)
+	s.field("Digest size", me.Digest.Shown())
 	s.field("Digest held", me.Digest.Held)
 	s.field("Words", me.Interests.Words)
 	s.field("Authors", me.Interests.Authors)
@@ -60,6 +61,7 @@ type settingsSet struct {
 	QuietHours    *string        `placeholder:"22:00-07:00" help:"When alerts wait, or off."`
 	DigestAt      string         `placeholder:"08:00" help:"When digests go out."`
 	DigestWeekday string         `placeholder:"monday" help:"The day of the weekly digest."`
+	DigestSize    *int           `placeholder:"10" help:"How many alerts a digest shows, up to 50. Its page has the rest."`
 	DigestHeld    *bool          `negatable:"" help:"Add the best of what was held to the daily digest."`
 	Words         nameList       `placeholder:"A,B" help:"Words that you care about."`
 	Authors       nameList       `placeholder:"A,B" help:"Authors that you care about."`
@@ -79,9 +81,7 @@ func (c settingsSet) Run(s *session) error {
 			change.Quiet.From, change.Quiet.Until, _ = strings.Cut(strings.ReplaceAll(*c.QuietHours, "–", "-"), "-")
 		}
 	}
-	if c.DigestAt+c.DigestWeekday != "" || c.DigestHeld != nil {
-		change.Digest = &domain.Digest{At: cmp.Or(c.DigestAt, me.Digest.At), Weekday: cmp.Or(c.DigestWeekday, me.Digest.Weekday), Held: *cmp.Or(c.DigestHeld, &me.Digest.Held)}
-	}
+	change.Digest = c.digest(me.Digest)
 	if change == (wire.SettingsChange{}) {
 		return errNoChange
 	}
@@ -90,6 +90,19 @@ func (c settingsSet) Run(s *session) error {
 		return err
 	}
 	return report(s, me, s.settings)
+}
+
+// digest changes a part of what the API replaces whole.
+func (c settingsSet) digest(old domain.Digest) *domain.Digest {
+	if c.DigestAt == "" && c.DigestWeekday == "" && c.DigestSize == nil && c.DigestHeld == nil {
+		return nil
+	}
+	return &domain.Digest{
+		At:      cmp.Or(c.DigestAt, old.At),
+		Weekday: cmp.Or(c.DigestWeekday, old.Weekday),
+		Size:    *cmp.Or(c.DigestSize, &old.Size),
+		Held:    *cmp.Or(c.DigestHeld, &old.Held),
+	}
 }
 
 // interests changes a part of what the API replaces whole.

@@ -84,6 +84,9 @@ func cleanDigest(digest *domain.Digest) error {
 	if !slices.Contains(weekdays, digest.Weekday) {
 		return domain.ErrInvalid.Errorf("the digest's weekday must be one of %s", strings.Join(weekdays, ", "))
 	}
+	if digest.Size < 0 || digest.Size > domain.MaxDigestSize {
+		return domain.ErrInvalid.Errorf("a digest shows from 1 to %d alerts; its page has the rest", domain.MaxDigestSize)
+	}
 	return cleanClock(&digest.At, "the digest's time")
 }
 

@@ -51,6 +51,13 @@ func (v *visit) saveSettings() error {
 	if v.changed("digest_held") {
 		digest.Held = v.checked("digest_held")
 	}
+	if v.changed("digest_size") {
+		size, err := v.number("digest_size", "the size of a digest")
+		if err != nil {
+			return err
+		}
+		digest.Size = size
+	}
 	change.Digest = &digest
 	if _, err := v.svc.ChangeSettings(v.ctx, v.User, change); err != nil {
 		return err
