@@ -39,7 +39,7 @@ func Parse(file []byte) (Found, error) {
 	if err != nil {
 		return Found{}, err
 	}
-	content := lineEndings.Replace(markup.Decode(file, ""))
+	content := plainSpace.Replace(markup.Decode(file, ""))
 	read, err := readerFor(file, strings.TrimSpace(content))
 	if err != nil {
 		return Found{}, err
@@ -76,18 +76,20 @@ func gunzip(file []byte) ([]byte, error) {
 	return unpacked, nil
 }
 
-var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+// plainSpace undoes what other systems and word processors do to line endings and spaces.
+var plainSpace = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ")
 
 // A reader adds the entries of one format to a collector.
 type reader func(content string, c *collector) error
 
 var (
 	jsonStart      = regexp.MustCompile(`^(\{\s*["}]|\[\s*[{\]]|\[\s*"[^"]*"\s*[,\]])`)
+	jsonMember     = regexp.MustCompile(`"title"\s*:\s*"`)
 	jsonFeed       = regexp.MustCompile(`"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org`)
 	xmlFeed        = regexp.MustCompile(`(?i)^<(\?xml|!--|rss[\s>]|feed[\s>]|rdf:)`)
 	bookmarksStart = regexp.MustCompile(`(?i)^<!DOCTYPE NETSCAPE-Bookmark`)
 	bibtexEntry    = regexp.MustCompile(`(?m)^[ \t]*@[A-Za-z]+[ \t]*[{(]\s*[^,(){}=]*[,=]`)
-	risRecord      = regexp.MustCompile(`(?m)^[ \t]*(TY +- |PMID- )`)
+	risRecord      = regexp.MustCompile(`(?m)^[ \t]*(TY +[-–—] |PMID- )`)
 )
 
 // unsupported are kinds of text that would otherwise be misread as a feed or as plain lines.
@@ -142,6 +144,8 @@ func readerFor(file []byte, content string) (reader, error) {
 		return readRIS, nil
 	case bibtexEntry.MatchString(content):
 		return readBibTeX, nil
+	case jsonMember.MatchString(content): // JSON after something else, which readJSON will name
+		return readJSON, nil
 	default:
 		return readLines, nil
 	}
