@@ -31,11 +31,15 @@ func TestFromAFeedToARatedAlert(t *testing.T) {
 		t.Errorf("%d deliveries after a resend", got)
 	}
 
-	sh.ok("why example.org/blog/1?utm_source=x", "Older in blog", "Verdict backlog")
-	sh.exits(1, "why https://example.org/other", "never saw it")
+	sh.ok("why example.org/blog/1?utm_source=x", "Older in blog", "Outcome Backlog")
+	sh.exits(1, "why https://example.org/other", "no alert in your history has this link")
+	sh.ok("why example.org/blog/1?share=1#section", "Older in blog")
 	sh.ok("rate https://example.org/blog/1 down")
 	sh.ok("rate " + ada.Latest().ID + " up --feedback likes=5")
-	sh.ok("history --source blog --verdict deliver newer", "deliver +")
+	sh.ok("history --source blog --verdict deliver newer", "delivered +")
+	sh.ok("history --rating up --since 2026-03-01 --sort score", "Newer in blog")
+	sh.ok("history --since 2026-04-01", "No alerts")
+	sh.exits(2, "history --since March", "give a date")
 	if got := jsonOf[status](sh, "status").Filter.Ratings; got.Up != 1 || got.Down != 1 {
 		t.Errorf("ratings are %+v", got)
 	}
@@ -89,7 +93,7 @@ func TestSendAndRules(t *testing.T) {
 	sh.ok("rules add hold --title passed --position 1", "Rule 1")
 	sh.ok("rules add deliver --tag x")
 	sh.pipe(`[{"title": "Tests passed"}]`).ok("send builds --file -")
-	sh.ok("why last", "Verdict hold Decided by rule")
+	sh.ok("why last", "Outcome Held Decided by rule")
 	sh.ok("rules remove 1 2")
 	if left := jsonOf[[]wire.Rule](sh, "rules"); len(left) != 1 || left[0].Action != domain.Deliver {
 		t.Errorf("left %+v", left)

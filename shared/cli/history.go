@@ -3,17 +3,16 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
+	"time"
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
-	"feedme/shared/filter/story"
 	"feedme/shared/wire"
 )
 
 type howMany struct {
-	Limit uint16 `short:"n" default:"20" help:"How many to show, latest first. 0 for all."`
+	Limit uint16 `short:"n" default:"20" help:"How many to show. 0 for all."`
 }
 
 type historyCommand struct {
@@ -21,22 +20,29 @@ type historyCommand struct {
 	Verdict *domain.Verdict `enum:"deliver,hold,duplicate,backlog" help:"Only one of ${enum}."`
 	Source  string          `placeholder:"NAME" help:"Only from this feed or inbox."`
 	Topic   string          `placeholder:"NAME" help:"Only from sources with this topic."`
+	Rating  *string         `enum:"up,down,none" help:"Only those that you rated so: ${enum}."`
+	Since   pastTime        `placeholder:"WHEN" help:"Only since a date, or so long ago: 2026-03-01, 12h, 7d."`
+	Sort    string          `enum:"time,score" default:"time" help:"By time, latest first, or by score, best first."`
 	howMany
 	userFlags
 }
 
 func (historyCommand) Help() string {
-	return `SCORE is the filter's estimate that you would like the alert. A + or - after a verdict is your rating.
+	return `SCORE is the filter's estimate that you would like the alert. A + or - after an outcome is your rating.
 
 Examples:
 
   feedme history
-  feedme history --verdict hold -n 50
+  feedme history --verdict hold --since 7d --sort score
+  feedme history --rating up -n 50
   feedme history postgres release --source "Hacker News"`
 }
 
 func (c historyCommand) Run(s *session) error {
-	filter := wire.HistoryFilter{Text: strings.Join(c.Words, " "), Topic: c.Topic}
+	filter := wire.HistoryFilter{Text: strings.Join(c.Words, " "), Topic: c.Topic, Since: c.Since.time, Sort: c.Sort}
+	if c.Rating != nil {
+		filter.Rating = *c.Rating
+	}
 	if c.Verdict != nil {
 		filter.Verdict = *c.Verdict
 	}
@@ -60,7 +66,7 @@ func (s *session) history(doing string, filter wire.HistoryFilter, limit int) ([
 	})
 }
 
-const historyHeader = "ID\tAGE\tVERDICT\tSCORE\tSOURCE*\tTITLE*"
+const historyHeader = "ID\tAGE\tOUTCOME\tSCORE\tSOURCE*\tTITLE*"
 
 func historyRow(item domain.Item) []any {
 	score := ""
@@ -68,36 +74,23 @@ func historyRow(item domain.Item) []any {
 		score = fmt.Sprintf("%.0f%%", 100**item.Score)
 	}
 	thumb := map[domain.Thumb]string{domain.Up: " +", domain.Down: " -"}[item.Rating]
-	return []any{item.ID, age(item.Arrived), string(item.Verdict) + thumb, score, item.SourceTitle, item.Title}
+	return []any{item.ID, age(item.Arrived), strings.ToLower(item.Outcome()) + thumb, score, item.SourceTitle, item.Title}
 }
 
-type oneAlert struct {
-	Alert string `arg:"" help:"An alert's id, its link, or \"last\" for the latest."`
-}
+// pastTime is a flag that takes a date, a date with a time, or how long ago.
+type pastTime struct{ time time.Time }
 
-// find returns at least one alert. A link may have come several times: duplicates go last.
-func (c oneAlert) find(s *session) (items []domain.Item, err error) {
-	named := strings.Trim(c.Alert, "<> \t\r\n")
-	if strings.Contains(named, ".") && !strings.Contains(named, "://") {
-		named = "https://" + named
+func (p *pastTime) UnmarshalText(typed []byte) error {
+	var ago span
+	if ago.UnmarshalText(typed) == nil {
+		p.time = time.Now().Add(-time.Duration(ago))
+		return nil
 	}
-	var missing error
-	switch {
-	case named == "last":
-		items, err = s.api.History(s.ctx, wire.HistoryFilter{}, client.ListOptions{Limit: 1})
-		missing = errors.New(`your history is empty; add a feed with "feedme feeds add URL"`)
-	case story.Link(named) != "":
-		items, err = s.history("Searching", wire.HistoryFilter{Text: named}, 10)
-		missing = errors.New(`no alert in your history has this link, so the filter never saw it; "feedme status" shows failing feeds, and "feedme feeds refresh" polls now`)
-	case !domain.Arrival(named).IsZero():
-		item, err := s.api.Alert(s.ctx, named)
-		return []domain.Item{item}, err
-	default:
-		missing = fmt.Errorf(`%q is not an alert's id or link; to search for words, use "feedme history WORDS"`, named)
+	for _, layout := range []string{time.DateOnly, "2006-01-02 15:04", time.RFC3339} {
+		if parsed, err := time.ParseInLocation(layout, string(typed), time.Local); err == nil {
+			p.time = parsed
+			return nil
+		}
 	}
-	if err == nil && len(items) == 0 {
-		err = missing
-	}
-	slices.SortStableFunc(items, func(a, b domain.Item) int { return min(len(a.DuplicateOf), 1) - min(len(b.DuplicateOf), 1) })
-	return items, err
+	return errors.New("give a date such as 2026-03-01, or a length of time such as 12h, 7d or 2w")
 }

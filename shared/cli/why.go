@@ -42,7 +42,10 @@ func (s *session) explain(item domain.Item) {
 	s.field("Author", item.Author)
 	s.field("Arrived", item.Arrived)
 	s.field("Id", item.ID)
-	s.field("Verdict", item.Verdict)
+	s.field("Outcome", item.Outcome())
+	for _, delivery := range item.Deliveries {
+		s.field("Delivery", delivery.Text)
+	}
 	s.field("Decided by", unless(string(item.Reason.By), string(item.Verdict)))
 	s.field("Reason", item.Reason.Text)
 	s.field("Duplicate of", item.DuplicateOf)
@@ -67,6 +70,7 @@ func (s *session) factors(heading string, factors []domain.Factor) {
 		if f.Weight < 0 {
 			mark = "-"
 		}
-		s.say("  %+5.2f  %-12s  %s", f.Weight, strings.Repeat(mark, int(min(math.Ceil(math.Abs(float64(f.Weight))*perUnit), longest))), f.Name)
+		length := min(math.Ceil(math.Abs(float64(f.Weight))*perUnit), longest)
+		s.say("  %+5.2f  %-12s  %s", f.Weight, strings.Repeat(mark, int(length)), f.Name)
 	}
 }

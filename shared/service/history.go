@@ -3,21 +3,10 @@ package service
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"feedme/shared/domain"
-	"feedme/shared/filter/story"
-	"feedme/shared/internal/text"
 	"feedme/shared/store"
 	"feedme/shared/wire"
-)
-
-// A decision has no index rows, which would double its cost. So a filter reads the history in order, and
-// one request gives up after maxScan decisions and returns a cursor.
-const (
-	maxScan  = 5000
-	scanPage = 500
 )
 
 // entry is a decision with its alert.
@@ -26,65 +15,20 @@ type entry struct {
 	decision domain.Decision
 }
 
-// History returns a page of a user's history, latest arrival first.
-func (s *Service) History(ctx context.Context, user domain.User, filter wire.HistoryFilter, paging wire.Paging) (wire.Page[domain.Item], error) {
-	keep, err := s.decisionFilter(ctx, user, filter)
+// History returns a page of a user's history: latest arrival first, unless the filter sorts by score.
+func (s *Service) History(
+	ctx context.Context, user domain.User, filter wire.HistoryFilter, paging wire.Paging,
+) (wire.Page[domain.Item], error) {
+	query, err := s.newSearch(ctx, user, filter)
 	if err != nil {
 		return wire.Page[domain.Item]{}, err
 	}
-	matches, limit := textFilter(filter.Text), paging.Size()
-	span := store.Span{After: paging.Cursor, Reverse: true, Limit: limit}
-	var found []entry
-	for scanned := 0; len(found) < limit && scanned < maxScan; span.Limit = scanPage {
-		decisions, err := s.store.Decisions(ctx, user, span)
-		if err != nil {
-			return wire.Page[domain.Item]{}, err
-		}
-		scanned, span.After = scanned+len(decisions), ""
-		if len(decisions) == span.Limit {
-			span.After = decisions[len(decisions)-1].Alert
-		}
-		entries, err := s.withAlerts(ctx, user, slices.DeleteFunc(decisions, func(d domain.Decision) bool { return !keep(d) }))
-		if err != nil {
-			return wire.Page[domain.Item]{}, err
-		}
-		if found = append(found, slices.DeleteFunc(entries, func(e entry) bool { return !matches(e.alert) })...); span.After == "" {
-			break
-		}
-	}
-	if len(found) > limit {
-		found, span.After = found[:limit], found[limit-1].alert.ID
+	found, next, err := query.page(ctx, paging)
+	if err != nil {
+		return wire.Page[domain.Item]{}, err
 	}
 	items, err := s.items(ctx, user, found)
-	return wire.Page[domain.Item]{Items: items, Next: span.After}, err
-}
-
-func (s *Service) decisionFilter(ctx context.Context, user domain.User, filter wire.HistoryFilter) (func(domain.Decision) bool, error) {
-	var subs map[string]domain.Subscription
-	var err error
-	if filter.Topic != "" {
-		subs, err = s.subscriptionsBySource(ctx, user)
-	}
-	isTopic := func(topic string) bool { return strings.EqualFold(topic, filter.Topic) }
-	return func(d domain.Decision) bool {
-		return (filter.Source == "" || d.Source == filter.Source) && (filter.Verdict == "" || d.Verdict == filter.Verdict) &&
-			(filter.Topic == "" || slices.ContainsFunc(subs[d.Source].Topics, isTopic))
-	}, err
-}
-
-func textFilter(query string) func(domain.Alert) bool {
-	query = strings.TrimSpace(query)
-	if link := story.Link(query); link != "" {
-		return func(a domain.Alert) bool { return story.Link(a.URL) == link }
-	}
-	words := strings.Fields(text.Fold(query))
-	return func(a domain.Alert) bool {
-		if len(words) == 0 {
-			return true
-		}
-		all := text.Fold(strings.Join(slices.Concat([]string{a.Title, a.Summary, a.URL}, a.Authors, a.Tags), "\n"))
-		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(all, word) })
-	}
+	return wire.Page[domain.Item]{Items: items, Next: next}, err
 }
 
 // withAlerts leaves out the decisions whose alerts have expired ahead of them.

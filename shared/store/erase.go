@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/store/table"
@@ -72,14 +73,23 @@ func (s *Store) EraseFeed(ctx context.Context, feed domain.Source) (bool, error)
 	return true, s.commit(ctx, append(reindex(feed, domain.Source{}), remove(sourceKey(feed.Team, feed.ID)), remove(windowKey(feed.Team, feed.ID)))...)
 }
 
-// eraseAlerts erases the readings and texts first, so that a repeat still finds the alerts that lead to them.
+// eraseAlerts erases what belongs to the alerts first, so that a repeat still finds the alerts that lead to it.
 func (s *Store) eraseAlerts(ctx context.Context, team string, ids []string) error {
-	var readings, alerts []table.Write
+	stored, err := s.Alerts(ctx, team, ids)
+	if err != nil {
+		return err
+	}
+	var belongings, alerts []table.Write
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-		readings = append(readings, remove(readingKey(team, id)), remove(textKey(team, id)))
+		belongings = append(belongings, remove(readingKey(team, id)), remove(textKey(team, id)))
 		alerts = append(alerts, remove(alertKey(team, id)))
 	}
-	if err := s.write(ctx, readings...); err != nil {
+	for _, alert := range stored {
+		for _, row := range indexRows(team, alert, time.Time{}) {
+			belongings = append(belongings, remove(row.Key))
+		}
+	}
+	if err := s.write(ctx, belongings...); err != nil {
 		return err
 	}
 	return s.write(ctx, alerts...)

@@ -13,15 +13,17 @@ func alertKey(team, id string) table.Key   { return one(team, "alert", id) }
 func readingKey(team, id string) table.Key { return one(team, "reading", id) }
 func decisions(team, user string) string   { return partition(team, "decisions", user) }
 
-// SaveAlerts stores alerts for as long as their team keeps history.
+// SaveAlerts stores and indexes alerts for as long as their team keeps history.
 func (s *Store) SaveAlerts(ctx context.Context, team domain.Team, alerts []domain.Alert) error {
-	writes := make([]table.Write, 0, len(alerts))
+	expiry := team.Expiry(s.now())
+	var writes []table.Write
 	for _, alert := range alerts {
 		if alert.Text != "" {
 			alert.Abridged = true
 			writes = append(writes, s.textWrite(team, alert))
 		}
-		writes = append(writes, expiring(put(alertKey(team.ID, alert.ID), alert), team.Expiry(s.now())))
+		writes = append(writes, expiring(put(alertKey(team.ID, alert.ID), alert), expiry))
+		writes = append(writes, indexRows(team.ID, alert, expiry)...)
 	}
 	return s.write(ctx, writes...)
 }

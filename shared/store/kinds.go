@@ -49,6 +49,7 @@ const (
 var kinds = map[string]Kind{
 	// In the directory.
 	"due":       {Backup: Rebuilt},
+	"erasing":   {Backup: NotCopied},
 	"flash":     {Backup: NotCopied},
 	"format":    {Backup: NotCopied},
 	"intervals": {Backup: Rebuilt},
@@ -75,8 +76,11 @@ var kinds = map[string]Kind{
 
 	// Alerts.
 	"alert":      {Owner: OfAlert},
+	"bylink":     {SortedByAlert: true},
+	"bysource":   {SortedByAlert: true},
 	"days":       {},
 	"decisions":  {Owner: OfUser, SortedByAlert: true},
+	"indexing":   {Owner: OfUser},
 	"reading":    {Owner: OfAlert},
 	"signatures": {},
 	"story":      {},

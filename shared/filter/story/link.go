@@ -1,8 +1,10 @@
 package story
 
 import (
+	"cmp"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -26,6 +28,9 @@ func parseLink(raw string) link {
 	u, err := url.Parse(strings.TrimSpace(raw))
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
 		return link{}
+	}
+	if target := parseLink(googleTarget(u)); target.host != "" {
+		return target
 	}
 	l := link{host: strings.ToLower(u.Host), path: u.Path, query: cleanQuery(u.RawQuery), fragment: cleanFragment(u.Fragment)}
 	if port := u.Port(); port == "80" || port == "443" {
@@ -52,13 +57,24 @@ func parseLink(raw string) link {
 	return l
 }
 
+var googleHost = regexp.MustCompile(`^(www\.|news\.)?google\.(com?\.)?[a-z]{2,3}$`)
+
+// googleTarget returns where one of Google's redirects leads, or "". Google Alerts wraps every link in one.
+func googleTarget(u *url.URL) string {
+	if !strings.HasSuffix(u.Path, "/url") || !googleHost.MatchString(strings.ToLower(u.Hostname())) {
+		return ""
+	}
+	query := u.Query()
+	return cmp.Or(query.Get("url"), query.Get("q"))
+}
+
 var mirrorLabels = set("www m mobile amp")
 
 // trackers are the parameters that never choose a page. Others, such as "ref" and "source",
 // sometimes do, and are dropped only when their value names a way of arriving.
 var (
 	trackers = set(`fbclid gclid dclid gbraid wbraid msclkid yclid twclid igshid mc_cid mc_eid mkt_tok _hsenc _hsmi _ga _gl
-		cmpid ncid ocid smid smtyp ref_src at_medium at_campaign wt_mc wt.mc_id guccounter xtor`)
+		cmp cmpid ncid ocid smid smtyp ref_src at_medium at_campaign wt_mc wt.mc_id guccounter xtor`)
 	referrers = set("ref source src from via partner emc rss af")
 	arrivals  = set("rss atom feed feedly newsletter email twitter hn hackernews reddit")
 )

@@ -8,7 +8,6 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/filter"
 	"feedme/shared/pipeline/jobs"
-	"feedme/shared/store"
 )
 
 // stragglersEnd is when no step or request can still be running that began before a user was deleted.
@@ -32,37 +31,43 @@ func (s *Step) ErasureJobs(user domain.User) []domain.Job {
 	return slices.Concat(now, later)
 }
 
-// forget erases a deleted user's data a piece at a time. What one run has no time for is filed for the next.
+// forget erases a deleted user's data a piece at a time.
 func (s *Step) forget(ctx context.Context, job domain.Training) error {
-	stop := s.Now().Add(runTime)
-	for _, erase := range []func(ctx context.Context, team, user string) (done bool, err error){
-		s.erasePrivateFeeds, s.eraseSubscriptions, s.eraseRatings, s.Store.EraseLists, s.Store.EraseExamples, s.Store.EraseHistory,
-	} {
-		for done := false; !done; {
-			if !s.Now().Before(stop) {
-				return s.Store.FileJobs(ctx, domain.Job{ID: store.JobID(s.Now()), Training: &job})
-			}
-			var err error
-			if done, err = erase(ctx, job.Team, job.User); err != nil {
-				return err
-			}
-		}
+	left := []func(ctx context.Context, team, user string) (done bool, err error){
+		s.erasePrivateFeeds,
+		s.eraseSubscriptions,
+		s.eraseRatings,
+		s.Store.EraseLists,
+		s.Store.EraseExamples,
+		s.Store.EraseHistory,
+		s.eraseRest,
 	}
-	tokens, err := s.Store.Tokens(ctx, job.Team, job.User)
+	return s.inPieces(ctx, job, func() (bool, error) {
+		done, err := left[0](ctx, job.Team, job.User)
+		if done {
+			left = left[1:]
+		}
+		return len(left) == 0, err
+	})
+}
+
+// eraseRest erases a user's tokens and model, and fits the team's model without their ratings.
+func (s *Step) eraseRest(ctx context.Context, team, user string) (bool, error) {
+	tokens, err := s.Store.Tokens(ctx, team, user)
 	if err != nil {
-		return err
+		return false, err
 	}
 	if err := s.Store.RevokeTokens(ctx, tokens...); err != nil {
-		return err
+		return false, err
 	}
-	if err := s.Store.DeleteUserModel(ctx, job.Team, job.User); err != nil {
-		return err
+	if err := s.Store.DeleteUserModel(ctx, team, user); err != nil {
+		return false, err
 	}
-	totals, err := s.totals(ctx, job.Team)
+	totals, err := s.totals(ctx, team)
 	if err != nil {
-		return err
+		return false, err
 	}
-	return s.fitTeam(ctx, job.Team, totals)
+	return true, s.fitTeam(ctx, team, totals)
 }
 
 const erasedAtOnce = 50

@@ -19,6 +19,8 @@ func (s *Step) Train(ctx context.Context, job domain.Training) error {
 		return s.forget(ctx, job)
 	case job.ForgetTeam:
 		return s.forgetTeam(ctx, job)
+	case job.Index:
+		return s.inPieces(ctx, job, func() (bool, error) { return s.Store.IndexHistory(ctx, job.Team, job.User) })
 	}
 	var err error
 	if thumb := job.Thumb; thumb != nil {

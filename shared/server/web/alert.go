@@ -3,6 +3,7 @@ package web
 import (
 	"maps"
 	"strconv"
+	"strings"
 
 	"feedme/shared/domain"
 	"feedme/shared/notify/link"
@@ -29,17 +30,23 @@ func (v *visit) rate() error {
 	}
 	rating := wire.NewRating{Rating: thumb}
 	// A change of mind voids the answers that went with the old thumb, but not the time spent reading.
-	if ms, timed := earlier.Values[domain.TimeOnPage]; timed && thumb != item.Rating && thumb != domain.Withdrawn {
+	ms, timed := earlier.Values[domain.TimeOnPage]
+	if timed && thumb != item.Rating && thumb != domain.Withdrawn {
 		rating.Feedback.Values = map[string]float64{domain.TimeOnPage: ms}
 	}
 	if _, err := v.svc.Rate(v.ctx, v.User, item.ID, rating); err != nil {
 		return err
 	}
-	if !v.wantsPart() {
+	switch {
+	case v.wantsPart():
+		item.Rating = thumb
+		item.Implicit = false
+		return v.renderPart("alert", "thumbs", v.row(item))
+	case thumb == domain.Withdrawn && strings.HasPrefix(v.back(""), "alerts/"):
+		return v.done(v.back(""), "Your rating is withdrawn.")
+	default:
 		return v.done(v.back("")+"#alert-"+item.ID, "")
 	}
-	item.Rating, item.Implicit = thumb, false
-	return v.renderPart("alert", "thumbs", v.row(item))
 }
 
 // question is one of those that Zhang and Callan asked their readers.
@@ -74,6 +81,8 @@ type alertView struct {
 	row
 	Questions []question
 	Topics    []string
+	// List is the page of alerts that the user came from, with its search.
+	List string
 }
 
 func (v *visit) alertPage() error {
@@ -85,7 +94,7 @@ func (v *visit) alertPage() error {
 	if err != nil {
 		return err
 	}
-	view := alertView{row: v.row(item), Topics: feedback.Topics}
+	view := alertView{row: v.row(item), Topics: feedback.Topics, List: v.Root + v.ownPage("list", "")}
 	for _, q := range questions {
 		if answer, ok := feedback.Values[q.Name]; ok {
 			q.Answer = strconv.FormatFloat(answer, 'f', 0, 64)
@@ -96,27 +105,49 @@ func (v *visit) alertPage() error {
 }
 
 func (v *visit) saveFeedback() error {
-	thumb := linkThumbs[link.Action(v.field("thumb"))]
-	if thumb == domain.Withdrawn {
-		return domain.ErrInvalid.Errorf("say whether you want more or less like this; the other answers go with that one")
-	}
-	earlier, err := v.svc.Feedback(v.ctx, v.User, v.id())
+	item, err := v.svc.Alert(v.ctx, v.User, v.id())
 	if err != nil {
 		return err
 	}
-	feedback := wire.Feedback{Values: map[string]float64{}, Topics: v.list("topics")}
-	maps.Copy(feedback.Values, earlier.Values) // measured actions are not in the form
-	for _, q := range questions {
-		answer, err := v.number(q.Name, "an answer")
-		if err != nil {
-			return err
-		}
-		if feedback.Values[q.Name] = float64(answer); v.field(q.Name) == "" {
-			delete(feedback.Values, q.Name)
-		}
+	thumb := linkThumbs[link.Action(v.field("thumb"))]
+	if !v.changed("thumb") && item.Rating != domain.Withdrawn && !item.Implicit {
+		thumb = item.Rating // which may have been changed from a message since
 	}
-	if _, err := v.svc.Rate(v.ctx, v.User, v.id(), wire.NewRating{Rating: thumb, Feedback: feedback}); err != nil {
+	if thumb == domain.Withdrawn {
+		return domain.ErrInvalid.Errorf("say whether you want more or less like this; the other answers go with that one")
+	}
+	feedback, err := v.editedFeedback()
+	if err != nil {
 		return err
 	}
-	return v.done("alerts/"+v.id(), "Your feedback is saved.")
+	if _, err := v.svc.Rate(v.ctx, v.User, item.ID, wire.NewRating{Rating: thumb, Feedback: feedback}); err != nil {
+		return err
+	}
+	return v.done(v.back("alerts/"+item.ID), "Your feedback is saved.")
+}
+
+// editedFeedback is the saved feedback with the answers that the user changed.
+func (v *visit) editedFeedback() (wire.Feedback, error) {
+	saved, err := v.svc.Feedback(v.ctx, v.User, v.id())
+	if err != nil {
+		return wire.Feedback{}, err
+	}
+	feedback := wire.Feedback{Values: map[string]float64{}, Topics: saved.Topics}
+	maps.Copy(feedback.Values, saved.Values)
+	if v.changed("topics") {
+		feedback.Topics = v.list("topics")
+	}
+	for _, q := range questions {
+		answer, err := v.number(q.Name, "an answer")
+		switch {
+		case err != nil:
+			return wire.Feedback{}, err
+		case !v.changed(q.Name):
+		case v.field(q.Name) == "":
+			delete(feedback.Values, q.Name)
+		default:
+			feedback.Values[q.Name] = float64(answer)
+		}
+	}
+	return feedback, nil
 }

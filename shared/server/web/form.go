@@ -97,9 +97,12 @@ func commas(members []string) string {
 	return strings.Join(written, ", ")
 }
 
-// back returns the page under Root that a form or a link says it came from, without the Root.
-func (v *visit) back(otherwise string) string {
-	path, ours := strings.CutPrefix(v.field("back"), v.Root)
+// back returns the page that a form says it is on, without the Root.
+func (v *visit) back(otherwise string) string { return v.ownPage("back", otherwise) }
+
+// ownPage reads a field that names a page under Root, and returns it without the Root.
+func (v *visit) ownPage(name, otherwise string) string {
+	path, ours := strings.CutPrefix(v.field(name), v.Root)
 	// Browsers read "//host" and "/\host" as another site, and skip tabs and line breaks first.
 	if !ours || strings.HasPrefix(path, "/") || strings.ContainsAny(path, "\\\t\r\n") {
 		return otherwise

@@ -53,7 +53,7 @@ func TestHistoryFilters(t *testing.T) {
 	found := history.press("Search", "q", "https://example.org/webinar?utm_source=chat").shows("Matched your rule").lacks("New story")
 	_, unfolded := attribute(elements(found.root, "details")[0], "open")
 	equal(t, "the reason is unfolded", unfolded, true)
-	history.press("Search", "q", "https://example.org/other").shows("This link is not in your history")
+	history.press("Search", "q", "https://example.org/other").shows("No alert in your history has this link")
 }
 
 func TestHistoryPagesKeepTheirFilter(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
+	"feedme/shared/notify/link"
 )
 
 // row is an alert as a list shows it.
@@ -49,8 +50,18 @@ func (r row) Disliked() bool { return r.Rating == domain.Down }
 // Notice reports one of FeedMe's own notices, which teach the filter nothing.
 func (r row) Notice() bool { return r.Source == domain.NoticeSource }
 
-// Outcome names the verdict.
-func (r row) Outcome() string { return labelOf(verdicts, string(r.Verdict)) }
+// Tone is the colour of the outcome's tag.
+func (r row) Tone() string {
+	switch {
+	case r.Troubled():
+		return "bad"
+	case r.Verdict == domain.Hold:
+		return "warn"
+	case r.Outcome() == "Delivered":
+		return "good"
+	}
+	return ""
+}
 
 // offer is a rule that would hold alerts like one that the user disliked.
 type offer struct{ Field, Value, Label string }
@@ -74,14 +85,23 @@ func (r row) Offers() []offer {
 	return append(offers, offer{"title", "", "with a word in the title…"})
 }
 
-// noteOpened records that an alert was opened and, once the reader is back, for how long.
+// noteOpened records that an alert was opened and, once the reader is back, for how long. The script gets the
+// thumbs as they then stand.
 func (v *visit) noteOpened(alert string) error {
 	ms, err := v.number("ms", "the time on the page")
-	if err == nil {
-		err = v.svc.Read(v.ctx, v.User, alert, time.Duration(ms)*time.Millisecond)
+	if err != nil {
+		return err
 	}
-	if err == nil {
+	if err := v.svc.Read(v.ctx, v.User, alert, time.Duration(ms)*time.Millisecond); err != nil {
+		return err
+	}
+	if !v.wantsPart() {
 		v.w.WriteHeader(http.StatusNoContent)
+		return nil
 	}
-	return err
+	item, err := v.svc.Alert(v.ctx, v.User, alert)
+	if err != nil {
+		return err
+	}
+	return v.renderPart("alert", "thumbs", row{Item: item, Path: strings.TrimSuffix(v.Path(), string(link.Open))})
 }

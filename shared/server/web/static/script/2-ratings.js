@@ -6,16 +6,24 @@ function inTurn(send) {
   ratings = ratings.then(send).catch((error) => toast(error.message));
 }
 
+// showRating updates the alert that an element is in from the thumbs that the server has sent.
+function showRating(element, html) {
+  const alert = element.closest("[data-alert]");
+  const fresh = new DOMParser().parseFromString(html, "text/html").querySelector("[data-thumbs]");
+  if (!alert) return;
+  alert.querySelector(".opened").textContent = fresh.hasAttribute("data-implicit") ? " · opened" : "";
+  // The buttons stay where they are, so that the focus does too.
+  all("[data-thumbs] button", alert).forEach((button, i) => {
+    const { attributes } = all("button", fresh)[i];
+    for (const name of ["formaction", "aria-pressed"]) button.setAttribute(name, attributes[name].value);
+  });
+}
+
 on("submit", "[data-thumbs]", (event, form) => {
   event.preventDefault();
   const pressed = event.submitter;
   inTurn(async () => {
-    const html = await part(pressed.formAction, { method: "POST", keepalive: true });
-    const fresh = all("button", new DOMParser().parseFromString(html, "text/html"));
-    // The buttons stay where they are, so that the focus does too.
-    all("button", form).forEach((button, i) => {
-      for (const name of ["formaction", "aria-pressed"]) button.setAttribute(name, fresh[i].getAttribute(name));
-    });
+    showRating(form, await part(pressed.formAction, { method: "POST", keepalive: true }));
     form.closest(".alert").classList.add("rated");
   });
 });
@@ -29,7 +37,7 @@ for (const type of ["click", "auxclick"]) {
   on(type, "[data-opened]", (event, link) => {
     if (event.button > 1) return;
     reading = { url: link.dataset.opened, since: Date.now() };
-    if (link.target) inTurn(() => report(link.dataset.opened));
+    if (link.target) inTurn(async () => showRating(link, await report(link.dataset.opened)));
     else navigator.sendBeacon(link.dataset.opened); // this page is about to go
   });
 }

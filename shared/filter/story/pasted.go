@@ -1,0 +1,100 @@
+package story
+
+import (
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+
+	"feedme/shared/domain"
+)
+
+// This file is for finding an alert by a link that a person pastes. That link has often passed through a
+// browser or a chat, so it is compared more loosely than the links of two alerts are.
+
+// Pasted is Link for what a person has pasted, which may be in angle brackets or lack its scheme. It returns ""
+// for words, such as "node.js" and "TCP/IP", and for a bare host.
+func Pasted(text string) string {
+	text = strings.Trim(text, "<> \t\r\n")
+	if link := Link(text); link != "" {
+		return link
+	}
+	address, err := url.Parse("https://" + text)
+	if err != nil || strings.Contains(text, " ") || address.Path == "" && address.RawQuery == "" {
+		return ""
+	}
+	host := strings.ToLower(address.Hostname())
+	ending := host[strings.LastIndex(host, ".")+1:]
+	_, registered := publicsuffix.PublicSuffix("example." + ending)
+	_, notIP := netip.ParseAddr(host)
+	if registered && ending != host || notIP == nil {
+		return Link(address.String())
+	}
+	return ""
+}
+
+// LinksOf returns the Link of an alert and that of its comments, where it has them.
+func LinksOf(alert domain.Alert) []string {
+	var links []string
+	for _, address := range append([]string{alert.URL}, alert.Attributes["comments"].Strings()...) {
+		if link := Link(address); link != "" {
+			links = append(links, link)
+		}
+	}
+	return slices.Compact(links)
+}
+
+// Page cuts a Link down to its host and path.
+func Page(link string) string { return partsOf(link).page }
+
+// Likeness says how close a pasted link is to an alert's.
+type Likeness int
+
+// The likenesses, from the weakest.
+const (
+	Unrelated Likeness = iota
+	// Near links have the same host and path, and disagree after that.
+	Near
+	// Variant links differ only in that one has parameters or a fragment which the other lacks.
+	Variant
+	Identical
+)
+
+// Compare returns the likeness of a pasted Link to the closest of an alert's.
+func Compare(pasted string, links []string) Likeness {
+	closest := Unrelated
+	a := partsOf(pasted)
+	for _, link := range links {
+		b := partsOf(link)
+		queriesAgree := hasAll(a.parameters, b.parameters) || hasAll(b.parameters, a.parameters)
+		fragmentsAgree := a.fragment == b.fragment || a.fragment == "" || b.fragment == ""
+		switch {
+		case link == pasted:
+			return Identical
+		case a.page == b.page && queriesAgree && fragmentsAgree:
+			closest = Variant
+		case a.page == b.page:
+			closest = max(closest, Near)
+		}
+	}
+	return closest
+}
+
+type linkParts struct {
+	page       string
+	parameters []string
+	fragment   string
+}
+
+func partsOf(link string) linkParts {
+	rest, fragment, _ := strings.Cut(link, "#")
+	page, query, _ := strings.Cut(rest, "?")
+	parameters := strings.FieldsFunc(query, func(r rune) bool { return r == '&' })
+	return linkParts{page: page, parameters: parameters, fragment: fragment}
+}
+
+func hasAll(all, wanted []string) bool {
+	return !slices.ContainsFunc(wanted, func(member string) bool { return !slices.Contains(all, member) })
+}

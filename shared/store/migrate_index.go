@@ -1,0 +1,93 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"feedme/shared/domain"
+	"feedme/shared/store/table"
+)
+
+// Format 1 had no index of alerts, and only the users' decisions lead to them. A long history would hold up the
+// start for minutes, so the migration indexes each user's latest page and files a job for the rest.
+var migrateIndex = migration{name: "index", to: 2, user: startIndexing}
+
+const indexingPage = 500
+
+// indexing is how far back a long history has been indexed.
+type indexing struct {
+	// Oldest is the last alert that was indexed, or "" once all of them are.
+	Oldest string `cbor:"oldest,omitempty"`
+}
+
+func indexingKey(team, user string) table.Key { return one(team, "indexing", user) }
+
+func startIndexing(ctx context.Context, s *Store, user domain.User) error {
+	oldest, err := s.indexPage(ctx, user.Team, user.ID, "")
+	if err != nil || oldest == "" {
+		return err
+	}
+	progress, err := lookup[indexing](ctx, s, indexingKey(user.Team, user.ID))
+	if err != nil || progress.Exists() {
+		return err
+	}
+	job := domain.Job{ID: JobID(s.now()), Training: &domain.Training{Team: user.Team, User: user.ID, Index: true}}
+	begin := putIf(table.Absent, indexingKey(user.Team, user.ID), indexing{Oldest: oldest})
+	return s.commit(ctx, append(filings([]domain.Job{job}), begin)...)
+}
+
+// IndexHistory indexes another page of a user's history of format 1, and reports whether none is left.
+func (s *Store) IndexHistory(ctx context.Context, team, user string) (done bool, err error) {
+	key := indexingKey(team, user)
+	progress, err := lookup[indexing](ctx, s, key)
+	if err != nil || progress.Value.Oldest == "" {
+		return true, err
+	}
+	oldest, err := s.indexPage(ctx, team, user, progress.Value.Oldest)
+	if err != nil {
+		return false, err
+	}
+	if oldest != "" {
+		return false, s.write(ctx, put(key, indexing{Oldest: oldest}))
+	}
+	// The record stays for a day, so that the migration's second pass does not start again.
+	return true, s.write(ctx, expiring(put(key, indexing{}), s.now().AddDate(0, 0, 1)))
+}
+
+// Indexed reports whether the indexes have all of a user's history, as they do except just after an upgrade.
+func (s *Store) Indexed(ctx context.Context, user domain.User) (bool, error) {
+	progress, err := lookup[indexing](ctx, s, indexingKey(user.Team, user.ID))
+	return progress.Value.Oldest == "", err
+}
+
+// indexPage indexes the alerts of a page of decisions. It returns the oldest, or "" if the page was the last.
+func (s *Store) indexPage(ctx context.Context, team, user, after string) (oldest string, err error) {
+	page := Span{After: after, Reverse: true, Limit: indexingPage}
+	ids, err := s.sortKeys(ctx, page.of(decisions(team, user), table.Strong))
+	if err != nil {
+		return "", err
+	}
+	keys := make([]table.Key, len(ids))
+	for i, id := range ids {
+		keys[i] = alertKey(team, id)
+	}
+	items, err := s.table.Get(ctx, table.Strong, keys...)
+	if err != nil {
+		return "", fmt.Errorf("reading %d alerts to index: %w", len(keys), err)
+	}
+	var rows []table.Write
+	for _, item := range items {
+		alert, err := decode[domain.Alert](item)
+		if err != nil {
+			return "", err
+		}
+		rows = append(rows, indexRows(team, alert.Value, item.Expires)...)
+	}
+	if err := s.write(ctx, rows...); err != nil {
+		return "", fmt.Errorf("indexing %d alerts: %w", len(items), err)
+	}
+	if len(ids) < indexingPage {
+		return "", nil
+	}
+	return ids[len(ids)-1], nil
+}

@@ -1,0 +1,78 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"feedme/shared/domain"
+	"feedme/shared/store/table"
+)
+
+// Outline is the few fields of a decision that a search selects by. Decoding only these is several times faster,
+// and a search passes over most of what it reads.
+type Outline struct {
+	// The tags are those of domain.Decision and domain.Assessment.
+	Alert      string         `cbor:"2,keyasint"`
+	Source     string         `cbor:"3,keyasint"`
+	Verdict    domain.Verdict `cbor:"4,keyasint"`
+	Assessment *struct {
+		Score float32 `cbor:"1,keyasint"`
+	} `cbor:"6,keyasint"`
+
+	item table.Item
+}
+
+// Score is the model's score, or -1 if it was not asked.
+func (o Outline) Score() float32 {
+	if o.Assessment == nil {
+		return -1
+	}
+	return o.Assessment.Score
+}
+
+// Decision decodes the whole decision.
+func (o Outline) Decision() (domain.Decision, error) {
+	decision, err := decode[domain.Decision](o.item)
+	return decision.Value, err
+}
+
+// Outlines returns a span of a user's history. It may lag a moment behind the writes.
+func (s *Store) Outlines(ctx context.Context, user domain.User, span Span) ([]Outline, error) {
+	items, err := s.table.Query(ctx, span.of(decisions(user.Team, user.ID), table.Eventual))
+	if err != nil {
+		return nil, fmt.Errorf("listing the decisions of user %s: %w", user.ID, err)
+	}
+	return outlinesOf(items)
+}
+
+// OutlinesByID returns a user's decisions on those of the alerts that have one, in the order of the alerts.
+func (s *Store) OutlinesByID(ctx context.Context, user domain.User, alerts []string) ([]Outline, error) {
+	keys := make([]table.Key, len(alerts))
+	for i, alert := range alerts {
+		keys[i] = in(decisions(user.Team, user.ID), alert)
+	}
+	found, err := s.table.Get(ctx, table.Eventual, keys...)
+	if err != nil {
+		return nil, fmt.Errorf("reading %d decisions of user %s: %w", len(keys), user.ID, err)
+	}
+	var items []table.Item
+	for _, key := range keys {
+		if item, ok := found[key]; ok {
+			items = append(items, item)
+		}
+	}
+	return outlinesOf(items)
+}
+
+func outlinesOf(items []table.Item) ([]Outline, error) {
+	outlines := make([]Outline, len(items))
+	for i, item := range items {
+		outline, err := decode[Outline](item)
+		if err != nil {
+			return nil, err
+		}
+		outlines[i] = outline.Value
+		outlines[i].item = item
+	}
+	return outlines, nil
+}
