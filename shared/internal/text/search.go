@@ -77,7 +77,8 @@ func appendSearchable(buffer []byte, text string) []byte {
 		for i < len(text) && text[i] >= utf8.RuneSelf {
 			i++
 		}
-		for _, r := range Fold(text[start:i]) {
+		letters := strings.TrimFunc(text[start:i], isPunctuation) // most such runs are one quote or dash
+		for _, r := range Fold(letters) {
 			if !isPunctuation(r) {
 				buffer = utf8.AppendRune(buffer, r)
 			}
