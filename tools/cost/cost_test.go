@@ -10,8 +10,9 @@ func TestAnIdleStackPaysForItsScheduleAndFixedCharges(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// Alarms 0.40, the secret 0.40, SQS 0.46, and 0.06 for a tick each minute.
-	if ticks, dollars := idle.total().invocations, total(bill(idle)); math.Round(ticks) != 730*60 || math.Abs(dollars-0.72) > 0.03 {
+	// Alarms 0.20, SQS 0.46, and the rest for a tick each minute.
+	ticks := math.Round(idle.total().invocations)
+	if dollars := totalCounted(bill(idle)); ticks != 730*60 || dollars < 0.68 || dollars > idleTarget {
 		t.Errorf("%.0f invocations cost $%.3f", ticks, dollars)
 	}
 }
@@ -28,7 +29,7 @@ func TestTheSimulationDoesAllOfATeamsWork(t *testing.T) {
 		}
 	}
 	for _, step := range steps {
-		if u := use.steps[step]; u.invocations == 0 || u.reads == 0 || u.writes == 0 || u.seconds == 0 {
+		if u := use.steps[step]; u.invocations == 0 || u.reads == 0 || u.assumed == 0 {
 			t.Errorf("%s used %+v", step, u)
 		}
 	}

@@ -103,7 +103,7 @@ func (in *internet) RoundTrip(r *http.Request) (*http.Response, error) {
 		return w.Result(), err
 	}
 	m.call(1, 0)
-	m.fetched = true
+	m.current.fetched = true
 	entries := in.feeds[r.URL.Host]
 	etag := fmt.Sprintf(`"%d"`, len(entries))
 	if w.Header().Set("ETag", etag); r.Header.Get("If-None-Match") == etag {

@@ -3,9 +3,8 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"feedme/shared/domain"
@@ -26,103 +25,141 @@ const (
 // monthly is what a deployment uses in a month.
 type monthly struct {
 	steps map[string]usage
+	// records is the table's part, by kind of record.
+	records map[string]recordUsage
 	// requests are those to each queue, other than the polls that find it empty.
-	requests                       map[queue.Name]float64
-	counts                         map[string]float64
-	jobWrites, sentBytes, logBytes float64
+	requests  map[queue.Name]float64
+	counts    map[string]float64
+	jobWrites float64
+	sentBytes float64
+	logBytes  float64
 	// storedBytes is the table's size after a year.
 	storedBytes float64
 }
 
 // measure simulates a team for whole days. A new team has little to train on, so it first lives through
 // a warm-up in which each user rates every message.
-func measure(ctx context.Context, t team, warmUp, length time.Duration) (use monthly, err error) {
+func measure(ctx context.Context, t team, warmUp, length time.Duration) (monthly, error) {
 	folder, err := os.MkdirTemp("", "feedme-cost")
 	if err != nil {
-		return use, err
+		return monthly{}, err
 	}
 	defer os.RemoveAll(folder)
 	s, err := newSimulation(folder)
 	if err != nil {
-		return use, err
+		return monthly{}, err
 	}
-	defer func() { err = errors.Join(err, s.close()) }()
+	defer s.table.Close()
 
-	eager := t
-	eager.alerts, eager.ratings = min(t.alerts, warmUpRatings), warmUpRatings
 	if err := s.enrol(ctx, t); err != nil {
-		return use, err
+		return monthly{}, fmt.Errorf("setting up: %w", err)
 	}
+	eager := t
+	eager.alerts = min(t.alerts, warmUpRatings)
+	eager.ratings = warmUpRatings
 	if err := s.run(ctx, eager, warmUp); err != nil {
-		return use, err
+		return monthly{}, fmt.Errorf("warming up: %w", err)
 	}
+	return s.measureRun(ctx, t, length)
+}
+
+func (s *simulation) measureRun(ctx context.Context, t team, length time.Duration) (monthly, error) {
 	queuesBefore := s.queues.Usage()
 	before, err := s.stored(ctx)
 	if err != nil {
-		return use, err
+		return monthly{}, err
 	}
 	s.meter.reset()
-	clear(s.counts)
 	if err := s.run(ctx, t, length); err != nil {
-		return use, err
+		return monthly{}, err
 	}
 	after, err := s.stored(ctx)
+	if err != nil {
+		return monthly{}, err
+	}
 
-	m, scale := s.meter, float64(month)/float64(length)
-	use = monthly{
-		steps: map[string]usage{}, requests: map[queue.Name]float64{}, counts: map[string]float64{},
-		jobWrites: m.jobWrites * scale, sentBytes: m.sentBytes * scale, logBytes: m.logBytes * scale,
-	}
-	for name, u := range m.steps {
-		use.steps[name] = usage{u.invocations * scale, u.reads * scale, u.writes * scale, u.seconds * scale}
-	}
+	scale := float64(month) / float64(length)
+	use := s.meter.scaled(scale)
 	for name, u := range s.queues.Usage() {
 		use.requests[name] = float64(u.Requests-queuesBefore[name].Requests) * scale
 	}
-	for name, n := range s.counts {
-		use.counts[name] = n * scale
-	}
 	// Each kind of record goes on growing as it did, until its first ones expire or the year is over.
 	for name, kind := range after {
-		growing := min(cmp.Or(kind.life, year), year) - length
-		use.storedBytes += kind.bytes + max(0, kind.bytes-before[name].bytes)*float64(max(0, growing))/float64(length)
+		stillGrowing := max(0, min(cmp.Or(kind.life, year), year)-length)
+		growth := max(0, kind.bytes-before[name].bytes)
+		record := use.records[name]
+		record.storedBytes = kind.bytes + growth*float64(stillGrowing)/float64(length)
+		use.records[name] = record
+		use.storedBytes += record.storedBytes
 	}
-	return use, err
+	return use, nil
 }
 
-// records is the size of one kind of record, and how long the kind is kept, where zero is for ever.
-type records struct {
+// scaled returns the meter's readings, multiplied.
+func (m *meter) scaled(scale float64) monthly {
+	use := monthly{
+		steps:     map[string]usage{},
+		records:   map[string]recordUsage{},
+		requests:  map[queue.Name]float64{},
+		counts:    map[string]float64{},
+		jobWrites: m.records["jobs"].writes * scale,
+		sentBytes: m.sentBytes * scale,
+		logBytes:  m.logBytes * scale,
+	}
+	for name, u := range m.steps {
+		use.steps[name] = usage{}.plus(*u, scale)
+	}
+	for name, r := range m.records {
+		use.records[name] = recordUsage{reads: r.reads * scale, writes: r.writes * scale}
+	}
+	for name, n := range m.counts {
+		use.counts[name] = n * scale
+	}
+	return use
+}
+
+// storedKind is the size of one kind of record, and how long the kind is kept, where zero is for ever.
+type storedKind struct {
 	bytes float64
 	life  time.Duration
 }
 
-func (s *simulation) stored(ctx context.Context) (map[string]records, error) {
-	kinds := map[string]records{}
-	for next := (table.Key{}); ; {
-		items, last, err := s.table.Scan(ctx, next, 1000)
+func (s *simulation) stored(ctx context.Context) (map[string]storedKind, error) {
+	kinds := map[string]storedKind{}
+	var after table.Key
+	for {
+		items, next, err := s.table.Scan(ctx, after, 1000)
+		if err != nil {
+			return nil, fmt.Errorf("measuring the table: %w", err)
+		}
 		for _, item := range items {
-			name, life := strings.Split(item.Partition, "/")[1], time.Duration(0)
+			kind := kinds[kindOf(item.Partition)]
+			kind.bytes += float64(item.Size() + itemOverhead)
 			if !item.Expires.IsZero() {
-				life = item.Expires.Sub(s.now)
+				kind.life = max(kind.life, item.Expires.Sub(s.now))
 			}
-			kinds[name] = records{kinds[name].bytes + float64(item.Size()+itemOverhead), max(kinds[name].life, life)}
+			kinds[kindOf(item.Partition)] = kind
 		}
-		if next = last; err != nil || next == (table.Key{}) {
-			return kinds, err
+		if next == (table.Key{}) {
+			return kinds, nil
 		}
+		after = next
 	}
 }
 
 // times returns the use of n such teams in one stack, given that of an idle one. They share its schedule.
 func (use monthly) times(n float64, idle monthly) monthly {
 	all := monthly{
-		steps: map[string]usage{}, requests: map[queue.Name]float64{},
-		jobWrites: n * use.jobWrites, sentBytes: n * use.sentBytes, logBytes: n * use.logBytes, storedBytes: n * use.storedBytes,
+		steps:       map[string]usage{},
+		requests:    map[queue.Name]float64{},
+		jobWrites:   n * use.jobWrites,
+		sentBytes:   n * use.sentBytes,
+		logBytes:    n * use.logBytes,
+		storedBytes: n * use.storedBytes,
 	}
-	grow := func(one, none float64) float64 { return none + n*max(0, one-none) }
 	for name, u := range use.steps {
-		base := idle.steps[name]
-		all.steps[name] = usage{grow(u.invocations, base.invocations), grow(u.reads, base.reads), grow(u.writes, base.writes), grow(u.seconds, base.seconds)}
+		own := u.plus(idle.steps[name], -1)
+		all.steps[name] = idle.steps[name].plus(own, n)
 	}
 	for name, requests := range use.requests {
 		all.requests[name] = n * requests
@@ -132,7 +169,7 @@ func (use monthly) times(n float64, idle monthly) monthly {
 
 func (use monthly) total() (sum usage) {
 	for _, u := range use.steps {
-		sum = usage{sum.invocations + u.invocations, sum.reads + u.reads, sum.writes + u.writes, sum.seconds + u.seconds}
+		sum = sum.plus(u, 1)
 	}
 	return sum
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 
@@ -64,17 +65,33 @@ func (s stack) operatorToken(ctx context.Context) (string, error) {
 	return secrets[onlambda.OperatorToken], err
 }
 
-// storeMailRelay stores the settings that are given, and keeps the others as they are.
+// mailVariables are the settings of the mail relay, by the names of their secrets.
+var mailVariables = map[string]string{onlambda.SMTPURL: "FEEDME_SMTP_URL", onlambda.MailFrom: "FEEDME_MAIL_FROM"}
+
+// storeMailRelay stores the settings that are given, and keeps the other as it is.
 func (s stack) storeMailRelay(ctx context.Context) error {
-	for variable, name := range map[string]string{"FEEDME_SMTP_URL": onlambda.SMTPURL, "FEEDME_MAIL_FROM": onlambda.MailFrom} {
-		value, given := os.LookupEnv(variable)
-		if !given {
-			continue
+	given := onlambda.Secrets{}
+	for name, variable := range mailVariables {
+		if value, ok := os.LookupEnv(variable); ok {
+			given[name] = value
 		}
+	}
+	client := ssm.NewFromConfig(s.config)
+	secrets, err := onlambda.ReadSecrets(ctx, client, s.secrets(), onlambda.SMTPURL, onlambda.MailFrom)
+	if err != nil {
+		return err
+	}
+	maps.Copy(secrets, given)
+	if relay := secrets.Relay(); relay.URL != "" {
+		if err := relay.Check(); err != nil {
+			return err
+		}
+	}
+	for name, value := range given {
 		if err := s.storeSecret(ctx, name, value); err != nil {
 			return err
 		}
-		note("The stack takes its %s from %s.", name, variable)
+		note("The stack takes its %s from %s.", name, mailVariables[name])
 	}
 	return nil
 }

@@ -9,6 +9,8 @@ import (
 	"path"
 	"time"
 
+	"feedme/shared/notify"
+
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ssm"
 )
@@ -30,6 +32,9 @@ const (
 
 // Secrets are values by name. One that was never stored is empty.
 type Secrets map[string]string
+
+// Relay returns the mail relay that the secrets name, if any.
+func (s Secrets) Relay() notify.Relay { return notify.Relay{URL: s[SMTPURL], From: s[MailFrom]} }
 
 // ReadSecrets reads secrets from a folder of Parameter Store.
 func ReadSecrets(ctx context.Context, client *ssm.Client, folder string, names ...string) (Secrets, error) {

@@ -18,6 +18,8 @@ func (e Env) App(secrets Secrets) *host.App {
 		BaseURL:       e.BaseURL,
 		AllowPrivate:  e.AllowPrivate,
 		OperatorToken: secrets[OperatorToken],
+		Mail:          secrets.Relay(),
+		Meaning:       e.Meaning,
 	})
 }
 
@@ -31,5 +33,6 @@ func (e Env) Pipeline(secrets Secrets) *pipeline.Pipeline {
 		Log:          e.Log,
 		BaseURL:      e.BaseURL,
 		AllowPrivate: e.AllowPrivate,
+		Mail:         secrets.Relay(),
 	})
 }
