@@ -26,8 +26,9 @@ type Relay struct {
 	// From is the sender's address, with or without a name.
 	From string
 
-	// tlsConfig lets a test trust its own certificate.
+	// A test may set these, to trust its own certificate and to stand in for a relay elsewhere.
 	tlsConfig *tls.Config
+	dial      gomail.DialContextFunc
 }
 
 // Check returns what is wrong with the operator's settings. It never quotes the URL.
@@ -149,6 +150,9 @@ func (r Relay) client(ctx context.Context) (*gomail.Client, error) {
 		port = gomail.DefaultPort
 	default:
 		options = append(options, gomail.WithTLSPolicy(gomail.TLSMandatory))
+	}
+	if r.dial != nil {
+		dial = r.dial
 	}
 	if server.Port() != "" {
 		port, _ = strconv.Atoi(server.Port()) // url.Parse allows only digits, and WithPort checks the range
