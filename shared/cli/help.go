@@ -38,6 +38,9 @@ func printHelp(options kong.HelpOptions, ctx *kong.Context) error {
 		if node.Detail == "" {
 			node.Detail = inheritedExamples(node)
 		}
+		for _, flag := range node.Flags {
+			flag.Help = cmp.Or(flag.Help, flag.Tag.Get("doc")) // a flag that is a field of the API has its text there
+		}
 		node.Group = nil // or its subcommands would be listed under that heading
 	}
 	options.Compact = true

@@ -44,6 +44,11 @@ func (c Client) TestDestination(ctx context.Context, id string) (wire.TestResult
 	return Call[wire.TestResult](ctx, c, http.MethodPost, pathOf("/v1/destinations/%s/test", id), nil)
 }
 
+// SendConfirmation mails the link that confirms an e-mail destination again.
+func (c Client) SendConfirmation(ctx context.Context, id string) (wire.TestResult, error) {
+	return Call[wire.TestResult](ctx, c, http.MethodPost, pathOf("/v1/destinations/%s/confirmation", id), nil)
+}
+
 // Resume ends a destination's pause.
 func (c Client) Resume(ctx context.Context, id string) (wire.Destination, error) {
 	return Call[wire.Destination](ctx, c, http.MethodPost, pathOf("/v1/destinations/%s/resume", id), nil)

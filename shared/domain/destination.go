@@ -1,9 +1,11 @@
 package domain
 
+import "time"
+
 // DestinationKind names a service that alerts are sent to.
 type DestinationKind string
 
-// The kinds of destination.
+// The kinds of destination that code refers to by name. notify.Kinds describes every kind.
 const (
 	Webhook    DestinationKind = "webhook"
 	Slack      DestinationKind = "slack"
@@ -53,6 +55,15 @@ type Destination struct {
 	Headers map[string]string `cbor:"Headers,omitempty"`
 	// Blocked says why nothing may be sent here, and is empty when messages may go. Alerts wait meanwhile.
 	Blocked Block `cbor:"Blocked,omitempty"`
+	// Moved is when the address was last changed.
+	Moved time.Time `cbor:"Moved,omitzero"`
+}
+
+// Confirmation notes a mail that asked the owner of an address to confirm it, so that their number is limited.
+type Confirmation struct {
+	Sent time.Time `cbor:"Sent"`
+	// Address is a hash.
+	Address string `cbor:"Address"`
 }
 
 // Block is a reason why the owner of an e-mail address does not want messages.

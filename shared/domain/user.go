@@ -55,6 +55,8 @@ type User struct {
 	Rules        []Rule        `cbor:"Rules"`
 	Lists        []ListRef     `cbor:"Lists,omitempty"`
 	Destinations []Destination `cbor:"Destinations"`
+	// Confirmations are the last day's mails that asked to confirm an address, the oldest first.
+	Confirmations []Confirmation `cbor:"Confirmations,omitempty"`
 }
 
 // Manages reports whether u may act for the other user.

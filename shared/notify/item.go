@@ -78,6 +78,20 @@ func NewItem(alert domain.Alert, decision domain.Decision, to domain.Destination
 	return item
 }
 
+// WithLinks returns an item that has new signed links in place of those that it had.
+func (item Item) WithLinks(links link.Links) Item {
+	if !item.hasThumbs() {
+		return item
+	}
+	if item.URL == item.Open {
+		item.URL = links.Open
+	}
+	item.Up = links.Up
+	item.Down = links.Down
+	item.Open = links.Open
+	return item
+}
+
 // shortReason is the reason in a few words. It is the same for a spot check as for what the model kept,
 // because a reader who could tell them apart would rate them differently and bias the miss rate.
 func shortReason(d domain.Decision) string {

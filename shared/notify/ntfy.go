@@ -16,8 +16,9 @@ import (
 var ntfy = Kind{
 	Name:  domain.Ntfy,
 	Label: "ntfy",
-	Help:  "Give the topic's address, such as https://ntfy.sh/a-long-random-name.",
-	Pace:  time.Second, // a server allows a burst of 60, which is more than comes before a roll-up
+	Help: "The quickest way to your phone, with no account. Make up a topic that nobody would guess, " +
+		"subscribe to it in the ntfy app, and give https://ntfy.sh/your-topic.",
+	Pace: time.Second, // a server allows a burst of 60, which is more than comes before a roll-up
 
 	owns: func(address *url.URL) bool {
 		return strings.HasPrefix(strings.ToLower(address.Hostname()), "ntfy.")

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"feedme/shared/domain"
+	"feedme/shared/notify"
 	"feedme/shared/wire"
 )
 
@@ -82,8 +83,13 @@ func (s *Service) TestDestination(ctx context.Context, user domain.User, id stri
 	if err != nil {
 		return wire.TestResult{}, err
 	}
+	if d.Blocked != "" {
+		return wire.TestResult{}, domain.ErrInvalid.Errorf(
+			"%s gets nothing until it is confirmed; follow the link that was mailed there, or have that sent again",
+			notify.Mailbox(*d))
+	}
 	result, err := s.outbox.SendTest(ctx, outboxOf(user, id), *d)
-	return wire.TestResult{OK: result.OK, Status: result.Status, Answer: result.Answer}, err
+	return testResult(*d, result), err
 }
 
 // Messages returns the oldest messages that wait for a desktop monitor. They stay until acknowledged.

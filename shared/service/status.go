@@ -51,7 +51,7 @@ func (s *Service) standing(ctx context.Context, user domain.User) (wire.Standing
 		return sub.Health.State == wire.StateOK || sub.Health.State == wire.StateWaiting
 	})
 	standing.FailingDestinations = slices.DeleteFunc(destinations, func(d wire.Destination) bool {
-		return d.State == wire.StateOK
+		return d.State == wire.StateOK || d.State == wire.StateUntested || d.State == wire.StateUnsubscribed
 	})
 	return standing, nil
 }

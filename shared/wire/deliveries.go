@@ -20,7 +20,9 @@ type Delivery struct {
 
 // TestResult is a service's answer to a test message.
 type TestResult struct {
-	OK     bool   `json:"ok"`
-	Status int    `json:"status,omitempty" doc:"The HTTP status, if there was an answer."`
-	Answer string `json:"answer,omitempty"`
+	OK      bool   `json:"ok"`
+	Status  int    `json:"status,omitempty" doc:"The HTTP status or SMTP code, if there was an answer."`
+	Answer  string `json:"answer,omitempty"`
+	Problem string `json:"problem,omitempty" doc:"What went wrong, in plain words."`
+	Advice  string `json:"advice,omitempty" doc:"What to do about it."`
 }

@@ -137,7 +137,29 @@ func (w *worker) items(ctx context.Context, ids []string) (map[string]notify.Ite
 			items[id] = notify.NewItem(alert, decision, w.to, links)
 		}
 	}
+	if w.to.Kind == domain.Custom {
+		return items, w.addRuleFields(ctx, items, alerts)
+	}
 	return items, nil
+}
+
+// addRuleFields gives items what rules know beyond the alert, since a custom body can read that too.
+func (w *worker) addRuleFields(ctx context.Context, items map[string]notify.Item, alerts map[string]domain.Alert) error {
+	topics := map[string][]string{}
+	for id, item := range items {
+		source := alerts[id].Source
+		if _, known := topics[source]; !known {
+			subscription, err := w.step.Store.Subscription(ctx, w.user.Team, w.user.ID, source)
+			if err != nil && !errors.Is(err, domain.ErrNotFound) {
+				return fmt.Errorf("reading the subscription to source %s: %w", source, err)
+			}
+			topics[source] = subscription.Topics
+		}
+		item.Topics = topics[source]
+		item.Local = w.user.Settings.Local(domain.Arrival(id))
+		items[id] = item
+	}
+	return nil
 }
 
 // messageID is the same on every try of a message. Ids sort by their first alert, which orders a mailbox.

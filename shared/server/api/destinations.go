@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 
+	"feedme/shared/notify"
 	"feedme/shared/service"
 	"feedme/shared/wire"
 )
@@ -13,6 +14,7 @@ func (a *api) destinationRoutes() {
 	handleJSON(a, a.createDestination, route{
 		pattern: "POST /v1/destinations", summary: "Create a destination", status: http.StatusCreated,
 	})
+	a.listKindsInSchema()
 	handleJSON(a, a.showDestination, route{pattern: "GET /v1/destinations/{id}", summary: "Show a destination"})
 	handleJSON(a, a.changeDestination, route{
 		pattern: "PATCH /v1/destinations/{id}", summary: "Change a destination",
@@ -26,9 +28,22 @@ func (a *api) destinationRoutes() {
 	handleJSON(a, a.testDestination, route{
 		pattern: "POST /v1/destinations/{id}/test", summary: "Send a test message",
 	})
+	handleJSON(a, a.sendConfirmation, route{
+		pattern: "POST /v1/destinations/{id}/confirmation", summary: "Send the confirming mail again",
+	})
 	handleJSON(a, a.resumeDestination, route{
 		pattern: "POST /v1/destinations/{id}/resume", summary: "Resume a destination",
 	})
+}
+
+// listKindsInSchema puts the kinds of destination in the OpenAPI document, so that notify alone lists them.
+func (a *api) listKindsInSchema() {
+	schemas := a.huma.OpenAPI().Components.Schemas
+	kind := schemas.SchemaFromRef(schemaOf[wire.NewDestination](a).Ref).Properties["kind"]
+	for _, name := range notify.KindNames() {
+		kind.Enum = append(kind.Enum, name)
+	}
+	kind.PrecomputeMessages()
 }
 
 func (a *api) listDestinations(
@@ -64,6 +79,10 @@ func (a *api) replaceSecret(ctx context.Context, c service.Caller, in *withID) (
 
 func (a *api) testDestination(ctx context.Context, c service.Caller, in *withID) (wire.TestResult, error) {
 	return a.service.TestDestination(ctx, c.User, in.ID)
+}
+
+func (a *api) sendConfirmation(ctx context.Context, c service.Caller, in *withID) (wire.TestResult, error) {
+	return a.service.SendConfirmation(ctx, c.User, in.ID)
 }
 
 func (a *api) resumeDestination(ctx context.Context, c service.Caller, in *withID) (wire.Destination, error) {

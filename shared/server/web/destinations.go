@@ -2,21 +2,24 @@ package web
 
 import (
 	"feedme/shared/domain"
+	"feedme/shared/notify"
 	"feedme/shared/wire"
 )
 
-// kinds has, for each kind of destination, where its address comes from.
-var kinds = []choice{
-	{string(domain.Ntfy), "ntfy", "The quickest way to your phone, with no account. Make up a topic that nobody would guess, subscribe to it in the ntfy app, and enter https://ntfy.sh/your-topic."},
-	{string(domain.Slack), "Slack", "Turn on Incoming Webhooks in a Slack app, add one to a channel, and copy its URL."},
-	{string(domain.Discord), "Discord", "In the channel’s settings, open Integrations, add a webhook, and copy its URL."},
-	{string(domain.Teams), "Microsoft Teams", "In the channel’s Workflows, add one that posts webhook alerts to the channel, and copy its URL."},
-	{string(domain.GoogleChat), "Google Chat", "In the space’s apps and integrations, add a webhook, and copy its whole URL."},
-	{string(domain.Mattermost), "Mattermost", "Under Integrations, add an incoming webhook, and copy its URL."},
-	{string(domain.Telegram), "Telegram", "Make a bot with @BotFather and enter https://api.telegram.org/botTOKEN/sendMessage, with its token for TOKEN. Give the chat’s id too."},
-	{string(domain.Webhook), "Webhook", "Your own program gets a signed JSON POST for each alert."},
-	{string(domain.Desktop), "Desktop", "Needs no address. Run feedme monitor on your computer, and alerts appear as notifications."},
-}
+// kinds has the label of each kind of destination.
+var kinds = func() []choice {
+	var all []choice
+	for _, kind := range notify.Kinds() {
+		all = append(all, choice{Value: string(kind.Name), Label: kind.Label})
+	}
+	return all
+}()
+
+// Kinds returns the kinds of destination that the form to add one offers.
+func (v *visit) Kinds() []notify.Kind { return notify.Kinds() }
+
+// CanMail reports whether the operator has set up e-mail.
+func (v *visit) CanMail() bool { return v.svc.CanMail() }
 
 func (v *visit) destinationsPage() error {
 	destinations, err := v.svc.Destinations(v.ctx, v.User)
@@ -26,13 +29,32 @@ func (v *visit) destinationsPage() error {
 	return v.render("destinations", "Destinations", destinations)
 }
 
+func (v *visit) addDestination() error {
+	destination, err := v.createDestination()
+	if err != nil {
+		return err
+	}
+	return v.testAndShow(destination, "")
+}
+
+// createDestination reads only the fields that the form shows for the chosen kind, whatever the others hold.
 func (v *visit) createDestination() (wire.Destination, error) {
 	request := wire.NewDestination{Kind: domain.DestinationKind(v.field("kind"))}
-	request.Name, request.ChatID = v.filled("name"), v.filled("chat_id")
-	if request.Kind != domain.Desktop { // whose address field is hidden, whatever it holds
-		if request.URL = v.filled("address"); request.URL == nil {
+	request.Name = v.filled("name")
+	request.ChatID = v.filled("chat_id")
+	if !notify.Collected(request.Kind) {
+		request.URL = v.filled("address")
+		if request.URL == nil {
 			return wire.Destination{}, domain.ErrInvalid.Errorf("give the address that messages should be sent to")
 		}
+	}
+	if request.Kind == domain.Custom {
+		headers, err := v.typedHeaders()
+		if err != nil {
+			return wire.Destination{}, err
+		}
+		request.Headers = headers
+		request.Body = v.filled("body")
 	}
 	destination, err := v.svc.CreateDestination(v.ctx, v.User, request)
 	if err != nil {
@@ -47,13 +69,32 @@ type testedDestination struct {
 	Result *wire.TestResult
 }
 
+// test sends a test message or, to an e-mail address that may not get one yet, the mail that confirms it.
 func (v *visit) test(destination wire.Destination) (testedDestination, error) {
-	result, err := v.svc.TestDestination(v.ctx, v.User, destination.ID)
+	if destination.Confirmation != nil { // it has just been sent
+		return testedDestination{Destination: destination, Result: destination.Confirmation}, nil
+	}
+	send := v.svc.TestDestination
+	if destination.Blocked() {
+		send = v.svc.SendConfirmation
+	}
+	result, err := send(v.ctx, v.User, destination.ID)
 	return testedDestination{Destination: destination, Result: &result}, err
+}
+
+// testAndShow sends a test, and leads to the destination's page with the answer.
+func (v *visit) testAndShow(destination wire.Destination, news string) error {
+	tested, err := v.test(destination)
+	if err != nil {
+		return err
+	}
+	return v.doneWith("destinations/"+destination.ID, news, tested)
 }
 
 type destinationView struct {
 	testedDestination
+	Traits     notify.Kind
+	Switches   []switchView
 	Deliveries wire.Page[wire.Delivery]
 }
 
@@ -62,11 +103,12 @@ func (v *visit) destinationPage() error {
 	if err != nil {
 		return err
 	}
-	var view destinationView
+	view := destinationView{Traits: notify.KindOf(destination.Kind), Switches: switchesOf(destination)}
 	view.Destination = destination
 	if tested := resultOf[testedDestination](v); tested != nil && tested.ID == destination.ID {
 		view.Result = tested.Result
 		view.Secret = tested.Secret
+		view.FeedURL = tested.FeedURL
 		view.Notice = tested.Notice
 	}
 	cursor, err := v.cursor()
@@ -80,29 +122,12 @@ func (v *visit) destinationPage() error {
 	return v.render("destination", destination.Name, view)
 }
 
-// testAndShow sends a test, and leads to the destination's page with the answer.
-func (v *visit) testAndShow(destination wire.Destination) error {
-	tested, err := v.test(destination)
-	if err != nil {
-		return err
-	}
-	return v.doneWith("destinations/"+destination.ID, "", tested)
-}
-
-func (v *visit) addDestination() error {
-	destination, err := v.createDestination()
-	if err != nil {
-		return err
-	}
-	return v.testAndShow(destination)
-}
-
 func (v *visit) testDestination() error {
 	destination, err := v.svc.Destination(v.ctx, v.User, v.id())
 	if err != nil {
 		return err
 	}
-	return v.testAndShow(destination)
+	return v.testAndShow(destination, "")
 }
 
 func (v *visit) replaceSecret() error {
@@ -114,31 +139,11 @@ func (v *visit) replaceSecret() error {
 	return v.doneWith("destinations/"+v.id(), news, testedDestination{Destination: destination})
 }
 
-func (v *visit) saveDestination() error {
-	dailyCap, err := v.number("daily_cap", "the daily cap")
-	if err != nil {
-		return err
-	}
-	change := wire.DestinationChange{
-		Name:       v.edited("name"),
-		URL:        v.filled("address"),
-		ChatID:     v.edited("chat_id"),
-		DailyCap:   ifChanged(v, "daily_cap", dailyCap),
-		OneTap:     ifChanged(v, "one_tap", v.checked("one_tap")),
-		TrackOpens: ifChanged(v, "track_opens", v.checked("track_opens")),
-		Calm:       ifChanged(v, "calm", v.checked("calm")),
-	}
-	if _, err := v.svc.ChangeDestination(v.ctx, v.User, v.id(), change); err != nil {
-		return err
-	}
-	return v.done("destinations/"+v.id(), "Saved.")
-}
-
 func (v *visit) resume() error {
 	if _, err := v.svc.Resume(v.ctx, v.User, v.id()); err != nil {
 		return err
 	}
-	return v.done("destinations/"+v.id(), "Resumed. What was waiting is on its way.")
+	return v.done("destinations/"+v.id(), "Resumed. What was waiting is being tried now.")
 }
 
 func (v *visit) resend() error {

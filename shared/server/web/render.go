@@ -96,7 +96,8 @@ func (v *visit) write(contentType string, body []byte) {
 func respond(w http.ResponseWriter, r *http.Request, status int, contentType string, body []byte) {
 	w.Header().Set("Content-Type", contentType)
 	w.Header().Set("Vary", "Accept-Encoding")
-	longText := len(body) >= 4<<10 && strings.HasPrefix(contentType, "text/")
+	isText := strings.HasPrefix(contentType, "text/") || strings.Contains(contentType, "+xml")
+	longText := isText && len(body) >= 4<<10
 	if !longText || !httpguts.HeaderValuesContainsToken(r.Header["Accept-Encoding"], "gzip") {
 		w.WriteHeader(status)
 		_, _ = w.Write(body)

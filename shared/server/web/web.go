@@ -39,6 +39,7 @@ func New(svc *service.Service, config Config) http.Handler {
 	s.mux.HandleFunc("GET /static/{version}/{name}", serveAsset)
 	s.handle("/", (*visit).notFound)
 	s.guestRoutes()
+	s.destinationGuestRoutes()
 	s.routes()
 	s.exampleRoutes()
 	s.form("/start/destinations/cap", (*visit).startWithDailyCap, "/start/destinations")

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/notify"
 	"feedme/shared/store"
 	"feedme/shared/store/table"
 	"feedme/shared/wire"
@@ -37,8 +38,9 @@ type snapshot struct {
 type ownerKey struct{ team, id string }
 
 type outboxCopy struct {
-	ref     domain.OutboxRef
-	desktop bool
+	ref domain.OutboxRef
+	// collected is set for a desktop or a feed, whose messages are in a mailbox.
+	collected bool
 }
 
 // takeSnapshot hands the pages of a backup to write.
@@ -89,7 +91,7 @@ func (s *snapshot) readSetup(ctx context.Context) error {
 		s.users[ownerKey{user.Team, user.ID}] = true
 		for _, d := range user.Destinations {
 			ref := domain.OutboxRef{Team: user.Team, User: user.ID, Destination: d.ID}
-			s.outboxes[ownerKey{user.Team, d.ID}] = &outboxCopy{ref: ref, desktop: d.Kind == domain.Desktop}
+			s.outboxes[ownerKey{user.Team, d.ID}] = &outboxCopy{ref: ref, collected: notify.Collected(d.Kind)}
 		}
 	}
 	return nil
@@ -220,7 +222,7 @@ func (s *snapshot) copyOutbox(item table.Item) error {
 func (s *snapshot) readMail(ctx context.Context) error {
 	copyItem := func(item table.Item, _ time.Time) error { return s.pages.add(item) }
 	for _, box := range s.outboxes {
-		if !box.desktop {
+		if !box.collected {
 			continue
 		}
 		mailbox := wire.Selection{Partition: store.MailboxPartition(box.ref)}

@@ -1,0 +1,88 @@
+package web
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"feedme/shared/domain"
+	"feedme/shared/notify/link"
+	"feedme/shared/service"
+)
+
+// destinationGuestRoutes lists what the owner of an e-mail address, or a feed reader, reaches by a signed link.
+func (s *site) destinationGuestRoutes() {
+	s.guestPage(link.ConfirmPath+"{token}", (*visit).recipientPage)
+	s.guestForm(link.ConfirmPath+"{token}", (*visit).confirm)
+	s.guestPage(link.UnsubscribePath+"{token}", (*visit).recipientPage)
+	s.guestForm(link.UnsubscribePath+"{token}", (*visit).unsubscribe)
+	s.handle("GET "+link.FeedPath+"{token}", anyOrigin((*visit).atomFeed))
+}
+
+type recipientView struct {
+	service.Recipient
+	// Leaving is set on the page of the link that unsubscribes.
+	Leaving         bool
+	ConfirmPath     string
+	UnsubscribePath string
+}
+
+// recipientPage changes nothing and never submits itself, since mail scanners open links too.
+func (v *visit) recipientPage() error {
+	token := v.r.PathValue("token")
+	recipient, err := v.svc.Recipient(v.ctx, token)
+	if errors.Is(err, domain.ErrNotFound) {
+		v.status = http.StatusNotFound
+		return v.render("problem", "This link no longer works", sentence(err.Error()))
+	}
+	if err != nil {
+		return err
+	}
+	return v.render("recipient", "Alerts by e-mail", recipientView{
+		Recipient:       recipient,
+		Leaving:         strings.HasPrefix(v.Path(), link.UnsubscribePath),
+		ConfirmPath:     link.ConfirmPath + token,
+		UnsubscribePath: link.UnsubscribePath + token,
+	})
+}
+
+func (v *visit) confirm() error { return v.actAsRecipient(v.svc.ConfirmMail, "Confirmed.") }
+
+// unsubscribe also answers a mail program's one-click POST, which RFC 8058 forbids us to redirect.
+func (v *visit) unsubscribe() error { return v.actAsRecipient(v.svc.StopMail, "Unsubscribed.") }
+
+func (v *visit) actAsRecipient(act func(context.Context, service.Recipient) error, done string) error {
+	recipient, err := v.svc.Recipient(v.ctx, v.r.PathValue("token"))
+	if err != nil {
+		return err
+	}
+	if err := act(v.ctx, recipient); err != nil {
+		return err
+	}
+	if v.r.URL.Query().Has("page") {
+		return v.redirect(v.Path())
+	}
+	return v.writeText(done)
+}
+
+// atomFeed answers a feed reader. It sends no Last-Modified, because an alert can enter the feed long after
+// its own time, and a reader that went by the date would miss it.
+func (v *visit) atomFeed() error {
+	body, err := v.svc.AtomFeed(v.ctx, v.r.PathValue("token"))
+	if err != nil {
+		return err
+	}
+	digest := sha256.Sum256(body)
+	tag := fmt.Sprintf(`"%x"`, digest[:12])
+	v.w.Header().Set("ETag", "W/"+tag) // weak, since the body may be compressed
+	v.w.Header().Set("Cache-Control", "private, no-cache")
+	if strings.Contains(v.r.Header.Get("If-None-Match"), tag) {
+		v.w.WriteHeader(http.StatusNotModified)
+		return nil
+	}
+	v.write("application/atom+xml; charset=utf-8", body)
+	return nil
+}
