@@ -19,26 +19,36 @@ func Line(s string) string {
 	if isASCIILine(s) {
 		return s
 	}
-	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
+	line := make([]byte, 0, len(s))
+	spaceDue := false
+	for _, r := range s {
 		if r >= 0x80 && r <= 0x9F {
-			return windows1252(byte(r))
+			r = windows1252(byte(r))
 		}
 		switch {
 		case unicode.IsSpace(r):
-			return ' '
-		case unicode.IsControl(r), r == 0xFEFF, r == 0xFFFE, r == 0xFFFF,
-			r >= 0x202A && r <= 0x202E, r >= 0x2066 && r <= 0x2069:
-			return -1
+			spaceDue = len(line) > 0
+		case isUnsafe(r):
+		case spaceDue:
+			line = utf8.AppendRune(append(line, ' '), r)
+			spaceDue = false
+		default:
+			line = utf8.AppendRune(line, r)
 		}
-		return r
-	}, s)), " ")
+	}
+	return string(line)
 }
 
-// windows1252 returns the character for a byte, or -1 for one of the five bytes that have none.
+func isUnsafe(r rune) bool {
+	reordersText := r >= 0x202A && r <= 0x202E || r >= 0x2066 && r <= 0x2069
+	return unicode.IsControl(r) || reordersText || r == 0xFEFF || r == 0xFFFE || r == 0xFFFF
+}
+
+// windows1252 returns the character for a byte, or a control character for one of the five bytes that have none.
 func windows1252(b byte) rune {
 	r := charmap.Windows1252.DecodeByte(b)
-	if r == utf8.RuneError || unicode.IsControl(r) {
-		return -1
+	if r == utf8.RuneError {
+		return rune(b)
 	}
 	return r
 }

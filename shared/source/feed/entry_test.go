@@ -214,3 +214,10 @@ func TestTheCommentsLinkIsKept(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAdvisorysIDsBecomeAttributes(t *testing.T) {
+	got := only(t, rss("<title>a</title><content:encoded>"+strings.Repeat("word ", 999)+"CVE-2025-1234</content:encoded>"), "")
+	if !slices.Equal(got.Attributes["cve"].List, []string{"CVE-2025-1234"}) {
+		t.Errorf("got %+v", got.Attributes)
+	}
+}

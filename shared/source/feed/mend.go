@@ -17,26 +17,30 @@ const (
 	maxAttrs    = 64
 	maxTagName  = 200
 	maxElements = 50_000 // of one entry, or around the entries; later ones are left out
+	maxRebased  = 8      // uses of xml:base in one entry, each of which copies the base
+	batchBytes  = 32 << 10
 )
 
 // mender is the pass before gofeed. It writes a document again as XML that gofeed can survive: without the text
 // around the root, with every element closed, and with only the characters that XML allows. It reads with the
 // HTML tokenizer, which has an answer for any input and expands no entity that a document defines.
 //
-// gofeed holds all that it has read in memory, at many times its size, so it is given one entry at a time.
+// gofeed holds all that it has read in memory, at many times its size, so it is given a few entries at a time.
 type mender struct {
 	source  string
 	address *url.URL
-	// parseEntry is called with each entry, as a feed of that entry alone.
-	parseEntry func(*xmlFormat, []byte) error
+	// parseEntries is called with each batch of entries, as a feed of those alone.
+	parseEntries func(*xmlFormat, []byte) error
 
-	format   *xmlFormat // known once the root has begun
-	out      []byte
+	format   *xmlFormat        // known once the root has begun
+	out      []byte            // what stands around the entries, and then the present entry
+	batch    []byte            // the finished entries that gofeed has not had yet
 	open     []element         // the root first
 	prefixes map[string]string // the usual prefix for each one that the document declares
 	natives  []string          // the native elements that the present entry has had
 	nodes    int               // elements and attributes read
 	written  int               // elements in out
+	rebased  int               // how often the present entry has used xml:base
 }
 
 // element is an element whose end is awaited.
@@ -49,7 +53,7 @@ type element struct {
 
 	defaultPrefix string
 	base          *url.URL // what xml:base says here, or nil
-	inText        bool     // it lies within a title, a summary or the like
+	inText        bool     // it lies within a title, a summary, an author or a tag
 	hasChildren   bool
 	isPerson      bool // it has a child such as <name>
 
@@ -89,7 +93,7 @@ func (m *mender) mend() ([]byte, error) {
 			return nil, err
 		}
 	}
-	return m.format.wrap(m.out), nil
+	return m.format.wrap(m.out), m.flushBatch()
 }
 
 // startTag opens the element whose start tag lies between two offsets of the source.
@@ -156,9 +160,9 @@ func (m *mender) place(e *element) {
 	}
 	e.defaultPrefix = parent.defaultPrefix
 	e.name = m.usualName(e)
-	e.inText = parent.inText || isText(parent.name)
+	e.inText = parent.inText || mayHoldMarkup(parent.name)
 	e.base = parent.base
-	if declared := e.attrs.Get("xml:base"); declared != "" && len(declared) < domain.MaxURLBytes && !e.inText {
+	if declared := e.attrs.Get("xml:base"); declared != "" && !e.inText {
 		e.base = m.resolveBase(parent.base, declared)
 	}
 	if slices.Contains([]string{"name", "email", "uri"}, e.name) {
@@ -179,6 +183,10 @@ func (m *mender) resolveBase(outer *url.URL, declared string) *url.URL {
 	if outer == nil {
 		outer = m.address
 	}
+	m.rebased++
+	if m.rebased > maxRebased || len(declared) > domain.MaxURLBytes {
+		return outer
+	}
 	inner, err := outer.Parse(declared)
 	if err != nil || len(inner.Path) > domain.MaxURLBytes {
 		return outer
@@ -193,7 +201,7 @@ func (m *mender) close(end int) error {
 		m.open[len(m.open)-1].hasChildren = true
 	}
 	if e.kind == entryElement {
-		return m.flushEntry(e)
+		return m.finishEntry(e)
 	}
 	if e.as == "" {
 		return nil
@@ -229,14 +237,24 @@ func (m *mender) pop() *element {
 	return e
 }
 
-// flushEntry hands a finished entry on, and takes it out of the output.
-func (m *mender) flushEntry(e *element) error {
+// finishEntry moves an entry that has ended to the batch.
+func (m *mender) finishEntry(e *element) error {
 	if about := e.attrs.Get("rdf:about"); about != "" { // gofeed drops an item's attributes
 		m.write("<about>", html.EscapeString(legalXML(about)), "</about>")
 	}
 	m.write("</", m.format.entry, ">")
-	document := m.format.wrap(m.out[e.tagAt:])
+	m.batch = append(m.batch, m.out[e.tagAt:]...)
 	m.out = m.out[:e.tagAt]
 	m.written = e.writtenBefore
-	return m.parseEntry(m.format, document)
+	m.rebased = 0
+	if len(m.batch) < batchBytes {
+		return nil
+	}
+	return m.flushBatch()
+}
+
+func (m *mender) flushBatch() error {
+	document := m.format.wrap(m.batch)
+	m.batch = m.batch[:0]
+	return m.parseEntries(m.format, document)
 }

@@ -90,7 +90,7 @@ func isXMLName(name string) bool {
 	if prefixed && (prefix == "" || local == "" || strings.Contains(local, ":") || !isXMLName(local)) {
 		return false
 	}
-	if prefix != "" && !strings.ContainsFunc(prefix, func(r rune) bool { return r < 'a' || r > 'z' }) {
+	if prefix != "" && prefix[0] >= 'a' && strings.Trim(prefix, "abcdefghijklmnopqrstuvwxyz0123456789_-.") == "" {
 		return true
 	}
 	token, _ := xml.NewDecoder(strings.NewReader("<" + prefix + "/>")).RawToken()

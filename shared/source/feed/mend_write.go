@@ -38,7 +38,7 @@ func (m *mender) writeStart(e *element) {
 }
 
 func (m *mender) writeAttrs(e *element) {
-	if e.inText && !slices.Contains(linkNames, e.name) {
+	if e.inText && !slices.Contains(linkNames, e.name) && !slices.Contains(tagNames, e.name) {
 		return // HTML, which writeText will read from the source
 	}
 	if e.name == "guid" { // gofeed knows this spelling alone, and takes its absence for "true"
@@ -52,15 +52,19 @@ func (m *mender) writeAttrs(e *element) {
 		}
 		value := attr.Val
 		if slices.Contains([]string{"href", "src", "url", "uri"}, key) {
-			value = asPublished + e.resolve(value)
+			value = asPublished + m.resolve(e, value)
 		}
 		m.write(" ", key, `="`, html.EscapeString(legalXML(value)), `"`)
 	}
 }
 
 // resolve applies xml:base to a link. gofeed would take the base's path for a folder.
-func (e *element) resolve(link string) string {
-	if e.base == nil || !slices.Contains(linkNames, e.name) {
+func (m *mender) resolve(e *element, link string) string {
+	if e.base == nil || isWebLink(link) || !slices.Contains(linkNames, e.name) {
+		return link
+	}
+	m.rebased++
+	if m.rebased > maxRebased {
 		return link
 	}
 	return absolute(e.base, link)
@@ -80,15 +84,18 @@ func (m *mender) writeText(e *element, inner string) {
 	content = legalXML(cutBytes(content, maxRead))
 	switch e.as {
 	case "link", "comments":
-		content = e.resolve(content)
+		content = m.resolve(e, content)
 	case "id":
 		content = asPublished + content
 	}
-	content = strings.ReplaceAll(content, "]]>", "]]]]><![CDATA[>")
+	// gofeed reads CDATA faster than references, and does not trim it.
+	if strings.ContainsAny(content, "&<>") || content != strings.TrimSpace(content) {
+		content = "<![CDATA[" + strings.ReplaceAll(content, "]]>", "]]]]><![CDATA[>") + "]]>"
+	}
 	if e.as == "author" { // Atom's, with a name in place of a <name>
-		m.write("<name><![CDATA[", content, "]]></name>")
+		m.write("<name>", content, "</name>")
 	} else {
-		m.write("<![CDATA[", content, "]]>")
+		m.write(content)
 	}
 }
 
@@ -97,12 +104,15 @@ func isText(name string) bool {
 	return slices.Contains(titleNames, name) || slices.Contains(textNames, name)
 }
 
-// holdsOnlyText reports whether the tags within an element are markup in its text, and not fields of their own.
+// mayHoldMarkup reports whether the tags within an element may be HTML in its text.
+func mayHoldMarkup(name string) bool {
+	return isText(name) || slices.Contains(tagNames, name) || slices.Contains(authorNames, name)
+}
+
+// holdsOnlyText reports whether the tags within an element are HTML, and not fields of their own.
 func holdsOnlyText(e *element) bool {
-	if e.inText {
-		return false
-	}
-	return isText(e.name) || slices.Contains(tagNames, e.name) || slices.Contains(authorNames, e.name) && !e.isPerson
+	hasFields := e.isPerson && slices.Contains(authorNames, e.name)
+	return !e.inText && mayHoldMarkup(e.name) && !hasFields
 }
 
 // plainText reads a title, a summary or content as its type attribute says, which gofeed does not report.

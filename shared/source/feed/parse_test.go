@@ -237,3 +237,26 @@ func BenchmarkCompare(b *testing.B) {
 		m.poll(after.Entries)
 	}
 }
+
+// BenchmarkParseHostile reads documents that are made to cost as much as the limits allow.
+func BenchmarkParseHostile(b *testing.B) {
+	longBase := `<feed xml:base="https://example.org/` + strings.Repeat("a/", 1000) + `">`
+	for name, document := range map[string]string{
+		"deep":       rss(slices.Repeat([]string{"<title>a</title>" + strings.Repeat(strings.Repeat("<a>", 60)+strings.Repeat("</a>", 60), 800)}, 20)...),
+		"unclosed":   rss(strings.Repeat("<a>", 900_000)),
+		"nested":     rss(strings.Repeat("<category>", 60) + strings.Repeat("&a;", 6<<20) + strings.Repeat("</category>", 60)),
+		"namespaces": `<rss ` + strings.Repeat(`xmlns:a="b" `, 100_000) + `>` + strings.Repeat("<a:b/>", 500_000) + `</rss>`,
+		"base":       longBase + strings.Repeat("<entry>"+strings.Repeat(`<link href="a"/>`, 90)+"</entry>", 5000) + "</feed>",
+		"JSON":       jsonFeed(`"title": "a", "authors": [` + strings.Repeat("{},", 900_000) + `{}]`),
+		"long texts": rss(slices.Repeat([]string{"<description>" + strings.Repeat("notes ", 31000) + "</description>"}, 100)...),
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := Parse([]byte(document), "", feedAddress); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

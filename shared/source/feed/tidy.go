@@ -11,6 +11,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
+	"feedme/shared/source/advisory"
 )
 
 // What an alert keeps. The budgets in bytes hold it to about 16 KB in any script.
@@ -33,6 +34,7 @@ const maxRead = 2 * domain.MaxTextBytes
 // Tidy makes any alert, from a feed or pushed, fit to store and show: its text is one line without control
 // characters, what is too long is shortened, a link that is not http(s) is dropped, and a missing title is taken
 // from the summary or the link. If the summary is not the whole text, Text has that.
+// Any CVE ids and CVSS score in it become attributes.
 func Tidy(a domain.Alert) domain.Alert {
 	a.URL = absolute(&url.URL{}, a.URL)
 	a.Summary, a.Text = tidyText(a.Summary, a.Text)
@@ -42,7 +44,7 @@ func Tidy(a domain.Alert) domain.Alert {
 	}
 	a.Authors = lines(a.Authors, maxAuthors, authorBytes)
 	a.Tags = lines(a.Tags, maxTags, tagBytes)
-	a.Attributes = tidyAttributes(a.Attributes)
+	a.Attributes = tidyAttributes(advisory.Annotate(a).Attributes)
 	a.Published = a.Published.UTC()
 	return a
 }

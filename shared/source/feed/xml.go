@@ -2,6 +2,7 @@ package feed
 
 import (
 	"bytes"
+	"cmp"
 	"net/url"
 	"slices"
 	"strconv"
@@ -21,8 +22,8 @@ type xmlFormat struct {
 	// or many. All else is read from its extensions. That includes the dates, which it would otherwise try
 	// against some 170 layouts for nothing.
 	singles, lists []string
-	// parse has gofeed read a mended document, and returns the fields of its one entry, or else of the feed.
-	parse func(document []byte) (fields, error)
+	// parse has gofeed read a mended document, and returns the fields of the feed and of each entry.
+	parse func(document []byte) (head fields, entries []fields, err error)
 }
 
 var (
@@ -54,18 +55,23 @@ func (f *xmlFormat) wrap(elements []byte) []byte {
 func parseXML(source string, address *url.URL) (Document, error) {
 	var doc Document
 	m := mender{source: source, address: address, prefixes: map[string]string{}}
-	m.parseEntry = func(format *xmlFormat, document []byte) error {
-		entry, err := format.parse(document)
+	m.parseEntries = func(format *xmlFormat, document []byte) error {
+		_, entries, err := format.parse(document)
 		if err != nil {
 			return errBadXML
 		}
-		return doc.add(entry.entry(address))
+		for _, f := range entries {
+			if err := doc.add(f.entry(address)); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 	rest, err := m.mend()
 	if err != nil {
 		return Document{}, err
 	}
-	head, err := m.format.parse(rest)
+	head, _, err := m.format.parse(rest)
 	if err != nil {
 		return Document{}, errBadXML
 	}
@@ -77,17 +83,21 @@ func parseXML(source string, address *url.URL) (Document, error) {
 	return doc, nil
 }
 
-func parseRSS(document []byte) (fields, error) {
+func parseRSS(document []byte) (head fields, entries []fields, err error) {
 	feed, err := new(gofeedrss.Parser).Parse(bytes.NewReader(document))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	for _, item := range feed.Items {
+		entries = append(entries, rssFields(item))
+	}
+	head = fields{}
+	head.addExtensions(feed.Extensions)
+	return head, entries, nil
+}
+
+func rssFields(item *gofeedrss.Item) fields {
 	f := fields{}
-	if len(feed.Items) == 0 {
-		f.addExtensions(feed.Extensions)
-		return f, nil
-	}
-	item := feed.Items[0]
 	f.add("title", item.Title, nil)
 	f.add("description", item.Description, nil)
 	f.add("content:encoded", item.Content, nil)
@@ -109,20 +119,24 @@ func parseRSS(document []byte) (fields, error) {
 		f.add("enclosure", "", attrs{"url": file.URL, "type": file.Type, "length": file.Length})
 	}
 	f.addExtensions(item.Extensions)
-	return f, nil
+	return f
 }
 
-func parseAtom(document []byte) (fields, error) {
+func parseAtom(document []byte) (head fields, entries []fields, err error) {
 	feed, err := new(gofeedatom.Parser).Parse(bytes.NewReader(document))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	for _, entry := range feed.Entries {
+		entries = append(entries, atomFields(entry))
+	}
+	head = fields{}
+	head.addExtensions(feed.Extensions)
+	return head, entries, nil
+}
+
+func atomFields(entry *gofeedatom.Entry) fields {
 	f := fields{}
-	if len(feed.Entries) == 0 {
-		f.addExtensions(feed.Extensions)
-		return f, nil
-	}
-	entry := feed.Entries[0]
 	f.add("title", entry.Title, nil)
 	f.add("summary", entry.Summary, nil)
 	f.add("id", strings.TrimPrefix(entry.ID, asPublished), nil)
@@ -136,13 +150,10 @@ func parseAtom(document []byte) (fields, error) {
 		f.add("category", category.Term, nil)
 	}
 	for _, person := range entry.Authors {
-		if person.Name == "" {
-			person.Name = person.Email
-		}
-		f.add("author", person.Name, nil)
+		f.add("author", cmp.Or(person.Name, person.Email), nil)
 	}
 	f.addExtensions(entry.Extensions)
-	return f, nil
+	return f
 }
 
 // fields are the children of an entry or a feed by name, such as "title" or "dc:creator". RSS and Atom differ in

@@ -96,7 +96,9 @@ func (f fields) link(address *url.URL) string {
 	for _, e := range slices.Concat(f["enclosure"], f["media:content"], f["content"]) {
 		files = append(files, cmp.Or(e.Attrs["url"], e.Attrs["src"]))
 	}
-	for _, candidate := range slices.Concat(pages, otherFormats, f.permalinks(), related, files) {
+	const maxTries = 20 // no real link follows so many bad ones
+	candidates := slices.Concat(pages, otherFormats, f.permalinks(), related, files)
+	for _, candidate := range candidates[:min(len(candidates), maxTries)] {
 		if link := absolute(address, candidate); link != "" {
 			return link
 		}
