@@ -22,3 +22,8 @@ func (c Client) Preview(ctx context.Context) (wire.Preview, error) {
 func (c Client) Counts(ctx context.Context, feature string) (wire.Counts, error) {
 	return Call[wire.Counts](ctx, c, http.MethodGet, "/v1/model/counts?feature="+url.QueryEscape(feature), nil)
 }
+
+// Teach lists the alerts whose ratings would teach the filter most, and says what it would now hold.
+func (c Client) Teach(ctx context.Context, query wire.TeachQuery) (wire.Teach, error) {
+	return Call[wire.Teach](ctx, c, http.MethodGet, withQuery("/v1/teach", query), nil)
+}

@@ -11,6 +11,7 @@ func (a *api) modelRoutes() {
 	handleJSON(a, a.showModel, route{pattern: "GET /v1/model", summary: "Report on the filter"})
 	handleJSON(a, a.previewBudgets, route{pattern: "GET /v1/model/preview", summary: "Preview miss budgets"})
 	handleJSON(a, a.countRatings, route{pattern: "GET /v1/model/counts", summary: "Count a feature's ratings"})
+	handleJSON(a, a.teach, route{pattern: "GET /v1/teach", summary: "List the alerts whose ratings would teach most"})
 }
 
 type featureQuery struct {
@@ -27,4 +28,8 @@ func (a *api) previewBudgets(ctx context.Context, c service.Caller, _ *noInput) 
 
 func (a *api) countRatings(ctx context.Context, c service.Caller, in *featureQuery) (wire.Counts, error) {
 	return a.service.Counts(ctx, c.User, in.Feature)
+}
+
+func (a *api) teach(ctx context.Context, c service.Caller, in *wire.TeachQuery) (wire.Teach, error) {
+	return a.service.Teach(ctx, c.User, *in)
 }
