@@ -9,7 +9,7 @@ import (
 )
 
 // risField matches "TI  - text". Programs differ in the spaces and the dash, and PubMed's tags have up to four letters.
-var risField = regexp.MustCompile(`^\s?([A-Z][A-Z0-9]  ?|[A-Z]{3} |[A-Z]{4})[-–—](?: (.*))?$`)
+var risField = regexp.MustCompile(`^\s?([A-Z][A-Z0-9] +|[A-Z]{3} |[A-Z]{4})[-–—](?: (.*))?$`)
 
 // readRIS reads RIS, and PubMed's format (.nbib), which is nearly the same.
 func readRIS(content string, c *collector) error {
