@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
@@ -32,7 +33,8 @@ func (s *Service) AddExamples(ctx context.Context, user domain.User, file []byte
 	var added []domain.Example
 	for _, example := range found.Examples {
 		if !known[example.ID] {
-			example.Added = now
+			// A nanosecond apart, they are listed in the file's order.
+			example.Added = now.Add(-time.Duration(len(added)))
 			added = append(added, example)
 		}
 	}

@@ -73,6 +73,9 @@ func TestAnImportThatWouldPassTheLimitAddsNothing(t *testing.T) {
 	if got := addExamples(ada, "example 1\none more"); got.Added != 1 || got.Total != domain.MaxExamples {
 		t.Errorf("got %+v", got)
 	}
+	expectExamples(ada, "?q=example+499", "example 499", "example 1499", "example 2499", "example 3499", "example 4499",
+		"example 4990", "example 4991", "example 4992", "example 4993", "example 4994", "example 4995", "example 4996",
+		"example 4997", "example 4998")
 	ada.Do(http.MethodDelete, "/v1/examples", nil)
 	expectExamples(ada, "")
 }

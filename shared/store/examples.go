@@ -11,7 +11,7 @@ import (
 
 func examples(team, user string) string { return partition(team, "examples", user) }
 
-// Examples returns all of a user's examples, newest first. Those added together are in order of id.
+// Examples returns all of a user's examples, newest first.
 func (s *Store) Examples(ctx context.Context, user domain.User) ([]domain.Example, error) {
 	all, err := list[domain.Example](ctx, s, whole(examples(user.Team, user.ID)))
 	if err != nil {
