@@ -86,7 +86,9 @@ func (s *Store) DueFeeds(ctx context.Context, first, last int64) ([]domain.FeedR
 	}
 	var due []domain.FeedRef
 	for _, every := range append(intervals, domain.DefaultInterval) {
-		for minute := last; minute > max(first, last-int64(every)); minute-- {
+		from := roundDown(first, every)
+		to := roundDown(last, every)
+		for minute := to; minute > max(from, to-int64(every)); minute-- {
 			feeds, err := list[domain.FeedRef](ctx, s, table.Range{Partition: slot(every, minute)})
 			if err != nil {
 				return nil, err
@@ -95,6 +97,16 @@ func (s *Store) DueFeeds(ctx context.Context, first, last int64) ([]domain.FeedR
 		}
 	}
 	return due, nil
+}
+
+// roundDown gathers the slots of a long interval, five minutes at a time. Each feed is polled as often as
+// before, but more of them share an invocation, which is billed for as long as its slowest feed takes.
+func roundDown(minute int64, every int) int64 {
+	const gathered = 5
+	if every < domain.DefaultInterval || every%gathered != 0 {
+		return minute
+	}
+	return minute - minute%gathered
 }
 
 // Scheduled returns the last minute whose feeds were sent to be polled, or zero.

@@ -40,7 +40,7 @@ func (s *Step) Schedule(ctx context.Context) error {
 	return s.Store.SetScheduled(ctx, minute)
 }
 
-const feedsPerMessage = 16
+const feedsPerMessage = 64
 
 // pollJobs groups feeds into jobs, since a message and an invocation for each would cost most of the bill.
 // The queue shares work fairly by team, so a team that can fill a job gets its own. The rest share jobs.

@@ -13,7 +13,7 @@ type limits struct{ all, group, lane int }
 
 var limitsOf = map[queue.Name]limits{
 	// A poll mostly waits for the network. The fetcher bounds the memory that polls take.
-	queue.Poll: {all: 256, group: 32, lane: 32},
+	queue.Poll: {all: 128, group: 16, lane: 16},
 	// Deciding uses the processor. A few at once keep it busy while others wait for the disk.
 	queue.Classify: {all: 32, group: 8, lane: 4},
 	// A waiting goroutine costs little, so there are plenty for a team whose every destination hangs.
