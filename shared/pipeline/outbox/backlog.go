@@ -21,6 +21,8 @@ type backlog struct {
 	stored map[string]domain.Lane
 	// unread is set if the table may have rows that are not in pending.
 	unread bool
+	// readTo is the last lane that the latest load was to read, if any.
+	readTo domain.Lane
 }
 
 func newBacklog(fresh []domain.Delivery) backlog {
@@ -45,18 +47,27 @@ func alertsOf(deliveries []domain.Delivery) []string {
 	return alerts
 }
 
+// sendableLane returns the last lane from which anything could be sent now, or none. The later lanes may have
+// thousands of rows in an outage, and are not worth reading.
+func (s situation) sendableLane() domain.Lane {
+	switch {
+	case s.to.Blocked != "" || !s.reached(s.opens()):
+		return ""
+	case !s.to.Calm && !s.reached(s.state.Trouble.RetryAt):
+		return domain.NormalLane
+	}
+	return domain.StalledLane
+}
+
 // loadBacklog brings the worker's copy up to date, as far as anything in it could be sent now.
 func (w *worker) loadBacklog(ctx context.Context) error {
-	if s := w.situation(); w.backlog.unread && s.reached(s.opens()) && w.to.Blocked == "" {
-		// A program's stalled deliveries may be thousands, and wait for the backoff to end.
-		lastLane := domain.StalledLane
-		if !w.to.Calm && !s.reached(w.state.Trouble.RetryAt) {
-			lastLane = domain.NormalLane
-		}
+	lastLane := w.situation().sendableLane()
+	if w.backlog.unread && lastLane != "" {
 		if err := w.readPending(ctx, lastLane); err != nil {
 			return err
 		}
 	}
+	w.backlog.readTo = lastLane
 	slices.SortFunc(w.backlog.pending, byDue)
 	if slices.ContainsFunc(w.backlog.pending, func(d domain.Delivery) bool { return isUrgent(d) && !d.Again }) {
 		w.state.TakesUrgent = true

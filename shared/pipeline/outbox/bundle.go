@@ -40,7 +40,7 @@ func (w *worker) sendRollUp(ctx context.Context, due []domain.Delivery) error {
 		return err
 	}
 
-	ctx, cancel := outlive(ctx, recordGrace-sendGrace)
+	ctx, cancel := outlive(ctx, recordGrace)
 	defer cancel()
 	if !sent.result.OK {
 		return w.recordFailedRollUp(ctx, shown, sent)
@@ -147,7 +147,7 @@ func (w *worker) sendBundle(ctx context.Context, bundle domain.Bundle, message n
 		return sent, sent.err
 	}
 
-	ctx, cancel := outlive(ctx, recordGrace-sendGrace)
+	ctx, cancel := outlive(ctx, recordGrace)
 	defer cancel()
 	bundle.Sent = attemptOf(sent)
 	w.state.LastBundled = max(w.state.LastBundled, bundle.ID)

@@ -1,6 +1,7 @@
 package outbox_test
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -184,5 +185,55 @@ func TestTheDesktopsMailbox(t *testing.T) {
 	}
 	if r.App.User("bo").Try(http.MethodGet, desktop.Path("/messages"), nil) == nil {
 		t.Error("a teammate read the mailbox")
+	}
+}
+
+func TestEveryCriticalAlertIsNamed(t *testing.T) {
+	for _, kind := range []domain.DestinationKind{domain.Ntfy, domain.Discord} {
+		t.Run(string(kind), func(t *testing.T) {
+			r := hosttest.NewReader(t, kind)
+			r.Set(wire.SettingsChange{Quiet: &domain.QuietHours{From: "11:00", Until: "13:00"}})
+			r.Outlet.Change(wire.DestinationChange{DailyCap: new(1)})
+			rule := wire.RuleChange{When: new(`has(title, "item")`), Action: new(domain.Deliver), Priority: new(domain.Critical)}
+			r.Do(http.MethodPost, "/v1/rules", rule)
+			r.Push(45)
+			r.App.Advance(30 * time.Second)
+			var named []string
+			for _, message := range r.Outlet.Accepted() {
+				named = append(named, hosttest.NamedIn(message.Body)...)
+			}
+			if !slices.Equal(named, r.Pushed) || len(r.Outlet.Accepted()) > 15 {
+				t.Errorf("%d messages name %v", len(r.Outlet.Accepted()), named)
+			}
+		})
+	}
+}
+
+func TestTheDailyCapGoesToTheBest(t *testing.T) {
+	s := hosttest.NewSchool(t, "ada")
+	s.Teach()
+	ada := s.Users[0]
+	ada.Do(http.MethodPatch, "/v1/me", wire.SettingsChange{MissBudget: new(0.0)})
+	chat := hosttest.AddOutlet(ada, domain.Slack)
+	chat.Change(wire.DestinationChange{DailyCap: new(3)})
+	// Each day has 21 dull alerts and 3 good ones, the last of them late in the evening.
+	for day := 3; day <= 4; day++ {
+		for hour := range 24 {
+			s.SetClock(time.Date(2026, time.March, day, hour, 10, 0, 0, time.UTC))
+			author := "Marketing"
+			if hour%8 == 7 {
+				author = "Security"
+			}
+			s.Push(author, 1)
+		}
+	}
+	var second []string
+	for _, message := range chat.Accepted() {
+		if message.Time.Day() == 4 && !strings.Contains(message.Body, "digest") {
+			second = append(second, fmt.Sprint(message.Time.Hour(), strings.Contains(message.Body, "Security")))
+		}
+	}
+	if want := []string{"7 true", "15 true", "23 true"}; !slices.Equal(second, want) {
+		t.Errorf("on the second day the chat got %v, want %v", second, want)
 	}
 }

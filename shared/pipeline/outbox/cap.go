@@ -62,8 +62,9 @@ func (s situation) needsBar() bool {
 		return false
 	}
 	ranked := those(s.pending, func(d domain.Delivery) bool { return d.Ranked && d.Timing == domain.Instant })
-	burst := len(those(ranked, func(d domain.Delivery) bool { return d.Queued.After(s.state.Bar.Until.Add(-barLife)) }))
-	return len(ranked) > 0 && !s.hasBar() || burst > s.to.DailyCap && s.state.Bar.Score == 0
+	// A burst shows that not every alert fits under the cap, whatever was so a few hours ago.
+	burst := len(ranked) > s.to.DailyCap && s.state.Bar.Score == 0
+	return burst || len(ranked) > 0 && !s.hasBar()
 }
 
 // refreshBar works out the bar from the user's latest decisions, if it is needed.
@@ -102,12 +103,25 @@ func (s situation) barFrom(latest []domain.Decision) domain.Bar {
 	if float64(len(scores)) < volume/2 {
 		bar.Until = s.now.Add(barTrial)
 	}
-	if len(scores) > 0 {
-		slices.Sort(scores)
-		best := int(math.Ceil(float64(len(scores)) * float64(s.to.DailyCap) / volume))
-		bar.Score = scores[len(scores)-best]
-	}
+	bar.Score = cutOff(scores, float64(s.to.DailyCap)/volume)
 	return bar
+}
+
+// cutOff returns a score that about a share of some scores reach. It lies halfway between the last that fits
+// and the first that does not. Scores that tie stay together, and the best always fit.
+func cutOff(scores []float32, share float64) float32 {
+	slices.Sort(scores)
+	fitting := max(1, int(math.Round(share*float64(len(scores)))))
+	if fitting >= len(scores) {
+		return 0
+	}
+	firstOut := scores[len(scores)-fitting-1]
+	for _, score := range scores[len(scores)-fitting:] {
+		if score > firstOut {
+			return (firstOut + score) / 2
+		}
+	}
+	return firstOut
 }
 
 // dailyVolume returns how many alerts compete for the cap in a day: the mean of the whole days that had any,

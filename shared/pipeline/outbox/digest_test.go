@@ -11,6 +11,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
+	"feedme/shared/store/queue"
 	"feedme/shared/wire"
 )
 
@@ -151,4 +152,80 @@ func TestADigestIsRankedAndAddsTheBestOfWhatWasHeld(t *testing.T) {
 	r.Until("2026-03-04T14:00:00Z")
 	hosttest.ExpectSaid(t, r.Outlet.Messages(len(parts) + 1)[len(parts)].Body, "Your daily digest: the best of what was held", "Marketing writes")
 	elsewhere.Messages(0)
+}
+
+func TestADigestShowsAsManyAsTheUserChose(t *testing.T) {
+	for _, kind := range []domain.DestinationKind{domain.Slack, domain.Discord, domain.Ntfy} {
+		t.Run(string(kind), func(t *testing.T) {
+			r := hosttest.NewReader(t, kind)
+			r.Set(wire.SettingsChange{Digest: &domain.Digest{At: "12:01", Size: 35}})
+			hosttest.ChangeFollowing(r.User, r.News, wire.SubscriptionChange{Timing: new(domain.Daily)})
+			r.Push(60)
+			r.App.Advance(5 * time.Minute)
+			var shown []string
+			messages := r.Outlet.Accepted()
+			for _, message := range messages {
+				shown = append(shown, hosttest.NamedIn(message.Body)...)
+			}
+			if !slices.Equal(shown, r.Pushed[:35]) {
+				t.Errorf("%d messages show %v", len(messages), shown)
+			}
+			hosttest.ExpectSaid(t, messages[0].Body, "Your daily digest: 60 alerts", "/teach")
+			hosttest.ExpectSaid(t, messages[len(messages)-1].Body, "25 more")
+		})
+	}
+}
+
+func TestADigestsPageIsRightAtAnySize(t *testing.T) {
+	for size, showing := range map[int][]string{
+		200: nil,
+		201: {"Showing 1 to 200.", "Showing 201 to 201."},
+		400: {"Showing 1 to 200.", "Showing 201 to 400."},
+	} {
+		t.Run(fmt.Sprint(size), func(t *testing.T) {
+			r := hosttest.NewReader(t, domain.Slack)
+			r.Set(wire.SettingsChange{Digest: &domain.Digest{At: "12:01"}})
+			hosttest.ChangeFollowing(r.User, r.News, wire.SubscriptionChange{Timing: new(domain.Daily)})
+			r.Push(size)
+			r.App.Advance(2 * time.Minute)
+			pages := hosttest.ListPage(t, r.Outlet.Messages(1)[0])
+			hosttest.ExpectSaid(t, pages, showing...)
+			headings := strings.Count(pages, fmt.Sprintf("<h1>%d alerts", size))
+			if headings != max(1, len(showing)) || strings.Contains(pages, "are gone") || len(hosttest.NamedIn(pages)) != size {
+				t.Errorf("%d pages have the count, and they name %d alerts", headings, len(hosttest.NamedIn(pages)))
+			}
+		})
+	}
+}
+
+func TestADigestSaysHowManyWereHeld(t *testing.T) {
+	s := hosttest.NewSchool(t, "ada")
+	s.Teach()
+	ada := s.Users[0]
+	s.SetClock(s.Now().Add(48 * time.Hour))
+	hook := hosttest.AddOutlet(ada, domain.Webhook)
+	hosttest.ChangeFollowing(ada, s.Inbox, wire.SubscriptionChange{Timing: new(domain.Daily)})
+	items := append(s.Push("Marketing", 30), s.Push("Security", 3)...)
+	held := len(slices.DeleteFunc(items, func(item domain.Item) bool { return item.Verdict != domain.Hold }))
+	s.SetClock(s.Now().Add(20 * time.Hour))
+	s.Advance(time.Minute)
+	if held == 0 {
+		t.Fatal("nothing was held")
+	}
+	hosttest.ExpectSaid(t, hook.Messages(1)[0].Body, fmt.Sprintf(`"held":%d`, held))
+}
+
+// The alert's id lies before those of the first digest, which must not come again with it.
+func TestAnAlertDecidedAfterItsDigestGoesInTheNext(t *testing.T) {
+	r := hosttest.NewReader(t, domain.Slack)
+	r.Set(wire.SettingsChange{Digest: &domain.Digest{At: "12:01"}})
+	hosttest.ChangeFollowing(r.User, r.News, wire.SubscriptionChange{Timing: new(domain.Daily)})
+	r.News.Do(http.MethodPost, "/v1/inboxes/"+r.News.ID+"/alerts", wire.PushedAlert{Title: "Item 0000"})
+	lost, _ := r.App.Queues.Take(queue.Classify)
+	r.App.Queues.Done(lost)
+	r.Push(3)
+	r.App.Advance(10 * time.Minute)
+	r.Outlet.ExpectOnce(r.Pushed)
+	r.Until("2026-03-03T13:00:00Z")
+	r.Outlet.ExpectOnce(append([]string{"Item 0000"}, r.Pushed...))
 }

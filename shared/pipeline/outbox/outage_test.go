@@ -34,7 +34,7 @@ func TestAThreeDayOutage(t *testing.T) {
 			tries := len(r.Outlet.Requests())
 			r.Outlet.Reply(http.StatusOK, "ok")
 			r.Push(6)
-			r.App.Advance(time.Hour)
+			r.App.Advance(time.Hour) // the next probe is hours away
 			if len(r.Outlet.Requests()) != tries || tries > 2000 {
 				t.Errorf("%d tries before the pause, %d after", tries, len(r.Outlet.Requests()))
 			}

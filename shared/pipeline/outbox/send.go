@@ -15,11 +15,11 @@ import (
 	"feedme/shared/store"
 )
 
-// When the process is told to stop, a request under way has sendGrace to be answered, and the answers have
-// until recordGrace to be stored.
+// When the process is told to stop, a request under way has sendGrace to be answered, and its answer
+// then has recordGrace to be stored.
 const (
 	sendGrace   = 2 * time.Second
-	recordGrace = 3 * time.Second
+	recordGrace = time.Second
 )
 
 // try is one message, and what came of it.
@@ -52,7 +52,7 @@ func (w *worker) sendSingles(ctx context.Context, due []domain.Delivery) error {
 	}
 	tries, sendErr := w.sendTogether(ctx, messages)
 
-	ctx, cancel := outlive(ctx, recordGrace-sendGrace)
+	ctx, cancel := outlive(ctx, recordGrace)
 	defer cancel()
 	return errors.Join(sendErr, w.recordSingles(ctx, due, tries))
 }

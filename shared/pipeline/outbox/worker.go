@@ -103,9 +103,13 @@ func (w *worker) work(ctx context.Context) (kept bool, err error) {
 			return false, err
 		}
 		w.followSettings()
-		next := plan(w.situation())
-		// Sending may have made room for rows that were not read, or ended the outage that kept them waiting.
-		more := next.isWork() || acted && w.backlog.unread
+		s := w.situation()
+		if s.unread && s.sendableLane() > w.backlog.readTo {
+			return true, nil
+		}
+		next := plan(s)
+		// Sending may have made room for rows that did not fit in the backlog.
+		more := next.isWork() || acted && s.unread && s.sendableLane() != ""
 		switch {
 		case more && !w.hasTime():
 			return w.release(ctx, w.step.Now())

@@ -1,0 +1,44 @@
+package store_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/fxamacker/cbor/v2"
+
+	"feedme/shared/domain"
+	"feedme/shared/host/hosttest"
+	"feedme/shared/store"
+	"feedme/shared/store/table"
+	"feedme/shared/wire"
+)
+
+// Format 1 marked an alert that the cap had kept back as Daily, although its decision says Instant.
+func TestPendingDeliveriesOfFormat1AreSent(t *testing.T) {
+	r := hosttest.NewReader(t, domain.Slack)
+	put := func(partition, sort string, value any) {
+		item := table.Item{Key: table.Key{Partition: partition, Sort: sort}, Data: store.Must(cbor.Marshal(value)), Version: 1}
+		store.Must(r.App.Table.Write(t.Context(), table.Write{Item: item}))
+	}
+	r.Set(wire.SettingsChange{Quiet: &domain.QuietHours{From: "11:00", Until: "13:00"}})
+	r.Push(2)
+	hosttest.ChangeFollowing(r.User, r.News, wire.SubscriptionChange{Timing: new(domain.Weekly)})
+	r.Push(1)
+	ref := domain.OutboxRef{Team: r.Team, User: r.ID, Destination: r.Outlet.ID}
+	store.Must(r.App.Store.PurgeOutbox(t.Context(), ref))
+
+	for i, timing := range []domain.Timing{domain.Weekly, domain.Daily, domain.Instant} {
+		alert := r.History()[i].ID
+		row := domain.Delivery{Alert: alert, State: domain.Pending, Timing: timing, Queued: r.App.Now()}
+		put(r.Team+"/deliveries/"+r.Outlet.ID, alert, row)
+	}
+	put("*/format", "-", 1)
+	r.App.Must(r.App.Store.CheckFormat(t.Context()))
+
+	r.App.Advance(2 * time.Hour) // which takes in the migration's second pass
+	r.Outlet.ExpectOnce(r.Pushed[:1])
+	r.Until("2026-03-03T09:00:00Z")
+	r.Outlet.ExpectOnce(r.Pushed[:2])
+	r.Doze(7*24*time.Hour, 24*time.Hour)
+	r.Outlet.ExpectOnce(r.Pushed)
+}
