@@ -40,6 +40,7 @@ type commands struct {
 	Inboxes      inboxesCommand      `cmd:"" group:"setup" help:"Make addresses that apps push alerts to."`
 	Destinations destinationsCommand `cmd:"" group:"setup" help:"Say where alerts go, and see what was sent."`
 	Rules        rulesCommand        `cmd:"" group:"setup" help:"Always deliver, or always hold, some alerts."`
+	Lists        listsCommand        `cmd:"" group:"setup" help:"Keep lists of words for rules to look for."`
 	Settings     settingsCommand     `cmd:"" group:"setup" help:"Set your miss budget, quiet hours and digest."`
 	Tokens       tokensCommand       `cmd:"" group:"setup" help:"Manage your API tokens."`
 	Apply        applyCommand        `cmd:"" group:"setup" help:"Make your feeds, rules and destinations match a YAML file."`

@@ -18,11 +18,13 @@ var inboxes = collection[wire.Inbox]{
 
 type inboxesCommand struct {
 	userFlags
-	List         inboxesList   `cmd:"" default:"withargs" help:"List the team's inboxes."`
-	Add          inboxesAdd    `cmd:"" help:"Make an inbox, and follow it."`
-	Rename       inboxesRename `cmd:"" help:"Change an inbox's name."`
-	ReplaceToken inboxesToken  `cmd:"" help:"Give an inbox a new token, and revoke the old one."`
-	Remove       inboxesRemove `cmd:"" help:"Delete an inbox for the whole team."`
+	List         inboxesList    `cmd:"" default:"withargs" help:"List the team's inboxes."`
+	Add          inboxesAdd     `cmd:"" help:"Make an inbox, and follow it."`
+	Rename       inboxesRename  `cmd:"" help:"Change an inbox's name."`
+	Refused      inboxesRefused `cmd:"" help:"Show the last request that an inbox could not read."`
+	Map          inboxesMap     `cmd:"" help:"Tell an inbox how to read JSON of another shape."`
+	ReplaceToken inboxesToken   `cmd:"" help:"Give an inbox a new token, and revoke the old one."`
+	Remove       inboxesRemove  `cmd:"" help:"Delete an inbox for the whole team."`
 }
 
 func (inboxesCommand) Help() string {
@@ -31,6 +33,7 @@ func (inboxesCommand) Help() string {
 Examples:
 
   feedme inboxes add builds
+  feedme inboxes map builds --title body.job.name --url body.link --dry-run
   feedme inboxes replace-token builds`
 }
 
@@ -83,7 +86,7 @@ func (c inboxesRename) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	inbox, err = s.api.RenameInbox(s.ctx, inbox.ID, wire.Named{Name: c.Name})
+	inbox, err = s.api.ChangeInbox(s.ctx, inbox.ID, wire.InboxChange{Name: &c.Name})
 	if err != nil {
 		return err
 	}

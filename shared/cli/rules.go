@@ -1,13 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"strconv"
-	"strings"
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
-	"feedme/shared/filter/rule"
 	"feedme/shared/internal/text"
 	"feedme/shared/wire"
 )
@@ -15,7 +15,9 @@ import (
 var rules = collection[wire.Rule]{
 	noun:    "rule",
 	command: "rules",
-	keys:    func(r wire.Rule) []string { return []string{r.ID, r.When, strconv.Itoa(r.Position)} },
+	keys: func(r wire.Rule) []string {
+		return []string{r.ID, cmp.Or(r.Name, r.When), r.When, strconv.Itoa(r.Position)}
+	},
 	ordered: true,
 	list:    client.Client.Rules,
 	delete:  client.Client.DeleteRule,
@@ -32,13 +34,13 @@ type rulesCommand struct {
 }
 
 func (rulesCommand) Help() string {
-	return `Rules come before the model, and the first that matches decides. Write a condition as an expression, or with flags, which must then all match. Name a rule by its position or its id.
+	return `Rules come before the model, and the first that matches decides. Write a condition as an expression, or with flags, which must then all match. Name a rule by its position, its name or its id.
 
 Examples:
 
   feedme rules try hold --author "Build Bot" --title passed
   feedme rules add hold --author "Build Bot" --title passed
-  feedme rules add deliver 'attributes.severity == "critical"' --to phone
+  feedme rules add deliver --severity critical --priority critical --to phone
   feedme rules add hold --text election --for 2w
   feedme rules set 3 --position 1
   feedme rules remove 2`
@@ -51,75 +53,47 @@ func (rulesList) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return rules.table(s, `You have no rules. "feedme rules --help" shows how to add one.`, "#\tID\tACTION\tTO*\tUNTIL\tWHEN*", func(r wire.Rule) []any {
-		return []any{r.Position, r.ID, r.Action, nameOf(r.Destinations), r.Expires, r.When}
+	const none = `You have no rules. "feedme rules --help" shows how to add one.`
+	return rules.table(s, none, "#\tID\tNAME*\tACTION\tTO*\tUNTIL\tWHEN*", func(r wire.Rule) []any {
+		return []any{r.Position, r.ID, r.Name, actionOf(r), nameOf(r.Destinations), r.Expires, r.When}
 	})
 }
 
-// condition is a rule as it is typed.
-type condition struct {
-	Action domain.Verdict `arg:"" enum:"deliver,hold" help:"deliver or hold."`
-	When   string         `arg:"" optional:"" help:"An expression, such as 'has(title, \"release\")'."`
-	Title  string         `placeholder:"WORDS" help:"The title has these words."`
-	Text   string         `placeholder:"WORDS" help:"The title or the summary has these words."`
-	Author string         `placeholder:"NAME" help:"It is by this author."`
-	Tag    string         `placeholder:"NAME" help:"It has this tag."`
-	Topic  string         `placeholder:"NAME" help:"Its source has this topic."`
-	Host   string         `placeholder:"NAME" help:"It links to this host, or one under it."`
-	Source string         `placeholder:"NAME" help:"It comes from this feed or inbox."`
-}
-
-func (c condition) Validate() error {
-	if c.When+c.Title+c.Text+c.Author+c.Tag+c.Topic+c.Host+c.Source == "" {
-		return errors.New("give a condition: an expression, or flags such as --title release")
+func actionOf(r wire.Rule) string {
+	if r.Priority == "" {
+		return string(r.Action)
 	}
-	return nil
-}
-
-func (c condition) expression(s *session) (string, error) {
-	var parts []string
-	if c.When != "" {
-		if err := rule.Check(c.When); err != nil { // alone, so that a mistake's column is as typed
-			return "", err
-		}
-		parts = append(parts, c.When)
-	}
-	if c.Source != "" {
-		sub, err := subscriptions.find(s, c.Source)
-		if err != nil {
-			return "", err
-		}
-		c.Source = sub.Source
-	}
-	for _, flag := range [][2]string{{"source_id", c.Source}, {"topic", c.Topic}, {"author", c.Author}, {"host", c.Host}, {"tag", c.Tag}, {"title", c.Title}, {"text", c.Text}} {
-		if flag[1] != "" {
-			part, err := rule.Build(flag[0], flag[1])
-			if err != nil {
-				return "", err
-			}
-			parts = append(parts, part)
-		}
-	}
-	for i, part := range parts {
-		if len(parts) > 1 && (part == c.When || strings.Contains(part, "||")) {
-			parts[i] = "(" + part + ")"
-		}
-	}
-	return strings.Join(parts, " && "), nil
+	return fmt.Sprintf("%s (%s)", r.Action, r.Priority)
 }
 
 // placing is the flags that a new rule and a changed one share.
 type placing struct {
-	To       nameList `placeholder:"A,B" help:"Where to deliver. Empty for where the source's alerts go."`
-	For      *span    `placeholder:"2d" help:"End the rule after this long. 0 for never."`
-	Position *int     `placeholder:"N" help:"Its place in the order, from 1. A new rule goes last."`
+	Name     *string          `help:"What reasons call the rule."`
+	Priority *domain.Priority `enum:"critical,normal,low" help:"How loudly to deliver: critical, normal or low."`
+	To       nameList         `placeholder:"A,B" help:"Where to deliver. Empty for where the source's alerts go."`
+	For      *span            `placeholder:"2d" help:"End the rule after this long. 0 for never."`
+	Position *int             `placeholder:"N" help:"Its place in the order, from 1. A new rule goes last."`
 }
 
 func (f placing) change(when *string, action *domain.Verdict) wire.RuleChange {
-	return wire.RuleChange{When: when, Action: action, Destinations: f.To.names, Expires: f.For.end(), Position: f.Position}
+	return wire.RuleChange{
+		Name:         f.Name,
+		When:         when,
+		Action:       action,
+		Priority:     f.Priority,
+		Destinations: f.To.names,
+		Expires:      f.For.end(),
+		Position:     f.Position,
+	}
 }
 
-func (s *session) rule(r wire.Rule) { s.say("Rule %d: %s when %s", r.Position, r.Action, r.When) }
+func (s *session) rule(r wire.Rule) {
+	s.say("Rule %d: %s when %s", r.Position, actionOf(r), r.When)
+	if r.ShadowedBy > 0 {
+		s.note("Rule %d always decides first. To put this one above it: feedme rules set %d --position %[1]d",
+			r.ShadowedBy, r.Position)
+	}
+}
 
 type rulesAdd struct {
 	condition
@@ -182,6 +156,12 @@ func (c rulesTry) Run(s *session) error {
 		}
 		if trial.Failed > 0 {
 			s.say("It fails on %d, which would be delivered: %s", trial.Failed, trial.Error)
+		}
+		if trial.Abridged > 0 {
+			s.say("Of %s only the start is still kept, so it may have matched more.", text.Plural(trial.Abridged, "long text"))
+		}
+		if trial.Stopped {
+			s.say("It is too slow to be tried on more alerts than that.")
 		}
 		s.section(len(trial.Matches), "The latest matches:")
 		printTable(s.console, trial.Matches, historyHeader, historyRow)

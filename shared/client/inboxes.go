@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 
+	"feedme/shared/domain"
 	"feedme/shared/wire"
 )
 
@@ -18,9 +19,20 @@ func (c Client) CreateInbox(ctx context.Context, request wire.Named) (wire.Inbox
 	return Call[wire.Inbox](ctx, c, http.MethodPost, "/v1/inboxes", request)
 }
 
-// RenameInbox changes an inbox's name.
-func (c Client) RenameInbox(ctx context.Context, id string, request wire.Named) (wire.Inbox, error) {
+// ChangeInbox changes an inbox's name or its mapping.
+func (c Client) ChangeInbox(ctx context.Context, id string, request wire.InboxChange) (wire.Inbox, error) {
 	return Call[wire.Inbox](ctx, c, http.MethodPatch, pathOf("/v1/inboxes/%s", id), request)
+}
+
+// LastRefused returns the latest request that an inbox could not read.
+func (c Client) LastRefused(ctx context.Context, id string) (domain.RefusedPush, error) {
+	return Call[domain.RefusedPush](ctx, c, http.MethodGet, pathOf("/v1/inboxes/%s/refused", id), nil)
+}
+
+// TryMapping returns the alerts that a mapping makes of that request.
+func (c Client) TryMapping(ctx context.Context, id string, mapping domain.Mapping) ([]wire.PushedAlert, error) {
+	page, err := Call[wire.Page[wire.PushedAlert]](ctx, c, http.MethodPost, pathOf("/v1/inboxes/%s/try", id), mapping)
+	return page.Items, err
 }
 
 // DeleteInbox removes an inbox for the whole team.

@@ -28,7 +28,10 @@ type Source struct {
 	Title string     `cbor:"Title"`
 
 	// Creator made an inbox, and may change it. The inbox outlives them.
-	Creator string `cbor:"Creator,omitempty"`
+	Creator string  `cbor:"Creator,omitempty"`
+	Mapping Mapping `cbor:"Mapping,omitzero"`
+	// Unfollowed counts the alerts that an inbox keeps for its first follower.
+	Unfollowed int `cbor:"Unfollowed,omitempty"`
 	// Secret signs GitHub's webhooks to an inbox.
 	Secret string `cbor:"Secret,omitempty"`
 

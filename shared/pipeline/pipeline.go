@@ -84,6 +84,7 @@ func New(c Config) *Pipeline {
 		Store:   c.Store,
 		Jobs:    p.Jobs,
 		Fetcher: feed.NewFetcher(c.Client, c.Now),
+		Client:  c.Client,
 		Now:     c.Now,
 		Log:     c.Log,
 		Count:   c.Count,

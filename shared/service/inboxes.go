@@ -3,9 +3,7 @@ package service
 import (
 	"context"
 	"errors"
-	"net/http"
 	"slices"
-	"strings"
 
 	"feedme/shared/domain"
 	"feedme/shared/source/inbound"
@@ -13,7 +11,12 @@ import (
 )
 
 func (s *Service) inboxView(source domain.Source) wire.Inbox {
-	return wire.Inbox{ID: source.ID, Name: source.Title, URL: s.BaseURL() + "/v1/inboxes/" + source.ID + "/alerts"}
+	return wire.Inbox{
+		ID:      source.ID,
+		Name:    source.Title,
+		URL:     s.BaseURL() + "/v1/inboxes/" + source.ID + "/alerts",
+		Mapping: source.Mapping,
+	}
 }
 
 // CreateInbox makes an inbox. Nobody is subscribed to it yet.
@@ -74,15 +77,28 @@ func (s *Service) managedInbox(ctx context.Context, user domain.User, id string)
 	return source, err
 }
 
-// RenameInbox changes an inbox's name.
-func (s *Service) RenameInbox(ctx context.Context, user domain.User, id string, request wire.Named) (wire.Inbox, error) {
-	source, err := s.managedInbox(ctx, user, id)
-	if err == nil {
-		source, err = s.store.UpdateSource(ctx, user.Team, id, func(source *domain.Source) error {
-			return setName(&source.Title, &request.Name, "the inbox a name")
-		})
+// ManagesInbox reports whether a user may change an inbox.
+func (s *Service) ManagesInbox(ctx context.Context, user domain.User, id string) (bool, error) {
+	_, err := s.managedInbox(ctx, user, id)
+	if errors.Is(err, domain.ErrForbidden) {
+		return false, nil
 	}
-	return s.inboxView(source), err
+	return err == nil, err
+}
+
+// ChangeInbox changes an inbox's name or its mapping.
+func (s *Service) ChangeInbox(ctx context.Context, user domain.User, id string, change wire.InboxChange) (wire.Inbox, error) {
+	if _, err := s.managedInbox(ctx, user, id); err != nil {
+		return wire.Inbox{}, err
+	}
+	inbox, err := s.store.UpdateSource(ctx, user.Team, id, func(inbox *domain.Source) error {
+		set(&inbox.Mapping, change.Mapping)
+		if err := inbound.CheckMapping(inbox.Mapping); err != nil {
+			return err
+		}
+		return setName(&inbox.Title, change.Name, "the inbox a name")
+	})
+	return s.inboxView(inbox), err
 }
 
 // ReplaceInboxToken gives an inbox a new token and secret, and revokes the old ones.
@@ -106,55 +122,4 @@ func (s *Service) DeleteInbox(ctx context.Context, user domain.User, id string) 
 		return err
 	}
 	return s.store.DeleteInbox(ctx, source.Team, source.ID)
-}
-
-// Push accepts what a sender posted to an inbox. The sender holds the inbox's token or, being GitHub,
-// has signed the body. Without a signature, the body is read only once the token has been checked.
-func (s *Service) Push(ctx context.Context, id, secret string, header http.Header, read func() ([]byte, error)) (wire.Pushed, error) {
-	team, _, _ := strings.Cut(id, "-")
-	signed := inbound.IsGitHub(header) && (secret == "" || inbound.IsSigned(header))
-	if !signed {
-		caller, err := s.Authenticate(ctx, secret, domain.InboxToken, domain.APIToken)
-		switch {
-		case err != nil:
-			return wire.Pushed{}, err
-		case caller.Token.Kind != domain.InboxToken:
-			return wire.Pushed{}, domain.ErrForbidden.Errorf("pushing needs the inbox's own token, which was shown when the inbox was made")
-		case caller.Token.Owner != id:
-			return wire.Pushed{}, domain.ErrNotFound.Errorf("the token belongs to another inbox; check the address")
-		}
-	}
-	source, err := s.inbox(ctx, team, id)
-	if err != nil {
-		return wire.Pushed{}, err
-	}
-	body, err := read()
-	if err == nil && signed {
-		err = inbound.VerifyGitHub(header, body, source.Secret)
-	}
-	if err != nil {
-		return wire.Pushed{}, err
-	}
-	return s.accept(ctx, source, header, body)
-}
-
-// Send is Push for a user who manages the inbox, and so could give it a token at any time.
-func (s *Service) Send(ctx context.Context, user domain.User, id string, body []byte) (wire.Pushed, error) {
-	source, err := s.managedInbox(ctx, user, id)
-	if errors.Is(err, domain.ErrForbidden) {
-		err = domain.ErrForbidden.Errorf("only this inbox's maker or an admin can send to it without its token")
-	}
-	if err != nil {
-		return wire.Pushed{}, err
-	}
-	return s.accept(ctx, source, nil, body)
-}
-
-func (s *Service) accept(ctx context.Context, source domain.Source, header http.Header, body []byte) (wire.Pushed, error) {
-	push, err := inbound.Parse(header, body)
-	if err != nil {
-		return wire.Pushed{}, err
-	}
-	accepted, err := s.ingest.Push(ctx, source, push.Alerts)
-	return wire.Pushed{Accepted: accepted, Ignored: len(push.Alerts) - accepted, Reply: push.Reply}, err
 }

@@ -29,6 +29,16 @@ func ruleView(user domain.User, live []domain.Rule, i int) wire.Rule {
 	return view
 }
 
+// ShadowedBy returns the position of a rule that would always decide before this one, or zero.
+// A rule that is not saved yet would go last.
+func (s *Service) ShadowedBy(user domain.User, r domain.Rule) int {
+	earlier := s.liveRules(user)
+	if i := slices.IndexFunc(earlier, func(saved domain.Rule) bool { return saved.ID == r.ID }); i >= 0 {
+		earlier = earlier[:i]
+	}
+	return shadowedBy(earlier, r)
+}
+
 // shadowedBy returns the position of an earlier rule that would always decide before this one, or zero.
 func shadowedBy(earlier []domain.Rule, later domain.Rule) int {
 	return 1 + slices.IndexFunc(earlier, func(r domain.Rule) bool {

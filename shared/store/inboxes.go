@@ -51,6 +51,7 @@ func (s *Store) DeleteInbox(ctx context.Context, team, id string) error {
 			removals = append(removals, remove(subscriptionKey(team, sub.User, id)))
 			removals = append(removals, remove(followerKey(team, sub.User, id)))
 		}
+		removals = append(removals, remove(refusedKey(team, id)), remove(windowKey(team, id)))
 		removeInbox := remove(sourceKey(team, id))
 		removeInbox.If = inbox.unchanged()
 		return s.commitRemoving(ctx, append(removals, revocations(tokens)...), removeInbox)

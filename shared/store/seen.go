@@ -43,20 +43,3 @@ func (s *Store) SaveDeparted(ctx context.Context, team, source string, marks map
 	}
 	return s.write(ctx, writes...)
 }
-
-// Pushed returns which of the keys an inbox has seen.
-func (s *Store) Pushed(ctx context.Context, team, inbox string, keys []string) (map[string]bool, error) {
-	return getMap[string, bool](ctx, s, table.Strong, keys, func(key string) table.Key { return seenKey(team, inbox, key) })
-}
-
-// MaxPushKeys is how many keys fit one call of CommitPush.
-const MaxPushKeys = table.MaxTransactWrites - 1
-
-// CommitPush marks distinct keys as seen and files their job, or returns ErrChanged if one was seen meanwhile.
-func (s *Store) CommitPush(ctx context.Context, team, inbox string, keys []string, job domain.Job) error {
-	writes := filings([]domain.Job{job})
-	for _, key := range keys {
-		writes = append(writes, expiring(putIf(table.Absent, seenKey(team, inbox, key), true), s.now().Add(seenFor)))
-	}
-	return s.commit(ctx, writes...)
-}

@@ -8,17 +8,24 @@ import (
 
 // Inbox is a source that apps push alerts to. It belongs to the team.
 type Inbox struct {
-	ID     string `json:"id"`
-	Name   string `json:"name"`
-	URL    string `json:"url" doc:"Where to POST alerts."`
-	Token  string `json:"token,omitempty" doc:"Shown only when created or replaced."`
-	Secret string `json:"secret,omitempty" doc:"For GitHub, which signs its requests with it. Shown only when created or replaced."`
+	ID      string         `json:"id"`
+	Name    string         `json:"name"`
+	URL     string         `json:"url" doc:"Where to POST alerts."`
+	Mapping domain.Mapping `json:"mapping,omitzero" required:"false"`
+	Token   string         `json:"token,omitempty" doc:"Shown only when created or replaced."`
+	Secret  string         `json:"secret,omitempty" doc:"For GitHub, which signs its requests with it. Shown only when created or replaced."`
+}
+
+// InboxChange changes the fields that it has.
+type InboxChange struct {
+	Name    *string         `json:"name,omitempty"`
+	Mapping *domain.Mapping `json:"mapping,omitempty" doc:"Expressions that read JSON of any shape. Empty for none."`
 }
 
 // Pushed answers a push.
 type Pushed struct {
 	Accepted int `json:"accepted"`
-	Ignored  int `json:"ignored" doc:"Alerts whose id the inbox has seen."`
+	Ignored  int `json:"ignored" doc:"Alerts that repeat what the inbox has seen."`
 	// Reply, if set, is the plain text that the sender needs in place of the above.
 	Reply string `json:"-"`
 }

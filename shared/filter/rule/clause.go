@@ -159,11 +159,20 @@ func All(conditions ...string) string {
 	}
 	parts := slices.Clone(conditions)
 	for i, part := range parts {
-		if _, isCall := condition(part).tree.(*ast.CallNode); !isCall {
+		if !bindsTightly(condition(part).tree) {
 			parts[i] = "(" + part + ")"
 		}
 	}
 	return strings.Join(parts, " && ")
+}
+
+// bindsTightly reports whether a test needs no parentheses beside "&&".
+func bindsTightly(test ast.Node) bool {
+	if comparison, ok := test.(*ast.BinaryNode); ok {
+		return comparison.Operator == "==" || comparison.Operator == "in"
+	}
+	_, isCall := test.(*ast.CallNode)
+	return isCall
 }
 
 // Clauses undoes Build and All. It returns nil for a condition that they cannot write.

@@ -68,12 +68,20 @@ func SplitTyped(field, typed string) ([]string, error) {
 			return nil, err
 		}
 		for value := range strings.SplitSeq(bare, " OR ") {
-			if value = strings.Trim(value, ` "“”`); value != "" {
+			if value = withoutQuotes(strings.TrimSpace(value)); value != "" {
 				values = append(values, value)
 			}
 		}
 	}
 	return values, nil
+}
+
+// withoutQuotes drops the quotes around a value, and keeps those within one.
+func withoutQuotes(value string) string {
+	if strings.HasPrefix(value, `"`) || strings.HasPrefix(value, "“") {
+		return strings.Trim(value, `"“”`)
+	}
+	return value
 }
 
 var severalQuoted = regexp.MustCompile(`["“”]\s+["“”]`)

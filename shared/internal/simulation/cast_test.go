@@ -3,11 +3,11 @@ package simulation
 import (
 	"context"
 	"encoding/json"
-	"net/http"
 	"slices"
 
 	"feedme/shared/domain"
 	"feedme/shared/service"
+	"feedme/shared/source/inbound"
 	"feedme/shared/store"
 	"feedme/shared/wire"
 )
@@ -142,7 +142,7 @@ func (s *source) pushAlerts(alerts ...wire.PushedAlert) func(context.Context) er
 		s.promise([]string{alert.Title})
 	}
 	return func(ctx context.Context) error {
-		return only(s.w.service.Push(ctx, s.inbox.ID, s.inbox.Token, http.Header{}, func() ([]byte, error) { return json.Marshal(alerts) }))
+		return only(s.w.service.Push(ctx, s.inbox.ID, s.inbox.Token, inbound.Request{}, func() ([]byte, error) { return json.Marshal(alerts) }))
 	}
 }
 

@@ -59,6 +59,11 @@ func (r *run) findRepeats(ctx context.Context) error {
 		return err
 	}
 
+	statuses, err := r.statusesOf(ctx, decisions)
+	if err != nil {
+		return err
+	}
+
 	r.repeats = map[store.DecisionRef]repeat{}
 	var waiting []string
 	for _, alert := range r.alerts {
@@ -66,7 +71,7 @@ func (r *run) findRepeats(ctx context.Context) error {
 			if len(copies[alert.ID]) == 0 || !r.maySuppress(alert, s) {
 				continue
 			}
-			found := r.repeatOf(s, copies[alert.ID], decisions)
+			found := r.repeatOf(s, copies[alert.ID], decisions, statuses[s.user.ID])
 			r.repeats[refOf(alert, s)] = found
 			if !found.everywhere && r.mustWait(s, copies[alert.ID], decisions) {
 				waiting = append(waiting, alert.ID)
@@ -101,22 +106,47 @@ func (r *run) decisionsOn(
 	return decisions, nil
 }
 
+// statusesOf returns, by user and alert, what became of the copies that were kept.
+func (r *run) statusesOf(
+	ctx context.Context, decisions map[store.DecisionRef]domain.Decision,
+) (map[string]map[string][]domain.DeliveryStatus, error) {
+	kept := map[string][]domain.Decision{}
+	for _, d := range decisions {
+		if d.Verdict == domain.Deliver {
+			kept[d.User] = append(kept[d.User], d)
+		}
+	}
+	statuses := map[string]map[string][]domain.DeliveryStatus{}
+	for _, s := range r.subscribers {
+		ofUser, err := r.step.Outbox.Statuses(ctx, s.user, kept[s.user.ID])
+		if err != nil {
+			return nil, fmt.Errorf("reading what became of user %s's copies: %w", s.user.ID, err)
+		}
+		statuses[s.user.ID] = ofUser
+	}
+	return statuses, nil
+}
+
 // repeatOf works out which of the subscriber's destinations the copies take care of.
-func (r *run) repeatOf(s subscriber, copies []storyCopy, decisions map[store.DecisionRef]domain.Decision) repeat {
+func (r *run) repeatOf(
+	s subscriber, copies []storyCopy,
+	decisions map[store.DecisionRef]domain.Decision, statuses map[string][]domain.DeliveryStatus,
+) repeat {
 	route := destinationsOf(s, domain.Rule{})
 	var found repeat
 	for _, other := range copies {
-		d := decisions[refOf(other.alert, s)]
-		if d.Verdict != domain.Deliver {
+		kept := decisions[refOf(other.alert, s)]
+		if kept.Verdict != domain.Deliver {
 			continue
 		}
-		for _, id := range route {
-			if !slices.Contains(found.destinations, id) && r.arrivesNoLater(s, d, id) {
-				found.destinations = append(found.destinations, id)
+		for _, status := range statuses[kept.Alert] {
+			open := slices.Contains(route, status.Destination) && !slices.Contains(found.destinations, status.Destination)
+			if open && r.arrivesNoLater(s, kept, status) {
+				found.destinations = append(found.destinations, status.Destination)
 			}
 		}
 		if len(found.destinations) == len(route) {
-			found.first = domain.NewItem(other.alert, d).Alert
+			found.first = domain.NewItem(other.alert, kept).Alert
 			found.everywhere = true
 			break
 		}
@@ -124,13 +154,16 @@ func (r *run) repeatOf(s subscriber, copies []storyCopy, decisions map[store.Dec
 	return found
 }
 
-// arrivesNoLater reports whether a kept copy reaches a destination no later than the alert in hand would.
-func (r *run) arrivesNoLater(s subscriber, kept domain.Decision, destination string) bool {
-	if !slices.Contains(kept.Destinations, destination) {
-		return false
+// arrivesNoLater reports whether a kept copy has reached a destination, or will no later than the alert in hand.
+func (r *run) arrivesNoLater(s subscriber, kept domain.Decision, status domain.DeliveryStatus) bool {
+	if status.State == domain.StageSent || status.State == domain.StageFailed {
+		return status.State == domain.StageSent
 	}
-	to, _ := s.user.Destination(destination)
+	to, _ := s.user.Destination(status.Destination)
 	keptDue, _ := outbox.Arrival(s.user.Settings, to, kept.Timing, domain.Arrival(kept.Alert))
+	if status.WaitingFor == domain.ForDigest { // the daily cap may have sent it there
+		keptDue = status.Until
+	}
 	ownDue, _ := outbox.Arrival(s.user.Settings, to, s.sub.Timing, r.step.Now())
 	return !keptDue.After(ownDue)
 }

@@ -69,6 +69,8 @@ func TestGitHubIsKnownByItsSignature(t *testing.T) {
 		{"", sign(inbox.Secret, body), `202 {"accepted":1`},
 		{"", sign(inbox.Secret, body), `202 {"accepted":0`},
 		{"?token=" + inbox.Token, "", `202 {"accepted":0`},
+		{"?token=" + inbox.Token, "sha256=", `202 {"accepted":0`}, // Gitea without a secret
+		{"", "sha256=", "401"},
 	} {
 		got := postTo(a, inbox.URL+c.query, body, "X-GitHub-Event", "issues", "X-GitHub-Delivery", "d1", "X-Hub-Signature-256", c.signature)
 		if !strings.HasPrefix(got, c.want) {
@@ -95,11 +97,13 @@ func TestAlertmanagerRepeatsAreIgnored(t *testing.T) {
 	const morning, noon = "2026-03-02T08:00:00Z", "2026-03-02T12:00:00Z"
 	for _, body := range []string{
 		alertmanagerGroup("firing", morning, 1, "for 1m"), alertmanagerGroup("firing", morning, 2, "for 4h"),
-		alertmanagerGroup("resolved", morning, 1, ""), alertmanagerGroup("resolved", morning, 1, ""), alertmanagerGroup("firing", noon, 1, ""),
+		alertmanagerGroup("resolved", morning, 1, ""), alertmanagerGroup("resolved", morning, 1, ""), alertmanagerGroup("firing", morning, 1, "again"),
+		alertmanagerGroup("resolved", morning, 1, ""), alertmanagerGroup("firing", noon, 1, ""), alertmanagerGroup("firing", noon, 1, ""),
 	} {
 		postTo(a, inbox.URL, body, "Authorization", "Bearer "+inbox.Token)
 	}
-	hosttest.ExpectTitles(ada, domain.Deliver, "Firing: Down on db0", "Resolved: Down on db0", "Firing: Down on db0")
+	hosttest.ExpectTitles(ada, domain.Deliver, "Firing: Down on db0", "Resolved: Down on db0",
+		"Firing: Down on db0", "Resolved: Down on db0", "Firing: Down on db0")
 	hosttest.ExpectTitles(ada, domain.Hold, "Firing: Down on db1")
 	if by := ada.Latest().Reason.By; by != domain.ByOperational {
 		t.Errorf("it was decided by %s", by)

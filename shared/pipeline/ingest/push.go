@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"feedme/shared/domain"
@@ -9,69 +10,124 @@ import (
 	"feedme/shared/store"
 )
 
-// Push accepts alerts into an inbox, and returns how many were new. Once it returns, each of them
-// will be decided for each subscriber.
+// Push accepts alerts into an inbox, and returns how many were news. Once it returns, each of those will be
+// decided for each subscriber, or else be backlog for the first.
 func (s *Step) Push(ctx context.Context, inbox domain.Source, pushed []inbound.Pushed) (int, error) {
 	team, err := s.Store.Team(ctx, inbox.Team)
 	if err != nil {
+		return 0, fmt.Errorf("reading team %s: %w", inbox.Team, err)
+	}
+	now, seed := s.Now(), domain.RandomID(16)
+	for i := range pushed {
+		alert := &pushed[i].Alert
+		alert.ID = domain.AlertID(now, i, seed)
+		alert.Source = inbox.ID
+		alert.SourceTitle = inbox.Title
+		alert.Pushed = true
+	}
+
+	accepted := 0
+	for part := range slices.Chunk(pushed, store.MaxAcceptedKeys) {
+		news := 0
+		err := store.Retry(ctx, store.MaxTries, func() (err error) {
+			news, err = s.accept(ctx, team, inbox, part)
+			return err
+		})
+		if err != nil {
+			return accepted, fmt.Errorf("accepting alerts into inbox %s: %w", inbox.ID, err)
+		}
+		accepted += news
+	}
+	return accepted, nil
+}
+
+// accept makes one attempt at the transaction that takes some alerts in, and returns how many were news.
+func (s *Step) accept(ctx context.Context, team domain.Team, inbox domain.Source, pushed []inbound.Pushed) (int, error) {
+	alerts, acceptance, err := s.withoutRepeats(ctx, inbox, pushed)
+	if err != nil || len(alerts) == 0 {
 		return 0, err
 	}
 	followers, err := s.Store.Followers(ctx, inbox.Team, inbox.ID)
 	if err != nil {
 		return 0, err
 	}
-	now, seed, keys := s.Now(), domain.RandomID(16), map[string]bool{}
-	var distinct []inbound.Pushed
-	for i, alert := range pushed {
-		if alert.Key == "" || !keys[alert.Key] {
-			keys[alert.Key] = true
-			alert.ID, alert.Source, alert.SourceTitle = domain.AlertID(now, i, seed), inbox.ID, inbox.Title
-			alert.Pushed = true
-			distinct = append(distinct, alert)
+	if len(followers) == 0 || inbox.Unfollowed > 0 {
+		// The window is about to change. The inbox is read first, so that its version guards the followers.
+		current, err := s.Store.Source(ctx, inbox.Team, inbox.ID)
+		if err != nil {
+			return 0, err
+		}
+		if followers, err = s.Store.Followers(ctx, inbox.Team, inbox.ID); err != nil {
+			return 0, err
+		}
+		if len(followers) == 0 {
+			return len(alerts), s.keepForFirstFollower(ctx, team, current, alerts, acceptance)
+		}
+		if err := s.Store.ClearUnfollowed(ctx, current); err != nil {
+			return 0, err
 		}
 	}
 
-	accepted := 0
-	for part := range slices.Chunk(distinct, store.MaxPushKeys) {
-		err = store.Retry(ctx, store.MaxTries, func() error {
-			alerts, keys, err := s.unseen(ctx, inbox, part)
-			if err != nil || len(alerts) == 0 {
-				return err
-			}
-			// Alerts go first. If the commit never happens, nothing refers to them and they expire.
-			if err := s.Store.SaveAlerts(ctx, team, alerts); err != nil {
-				return err
-			}
-			batch := domain.Batch{Team: team.ID, Source: inbox.ID, Alerts: alertIDs(alerts), Users: domain.Subscribers(followers)}
-			err = s.Jobs.Commit(ctx, []domain.Job{{Batch: &batch}}, func(filed []domain.Job) error {
-				return s.Store.CommitPush(ctx, team.ID, inbox.ID, keys, filed[0])
-			})
-			if err == nil {
-				accepted += len(alerts)
-			}
-			return err
-		})
-		if err != nil {
-			break
-		}
+	// Alerts go first. If the commit never happens, nothing refers to them and they expire.
+	if err := s.Store.SaveAlerts(ctx, team, alerts); err != nil {
+		return 0, err
 	}
-	return accepted, err
+	batch := domain.Batch{
+		Team:        team.ID,
+		Source:      inbox.ID,
+		Alerts:      alertIDs(alerts),
+		Users:       domain.Subscribers(followers),
+		Operational: slices.ContainsFunc(alerts, func(alert domain.Alert) bool { return alert.Operational }),
+	}
+	return len(alerts), s.Jobs.Commit(ctx, []domain.Job{{Batch: &batch}}, func(filed []domain.Job) error {
+		return s.Store.AcceptForFollowers(ctx, acceptance, filed)
+	})
 }
 
-// unseen returns the alerts whose keys are new to the inbox, and those keys.
-func (s *Step) unseen(ctx context.Context, inbox domain.Source, pushed []inbound.Pushed) (alerts []domain.Alert, keys []string, err error) {
-	for _, alert := range pushed {
-		if alert.Key != "" {
-			keys = append(keys, alert.Key)
+func (s *Step) keepForFirstFollower(
+	ctx context.Context, team domain.Team, inbox store.Versioned[domain.Source], alerts []domain.Alert, a store.Acceptance,
+) error {
+	if inbox.Value.Unfollowed+len(alerts) > domain.MaxUnfollowedAlerts {
+		return domain.ErrInvalid.Errorf("nobody follows this inbox, and it keeps at most %d alerts for its first follower; "+
+			"follow it, or delete it", domain.MaxUnfollowedAlerts)
+	}
+	if err := s.Store.SaveAlerts(ctx, team, alerts); err != nil {
+		return err
+	}
+	return s.Store.AcceptUnfollowed(ctx, a, inbox, alertIDs(alerts))
+}
+
+// withoutRepeats returns the alerts that are news to the inbox, and the states that accepting them leaves.
+func (s *Step) withoutRepeats(
+	ctx context.Context, inbox domain.Source, pushed []inbound.Pushed,
+) ([]domain.Alert, store.Acceptance, error) {
+	var keys []string
+	for _, p := range pushed {
+		if p.Key != "" {
+			keys = append(keys, p.Key)
 		}
 	}
-	seen, err := s.Store.Pushed(ctx, inbox.Team, inbox.ID, keys)
-	for _, alert := range pushed {
-		if !seen[alert.Key] {
-			alerts = append(alerts, alert.Alert)
-		}
+	before, err := s.Store.PushStates(ctx, inbox, keys)
+	if err != nil {
+		return nil, store.Acceptance{}, err
 	}
-	return alerts, slices.DeleteFunc(keys, func(key string) bool { return seen[key] }), err
+
+	acceptance := store.Acceptance{Inbox: inbox, Before: before, States: map[string]string{}}
+	var alerts []domain.Alert
+	for _, p := range pushed {
+		latest, seen := acceptance.States[p.Key] // the same request may have had the key already
+		if !seen {
+			latest, seen = before.Of(p.Key)
+		}
+		if seen && latest == p.State {
+			continue
+		}
+		if p.Key != "" {
+			acceptance.States[p.Key] = p.State
+		}
+		alerts = append(alerts, p.Alert)
+	}
+	return alerts, acceptance, nil
 }
 
 func alertIDs(alerts []domain.Alert) []string {

@@ -13,6 +13,7 @@ package ingest
 
 import (
 	"log/slog"
+	"net/http"
 	"sync/atomic"
 	"time"
 
@@ -26,9 +27,11 @@ type Step struct {
 	Store   *store.Store
 	Jobs    *jobs.Dispatcher
 	Fetcher *feed.Fetcher
-	Now     func() time.Time
-	Log     *slog.Logger
-	Count   func(what, outcome string, n int)
+	// Client confirms SNS subscriptions.
+	Client *http.Client
+	Now    func() time.Time
+	Log    *slog.Logger
+	Count  func(what, outcome string, n int)
 	// BaseURL starts the links in notices.
 	BaseURL string
 

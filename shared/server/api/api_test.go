@@ -71,7 +71,7 @@ func TestEveryRouteRefusesTheWrongToken(t *testing.T) {
 				t.Errorf("%s with token %q: %d %s", pattern, token, got.status, got.body)
 			}
 		}
-		if got := send(a, inbox.Token, concrete, "{}"); got.status != http.StatusForbidden && pattern != "POST /v1/inboxes/{id}/alerts" {
+		if got := send(a, inbox.Token, concrete, "{}"); got.status != http.StatusForbidden && !strings.HasSuffix(pattern, " /v1/inboxes/{id}/alerts") {
 			t.Errorf("%s with an inbox's token: %d", pattern, got.status)
 		}
 	}

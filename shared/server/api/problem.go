@@ -69,7 +69,7 @@ func (a *api) problem(ctx context.Context, route string, err error) *wire.Proble
 func (a *api) writeError(w http.ResponseWriter, r *http.Request, err error) {
 	p := a.problem(r.Context(), r.Pattern, err)
 	if p.Code == domain.ErrUnauthorized {
-		w.Header().Set("WWW-Authenticate", "Bearer")
+		w.Header().Add("WWW-Authenticate", "Bearer")
 	}
 	writeJSONAs(w, wire.ProblemType, p.Status, p)
 }

@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -20,8 +21,8 @@ func (a *api) pushRoutes() {
 	})
 	pushing.Description = "Takes the inbox's token: " +
 		"as a bearer token, as the password of basic auth, or in the query. " +
-		"Also takes the webhooks of Alertmanager, Grafana and GitHub (signed with the inbox's secret), " +
-		"and Slack-style posts."
+		"Also takes plain text, Slack-style posts, CloudEvents, and the webhooks of Alertmanager, Grafana, " +
+		"SNS, EventBridge, Uptime Kuma, Statuspage and GitHub (signed with the inbox's secret)."
 	pushing.Security = needsToken
 	inbox := &huma.Param{Name: "id", In: "path", Required: true, Schema: schemaOf[string](a)}
 	pushing.Parameters = []*huma.Param{
@@ -39,6 +40,14 @@ func (a *api) pushRoutes() {
 		Content:     content[string](a, "text/plain"),
 	}
 
+	putting := handleRaw(a, push, route{
+		pattern: "PUT /v1/inboxes/{id}/alerts", summary: "Push alerts by PUT, as some of ntfy's senders do", access: anyone,
+	})
+	putting.Security = pushing.Security
+	putting.Parameters = pushing.Parameters
+	putting.RequestBody = pushing.RequestBody
+	putting.Responses = pushing.Responses
+
 	sending := handleRaw(a, a.send, route{
 		pattern: "POST /v1/inboxes/{id}/send", summary: "Push alerts as the inbox's maker",
 	})
@@ -50,12 +59,16 @@ func (a *api) pushRoutes() {
 func (a *api) push(w http.ResponseWriter, r *http.Request, unverified *uploads) error {
 	_, password, _ := r.BasicAuth()
 	secret := cmp.Or(bearer(r), password, r.URL.Query().Get("token"))
-	pushed, err := a.service.Push(r.Context(), r.PathValue("id"), secret, r.Header, func() ([]byte, error) {
+	request := inbound.Request{Header: r.Header, Query: r.URL.Query()}
+	pushed, err := a.service.Push(r.Context(), r.PathValue("id"), secret, request, func() ([]byte, error) {
 		if inbound.IsGitHub(r.Header) { // its credential may be a signature of the body
 			return unverified.read(w, r, domain.MaxWebhookBytes)
 		}
 		return readBody(w, r, domain.MaxWebhookBytes) // inbound holds other senders to less
 	})
+	if errors.Is(err, domain.ErrUnauthorized) { // SNS sends the password in its address only once it is asked to
+		w.Header().Add("WWW-Authenticate", `Basic realm="inbox"`)
+	}
 	if err != nil {
 		return err
 	}

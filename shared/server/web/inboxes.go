@@ -1,24 +1,81 @@
 package web
 
 import (
-	"cmp"
+	"errors"
 	"slices"
 
 	"feedme/shared/domain"
 	"feedme/shared/wire"
 )
 
+type inboxView struct {
+	wire.Inbox
+	// Manages is set if the user may change the inbox. Only then is the rest filled in.
+	Manages bool
+	Refused *domain.RefusedPush
+	// Draft is the mapping in the form. Tried is what it makes of the refused request, or else Mistake says why not.
+	Draft   domain.Mapping
+	Tried   []wire.PushedAlert
+	Mistake string
+}
+
 func (v *visit) inboxPage() error {
 	inboxes, err := v.svc.Inboxes(v.ctx, v.User)
+	if err != nil {
+		return err
+	}
 	i := slices.IndexFunc(inboxes, func(inbox wire.Inbox) bool { return inbox.ID == v.id() })
 	if i < 0 {
-		return cmp.Or[error](err, domain.ErrNotFound)
+		return domain.ErrNotFound
 	}
-	inbox := inboxes[i]
-	if made := resultOf[wire.Inbox](v); made != nil && made.ID == inbox.ID {
-		inbox = *made // with its new token and secret
+	view := inboxView{Inbox: inboxes[i], Draft: inboxes[i].Mapping}
+	if made := resultOf[wire.Inbox](v); made != nil && made.ID == view.ID {
+		view.Inbox = *made // with its new token and secret
 	}
-	return v.render("inbox", inbox.Name, inbox)
+	if view.Manages, err = v.svc.ManagesInbox(v.ctx, v.User, view.ID); err != nil {
+		return err
+	}
+	if view.Manages {
+		if err := v.tryMapping(&view); err != nil {
+			return err
+		}
+	}
+	return v.render("inbox", view.Name, view)
+}
+
+func (v *visit) typedMapping() domain.Mapping {
+	return domain.Mapping{Title: v.field("title"), Summary: v.field("summary"), URL: v.field("url"), ID: v.field("key")}
+}
+
+// tryMapping adds the last refused request, and what the mapping in the form makes of it.
+func (v *visit) tryMapping(view *inboxView) error {
+	if v.r.Form.Has("title") {
+		view.Draft = v.typedMapping()
+	}
+	refused, err := v.svc.LastRefused(v.ctx, v.User, view.ID)
+	if errors.Is(err, domain.ErrNotFound) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	view.Refused = &refused
+	if view.Draft == (domain.Mapping{}) {
+		return nil
+	}
+	view.Tried, err = v.svc.TryMapping(v.ctx, v.User, view.ID, view.Draft)
+	if _, isRefusal := domain.RefusalOf(err); isRefusal {
+		view.Mistake = sentence(err.Error())
+		return nil
+	}
+	return err
+}
+
+func (v *visit) saveMapping() error {
+	if _, err := v.svc.ChangeInbox(v.ctx, v.User, v.id(), wire.InboxChange{Mapping: new(v.typedMapping())}); err != nil {
+		return err
+	}
+	return v.done("inboxes/"+v.id(), "Saved. It applies to what is pushed from now on.")
 }
 
 // createInbox also follows it, as whoever makes one in the pages expects.
@@ -34,7 +91,7 @@ func (v *visit) createInbox() error {
 }
 
 func (v *visit) renameInbox() error {
-	if _, err := v.svc.RenameInbox(v.ctx, v.User, v.id(), wire.Named{Name: v.field("name")}); err != nil {
+	if _, err := v.svc.ChangeInbox(v.ctx, v.User, v.id(), wire.InboxChange{Name: new(v.field("name"))}); err != nil {
 		return err
 	}
 	return v.done("inboxes/"+v.id(), "Saved.")

@@ -121,7 +121,7 @@ func TestRules(t *testing.T) {
 	c := signIn(u)
 
 	editor := c.get("/").press("Less like this").follow(`by The "Bot"`).shows("It matches 2 of your latest 2 alerts", "It would hold these, which you liked")
-	rules := editor.press("Save the rule", "hours", "24").shows(`Hold alerts by the author The "Bot"`, "Until 3 Mar")
+	rules := editor.press("Save the rule", "hours", "24").shows(`Hold alerts by the author “The "Bot"”`, "Until 3 Mar")
 	editor = rules.follow("New rule").press("Try it", "value", "passed").shows("It matches 1 of").press("Edit as an expression")
 	equal(t, "the expression", fieldsOf(editor.root).Get("when"), `has(title, "passed")`)
 	editor = editor.press("Save the rule", "when", `titel == "x"`).is(http.StatusUnprocessableEntity).shows("column 1")

@@ -55,6 +55,7 @@ func (s *site) routes() {
 	s.form("/inboxes", (*visit).createInbox, "/sources")
 	s.page("/inboxes/{id}", (*visit).inboxPage)
 	s.form("/inboxes/{id}", (*visit).renameInbox, "/inboxes/{id}")
+	s.form("/inboxes/{id}/mapping", (*visit).saveMapping, "/inboxes/{id}")
 	s.form("/inboxes/{id}/token", (*visit).replaceInboxToken, "/inboxes/{id}")
 	s.form("/inboxes/{id}/delete", (*visit).deleteInbox, "/inboxes/{id}")
 
@@ -73,6 +74,13 @@ func (s *site) routes() {
 	s.form("/rules/{id}", (*visit).saveRule, "/rules/{id}")
 	s.form("/rules/{id}/move", (*visit).moveRule, "/rules")
 	s.form("/rules/{id}/delete", (*visit).deleteRule, "/rules")
+	s.form("/rules/restore", (*visit).restoreRule, "/rules")
+
+	s.page("/lists", (*visit).newListPage)
+	s.form("/lists", (*visit).createList, "/lists")
+	s.page("/lists/{id}", (*visit).listPage)
+	s.form("/lists/{id}", (*visit).saveList, "/lists/{id}")
+	s.form("/lists/{id}/delete", (*visit).deleteList, "/lists/{id}")
 
 	s.page("/filter", (*visit).filterPage)
 	s.form("/filter/budget", (*visit).saveBudget, "/filter")

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/filter/rule"
 	"feedme/shared/internal/text"
 	"feedme/shared/notify/link"
 )
@@ -81,7 +82,7 @@ func (r row) Offers() []offer {
 	if u, err := url.Parse(webLink(r.URL)); err == nil {
 		add("host", "linking to", strings.TrimPrefix(u.Hostname(), "www."))
 	}
-	add("source", "from", r.SourceTitle)
+	offers = append(offers, offer{rule.FieldSourceID, r.Source, "from " + text.Shorten(r.SourceTitle, 30)})
 	return append(offers, offer{"title", "", "with a word in the title…"})
 }
 

@@ -2,7 +2,10 @@ package web
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"feedme/shared/domain"
 	"feedme/shared/filter/rule"
@@ -12,91 +15,216 @@ import (
 // newRule stands for the id of a rule that is not saved yet.
 const newRule = "new"
 
-// draft is a rule in the editor: in the plain builder if it has a Field, and otherwise as an expression.
+// builder is a condition as the editor's sentence has it. Without a Field, the editor shows an expression.
+type builder struct {
+	Field string
+	// Value is what is typed. The fields that are picked from a list use Source or List instead.
+	Value, Source, List string
+}
+
+// builderOf returns the sentence for a condition, or the zero builder if it needs an expression.
+func builderOf(when string) builder {
+	clauses := rule.Clauses(when)
+	if len(clauses) != 1 {
+		return builder{}
+	}
+	field, values := clauses[0].Field, clauses[0].Values
+	switch {
+	case field == rule.FieldList:
+		return builder{Field: field, List: values[0]}
+	case field == rule.FieldSourceID && len(values) == 1:
+		return builder{Field: field, Source: values[0]}
+	case field == rule.FieldSourceID:
+		return builder{}
+	}
+	typed, ok := rule.JoinTyped(field, values)
+	if !ok {
+		return builder{}
+	}
+	return builder{Field: field, Value: typed}
+}
+
+// values returns what the sentence looks for, which is nothing while it is unfinished.
+func (b builder) values() ([]string, error) {
+	switch b.Field {
+	case rule.FieldList:
+		return strings.Fields(b.List), nil
+	case rule.FieldSourceID:
+		return strings.Fields(b.Source), nil
+	default:
+		return rule.SplitTyped(b.Field, b.Value)
+	}
+}
+
+// draft is a rule in the editor.
 type draft struct {
-	domain.Rule
-	plainRule
-	Fields []choice
+	Rule    domain.Rule
+	Builder builder
 	// Hours is how long the rule should last, as chosen. Empty leaves that as it is.
 	Hours string
+}
+
+// readDraft reads the editor's form, or the query that stands for it, over the saved rule.
+func (v *visit) readDraft() (saved, d draft, err error) {
+	saved = draft{Rule: domain.Rule{ID: newRule, Action: domain.Deliver}, Builder: builder{Field: "title"}}
+	if v.id() != newRule {
+		found, ok := v.savedRule(v.id())
+		if !ok {
+			return draft{}, draft{}, domain.ErrNotFound
+		}
+		saved = draft{Rule: found.Rule, Builder: builderOf(found.When)}
+	}
+	d = saved
+	d.Hours = v.field("hours")
+	d.Rule.Action = cmp.Or(domain.Verdict(v.field("action")), d.Rule.Action)
+	d.Rule.Priority = cmp.Or(domain.Priority(v.field("priority")), d.Rule.Priority)
+	if v.r.Form.Has("name") {
+		d.Rule.Name = v.field("name")
+	}
+	if v.r.Form.Has("destinations") {
+		d.Rule.Destinations = v.ticks("destinations")
+	}
+	switch {
+	case v.r.Form.Has("when") && v.checked("plain"):
+		d.Rule.When = v.field("when")
+		d.Builder = builderOf(d.Rule.When)
+	case v.r.Form.Has("when"):
+		d.Rule.When = v.field("when")
+		d.Builder = builder{}
+	case v.field("exactly") != "": // an offer beside an alert, whose value may have commas in it
+		d.Rule.When, err = rule.Build(v.field("field"), v.field("exactly"))
+		d.Builder = builderOf(d.Rule.When)
+	case v.r.Form.Has("field"):
+		d.Rule.When = ""
+		d.Builder = builder{Field: v.field("field"), Value: v.field("value"), Source: v.field("source"), List: v.field("list")}
+	}
+	return saved, d, err
+}
+
+func (v *visit) savedRule(id string) (wire.Rule, bool) {
+	rules := v.svc.Rules(v.User)
+	i := slices.IndexFunc(rules, func(r wire.Rule) bool { return r.ID == id })
+	if i < 0 {
+		return wire.Rule{}, false
+	}
+	return rules[i], true
+}
+
+// condition returns the draft's condition, which is empty while its sentence is unfinished.
+func (d draft) condition() (string, error) {
+	if d.Builder.Field == "" {
+		return d.Rule.When, nil
+	}
+	values, err := d.Builder.values()
+	if err != nil || len(values) == 0 {
+		return "", err
+	}
+	return rule.Build(d.Builder.Field, values...)
+}
+
+type ruleEditor struct {
+	draft
+	Fields, Sources []choice
+	Lists           []wire.List
+	FieldNames      []string
 
 	Trial *wire.Trial
 	// Mistake is why there is no Trial.
 	Mistake string
-}
-
-// draft reads the editor's form, or the query that stands for it, over the saved rule.
-func (v *visit) draft() (draft, error) {
-	d := draft{Rule: domain.Rule{ID: newRule, Action: domain.Deliver}, plainRule: plainRule{Field: "title"}, Fields: ruleFields, Hours: v.field("hours")}
-	if v.id() != newRule {
-		rules := v.svc.Rules(v.User)
-		i := slices.IndexFunc(rules, func(r wire.Rule) bool { return r.ID == v.id() })
-		if i < 0 {
-			return d, domain.ErrNotFound
-		}
-		d.Rule, d.plainRule = rules[i].Rule, plain(rules[i].When)
-	}
-	d.Action = cmp.Or(domain.Verdict(v.field("action")), d.Action)
-	if v.r.Form.Has("destinations") {
-		d.Destinations = v.ticks("destinations")
-	}
-	switch {
-	case v.r.Form.Has("when"):
-		d.When, d.plainRule = v.field("when"), plainRule{}
-	case v.r.Form.Has("field"):
-		d.When, d.plainRule = "", plainRule{v.field("field"), v.field("value")}
-	}
-	if v.checked("plain") && plain(d.When).Field != "" {
-		d.plainRule = plain(d.When)
-	}
-	return d, nil
-}
-
-// build writes the condition of a draft that is in the builder.
-func (d *draft) build() (err error) {
-	if d.Field != "" {
-		d.When, err = rule.Build(d.Field, d.Value)
-	}
-	return err
+	// ShadowedBy is the position of a rule that would always decide first.
+	ShadowedBy int
 }
 
 func (v *visit) rulePage() error {
-	d, err := v.draft()
+	_, d, err := v.readDraft()
 	if err != nil {
 		return err
 	}
-	if d.When != "" || d.Value != "" {
-		if err = d.build(); err == nil {
-			var trial wire.Trial
-			trial, err = v.svc.TryRule(v.ctx, v.User, wire.RuleTrial{When: d.When, Action: d.Action})
-			d.Trial = &trial
-		}
-	}
+	editor := ruleEditor{draft: d, Lists: v.svc.Lists(v.User), FieldNames: rule.FieldNames()}
+	err = v.tryDraft(&editor)
 	if _, refused := domain.RefusalOf(err); refused {
-		d.Trial, d.Mistake = nil, sentence(err.Error())
+		editor.Mistake = sentence(err.Error())
 	} else if err != nil {
 		return err
 	}
 	if v.wantsPart() {
-		return v.renderPart("rule", "trial", d)
+		return v.renderPart("rule", "trial", editor)
 	}
 	if v.checked("expression") {
-		d.plainRule = plainRule{}
+		editor.Builder = builder{}
 	}
-	if d.ID == newRule {
-		return v.render("rule", "New rule", d)
+	if err := v.addChoices(&editor); err != nil {
+		return err
 	}
-	return v.render("rule", "Edit rule", d)
+	if d.Rule.ID == newRule {
+		return v.render("rule", "New rule", editor)
+	}
+	return v.render("rule", "Edit rule", editor)
+}
+
+func (v *visit) tryDraft(editor *ruleEditor) error {
+	when, err := editor.condition()
+	if err != nil || when == "" {
+		return err
+	}
+	editor.Rule.When = when
+	trial, err := v.svc.TryRule(v.ctx, v.User, wire.RuleTrial{When: when, Action: editor.Rule.Action})
+	if err != nil {
+		return err
+	}
+	editor.Trial = &trial
+	editor.ShadowedBy = v.svc.ShadowedBy(v.User, editor.Rule)
+	return nil
+}
+
+// addChoices offers the fields, sources and lists that the user can use.
+func (v *visit) addChoices(editor *ruleEditor) error {
+	names, err := v.svc.SourceNames(v.ctx, v.User)
+	if err != nil {
+		return err
+	}
+	if id := editor.Builder.Source; id != "" && names[id] == "" {
+		names[id] = "A source that you no longer follow"
+	}
+	for _, id := range slices.Sorted(maps.Keys(names)) {
+		editor.Sources = append(editor.Sources, choice{Value: id, Label: names[id]})
+	}
+	slices.SortStableFunc(editor.Sources, func(a, b choice) int {
+		return strings.Compare(strings.ToLower(a.Label), strings.ToLower(b.Label))
+	})
+
+	hidden := map[string]bool{
+		rule.FieldSourceName: true, // a publisher can change a name
+		rule.FieldSourceID:   len(editor.Sources) == 0,
+		rule.FieldList:       len(editor.Lists) == 0,
+	}
+	for _, field := range rule.BuilderFields {
+		if !hidden[field.Name] || field.Name == editor.Builder.Field {
+			editor.Fields = append(editor.Fields, choice{Value: field.Name, Label: field.Phrase})
+		}
+	}
+	return nil
 }
 
 func (v *visit) saveRule() error {
-	d, err := v.draft()
-	if err = cmp.Or(err, d.build()); err != nil {
+	saved, d, err := v.readDraft()
+	if err != nil {
 		return err
 	}
-	change := wire.RuleChange{When: &d.When, Action: &d.Action}
-	if d.Action == domain.Deliver {
-		change.Destinations = &d.Destinations
+	when, err := d.condition()
+	if err != nil {
+		return err
+	}
+	if when == "" && d.Builder.Field != "" {
+		return domain.ErrInvalid.Errorf("the rule has nothing to look for: give a word or a name")
+	}
+	change := wire.RuleChange{When: &when, Action: &d.Rule.Action, Name: &d.Rule.Name}
+	if built, _ := saved.condition(); built == when && saved.Rule.ID != newRule {
+		change.When = nil // it stays as it was written
+	}
+	if d.Rule.Action == domain.Deliver {
+		change.Destinations = &d.Rule.Destinations
+		change.Priority = &d.Rule.Priority
 	}
 	if d.Hours != "" {
 		expires, err := v.hoursAhead("hours")
@@ -105,13 +233,19 @@ func (v *visit) saveRule() error {
 		}
 		change.Expires = &expires
 	}
-	if d.ID == newRule {
-		_, err = v.svc.CreateRule(v.ctx, v.User, change)
+
+	var stored wire.Rule
+	if d.Rule.ID == newRule {
+		stored, err = v.svc.CreateRule(v.ctx, v.User, change)
 	} else {
-		_, err = v.svc.ChangeRule(v.ctx, v.User, d.ID, change)
+		stored, err = v.svc.ChangeRule(v.ctx, v.User, d.Rule.ID, change)
 	}
 	if err != nil {
 		return err
+	}
+	if stored.ShadowedBy > 0 {
+		return v.doneWithWarning("rules", fmt.Sprintf(
+			"The rule is saved, but rule %d always decides first. Move it above that one.", stored.ShadowedBy))
 	}
 	return v.done("rules", "The rule is saved. It applies to alerts that arrive from now on.")
 }

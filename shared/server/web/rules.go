@@ -1,87 +1,55 @@
 package web
 
 import (
-	"regexp"
-	"strconv"
-	"strings"
+	"encoding/json"
+	"fmt"
+	"slices"
 
+	"feedme/shared/domain"
 	"feedme/shared/filter/rule"
 	"feedme/shared/wire"
 )
 
-// ruleFields finish the sentence "Always show alerts…". Their values are those of rule.Build.
-var ruleFields = []choice{
-	{Value: "title", Label: "whose title has"},
-	{Value: "text", Label: "whose title or summary has"},
-	{Value: "summary", Label: "whose summary has"},
-	{Value: "author", Label: "by the author"},
-	{Value: "tag", Label: "tagged"},
-	{Value: "host", Label: "that link to the site"},
-	{Value: "source", Label: "from the source"},
-	{Value: "topic", Label: "in the topic"},
-}
-
-// plainRule is a condition as the builder has it. Field is empty if the builder cannot write it.
-type plainRule struct{ Field, Value string }
-
-// Phrase puts the field into words.
-func (p plainRule) Phrase() string { return labelOf(ruleFields, p.Field) }
-
-var literal = regexp.MustCompile(`"(\\.|[^"\\])*"`)
-
-// firstLiteral returns the first string in a condition.
-func firstLiteral(when string) string {
-	value, _ := strconv.Unquote(literal.FindString(when)) // empty if there is none
-	return value
-}
-
-// plain undoes rule.Build, by finding the field that builds the very same condition.
-func plain(when string) plainRule {
-	value := firstLiteral(when)
-	for _, field := range ruleFields {
-		// Building compiles, so fields that the condition does not even name are skipped.
-		if field.Value != "text" && !strings.Contains(when, field.Value) {
-			continue
-		}
-		if built, err := rule.Build(field.Value, value); err == nil && built == when {
-			return plainRule{field.Value, value}
-		}
-	}
-	return plainRule{}
-}
-
 type listedRule struct {
 	wire.Rule
-	Plain plainRule
+	// Sentence is empty if the rule is shown as an expression.
+	Sentence string
 	// Earlier and Later are the positions that it can move to, or zero.
 	Earlier, Later int
 }
 
 type rulesView struct {
 	Rules       []listedRule
+	Lists       []wire.List
 	Suggestions []wire.Suggestion
+	// Deleted is the JSON of the rule that has just been deleted, for the form that puts it back.
+	Deleted string
 }
 
-func (v *visit) rulesPage() (err error) {
-	var view rulesView
-	if view.Suggestions, err = v.svc.Suggestions(v.ctx, v.User); err != nil {
-		return err
-	}
-	subs, err := v.svc.Subscriptions(v.ctx, v.User)
+// deletedRule is the result of the form that deletes a rule.
+type deletedRule struct{ JSON string }
+
+func (v *visit) rulesPage() error {
+	suggestions, err := v.svc.Suggestions(v.ctx, v.User)
 	if err != nil {
 		return err
 	}
-	titles := map[string]string{}
-	for _, sub := range subs {
-		titles[sub.Source] = sub.Title
+	sources, err := v.svc.SourceNames(v.ctx, v.User)
+	if err != nil {
+		return err
+	}
+	view := rulesView{Lists: v.svc.Lists(v.User), Suggestions: suggestions}
+	if deleted := resultOf[deletedRule](v); deleted != nil {
+		view.Deleted = deleted.JSON
 	}
 	rules := v.svc.Rules(v.User)
 	for _, r := range rules {
-		listed := listedRule{r, plain(r.When), r.Position - 1, (r.Position + 1) % (len(rules) + 1)}
-		if id := firstLiteral(r.When); titles[id] != "" { // suggestions name a source by its id
-			if built, _ := rule.Build("source_id", id); built == r.When {
-				listed.Plain = plainRule{"source", titles[id]}
-			}
+		listed := listedRule{Rule: r, Earlier: r.Position - 1}
+		if r.Position < len(rules) {
+			listed.Later = r.Position + 1
+		}
+		if rule.Clauses(r.When) != nil {
+			listed.Sentence = rule.Sentence(r.When, sources)
 		}
 		view.Rules = append(view.Rules, listed)
 	}
@@ -100,8 +68,39 @@ func (v *visit) moveRule() error {
 }
 
 func (v *visit) deleteRule() error {
+	saved, _ := v.savedRule(v.id()) // if there is none, deleting says so
 	if err := v.svc.DeleteRule(v.ctx, v.User, v.id()); err != nil {
 		return err
 	}
-	return v.done("rules", "The rule is deleted.")
+	encoded, err := json.Marshal(saved)
+	if err != nil {
+		return fmt.Errorf("encoding rule %s: %w", saved.ID, err)
+	}
+	return v.doneWith("rules", "", deletedRule{string(encoded)})
+}
+
+// restoreRule undoes deleteRule. Doing so twice restores the rule once.
+func (v *visit) restoreRule() error {
+	var r wire.Rule
+	if err := json.Unmarshal([]byte(v.field("rule")), &r); err != nil {
+		return domain.ErrInvalid.Errorf("the form could not be read; make the rule again")
+	}
+	isBack := slices.ContainsFunc(v.svc.Rules(v.User), func(other wire.Rule) bool {
+		return other.When == r.When && other.Action == r.Action
+	})
+	if !isBack {
+		_, err := v.svc.CreateRule(v.ctx, v.User, wire.RuleChange{
+			Name:         &r.Name,
+			When:         &r.When,
+			Action:       &r.Action,
+			Priority:     &r.Priority,
+			Destinations: new(v.User.Existing(r.Destinations)),
+			Expires:      &r.Expires,
+			Position:     &r.Position,
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return v.done("rules", "The rule is back.")
 }

@@ -17,18 +17,22 @@ import (
 func IsGitHub(header http.Header) bool { return header.Get("X-GitHub-Event") != "" }
 
 // IsSigned reports whether a request carries a signature for VerifyGitHub to check.
-func IsSigned(header http.Header) bool { return header.Get("X-Hub-Signature-256") != "" }
+// Gitea, when it has no secret, sends the header with nothing after the name of the hash.
+func IsSigned(header http.Header) bool {
+	return strings.TrimPrefix(header.Get("X-Hub-Signature-256"), "sha256=") != ""
+}
 
 // VerifyGitHub checks that body, as it arrived, was signed with secret.
 func VerifyGitHub(header http.Header, body []byte, secret string) error {
-	signature := header.Get("X-Hub-Signature-256")
-	if signature == "" {
-		return domain.ErrUnauthorized.Errorf("the request has no X-Hub-Signature-256; set the inbox's secret as the webhook's secret on GitHub")
+	const fix = "set the inbox's secret as the webhook's secret on GitHub"
+	if !IsSigned(header) {
+		return domain.ErrUnauthorized.Errorf("the request has no X-Hub-Signature-256; " + fix)
 	}
 	mac := hmac.New(sha256.New, []byte(secret))
 	mac.Write(body)
-	if secret == "" || !hmac.Equal([]byte(signature), []byte("sha256="+hex.EncodeToString(mac.Sum(nil)))) {
-		return domain.ErrUnauthorized.Errorf("the signature does not match; set the inbox's secret as the webhook's secret on GitHub")
+	want := "sha256=" + hex.EncodeToString(mac.Sum(nil))
+	if secret == "" || !hmac.Equal([]byte(header.Get("X-Hub-Signature-256")), []byte(want)) {
+		return domain.ErrUnauthorized.Errorf("the signature does not match; " + fix)
 	}
 	return nil
 }
@@ -50,6 +54,16 @@ type gitHubThing struct {
 	User                                 gitHubUser
 	Labels                               []struct{ Name string }
 	Base                                 struct{ Ref string }
+	CVSS                                 struct{ Score float64 }
+
+	Status, Environment, Ref string
+	Workflow                 string `json:"workflow_name"`
+	LogURL                   string `json:"log_url"`
+	TargetURL                string `json:"target_url"`
+	Output                   struct{ Title, Summary string }
+	Suite                    struct {
+		Branch string `json:"head_branch"`
+	} `json:"check_suite"`
 }
 
 type gitHubEvent struct {
@@ -62,9 +76,20 @@ type gitHubEvent struct {
 	}
 	Commits []struct{ Message string }
 
+	// A commit's status has its fields at the top.
+	Context, State, Description string
+	TargetURL                   string `json:"target_url"`
+	Branches                    []struct{ Name string }
+	Commit                      gitHubThing
+
+	Job              gitHubThing `json:"workflow_job"`
+	Check            gitHubThing `json:"check_run"`
+	DeploymentStatus gitHubThing `json:"deployment_status"`
+	Deployment       gitHubThing
+	Run              gitHubThing `json:"workflow_run"`
+
 	Issue, Discussion, Comment, Review, Release *gitHubThing
 	PullRequest                                 *gitHubThing `json:"pull_request"`
-	Run                                         *gitHubThing `json:"workflow_run"`
 	Advisory                                    *gitHubThing `json:"security_advisory"`
 	RepositoryAdvisory                          *gitHubThing `json:"repository_advisory"`
 	Alert                                       struct {
@@ -75,36 +100,53 @@ type gitHubEvent struct {
 }
 
 func parseGitHub(header http.Header, raw json.RawMessage) Push {
-	kind, e := header.Get("X-GitHub-Event"), decodeLoosely[gitHubEvent](raw)
+	kind := header.Get("X-GitHub-Event")
+	event := decodeLoosely[gitHubEvent](raw)
 	// A run is announced when it is requested and when it starts, and has no result until it is completed.
-	if kind == "ping" || kind == "workflow_run" && e.Action != "completed" {
+	if kind == "ping" || (kind == "workflow_run" && event.Action != "completed") {
 		return Push{}
 	}
-	p := Pushed{Key: header.Get("X-GitHub-Delivery"), Alert: domain.Alert{
-		Authors: []string{e.Sender.Login}, Attributes: map[string]domain.Value{},
-	}}
-	setText(p.Attributes, "event", kind)
-	setText(p.Attributes, "action", e.Action)
-	setText(p.Attributes, "repository", e.Repository.Name)
+	pushed := Pushed{
+		Key:   header.Get("X-GitHub-Delivery"),
+		Alert: domain.Alert{Authors: []string{event.Sender.Login}, Attributes: map[string]domain.Value{}},
+	}
+	alert := &pushed.Alert
+	setText(alert.Attributes, "event", kind)
+	setText(alert.Attributes, "action", event.Action)
+	setText(alert.Attributes, "repository", event.Repository.Name)
 
-	action := strings.ReplaceAll(e.Action, "_", " ")
-	switch advisory := cmp.Or(e.Advisory, e.RepositoryAdvisory, e.Alert.Advisory); {
-	case e.Issue != nil || e.PullRequest != nil || e.Discussion != nil:
-		e.describeThread(&p, action)
-	case e.Release != nil:
-		e.describeRelease(&p, action)
-	case kind == "workflow_run" && e.Run != nil:
-		e.describeRun(&p)
-	case advisory != nil:
-		e.describeAdvisory(&p, action, advisory)
+	event.describe(kind, &pushed)
+	if where := cmp.Or(event.Repository.Name, event.Organization.Login); where != "" {
+		alert.Title = fmt.Sprintf("[%s] %s", where, alert.Title)
+	}
+	alert.URL = cmp.Or(alert.URL, event.Repository.URL)
+	return pushOf(pushed)
+}
+
+func (e gitHubEvent) describe(kind string, pushed *Pushed) {
+	alert := &pushed.Alert
+	advisory := cmp.Or(e.Advisory, e.RepositoryAdvisory, e.Alert.Advisory)
+	switch {
+	case kind == "workflow_run":
+		e.describeRun(alert)
+	case kind == "workflow_job":
+		e.describeJob(alert)
+	case kind == "check_run":
+		e.describeCheck(alert)
+	case kind == "deployment_status":
+		e.describeDeployment(alert)
+	case kind == "status":
+		e.describeStatus(alert)
 	case kind == "push":
-		e.describePush(&p)
+		e.describePush(alert)
+	case e.Issue != nil || e.PullRequest != nil || e.Discussion != nil:
+		e.describeThread(alert)
+	case e.Release != nil:
+		e.describeRelease(pushed)
+	case advisory != nil:
+		e.describeAdvisory(alert, advisory)
 	default:
-		p.Title, p.URL = strings.Join([]string{strings.ReplaceAll(kind, "_", " "), action, e.Ref}, " "), e.Alert.URL
+		alert.Title = joinParts(" ", spaced(kind), spaced(e.Action), e.Ref)
+		alert.URL = e.Alert.URL
 	}
-	if where := cmp.Or(e.Repository.Name, e.Organization.Login); where != "" {
-		p.Title = fmt.Sprintf("[%s] %s", where, p.Title)
-	}
-	p.URL = cmp.Or(p.URL, e.Repository.URL)
-	return Push{Alerts: []Pushed{p}}
 }

@@ -17,7 +17,7 @@ import (
 
 func only(t *testing.T, header http.Header, body string) Pushed {
 	t.Helper()
-	push, err := Parse(header, []byte(body))
+	push, err := Parse(Request{Header: header, Body: []byte(body)})
 	if err != nil || len(push.Alerts) != 1 {
 		t.Fatalf("%s gave %+v, %v", body, push, err)
 	}
@@ -27,7 +27,7 @@ func only(t *testing.T, header http.Header, body string) Pushed {
 func TestOwnFormatAsScriptsSendIt(t *testing.T) {
 	const clean = `{"id": "9007199254740993", "title": "Café full", "url": "https://example.org/1", "author": "ada", "tags": ["disk"],
 		"published": "2025-03-04T05:06:07Z", "attributes": {"used": 0.9, "hosts": ["a", "1"], "paged": true}}`
-	want := Pushed{"9007199254740993", domain.Alert{
+	want := Pushed{Key: "9007199254740993", Alert: domain.Alert{
 		Title: "Café full", URL: "https://example.org/1", Authors: []string{"ada"}, Tags: []string{"disk"},
 		Published:  time.Date(2025, 3, 4, 5, 6, 7, 0, time.UTC),
 		Attributes: map[string]domain.Value{"used": domain.Number(0.9), "hosts": domain.List("a", "1"), "paged": domain.Flag(true)},
@@ -41,10 +41,10 @@ func TestOwnFormatAsScriptsSendIt(t *testing.T) {
 		}
 	}
 	latin := http.Header{"Content-Type": {"application/json; charset=iso-8859-1"}}
-	if got := only(t, latin, strings.Replace(clean, "é", "\xe9", 1)); got.Title != want.Title {
-		t.Errorf("Latin-1 gave %q", got.Title)
+	if got := only(t, latin, strings.Replace(clean, "é", "\xe9", 1)); got.Alert.Title != want.Alert.Title {
+		t.Errorf("Latin-1 gave %q", got.Alert.Title)
 	}
-	if push, err := Parse(nil, []byte("{\"title\": \"a\"}\r\n\r\n{\"title\": \"<b>b</b>\"}\n")); err != nil || len(push.Alerts) != 2 || push.Alerts[1].Title != "<b>b</b>" {
+	if push, err := Parse(Request{Body: []byte("{\"title\": \"a\"}\r\n\r\n{\"title\": \"<b>b</b>\"}\n")}); err != nil || len(push.Alerts) != 2 || push.Alerts[1].Alert.Title != "<b>b</b>" {
 		t.Errorf("JSON Lines gave %+v, %v", push, err)
 	}
 }
@@ -60,12 +60,12 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		`["a"]`:                                 "must be an object",
 		`{"title": "a", "url": "javascript:b"}`: `"url" must begin`,
 		`{"title": "a", "published": "03/04/2025"}`: "could be more than one",
-		`{"title": "a", "attributes": {"b": {}}}`:   `"attributes.b" must be`,
-		`{"text": " "}`:                        "no text",
-		`{"status": "firing", "alerts": [{}]}`: `no "labels"`,
-		`{"status": "firing", "alerts": "3"}`:  `"title" is missing`,
+		`{"title": "a", "attributes": "b"}`:         `"attributes" must be`,
+		`{"text": " "}`:                             "no text",
+		`{"status": "firing", "alerts": [{}]}`:      `no "labels"`,
+		`{"status": "firing", "alerts": "3"}`:       `"title" is missing`,
 	} {
-		if _, err := Parse(nil, []byte(body)); !errors.Is(err, domain.ErrInvalid) || !strings.Contains(err.Error(), want) {
+		if _, err := Parse(Request{Body: []byte(body)}); !errors.Is(err, domain.ErrInvalid) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", body, err, want)
 		}
 	}
@@ -77,7 +77,7 @@ func TestLimits(t *testing.T) {
 	for body, want := range map[string]error{
 		many(500): nil, many(501): errTooMany, `{"title": "` + long + `"}`: errTooLarge, `{"text": "` + long + `"}`: errTooLarge, long + "a": errTooLarge,
 	} {
-		if _, err := Parse(nil, []byte(body)); !errors.Is(err, want) {
+		if _, err := Parse(Request{Body: []byte(body)}); !errors.Is(err, want) {
 			t.Errorf("%.30s (%d bytes): got %v, want %v", body, len(body), err, want)
 		}
 	}
@@ -93,20 +93,20 @@ func TestSlackPosts(t *testing.T) {
 		`{"attachments": [{"title": "Down", "title_link": "https://a.example", "fallback": "x", "fields": [{"title": "Load", "value": 9}]}]}`: "Down|Load: 9|https://a.example",
 	} {
 		got := only(t, nil, body)
-		if push, _ := Parse(nil, []byte(body)); got.Title+"|"+got.Summary+"|"+got.URL != want || push.Reply != "ok" {
+		if push, _ := Parse(Request{Body: []byte(body)}); got.Alert.Title+"|"+got.Alert.Summary+"|"+got.Alert.URL != want || push.Reply != "ok" {
 			t.Errorf("%s gave %+v", body, push)
 		}
 	}
 }
 
-const firing = `{"version": "4", "status": "firing", "externalURL": "http://am.example", "alerts": [{"status": "firing",
+const diskFull = `{"version": "4", "status": "firing", "externalURL": "http://am.example", "alerts": [{"status": "firing",
 	"labels": {"alertname": "DiskFull", "instance": "db1", "severity": "page"}, "annotations": {"summary": "95% used", "description": "Clear logs"},
 	"startsAt": "2025-03-04T05:06:07.123Z", "endsAt": "0001-01-01T00:00:00Z", "generatorURL": "", "fingerprint": "ab"}]}`
 
 func TestMonitoringAlerts(t *testing.T) {
-	first := only(t, nil, firing)
-	if first.Title != "Firing: DiskFull on db1: 95% used" || first.Summary != "Clear logs" || first.URL != "http://am.example" ||
-		!first.Operational || first.Attributes["severity"].Text != "page" || first.Attributes["status"].Text != "firing" {
+	first := only(t, nil, diskFull)
+	if first.Alert.Title != "Firing: DiskFull on db1: 95% used" || first.Alert.Summary != "Clear logs" || first.Alert.URL != "http://am.example" ||
+		!first.Alert.Operational || first.Alert.Attributes["severity"].Text != "page" || first.Alert.Attributes["status"].Text != "firing" {
 		t.Errorf("got %+v", first)
 	}
 	for _, c := range []struct {
@@ -116,13 +116,17 @@ func TestMonitoringAlerts(t *testing.T) {
 		{"95%", "97%", true}, {"0001-01-01", "2025-03-05", true}, {".123Z", ".123456789Z", true},
 		{"firing", "resolved", false}, {"05:06", "09:06", false}, {"db1", "db2", false},
 	} {
-		if other := only(t, nil, strings.ReplaceAll(firing, c.from, c.to)); (other.Key == first.Key) != c.repeat {
+		if other := only(t, nil, strings.ReplaceAll(diskFull, c.from, c.to)); (other.Key == first.Key && other.State == first.State) != c.repeat {
 			t.Errorf("with %s for %s, being a repeat should be %v", c.to, c.from, c.repeat)
 		}
 	}
+	ended := only(t, nil, strings.ReplaceAll(diskFull, "firing", "resolved")).Alert
+	if pair := ended.Attributes["fingerprint"].Text; !ended.Resolved || pair == "" || pair != first.Alert.Attributes["fingerprint"].Text {
+		t.Errorf("the resolution is %+v", ended)
+	}
 	grafana := strings.NewReplacer(`"version": "4"`, `"version": "1", "title": "[FIRING:1]", "message": "x"`,
-		`"fingerprint"`, `"values": {"B": 95.5}, "panelURL": "https://grafana.example/d/1", "fingerprint"`).Replace(firing)
-	if got := only(t, nil, grafana); got.Title != first.Title || got.URL != "https://grafana.example/d/1" || got.Attributes["value_b"].Number != 95.5 {
+		`"fingerprint"`, `"values": {"B": 95.5}, "panelURL": "https://grafana.example/d/1", "fingerprint"`).Replace(diskFull)
+	if got := only(t, nil, grafana); got.Alert.Title != first.Alert.Title || got.Alert.URL != "https://grafana.example/d/1" || got.Alert.Attributes["value_b"].Number != 95.5 {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -145,11 +149,15 @@ func TestGitHubTitles(t *testing.T) {
 		{"workflow_run", `"action": "completed", "workflow_run": {"name": "CI", "conclusion": "failure", "head_branch": "main"}`, "Workflow CI failed on main"},
 		{"repository_advisory", `"action": "published", "repository_advisory": {"ghsa_id": "GHSA-1", "severity": "high", "summary": "Leak"}`, "Advisory GHSA-1 published (high): Leak"},
 		{"dependabot_alert", `"action": "created", "alert": {"dependency": {"package": {"name": "yaml"}}, "security_advisory": {"summary": "Leak"}}`, "Dependabot alert for yaml created: Leak"},
+		{"check_run", `"check_run": {"name": "lint", "conclusion": "failure", "check_suite": {"head_branch": "main"}, "output": {"title": "2 errors"}}`, "Check lint failed on main: 2 errors"},
+		{"workflow_job", `"workflow_job": {"name": "test", "status": "queued", "conclusion": null, "workflow_name": "CI"}`, "Job test is queued: CI"},
+		{"deployment_status", `"deployment_status": {"state": "failure", "environment": "production"}, "deployment": {"ref": "v2"}, "check_run": {"name": "x"}`, "Deployment to production failed on v2"},
+		{"status", `"context": "ci/build", "state": "success", "description": null, "branches": [{"name": "main"}]`, "Status ci/build passed on main"},
 		{"push", `"ref": "refs/heads/main", "commits": [{"message": "Old"}, {"message": "New\n\nWhy"}]`, "2 commits pushed to main: New"},
 		{"branch_protection_rule", `"action": "edited"`, "branch protection rule edited"},
 	} {
 		for _, body := range []string{gitHubBody(c.fields), "payload=" + url.QueryEscape(gitHubBody(c.fields))} {
-			if got := only(t, gitHub(c.event, "1"), body); got.Title != "[acme/api] "+c.want || got.Author() != "ada" || got.URL == "" || got.Key == "" {
+			if got := only(t, gitHub(c.event, "1"), body); got.Alert.Title != "[acme/api] "+c.want || got.Alert.Author() != "ada" || got.Alert.URL == "" || got.Key == "" {
 				t.Errorf("%s: got %+v", c.want, got)
 			}
 		}
@@ -158,7 +166,7 @@ func TestGitHubTitles(t *testing.T) {
 
 func TestGitHubSaysEachThingOnce(t *testing.T) {
 	for event, fields := range map[string]string{"ping": `"zen": "a"`, "workflow_run": `"action": "requested", "workflow_run": {}`} {
-		if push, err := Parse(gitHub(event, "1"), []byte(gitHubBody(fields))); err != nil || push.Alerts != nil {
+		if push, err := Parse(Request{Header: gitHub(event, "1"), Body: []byte(gitHubBody(fields))}); err != nil || push.Alerts != nil {
 			t.Errorf("%s gave %+v, %v", event, push, err)
 		}
 	}
@@ -171,18 +179,18 @@ func TestGitHubSaysEachThingOnce(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add("", firing)
+	f.Add("", diskFull)
 	f.Add("", `[{"id": 1, "title": "a", "tags": [2], "published": "4 Mar 2025", "attributes": {"b": [null]}}]`)
 	f.Add("", `{"text": "<https://a|b>", "blocks": [{"elements": [{"type": "link"}]}], "attachments": [{"fields": [{"value": 1}]}]}`)
 	f.Add("issues", gitHubBody(`"issue": {}, "release": {}, "alert": {}, "commits": []`))
 	f.Fuzz(func(t *testing.T, event, body string) {
-		push, err := Parse(gitHub(event, "1"), []byte(body))
+		push, err := Parse(Request{Header: gitHub(event, "1"), Body: []byte(body)})
 		if _, refused := domain.RefusalOf(err); err != nil && !refused {
 			t.Fatalf("the error %v is not one for users", err)
 		}
 		for _, alert := range push.Alerts {
-			if alert.Title != text.Line(alert.Title) || alert.Title == "" && event == "" {
-				t.Errorf("the title is %q", alert.Title)
+			if alert.Alert.Title != text.Line(alert.Alert.Title) || alert.Alert.Title == "" && event == "" {
+				t.Errorf("the title is %q", alert.Alert.Title)
 			}
 		}
 	})

@@ -1,125 +1,127 @@
 package inbound
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
+	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
 	"feedme/shared/source/feed"
 )
 
-// parseOwn reads FeedMe's own format, and the near misses that scripts produce, such as a number for
-// the id or one string for the tags.
-func parseOwn(values []json.RawMessage) (Push, error) {
-	var push Push
-	for i, raw := range values {
-		pushed, err := ownAlert(raw)
-		if err != nil {
-			return Push{}, domain.ErrInvalid.Errorf("alert %d of %d: %v; nothing was accepted", i+1, len(values), err)
-		}
-		push.Alerts = append(push.Alerts, pushed)
-	}
-	return push, nil
-}
+// summaryFields are where senders put an alert's text, in order of preference.
+var summaryFields = []string{"message", "body", "text"}
 
-func ownAlert(raw json.RawMessage) (Pushed, error) {
-	var written struct {
-		ID, Title, URL, Summary, Text, Author, Authors, Tags, Published, Attributes json.RawMessage
+// ownAlert reads FeedMe's own format, and the near misses that scripts produce, such as a number for the id or
+// one string for the tags. Whatever else the object has becomes attributes.
+func ownAlert(fields object) (Pushed, error) {
+	if fields == nil {
+		return Pushed{}, errors.New("it must be an object, such as " + exampleAlert)
 	}
-	if raw[0] != '{' || json.Unmarshal(raw, &written) != nil {
-		return Pushed{}, errors.New(`it must be an object, such as {"title": "Disk almost full"}`)
+	r := &fieldReader{fields: fields}
+	key := r.text("id")
+	alert := domain.Alert{
+		Title:      r.text("title"),
+		URL:        r.link("url"),
+		Summary:    r.text("summary"),
+		Authors:    append(r.list("author"), r.list("authors")...),
+		Tags:       r.list("tags"),
+		Published:  r.date("published"),
+		Attributes: map[string]domain.Value{},
 	}
-	var r reader
-	pushed := Pushed{Key: r.one("id", written.ID), Alert: domain.Alert{
-		Title:      r.one("title", written.Title),
-		URL:        strings.TrimSpace(r.one("url", written.URL)),
-		Summary:    r.one("summary", written.Summary),
-		Authors:    append(r.list("author", written.Author), r.list("authors", written.Authors)...),
-		Tags:       r.list("tags", written.Tags),
-		Attributes: r.attributes(written.Attributes),
-	}}
-	pushed.Summary = cmp.Or(pushed.Summary, decodeLoosely[string](written.Text))
-	if text.Line(pushed.Title) == "" {
-		r.fail("title", "is missing; give each alert a line of text as its title")
-	}
-	if pushed.URL != "" && feed.Tidy(domain.Alert{URL: pushed.URL}).URL == "" {
-		r.fail("url", fmt.Sprintf("must begin with https:// or http:// and have at most %d bytes", domain.MaxURLBytes))
-	}
-	if date := strings.TrimSpace(r.one("published", written.Published)); date != "" && !strings.HasPrefix(date, "0001-01-01") {
-		var ok bool
-		if pushed.Published, ok = feed.ParseDate(date); !ok {
-			r.fail("published", fmt.Sprintf("is %q, which is not a date or could be more than one; write it like 2025-06-02T09:00:00Z",
-				text.Shorten(date, 40)))
+	stated := r.object("attributes")
+	message := ""
+	for _, name := range summaryFields {
+		if message == "" && alert.Summary == "" {
+			message = fields.takeText(name)
 		}
 	}
-	return pushed, r.err
+	if text.Line(alert.Title) == "" {
+		alert.Title, message = headline(message)
+	}
+	alert.Summary += message
+	if text.Line(alert.Title) == "" {
+		r.fail("title", "is missing; give each alert a line of text as its title, or tell the inbox which field that is")
+	}
+	addAttributes(alert.Attributes, fields)
+	addAttributes(alert.Attributes, stated)
+	return Pushed{Key: key, Alert: alert}, r.err
 }
 
-// reader reads the fields of one alert, and keeps the first mistake.
-type reader struct{ err error }
+// headline makes the first line of a message its title, and the rest its summary.
+func headline(message string) (title, summary string) {
+	const maxTitle = 300
+	message = strings.TrimSpace(message)
+	title, summary, _ = strings.Cut(message, "\n")
+	if text.Shorten(title, maxTitle) != title { // the end of a long line must not be lost
+		summary = message
+	}
+	return title, summary
+}
 
-func (r *reader) fail(field, problem string) {
+// fieldReader takes the fields of one alert out of an object, and keeps the first mistake.
+type fieldReader struct {
+	fields object
+	err    error
+}
+
+func (r *fieldReader) fail(field, problem string) {
 	if r.err == nil {
-		r.err = fmt.Errorf("%q %s", text.Shorten(field, 80), problem)
+		r.err = fmt.Errorf("%q %s", field, problem)
 	}
 }
 
-// one reads a string, or a number as it was written: an id can be too long for a float.
-func (r *reader) one(field string, raw json.RawMessage) string {
-	switch {
-	case raw == nil || raw[0] == 'n':
-		return ""
-	case raw[0] == '"':
-		return decodeLoosely[string](raw)
-	case raw[0] == '[' || raw[0] == '{':
+func (r *fieldReader) text(field string) string {
+	raw := r.fields.take(field)
+	if !isScalar(raw) {
 		r.fail(field, "must be a string")
 	}
-	return string(raw)
+	return scalarText(raw)
 }
 
-func (r *reader) list(field string, raw json.RawMessage) []string {
+func (r *fieldReader) list(field string) []string {
+	raw := r.fields.take(field)
 	members := []json.RawMessage{raw}
 	if raw != nil && raw[0] == '[' {
 		members = decodeLoosely[[]json.RawMessage](raw)
 	}
-	var found []string
 	for _, member := range members {
-		if member != nil && (member[0] == '[' || member[0] == '{') {
+		if !isScalar(member) {
 			r.fail(field, "must be a string or a list of strings")
 		}
-		if s := r.one(field, member); s != "" {
-			found = append(found, s)
-		}
 	}
-	return found
+	return scalarTexts(members)
 }
 
-func (r *reader) attributes(raw json.RawMessage) map[string]domain.Value {
-	var written map[string]json.RawMessage
+func (r *fieldReader) link(field string) string {
+	link := strings.TrimSpace(r.text(field))
+	if link != "" && firstLink(link) == "" {
+		r.fail(field, fmt.Sprintf("must begin with https:// or http:// and have at most %d bytes", domain.MaxURLBytes))
+	}
+	return link
+}
+
+func (r *fieldReader) date(field string) time.Time {
+	written := strings.TrimSpace(r.text(field))
+	if written == "" || strings.HasPrefix(written, "0001-01-01") { // how Go writes no time
+		return time.Time{}
+	}
+	date, ok := feed.ParseDate(written)
+	if !ok {
+		r.fail(field, fmt.Sprintf("is %q, which is not a date or could be more than one; write it like 2025-06-02T09:00:00Z",
+			text.Shorten(written, 40)))
+	}
+	return date
+}
+
+func (r *fieldReader) object(field string) object {
+	raw := r.fields.take(field)
 	// PHP and Lua write an empty map as an empty array.
-	if raw != nil && json.Unmarshal(raw, &written) != nil && string(raw) != "[]" {
-		r.fail("attributes", `must be an object, such as {"severity": "high"}`)
+	if raw != nil && raw[0] != '{' && string(raw) != "null" && string(raw) != "[]" {
+		r.fail(field, `must be an object, such as {"severity": "high"}`)
 	}
-	values := make(map[string]domain.Value, len(written))
-	for _, name := range slices.Sorted(maps.Keys(written)) {
-		var value domain.Value
-		switch raw := written[name]; raw[0] {
-		case 'n':
-			continue
-		case '[':
-			value = domain.List(r.list("attributes."+name, raw)...)
-		default:
-			if value.UnmarshalJSON(raw) != nil {
-				r.fail("attributes."+name, "must be a string, a number, a boolean or a list of strings")
-			}
-		}
-		values[name] = value
-	}
-	return values
+	return objectOf(raw)
 }

@@ -1,142 +1,181 @@
-// Package inbound turns what is pushed to an inbox into alerts: FeedMe's own format, and the webhooks
-// of Alertmanager, Grafana, GitHub and whatever posts to Slack.
+// Package inbound turns what is pushed to an inbox into alerts.
+//
+// Start at Parse. The sender is recognised by the shape of its body, not by the content type, which scripts
+// seldom set. Each sender has a file. To add one, write its reader and list it in senders.
 package inbound
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
-	"unicode/utf8"
 
 	"feedme/shared/domain"
 	"feedme/shared/source/feed"
-	"feedme/shared/source/markup"
 )
+
+// Request is what was posted to an inbox.
+type Request struct {
+	Header http.Header
+	Query  url.Values
+	Body   []byte
+	// Mapping is the inbox's own way to read JSON that no known sender wrote.
+	Mapping domain.Mapping
+}
 
 // Push is what one request brought.
 type Push struct {
 	Alerts []Pushed
 	// Reply, if set, is the body that the sender needs, with status 200, to count its post as delivered.
 	Reply string
+	// ConfirmURL, if set, must be fetched for SNS to start sending. It is at one of SNS's own hosts.
+	ConfirmURL string
 }
 
 // Pushed is an alert that has no id or source yet.
 type Pushed struct {
 	// Key is the alert's identity within its inbox, or empty if it has none.
 	Key string
-	domain.Alert
+	// State is set by a sender that reports the same thing again and again. The alert is then news whenever
+	// the state differs from the latest under its key. Without a state, a key is news only once.
+	State string
+	Alert domain.Alert
 }
 
-// Parse reads a request to an inbox. The sender is told by the body's shape, not by its content type,
-// which scripts seldom set.
-func Parse(header http.Header, body []byte) (Push, error) {
-	push, err := parse(header, body)
-	if err != nil && len(body) > domain.MaxPushBytes {
+func pushOf(alerts ...Pushed) Push { return Push{Alerts: alerts} }
+
+// Parse reads a request to an inbox. Its errors are refusals that name the cause.
+func Parse(request Request) (Push, error) {
+	push, err := parse(request)
+	if err != nil && len(request.Body) > domain.MaxPushBytes {
 		return Push{}, errTooLarge
 	}
 	for i := range push.Alerts {
-		push.Alerts[i].Alert = feed.Tidy(push.Alerts[i].Alert)
+		push.Alerts[i].Alert = tidy(push.Alerts[i].Alert)
 	}
 	return push, err
 }
 
-func parse(header http.Header, body []byte) (Push, error) {
-	source := strings.TrimSpace(markup.Decode(body, header.Get("Content-Type")))
-	if strings.ContainsRune(source, utf8.RuneError) && !bytes.ContainsRune(body, 0) && !utf8.Valid(body) {
-		return Push{}, domain.ErrInvalid.Errorf("the body is not valid UTF-8; send UTF-8, or name the encoding, " +
-			"as in Content-Type: application/json; charset=windows-1252")
-	}
-	if strings.HasPrefix(source, "payload=") {
-		// curl -d leaves the JSON as it is, where a form would encode it.
-		if source = strings.TrimPrefix(source, "payload="); !json.Valid([]byte(source)) {
-			form, _ := url.ParseQuery("payload=" + source) // what cannot be read is refused below
-			source = form.Get("payload")
-		}
-	}
-	values, err := split(source)
+var (
+	errTooLarge = domain.ErrTooLarge.Errorf(
+		"the body is larger than the limit of %d MiB; send fewer alerts at a time", domain.MaxPushBytes>>20)
+	errTooMany = domain.ErrTooLarge.Errorf(
+		"the push has more than the limit of %d alerts; send them in several requests", domain.MaxPushAlerts)
+)
+
+func parse(request Request) (Push, error) {
+	content, err := contentOf(request)
 	if err != nil {
 		return Push{}, err
 	}
-
-	var shape struct{ Title, Alerts, Receiver, GroupKey, Status, Text, Blocks, Attachments json.RawMessage }
-	if len(values) == 1 && source[0] == '{' {
-		_ = json.Unmarshal(values[0], &shape) // any object fits
-	}
+	tooLarge := len(request.Body) > domain.MaxPushBytes
 	switch {
-	case IsGitHub(header) && len(values) == 1:
-		return parseGitHub(header, values[0]), nil
-	case bytes.HasPrefix(shape.Alerts, []byte("[")) && (shape.Receiver != nil || shape.GroupKey != nil || shape.Status != nil):
-		return parseMonitoring(values[0])
-	case len(body) > domain.MaxPushBytes:
+	case request.Header.Get("Ce-Specversion") != "" && !tooLarge:
+		return pushOf(binaryCloudEvent(request.Header, content)), nil
+	case !meansJSON(request.Header, content) && !tooLarge:
+		return parsePlain(request, content)
+	}
+
+	values, err := split(content)
+	if err != nil {
+		return Push{}, err
+	}
+	// These senders cannot split a request, so they alone may pass MaxPushBytes.
+	if len(values) == 1 && IsGitHub(request.Header) {
+		return parseGitHub(request.Header, values[0]), nil
+	}
+	if len(values) == 1 && isAlertmanager(objectOf(values[0])) {
+		return parseAlertmanager(values[0])
+	}
+	if tooLarge {
 		return Push{}, errTooLarge
-	case shape.Title == nil && (shape.Text != nil || shape.Blocks != nil || shape.Attachments != nil):
-		return parseSlack(values[0])
 	}
-	return parseOwn(values)
+	return parseValues(request, values, strings.HasPrefix(content, "{"))
 }
 
-var (
-	errTooLarge = domain.ErrTooLarge.Errorf("the body is larger than the limit of %d MiB; send fewer alerts at a time", domain.MaxPushBytes>>20)
-	errTooMany  = domain.ErrTooLarge.Errorf("the push has more than the limit of %d alerts; send them in several requests", domain.MaxPushAlerts)
-)
-
-// split returns the members of a JSON array, or else the values that follow one another, as in JSON Lines.
-func split(source string) ([]json.RawMessage, error) {
-	if source == "" {
-		return nil, domain.ErrInvalid.Errorf(`the body is empty; send an alert such as {"title": "Disk almost full"}`)
-	}
-	decoder := json.NewDecoder(strings.NewReader(source))
-	var values []json.RawMessage
-	for {
-		var value json.RawMessage
-		if err := decoder.Decode(&value); errors.Is(err, io.EOF) {
-			return values, nil
-		} else if err != nil {
-			return nil, syntaxError(source, int(decoder.InputOffset()), err)
-		}
-		if value[0] != '[' {
-			values = append(values, value)
-		} else {
-			members := json.NewDecoder(bytes.NewReader(value))
-			for _, _ = members.Token(); members.More() && len(values) <= domain.MaxPushAlerts; { // the array is known to be valid
-				var member json.RawMessage
-				_ = members.Decode(&member)
-				values = append(values, member)
-			}
-		}
-		if len(values) > domain.MaxPushAlerts {
-			return nil, errTooMany
+// parseValues reads each JSON value as one alert. If any is refused, all are.
+func parseValues(request Request, values []json.RawMessage, bareObject bool) (Push, error) {
+	if len(values) == 1 && bareObject {
+		switch fields := objectOf(values[0]); {
+		case isSNS(fields):
+			return parseSNS(values[0], request.Mapping)
+		case isSlack(fields) && request.Mapping.Title == "":
+			return parseSlack(values[0])
 		}
 	}
-}
-
-// syntaxError places the fault in the value that begins at an offset of source.
-func syntaxError(source string, offset int, err error) error {
-	const example = `an alert looks like {"title": "Disk almost full"}`
-	// A decoder's offsets leave out the space between values, so the value is checked again.
-	syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(source[offset:]), new(json.RawMessage)))
-	if !ok || errors.Is(err, io.ErrUnexpectedEOF) {
-		return domain.ErrInvalid.Errorf("the body is not valid JSON: it breaks off before its end; %s", example)
+	var push Push
+	for i, raw := range values {
+		pushed, err := parseValue(raw, request.Mapping)
+		if err != nil {
+			return Push{}, domain.ErrInvalid.Errorf("alert %d of %d: %v; nothing was accepted", i+1, len(values), err)
+		}
+		push.Alerts = append(push.Alerts, pushed)
 	}
-	before := source[:offset+int(syntax.Offset)]
-	line, column := strings.Count(before, "\n")+1, utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
-	return domain.ErrInvalid.Errorf("the body is not valid JSON at line %d, column %d: %v; %s", line, column, syntax, example)
-}
-
-// decodeLoosely fills what it can. Another service's payload is not ours to refuse over the type of one field.
-func decodeLoosely[T any](raw json.RawMessage) T {
-	var value T
-	_ = json.Unmarshal(raw, &value) // split has checked the syntax
-	return value
-}
-
-// setText sets an attribute, unless the value is empty.
-func setText(attributes map[string]domain.Value, name, value string) {
-	if value != "" {
-		attributes[name] = domain.Text(value)
+	// With raw delivery, SNS's envelope is in the headers.
+	if id := request.Header.Get(snsMessageID); len(push.Alerts) == 1 && push.Alerts[0].Key == "" {
+		push.Alerts[0].Key = id
 	}
+	return push, nil
+}
+
+// senders are the services whose JSON is one alert.
+var senders = []struct {
+	wrote func(object) bool
+	read  func(json.RawMessage) Pushed
+}{
+	{isCloudWatchAlarm, cloudWatchAlarm},
+	{isEventBridge, eventBridgeEvent},
+	{isCloudEvent, structuredCloudEvent},
+	{isUptimeKuma, uptimeKumaAlert},
+	{isStatuspage, statuspageAlert},
+}
+
+// parseValue reads one JSON value: as a known sender's, by the inbox's mapping, or in FeedMe's own format.
+func parseValue(raw json.RawMessage, mapping domain.Mapping) (Pushed, error) {
+	fields := objectOf(raw)
+	for _, sender := range senders {
+		if sender.wrote(fields) {
+			return sender.read(raw), nil
+		}
+	}
+	if mapping.Title == "" {
+		return ownAlert(fields)
+	}
+	mapped, err := mappedAlert(raw, mapping)
+	if err == nil {
+		return mapped, nil
+	}
+	if own, ownErr := ownAlert(fields); ownErr == nil { // so that `feedme send` still works
+		return own, nil
+	}
+	return Pushed{}, err
+}
+
+// tidy makes an alert fit to store. An attribute that is too long to keep whole, or for which there is no
+// room, goes to the end of the text, so that nothing which was accepted is dropped unseen.
+func tidy(alert domain.Alert) domain.Alert {
+	tidied := feed.Tidy(alert)
+	overflow := map[string]domain.Value{}
+	for name, value := range alert.Attributes {
+		kept, ok := tidied.Attributes[name]
+		shortened := strings.HasSuffix(kept.Text, "…") && !strings.Contains(alert.Summary, value.Text)
+		if !ok || shortened {
+			overflow[name] = value
+		}
+	}
+	if len(overflow) == 0 {
+		return tidied
+	}
+	alert.Summary += " " + describe(overflow)
+	return feed.Tidy(alert)
+}
+
+// firstLink returns the first of some links that is a web address.
+func firstLink(links ...string) string {
+	for _, link := range links {
+		if valid := feed.Tidy(domain.Alert{URL: link}).URL; valid != "" {
+			return valid
+		}
+	}
+	return ""
 }

@@ -21,7 +21,7 @@ func (t *slackText) UnmarshalJSON(data []byte) error {
 		*t = slackText(decodeLoosely[struct{ Text string }](data).Text)
 	case '[':
 	default:
-		*t = slackText(new(reader).one("", data))
+		*t = slackText(scalarText(data))
 	}
 	return nil
 }
@@ -34,53 +34,84 @@ type slackBlock struct {
 }
 
 type slackMessage struct {
-	Text              slackText
-	Username, Channel string
-	Blocks            []slackBlock
-	Attachments       []struct {
-		Pretext, Title, Text, Fallback, Color string
-		TitleLink                             string `json:"title_link"`
-		AuthorName                            string `json:"author_name"`
-		Blocks                                []slackBlock
-		Fields                                []struct{ Title, Value slackText }
-	}
+	Text        slackText
+	Username    string
+	Blocks      []slackBlock
+	Attachments []slackAttachment
+}
+
+type slackAttachment struct {
+	Pretext, Title, Text, Fallback, Color string
+	TitleLink                             string `json:"title_link"`
+	AuthorName                            string `json:"author_name"`
+	Blocks                                []slackBlock
+	Fields                                []struct{ Title, Value slackText }
+}
+
+func isSlack(fields object) bool {
+	has := func(name string) bool { return fields.has(fields.nameFor(name)) }
+	return !has("title") && (has("text") || has("blocks") || has("attachments"))
+}
+
+// slackFields are those that parseSlack reads, and those that only say how Slack should show a message.
+var slackFields = []string{
+	"text", "blocks", "attachments", "username",
+	"icon_emoji", "icon_url", "mrkdwn", "link_names", "parse", "unfurl_links", "unfurl_media", "as_user", "token",
 }
 
 // parseSlack makes one alert of a message: its first line is the title, and the rest the summary.
 func parseSlack(raw json.RawMessage) (Push, error) {
 	message := decodeLoosely[slackMessage](raw)
 	alert := domain.Alert{Attributes: map[string]domain.Value{}}
-	parts, author := append([]string{string(message.Text)}, blockTexts(message.Blocks)...), message.Username
-	for _, a := range message.Attachments {
-		content := append([]string{a.Title, a.Pretext, a.Text}, blockTexts(a.Blocks)...)
-		if strings.Join(content, "") == "" {
-			content = []string{a.Fallback}
+	author := message.Username
+	parts := append([]string{string(message.Text)}, blockTexts(message.Blocks)...)
+	for _, attachment := range message.Attachments {
+		parts = append(parts, attachment.texts()...)
+		for _, field := range attachment.Fields {
+			name := strings.Join(text.Words(string(field.Title)), "_")
+			if name != "" {
+				setText(alert.Attributes, name, slackPlain(string(field.Value)))
+			}
 		}
-		parts = append(parts, content...)
-		for _, field := range a.Fields {
-			name, value := string(field.Title), string(field.Value)
-			parts = append(parts, strings.TrimPrefix(name+": "+value, ": "))
-			setText(alert.Attributes, strings.Join(text.Words(name), "_"), slackPlain(value))
-		}
-		alert.URL, author = cmp.Or(alert.URL, a.TitleLink), cmp.Or(a.AuthorName, author)
-		setText(alert.Attributes, "color", a.Color)
+		setText(alert.Attributes, "color", attachment.Color)
+		alert.URL = cmp.Or(alert.URL, attachment.TitleLink)
+		author = cmp.Or(attachment.AuthorName, author)
 	}
-	setText(alert.Attributes, "channel", message.Channel)
+	others := objectOf(raw)
+	for _, name := range slackFields {
+		others.take(name)
+	}
+	addAttributes(alert.Attributes, others)
 
-	// The text often repeats the first block, for notifications.
-	whole := strings.Join(slices.Compact(slices.DeleteFunc(parts, func(s string) bool { return s == "" })), "\n")
-	if link := firstLink.FindStringSubmatch(whole); link != nil {
-		alert.URL = cmp.Or(alert.URL, markup.Unescape(cmp.Or(link[1], link[2])))
-	}
-	alert.Title, alert.Summary, _ = strings.Cut(strings.TrimSpace(slackPlain(whole)), "\n")
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+	whole := strings.Join(slices.Compact(parts), "\n") // the text often repeats the first block, for notifications
+	alert.Title, alert.Summary = headline(slackPlain(whole))
 	if text.Line(alert.Title+alert.Summary) == "" {
 		return Push{}, domain.ErrInvalid.Errorf(`the message has no text; send one like {"text": "Disk almost full"}`)
 	}
-	if text.Shorten(alert.Title, 300) != alert.Title {
-		alert.Summary = alert.Title + " " + alert.Summary // so that the end of a long line is not lost
-	}
+	alert.URL = cmp.Or(alert.URL, markup.Unescape(linkIn(whole)))
 	alert.Authors = []string{author}
 	return Push{Alerts: []Pushed{{Alert: alert}}, Reply: "ok"}, nil
+}
+
+func (a slackAttachment) texts() []string {
+	texts := append([]string{a.Title, a.Pretext, a.Text}, blockTexts(a.Blocks)...)
+	if strings.Join(texts, "") == "" {
+		texts = []string{a.Fallback}
+	}
+	for _, field := range a.Fields {
+		texts = append(texts, joinParts(": ", string(field.Title), string(field.Value)))
+	}
+	return texts
+}
+
+// linkIn returns the first link in a text, bare or in Slack's angle brackets.
+func linkIn(text string) string {
+	link := anyLink.FindStringSubmatch(text)
+	if link == nil {
+		return ""
+	}
+	return cmp.Or(link[1], link[2])
 }
 
 func blockTexts(blocks []slackBlock) []string {
@@ -104,7 +135,7 @@ func blockTexts(blocks []slackBlock) []string {
 }
 
 var (
-	firstLink    = regexp.MustCompile(`<(https?://[^\s|>]+)|(https?://[^\s<>]*[^\s<>.,;:!?)])`)
+	anyLink      = regexp.MustCompile(`<(https?://[^\s|>]+)|(https?://[^\s<>]*[^\s<>.,;:!?)])`)
 	labelled     = regexp.MustCompile(`<(?:https?://|mailto:|[@#!])[^|<>]*\|([^<>]*)>`)
 	bareLink     = regexp.MustCompile(`<((?:https?://|[@#])[^\s<>]+)>`)
 	broadcast    = regexp.MustCompile(`<!(here|channel|everyone)>`)

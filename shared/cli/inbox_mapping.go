@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"cmp"
+
+	"feedme/shared/domain"
+	"feedme/shared/wire"
+)
+
+type inboxesRefused struct{ oneInbox }
+
+func (c inboxesRefused) Run(s *session) error {
+	inbox, err := inboxes.find(s, c.Inbox)
+	if err != nil {
+		return err
+	}
+	refused, err := s.api.LastRefused(s.ctx, inbox.ID)
+	if err != nil {
+		return err
+	}
+	return report(s, refused, func(refused domain.RefusedPush) {
+		s.field("Refused", cell(refused.Time))
+		s.field("Cause", refused.Cause)
+		s.field("Body", refused.Body)
+	})
+}
+
+type inboxesMap struct {
+	oneInbox
+	Title   *string `placeholder:"EXPRESSION" help:"The alert's title, such as body.job.name."`
+	Summary *string `placeholder:"EXPRESSION" help:"Its summary."`
+	URL     *string `placeholder:"EXPRESSION" help:"Its link."`
+	ID      *string `placeholder:"EXPRESSION" help:"Its id, so that a repeat is ignored."`
+	Clear   bool    `help:"Forget the saved expressions."`
+	DryRun  bool    `help:"Only show what they make of the last refused request."`
+}
+
+// over returns the saved mapping as the flags change it.
+func (c inboxesMap) over(mapping domain.Mapping) domain.Mapping {
+	if c.Clear {
+		mapping = domain.Mapping{}
+	}
+	return domain.Mapping{
+		Title:   *cmp.Or(c.Title, &mapping.Title),
+		Summary: *cmp.Or(c.Summary, &mapping.Summary),
+		URL:     *cmp.Or(c.URL, &mapping.URL),
+		ID:      *cmp.Or(c.ID, &mapping.ID),
+	}
+}
+
+func (c inboxesMap) Run(s *session) error {
+	inbox, err := inboxes.find(s, c.Inbox)
+	if err != nil {
+		return err
+	}
+	mapping := c.over(inbox.Mapping)
+	if c.DryRun {
+		alerts, err := s.api.TryMapping(s.ctx, inbox.ID, mapping)
+		if err != nil {
+			return err
+		}
+		return showTable(s, alerts, "It makes no alert.", "ID\tTITLE*\tLINK*\tSUMMARY*", func(a wire.PushedAlert) []any {
+			return []any{a.ID, a.Title, a.URL, a.Summary}
+		})
+	}
+	inbox, err = s.api.ChangeInbox(s.ctx, inbox.ID, wire.InboxChange{Mapping: &mapping})
+	if err != nil {
+		return err
+	}
+	return report(s, inbox, func(inbox wire.Inbox) {
+		s.field("Inbox", inbox.Name)
+		s.field("Title", inbox.Mapping.Title)
+		s.field("Summary", inbox.Mapping.Summary)
+		s.field("Link", inbox.Mapping.URL)
+		s.field("Id", inbox.Mapping.ID)
+	})
+}

@@ -1,0 +1,131 @@
+package inbound
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"maps"
+	"net/http"
+	"net/url"
+	"strings"
+	"unicode/utf8"
+
+	"feedme/shared/domain"
+	"feedme/shared/internal/text"
+	"feedme/shared/source/feed"
+)
+
+// eventAlert makes an alert of an event whose data can be anything: JSON, or else text. The data's fields become
+// attributes, and are spelled out as the summary unless the data has a text of its own.
+func eventAlert(kind, subject string, data json.RawMessage) domain.Alert {
+	alert := domain.Alert{Attributes: map[string]domain.Value{}}
+	fields := objectOf(data)
+	if fields == nil {
+		alert.Title = joinParts(": ", kind, subject)
+		alert.Summary = string(data)
+		if json.Valid(data) {
+			alert.Summary = scalarText(data)
+		}
+		return alert
+	}
+	title := fields.takeText("title")
+	for _, name := range append([]string{"summary", "description"}, summaryFields...) {
+		if alert.Summary == "" {
+			alert.Summary = fields.takeText(name)
+		}
+	}
+	addAttributes(alert.Attributes, fields)
+	alert.URL = firstLink(alert.Attributes["url"].Text)
+	alert.Summary = cmp.Or(alert.Summary, describe(alert.Attributes))
+
+	outcome := cmp.Or(alert.Attributes["state"].Text, alert.Attributes["status"].Text)
+	about := cmp.Or(title, joinParts(" ", subject, outcome))
+	if title == "" && subject == "" { // events of one kind would otherwise all read the same
+		about = text.Shorten(alert.Summary, 80)
+	}
+	alert.Title = joinParts(": ", kind, about)
+	return alert
+}
+
+type eventBridgeEnvelope struct {
+	ID, Source, Account, Region, Time string
+	DetailType                        string `json:"detail-type"`
+	Resources                         []string
+	Detail                            json.RawMessage
+}
+
+func isEventBridge(fields object) bool { return fields.has("detail-type", "source", "detail") }
+
+func eventBridgeEvent(raw json.RawMessage) Pushed {
+	event := decodeLoosely[eventBridgeEnvelope](raw)
+	if event.DetailType == "CloudWatch Alarm State Change" {
+		return Pushed{Key: event.ID, Alert: eventBridgeAlarm(event)}
+	}
+	subject := ""
+	if len(event.Resources) > 0 {
+		subject = lastPart(event.Resources[0])
+	}
+	alert := eventAlert(cmp.Or(event.DetailType, "An event"), subject, event.Detail)
+	alert.Published, _ = feed.ParseDate(event.Time)
+	setText(alert.Attributes, "event", event.DetailType)
+	setText(alert.Attributes, "event_source", event.Source)
+	setText(alert.Attributes, "account", event.Account)
+	setText(alert.Attributes, "region", event.Region)
+	if len(event.Resources) > 0 {
+		alert.Attributes["resources"] = domain.List(event.Resources...)
+	}
+	return Pushed{Key: event.ID, Alert: alert}
+}
+
+func isCloudEvent(fields object) bool { return fields.has("specversion", "type", "source") }
+
+// structuredCloudEvent reads a CloudEvent that is all in the body.
+func structuredCloudEvent(raw json.RawMessage) Pushed {
+	fields := objectOf(raw)
+	data := fields.take("data")
+	if encoded := fields.takeText("data_base64"); encoded != "" {
+		decoded, err := base64.StdEncoding.DecodeString(encoded)
+		if data = decoded; err != nil || !utf8.Valid(decoded) {
+			data = json.RawMessage("(binary data)")
+		}
+	}
+	return cloudEvent(fields, data)
+}
+
+// binaryCloudEvent reads a CloudEvent whose body is its data, and whose attributes are percent-encoded headers.
+func binaryCloudEvent(header http.Header, content string) Pushed {
+	fields := object{}
+	for name := range header {
+		attribute, ours := strings.CutPrefix(strings.ToLower(name), "ce-")
+		if !ours {
+			continue
+		}
+		value := header.Get(name)
+		if decoded, err := url.PathUnescape(value); err == nil {
+			value = decoded
+		}
+		fields[attribute], _ = json.Marshal(value) // a string always encodes
+	}
+	return cloudEvent(fields, json.RawMessage(content))
+}
+
+func cloudEvent(fields object, data json.RawMessage) Pushed {
+	kind, source, subject := fields.takeText("type"), fields.takeText("source"), fields.takeText("subject")
+	alert := eventAlert(cmp.Or(kind, "An event"), subject, data)
+	alert.Published, _ = feed.ParseDate(fields.takeText("time"))
+
+	key := ""
+	if id := scalarText(fields.take("id")); id != "" {
+		key = source + "\n" + id // an id is unique only within its source
+	}
+	for _, name := range []string{"specversion", "datacontenttype", "dataschema"} {
+		fields.take(name)
+	}
+	envelope := map[string]domain.Value{}
+	addAttributes(envelope, fields) // its extensions
+	setText(envelope, "event", kind)
+	setText(envelope, "event_source", source)
+	setText(envelope, "subject", subject)
+	maps.Copy(alert.Attributes, envelope)
+	return Pushed{Key: key, Alert: alert}
+}
