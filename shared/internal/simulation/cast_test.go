@@ -38,8 +38,15 @@ func (p *person) reload() *person {
 
 // hook adds a webhook. A calm one is paced and rolled up as a chat is.
 func (p *person) hook(calm bool) (id string, receiver *site) {
+	request := wire.NewDestination{Kind: domain.Webhook}
+	request.Calm = &calm
+	return p.destination(request)
+}
+
+// destination adds a destination with a receiver of its own.
+func (p *person) destination(request wire.NewDestination) (id string, receiver *site) {
 	receiver = p.w.site()
-	request := wire.NewDestination{DestinationChange: wire.DestinationChange{URL: &receiver.url, Calm: &calm}}
+	request.URL = &receiver.url
 	id = must(p.w.service.CreateDestination(p.w.t.Context(), p.user, request)).ID
 	p.reload().hooks[id] = receiver
 	return id, receiver

@@ -92,7 +92,7 @@ func (w *world) checkDecisions(p *person) []domain.Decision {
 		if !kept {
 			w.violate("%s has a decision without its alert", p.name)
 		}
-		if made[alert.Title]++; made[alert.Title] == 2 {
+		if made[alert.Title]++; made[alert.Title] == 2 && !strings.Contains(alert.Title, "could not be sent") {
 			w.violate("decided twice: %q for %s", alert.Title, p.name)
 		}
 		if d.Verdict == domain.Duplicate && w.decided[subject{p, d.First}].Verdict != domain.Deliver {
@@ -128,7 +128,7 @@ func (w *world) checkDeliveries(p *person, destination string, decisions []domai
 	to, _ := p.user.Destination(destination)
 	receipts, states := w.receipts(p, destination), map[string]domain.Delivery{}
 	for _, d := range must(w.pipeline.Outbox.Deliveries(w.t.Context(), p.user, to, "", 1000)) {
-		if states[d.Alert] = d; d.State != domain.Sent {
+		if states[d.Alert] = d; d.State != domain.Sent && !w.rightlyGivenUp(p, d) {
 			w.violate("never delivered: %s is left %s for %s", d.Alert, d.State, p.name)
 		}
 	}
@@ -141,7 +141,10 @@ func (w *world) checkDeliveries(p *person, destination string, decisions []domai
 	for _, d := range decisions {
 		group := states[d.Alert].Group
 		inGroup := group != "" && slices.ContainsFunc(receipts, func(r receipt) bool { return r.grouped && strings.Contains(r.page, group) })
-		switch received := len(carried[d.Alert]) > 0 || inGroup; {
+		// A notice has no thumbs by which to know it in a chat.
+		chatNotice := d.Source == domain.NoticeSource && to.Kind == domain.Slack && states[d.Alert].State == domain.Sent
+		switch received := len(carried[d.Alert]) > 0 || inGroup || chatNotice; {
+		case states[d.Alert].State == domain.Failed: // judged above
 		case slices.Contains(d.Destinations, destination) && !received:
 			w.violate("never delivered: %s to %s", d.Alert, p.name)
 		case !slices.Contains(d.Destinations, destination) && received && !w.moved:
@@ -149,6 +152,16 @@ func (w *world) checkDeliveries(p *person, destination string, decisions []domai
 		}
 		w.checkRepeats(carried[d.Alert])
 	}
+}
+
+// rightlyGivenUp reports whether a delivery failed only after its plain form was refused, and its user was told.
+func (w *world) rightlyGivenUp(p *person, d domain.Delivery) bool {
+	_, alerts := p.history()
+	told := alerts[d.Alert].Source == domain.NoticeSource // there is no notice about a notice
+	for _, alert := range alerts {
+		told = told || strings.Contains(alert.Title, "could not be sent")
+	}
+	return d.State == domain.Failed && d.LastAttempt().Refused && d.LastAttempt().Plain && told
 }
 
 // checkRepeats allows an alert to come again under the same id, if a sender could not record its answer.

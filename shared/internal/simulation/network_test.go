@@ -1,11 +1,12 @@
 package simulation
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
+	"slices"
 	"strings"
 
 	"feedme/shared/domain"
@@ -18,7 +19,9 @@ const secret = "s3cret-s3cret"
 type site struct {
 	url string
 	// status, if set, is its answer to everything.
-	status   int
+	status int
+	// poison, if set, makes it refuse every message that contains it.
+	poison   string
 	entries  []string
 	receipts []receipt
 }
@@ -45,15 +48,17 @@ func (w *world) RoundTrip(r *http.Request) (*http.Response, error) {
 	sender, f := w.gate(r.Context(), r.Method == http.MethodPost, r.Method+" "+r.URL.Host+" "+r.Header.Get("Webhook-Id"))
 	switch {
 	case !f.takesEffect():
+	case f == refuse:
+		answer.WriteHeader(http.StatusBadRequest)
 	case s.status != 0:
 		answer.WriteHeader(s.status)
 	case r.Method == http.MethodPost:
-		s.receive(r, sender)
+		s.receive(answer, r, sender)
 	default:
 		s.serveFeed(answer, r)
 		w.gate(r.Context(), false, "read "+r.URL.Host) // so that an older copy can arrive after a newer one
 	}
-	if f != "" {
+	if f.disturbs() {
 		return nil, errInjected
 	}
 	response := answer.Result()
@@ -61,24 +66,24 @@ func (w *world) RoundTrip(r *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
-func (s *site) receive(r *http.Request, sender *actor) {
-	var event struct {
-		Data struct {
-			ID     string
-			Alerts []domain.Alert
-			Page   string `json:"more_url"`
-		}
+// The links of a message tell what it carries, whatever the service's shape.
+var (
+	alertLink = regexp.MustCompile(`/r/(?:\w+\.){3}(\w+)\.\w+/up`)
+	pageLink  = regexp.MustCompile(`/g/[\w.-]+`)
+)
+
+func (s *site) receive(w http.ResponseWriter, r *http.Request, sender *actor) {
+	body := string(must(io.ReadAll(r.Body)))
+	if s.poison != "" && strings.Contains(body, s.poison) {
+		w.WriteHeader(http.StatusBadRequest)
+		return
 	}
-	if err := json.Unmarshal(must(io.ReadAll(r.Body)), &event); err != nil {
-		panic(err)
+	got := receipt{id: r.Header.Get("Webhook-Id"), page: pageLink.FindString(body), sender: sender}
+	got.grouped = got.page != ""
+	for _, match := range alertLink.FindAllStringSubmatch(body, -1) {
+		got.alerts = append(got.alerts, match[1])
 	}
-	got := receipt{id: r.Header.Get("Webhook-Id"), grouped: event.Data.ID == "", page: event.Data.Page, sender: sender}
-	for _, alert := range event.Data.Alerts {
-		got.alerts = append(got.alerts, alert.ID)
-	}
-	if !got.grouped {
-		got.alerts = []string{event.Data.ID}
-	}
+	got.alerts = slices.Compact(got.alerts)
 	s.receipts = append(s.receipts, got)
 }
 

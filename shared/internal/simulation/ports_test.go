@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -131,6 +132,16 @@ func (w *world) Send(ctx context.Context, to queue.Name, messages ...queue.Messa
 		return err
 	}
 	_, f := w.gate(ctx, true, fmt.Sprintf("send %d to %s", len(messages), to))
+	// A step may list its messages in the order of a map, which no seed fixes.
+	messages = slices.SortedStableFunc(slices.Values(messages), func(a, b queue.Message) int {
+		if to == queue.Train {
+			return 0
+		}
+		return bytes.Compare(a.Body, b.Body)
+	})
+	if f == lose {
+		return nil
+	}
 	if f == failMidway {
 		messages = some(w, messages)
 	}
@@ -155,15 +166,23 @@ func (w *world) enqueue(m *message, delay time.Duration) {
 	}
 }
 
+// emptyQueues loses every message, as the end of a process does whose queues are in memory.
+func (w *world) emptyQueues() {
+	w.tasks = slices.DeleteFunc(w.tasks, func(t *task) bool { return t.message != nil })
+	w.fifo = nil
+	w.deadLetters = nil
+}
+
 // offer makes a message visible after a delay. The train queue has one group, as there is one team.
 func (w *world) offer(m *message, delay time.Duration) {
 	home := w.table
-	w.tasks = append(w.tasks, &task{w.now().Add(delay), func() bool { return m.to != queue.Train || w.fifo[0] == m }, func() {
+	inTurn := func() bool { return m.to != queue.Train || w.fifo[0] == m }
+	w.tasks = append(w.tasks, &task{due: w.now().Add(delay), ready: inTurn, message: m, start: func() {
 		m.receives++
 		p := w.pipeline
 		w.spawn(string(m.to), func(ctx context.Context) error { return p.Handle(ctx, m.to, m.Body) }, func(err error) {
-			if w.table != home {
-				return // the deployment has moved, without its queues
+			if w.table != home || w.pipeline != p {
+				return // the deployment has moved or restarted, without its queues
 			}
 			if m.to == queue.Classify {
 				w.watchDecisions()

@@ -22,6 +22,8 @@ var scenarios = map[string]func(*world){
 	"outage":       outage,
 	"dead-hook":    deadHook,
 	"overstay":     overstay,
+	"refusals":     refusals,
+	"capped":       capped,
 	"calm":         calm,
 	"ratings":      ratings,
 	"second-look":  secondLook,
@@ -188,4 +190,32 @@ func calm(w *world) {
 	w.arm()
 	w.request("push", daily.push("one", "two"))
 	w.request("push", burst.push(numbered("burst", 12)...), ada.settings(wire.SettingsChange{Quiet: &domain.QuietHours{From: "11:00", Until: "14:00"}}), burst.push("three"))
+}
+
+// refusals has a chat that refuses everything for a while, and one alert for good.
+func refusals(w *world) {
+	ada := w.person("Ada")
+	_, chat := ada.destination(wire.NewDestination{Kind: domain.Slack})
+	inbox := w.inbox(ada)
+	chat.status = http.StatusBadRequest
+	chat.poison = "poison"
+	w.arm()
+	w.request("push", inbox.push("poison", "one"))
+	w.run(12 * time.Second)
+	chat.status = 0
+	w.request("push", inbox.push("two"))
+}
+
+// capped has alerts pass a daily cap, while others come just as the digest is being sent.
+func capped(w *world) {
+	ada := w.person("Ada")
+	request := wire.NewDestination{Kind: domain.Slack}
+	request.DailyCap = new(1)
+	ada.destination(request)
+	inbox := w.inbox(ada)
+	w.request("settings", ada.settings(wire.SettingsChange{Digest: &domain.Digest{At: "12:01"}}))
+	w.arm()
+	w.request("push", inbox.push("one", "two"), inbox.push("three"))
+	digestAt := w.now().Truncate(time.Hour).Add(time.Minute)
+	w.requestAfter(digestAt.Sub(w.now()), "push", []func(context.Context) error{inbox.push("four"), inbox.push("five")})
 }

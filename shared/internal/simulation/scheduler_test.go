@@ -39,6 +39,8 @@ type task struct {
 	due   time.Time
 	ready func() bool
 	start func()
+	// message is set if the task is to handle one.
+	message *message
 }
 
 type actorKey struct{}
@@ -195,7 +197,7 @@ func (w *world) answer(c *call) {
 	}
 	w.last = c.actor
 	w.note(c.actor, "%s %s", c.what, f)
-	c.disturbed = c.disturbed || f != ""
+	c.disturbed = c.disturbed || f.disturbs()
 	switch f {
 	case stall:
 		c.stalled = w.now().Add(90 * time.Second)
@@ -208,6 +210,7 @@ func (w *world) answer(c *call) {
 	if f == restart {
 		synctest.Wait()
 		w.killAll()
+		w.emptyQueues()
 		w.start()
 	}
 }

@@ -139,7 +139,7 @@ func (w *world) requestAfter(delay time.Duration, name string, calls []func(cont
 		return
 	}
 	home := w.table
-	w.tasks = append(w.tasks, &task{w.now().Add(delay), func() bool { return true }, func() {
+	w.tasks = append(w.tasks, &task{due: w.now().Add(delay), ready: func() bool { return true }, start: func() {
 		w.spawn(name, calls[0], func(err error) {
 			switch _, refused := domain.RefusalOf(err); {
 			case w.table != home: // the deployment has moved
