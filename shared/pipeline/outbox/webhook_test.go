@@ -207,3 +207,13 @@ func TestATestMessageReportsTheServicesAnswer(t *testing.T) {
 	hosttest.ExpectSaid(t, r.Outlet.Accepted()[0].Body, `"type":"test"`)
 	hosttest.ExpectSaid(t, r.Outlet.Accepted()[0].Body, `"data":{"summary":"This is a test.`)
 }
+
+func TestACustomBodyReadsTheTopicsAndTheUsersClock(t *testing.T) {
+	r := hosttest.NewReader(t, domain.Webhook)
+	custom := r.App.Receiver()
+	r.Do(http.MethodPost, "/v1/destinations", map[string]string{"kind": "custom", "url": custom.URL, "body": `[topics, hour]`})
+	r.Set(wire.SettingsChange{TimeZone: new("Asia/Tokyo")})
+	hosttest.ChangeFollowing(r.User, r.News, wire.SubscriptionChange{Topics: &[]string{"ops"}})
+	r.Push(1)
+	hosttest.ExpectSaid(t, custom.Accepted()[0].Body, `[["ops"],21]`)
+}
