@@ -6,14 +6,20 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
+	"reflect"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
 
 	"feedme/shared/host/hosttest"
+	"feedme/shared/store"
+	"feedme/shared/store/table"
 )
 
 // tab is a tab of a fresh Chromium. An exception or a breach of the content policy fails the test.
@@ -55,7 +61,8 @@ func signedInTab(u hosttest.User) tab {
 	return b
 }
 
-const patience = 30 * time.Second
+// patience is generous, for a busy machine. Only a failing test waits it out.
+const patience = 60 * time.Second
 
 func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
@@ -64,7 +71,14 @@ func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.app.Must(chromedp.Do(ctx, steps...))
 }
 
-func (b tab) open(address string) { b.t.Helper(); b.do(chromedp.Navigate(address)) }
+// open loads an address, or a path of the deployment.
+func (b tab) open(address string) {
+	b.t.Helper()
+	if strings.HasPrefix(address, "/") {
+		address = b.app.URL + address
+	}
+	b.navigate(func() { b.do(chromedp.Navigate(address)) })
+}
 
 func (b tab) click(selector string) { b.t.Helper(); b.do(chromedp.Click(chromedp.CSS(selector))) }
 
@@ -75,14 +89,81 @@ func (b tab) fill(selector, text string) {
 
 func (b tab) keys(keys string) { b.t.Helper(); b.do(chromedp.KeyEvent(keys)) }
 
+// navigate does something that loads a page, and waits until that page has run its script. The page that is left
+// gets a mark, which tells it from the next even if Back brings it out of the browser's memory.
+func (b tab) navigate(start func()) {
+	b.t.Helper()
+	evaluate[bool](b, "window.left = true")
+	start()
+	b.holds(`!window.left && performance.getEntriesByType("navigation")[0].loadEventEnd > 0`)
+}
+
 // submit clicks something that loads a page, and waits for that page.
 func (b tab) submit(selector string) {
 	b.t.Helper()
-	ctx, stop := context.WithTimeout(b.ctx, patience)
-	defer stop()
-	if _, err := chromedp.RunResponse(ctx, chromedp.Click(chromedp.CSS(selector))); err != nil {
-		b.t.Fatalf("clicking %s: %v", selector, err)
+	b.navigate(func() { b.click(selector) })
+}
+
+// move runs a script that leaves the page. It is put off, so that the browser can still answer from this page.
+func (b tab) move(script string) {
+	b.t.Helper()
+	b.navigate(func() { evaluate[int](b, "setTimeout(() => "+script+")") })
+}
+
+func (b tab) reload()  { b.t.Helper(); b.move("location.reload()") }
+func (b tab) back()    { b.t.Helper(); b.move("history.back()") }
+func (b tab) forward() { b.t.Helper(); b.move("history.forward()") }
+
+// reloadAndGoBack follows a form. It checks that a reload, Back and Forward each show one of our pages, and not the
+// browser's question whether to post again, and that they change no record. It ends where it began.
+func (b tab) reloadAndGoBack() {
+	b.t.Helper()
+	b.app.Drain()
+	before := records(b.app)
+	for _, step := range []func(){b.reload, b.back, b.forward} {
+		step()
+		b.holds(`document.querySelector("main h1") && !document.querySelector(".secret")`)
 	}
+	if after := records(b.app); !reflect.DeepEqual(before, after) {
+		b.t.Fatalf("a reload or Back changed records at %s", evaluate[string](b, "location.pathname"))
+	}
+}
+
+// send submits a form, checks what the next page says, and then does reloadAndGoBack.
+func (b tab) send(selector, answer string) {
+	b.t.Helper()
+	b.submit(selector)
+	b.sees(answer)
+	b.reloadAndGoBack()
+}
+
+// records returns what the deployment has stored, apart from caches and what forms leave for the next page.
+func records(a *hosttest.App) []table.Item {
+	items, _, err := a.Table.Scan(a.T.Context(), table.Key{}, math.MaxInt)
+	a.Must(err)
+	return slices.DeleteFunc(items, func(item table.Item) bool {
+		return store.Describe(item.Key).Kind.Backup == store.NotCopied
+	})
+}
+
+// retype replaces what a field holds.
+func (b tab) retype(selector, text string) {
+	b.t.Helper()
+	b.click(selector)
+	evaluate[bool](b, "document.activeElement.select(), true")
+	b.keys(text)
+}
+
+// has waits for a field to hold a value.
+func (b tab) has(selector, value string) {
+	b.t.Helper()
+	b.holds(fmt.Sprintf("document.querySelector(%q).value == %q", selector, value))
+}
+
+// secret returns the first secret that the page shows.
+func (b tab) secret() string {
+	b.t.Helper()
+	return evaluate[string](b, `document.querySelector(".secret code").textContent`)
 }
 
 func evaluate[T any](b tab, expression string) T {
