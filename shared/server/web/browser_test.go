@@ -80,7 +80,7 @@ func TestBrowserHistoryByKeyboard(t *testing.T) {
 	b.keys(kb.Backspace)
 	b.sees("It matches 1 of")
 	b.submit("button.main")
-	b.sees("Hold alerts by the author Build Bot")
+	b.sees("Hold alerts by the author “Build Bot”")
 }
 
 func TestBrowserReportsOpeningAndTime(t *testing.T) {

@@ -16,8 +16,8 @@ import (
 
 var functions = template.FuncMap{
 	"asset":     assetPath,
-	"count":     count[int],
-	"count64":   count[int64],
+	"count":     text.Plural[int],
+	"count64":   text.Plural[int64],
 	"label":     labelOf,
 	"kinds":     func() []choice { return kinds },
 	"percent":   percent,
@@ -31,13 +31,6 @@ var functions = template.FuncMap{
 	"list":      func(members ...string) []string { return members },
 }
 
-// count writes a number with its noun, which must have a regular plural.
-func count[N int | int64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
 
 // percent writes a share, with a decimal only where it is small.
 func percent(share float64) string {
@@ -58,7 +51,8 @@ func sentence(s string) string {
 
 // webLink returns an alert's link if it leads to a web page, and otherwise nothing.
 func webLink(address string) string {
-	if u, err := url.Parse(address); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
+	u, err := url.Parse(address)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
 		return ""
 	}
 	return address
@@ -75,7 +69,7 @@ type moment struct {
 
 // At puts a time on the user's wall clock.
 func (v *visit) At(t time.Time) moment {
-	return moment{v.User.Settings.Local(t), v.User.Settings.Local(v.Now())}
+	return moment{Time: v.User.Settings.Local(t), now: v.User.Settings.Local(v.Now())}
 }
 
 // Brief says how long ago a recent moment was, and gives the date of any other.
