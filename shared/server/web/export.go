@@ -4,8 +4,10 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
 
+	"feedme/shared/domain"
 	"feedme/shared/service"
 	"feedme/shared/study/eval"
 	"feedme/shared/wire"
@@ -21,9 +23,7 @@ const (
 // exportData downloads all that a user has given FeedMe, except what is never shown again: tokens,
 // feeds' credentials and destinations' addresses.
 func (v *visit) exportData() error {
-	var file bytes.Buffer
-	archive := zip.NewWriter(&file)
-	for _, part := range []struct {
+	parts := []struct {
 		name  string
 		write func(io.Writer) error
 	}{
@@ -31,50 +31,71 @@ func (v *visit) exportData() error {
 		{"feeds.opml", func(w io.Writer) error { return v.svc.ExportOPML(v.ctx, v.User, w) }},
 		{"ratings.jsonl", v.writeRatings},
 		{"history.jsonl", v.writeHistory},
-	} {
+	}
+	var file bytes.Buffer
+	archive := zip.NewWriter(&file)
+	for _, part := range parts {
 		w, err := archive.CreateHeader(&zip.FileHeader{Name: part.name, Method: zip.Deflate, Modified: v.Now()})
-		if err == nil {
-			err = part.write(w)
-		}
 		if err != nil {
-			return err
+			return fmt.Errorf("starting %s of an export: %w", part.name, err)
+		}
+		if err := part.write(w); err != nil {
+			return fmt.Errorf("writing %s of an export: %w", part.name, err)
 		}
 	}
 	if err := archive.Close(); err != nil {
-		return err
+		return fmt.Errorf("ending an export: %w", err)
 	}
 	return v.download("feedme-data.zip", "application/zip", file.Bytes())
 }
 
+// account is the content of account.json.
+type account struct {
+	wire.Me
+	Rules         []wire.Rule         `json:"rules"`
+	Lists         []wire.List         `json:"lists"`
+	Examples      []domain.Example    `json:"examples"`
+	Subscriptions []wire.Subscription `json:"subscriptions"`
+	Destinations  []wire.Destination  `json:"destinations"`
+}
+
 func (v *visit) writeAccount(w io.Writer) (err error) {
-	account := struct {
-		wire.Me
-		Rules         []wire.Rule         `json:"rules"`
-		Subscriptions []wire.Subscription `json:"subscriptions"`
-		Destinations  []wire.Destination  `json:"destinations"`
-	}{Me: v.svc.Me(v.User), Rules: v.svc.Rules(v.User)}
-	if account.Subscriptions, err = v.svc.Subscriptions(v.ctx, v.User); err != nil {
+	content := account{Me: v.svc.Me(v.User), Rules: v.svc.Rules(v.User), Lists: v.svc.Lists(v.User)}
+	for i, list := range content.Lists {
+		if content.Lists[i], err = v.svc.List(v.ctx, v.User, list.Name); err != nil {
+			return err
+		}
+	}
+	examples, err := v.svc.Examples(v.ctx, v.User, wire.ExampleQuery{Paging: wire.Paging{Limit: domain.MaxExamples}})
+	if err != nil {
 		return err
 	}
-	if account.Destinations, err = v.svc.Destinations(v.ctx, v.User); err != nil {
+	content.Examples = examples.Items
+	if content.Subscriptions, err = v.svc.Subscriptions(v.ctx, v.User); err != nil {
+		return err
+	}
+	if content.Destinations, err = v.svc.Destinations(v.ctx, v.User); err != nil {
 		return err
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(account)
+	return encoder.Encode(content)
 }
 
 func (v *visit) writeRatings(w io.Writer) error {
 	var entries []wire.Entry
-	for paging := (wire.Paging{Limit: exportPage}); ; {
+	paging := wire.Paging{Limit: exportPage}
+	for {
 		page, err := v.svc.Ratings(v.ctx, service.Caller{User: v.User}, "", paging)
 		if err != nil {
 			return err
 		}
-		if entries, paging.Cursor = append(entries, page.Items...), page.Next; page.Next == "" {
+		entries = append(entries, page.Items...)
+		if page.Next == "" {
 			return eval.WriteLog(w, entries)
 		}
+		paging.Cursor = page.Next
 	}
 }
 
@@ -84,12 +105,18 @@ func (v *visit) writeHistory(w io.Writer) error {
 	paging := wire.Paging{Limit: exportPage}
 	for range exportedHistory / exportPage {
 		page, err := v.svc.History(v.ctx, v.User, wire.HistoryFilter{}, paging)
-		for i := 0; err == nil && i < len(page.Items); i++ {
-			err = encoder.Encode(page.Items[i])
-		}
-		if paging.Cursor = page.Next; err != nil || page.Next == "" {
+		if err != nil {
 			return err
 		}
+		for _, item := range page.Items {
+			if err := encoder.Encode(item); err != nil {
+				return err
+			}
+		}
+		if page.Next == "" {
+			break
+		}
+		paging.Cursor = page.Next
 	}
 	return nil
 }

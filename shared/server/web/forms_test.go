@@ -124,3 +124,31 @@ func TestSavingChangesOnlyWhatTheUserChanged(t *testing.T) {
 	equal(t, "edits", sub.Edits, true)
 	equal(t, "the topics", strings.Join(sub.Topics, "|"), `Law, "order"|town`)
 }
+
+func TestAMemberIsOfferedOnlyWhatTheyMayDo(t *testing.T) {
+	a := hosttest.New(t)
+	admin, _ := livedIn(a, 1)
+	member := a.User("member")
+	admin.Inbox("Deploys", member).Push(harbour)
+	admin.Do(http.MethodPatch, "/v1/users/%23security", wire.UserChange{Managers: &[]string{member.ID}})
+	member.Do(http.MethodPost, "/v1/sources/join", nil)
+	a.Drain()
+	c := signIn(member)
+	for target := range postTargets(crawl(c)) { // which fails on a link that is refused
+		if strings.HasSuffix(target, "/signout") {
+			continue
+		}
+		form := url.Values{"confirm": {"#security"}, "name": {"x"}, "person": {"x"}, "channel": {"x"}}
+		if answer := c.post(target, form); answer.status == http.StatusForbidden {
+			t.Errorf("%s is offered and refused: %s", target, textOf(answer.root))
+		}
+	}
+}
+
+func TestAnAddressWithoutASchemeWorksOrIsToldSo(t *testing.T) {
+	a := hosttest.New(t)
+	c := signIn(a.User("ada"))
+	bare := strings.TrimPrefix(newFeed(a, "Town News", "A story").URL, "http://")
+	c.get("/sources").press("Add feed", "url", bare).is(http.StatusUnprocessableEntity).shows("http://")
+	c.get("/destinations").press("Add", "address", bare).is(http.StatusUnprocessableEntity).shows("https://")
+}

@@ -3,8 +3,11 @@
 package web_test
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -52,27 +55,40 @@ func (b tab) look(name string) {
 	b.do(chromedp.EmulateViewport(1200, 800))
 }
 
-func (b tab) lookAt(name, path string) { b.t.Helper(); b.open(b.app.URL + path); b.look(name) }
+func (b tab) lookAt(name, path string) { b.t.Helper(); b.open(path); b.look(name) }
+
+var idInPath = regexp.MustCompile(`/(alerts|sources|inboxes|destinations|rules|lists|team)/([^/]*[0-9][^/]*|[a-z]{6})$`)
+
+// lookAtEveryPage looks at one page of each kind that the user's links lead to, so that no new page is left out.
+func (b tab) lookAtEveryPage(u hosttest.User, prefix string) {
+	b.t.Helper()
+	seen := map[string]bool{}
+	for _, p := range crawl(signIn(u)) {
+		kind := strings.ReplaceAll(idInPath.ReplaceAllString(p.url.Path, "/$1/one"), "/", "-")
+		if !seen[kind] && !strings.HasPrefix(kind, "-as-") {
+			seen[kind] = true
+			b.lookAt(strings.TrimSuffix(prefix+kind, "-"), p.url.String())
+		}
+	}
+}
 
 func TestBrowserLooksWhenEmpty(t *testing.T) {
 	a := hosttest.New(t)
-	a.NewUser(wire.NewUser{Name: "reader", Admin: true, Invite: true})
+	name := strings.Repeat("Wolfeschlegelstein", 5)
+	u := a.NewUser(wire.NewUser{Name: name, Admin: true, Invite: true})
 	b := newTab(a)
 	b.lookAt("signed-out", "/")
-	b.open(signInLink(a, "reader"))
-	b.look("sign-in")
+	b.lookAt("sign-in", signInLink(a, name))
 	b.submit("button")
-	for name, path := range map[string]string{
-		"start-1": "/", "start-2": "/start/destinations", "start-3": "/start/rate", "history": "/?q=https://example.org/", "sources": "/sources",
-		"destinations": "/destinations", "rules": "/rules", "rule": "/rules/new", "filter": "/filter", "team": "/team", "not-found": "/nowhere",
-	} {
-		b.lookAt("empty-"+name, path)
-	}
+	b.lookAtEveryPage(u, "empty")
+	b.lookAt("empty-search", "/?q=https://example.org/")
+	b.lookAt("not-found", "/nowhere")
 }
 
 func TestBrowserLooksWhenFull(t *testing.T) {
 	a := hosttest.New(t)
-	u, _ := livedIn(a, 29)
+	u, _ := livedIn(a, 20)
+	u.Do(http.MethodPut, "/v1/lists/products", wire.ListItems{Items: products})
 	b := signedInTab(u)
 	b.keys("jjw")
 	evaluate[bool](b, "document.activeElement.blur(), true")
@@ -81,25 +97,23 @@ func TestBrowserLooksWhenFull(t *testing.T) {
 	b.sees("Make a rule")
 	b.look("history-rated")
 	b.submit(".rated .offer a")
-	b.look("rule")
+	b.look("rule-offered")
 	b.submit("[name=expression]")
 	b.look("rule-expression")
-	for name, path := range map[string]string{
-		"alert": "/alerts/" + u.Latest().ID, "filter": "/filter", "rules": "/rules", "start-1": "/start/sources", "start-3": "/start/rate", "settings": "/settings",
-	} {
-		b.lookAt(name, path)
-	}
-	b.lookAt("sources", "/sources")
-	b.submit(".rows li:nth-child(2) a")
-	b.look("source")
-	b.open(a.URL + "/sources")
+	b.lookAt("history-best", "/?sort=score&since=7&rating=none")
+	b.lookAtEveryPage(u, "full")
+
+	b.open("/sources")
 	b.fill("[name=inbox]", "Deploys")
 	b.submit("[action=inboxes] button")
-	b.look("inbox")
-	b.open(a.URL + "/team")
+	b.look("inbox-made")
+	b.open("/settings")
+	b.click("details.danger summary")
+	b.look("leaving")
+	b.open("/team")
 	b.fill("[name=person]", "colleague")
 	b.submit("[action$=invite] button")
-	b.look("team")
+	b.look("invitation")
 	b.submit("li:has([href^='/as/']) .name")
 	b.look("channel")
 	b.submit("[href^='/as/']")
@@ -123,6 +137,9 @@ func TestBrowserLooksOfDeliveries(t *testing.T) {
 	b.open(rollUp(a.User("ada")))
 	b.look("roll-up")
 	pause(u, hook)
+	b.lookAt("history-failing", "/?q=outage")
+	b.submit(".finer")
+	b.look("alert-failing")
 	b.lookAt("destinations", "/destinations")
 	b.submit(".banner a")
 	b.click(".attempts summary")

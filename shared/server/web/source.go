@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 	"feedme/shared/wire"
 )
 
@@ -125,7 +126,7 @@ func (v *visit) refresh() error {
 	if found.New == 0 {
 		return v.done("sources/"+v.id(), "The feed has nothing new.")
 	}
-	return v.done("sources/"+v.id(), "Found "+count(found.New, "new alert")+".")
+	return v.done("sources/"+v.id(), "Found "+text.Plural(found.New, "new alert")+".")
 }
 
 func (v *visit) unfollow() error {

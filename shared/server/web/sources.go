@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 	"feedme/shared/wire"
 )
 
@@ -125,7 +126,7 @@ func (v *visit) imported(result wire.Imported, err error) error {
 	case result.Added == 0:
 		return v.doneWithWarning(v.Guide()+"sources", "There was no feed to add.")
 	}
-	return v.done(v.Guide()+"sources", "Added "+count(result.Added, "feed")+
+	return v.done(v.Guide()+"sources", "Added "+text.Plural(result.Added, "feed")+
 		". What they hold now goes to your history as backlog, and interrupts nobody.")
 }
 
