@@ -12,7 +12,7 @@ type startView struct {
 	Step int
 	sourcesView
 	Destinations []wire.Destination
-	Rows         []row
+	Teaching     teachView
 	firstTest
 }
 
@@ -128,20 +128,9 @@ func (v *visit) startTest(destination wire.Destination) error {
 }
 
 func (v *visit) startRating() error {
-	history, err := v.svc.History(v.ctx, v.User, wire.HistoryFilter{}, wire.Paging{Limit: 200})
+	teaching, err := v.teaching()
 	if err != nil {
 		return err
 	}
-	return v.renderStart("Teach your filter", startView{Step: 3, Rows: v.rows(varied(history.Items, startAlerts))})
-}
-
-// varied picks n items from each source in turn, since a feed's backlog arrives all at once.
-func varied(items []domain.Item, n int) []domain.Item {
-	turn, taken := map[string]int{}, map[string]int{}
-	for _, item := range items {
-		turn[item.ID] = taken[item.Source]
-		taken[item.Source]++
-	}
-	slices.SortStableFunc(items, func(a, b domain.Item) int { return turn[a.ID] - turn[b.ID] })
-	return items[:min(len(items), n)]
+	return v.renderStart("Teach your filter", startView{Step: 3, Teaching: teaching})
 }

@@ -41,8 +41,8 @@ func New(svc *service.Service, config Config) http.Handler {
 	s.guestRoutes()
 	s.destinationGuestRoutes()
 	s.routes()
+	s.teachRoutes()
 	s.exampleRoutes()
-	s.form("/start/destinations/cap", (*visit).startWithDailyCap, "/start/destinations")
 	return s
 }
 

@@ -10,6 +10,20 @@ document.addEventListener("keydown", (event) => {
   control.click();
 });
 
+// The page can arrive before the filter has learned the last answer. Its figure is then brought up to date.
+async function followLearning(pause) {
+  const shown = document.querySelector("[data-learning]");
+  if (!shown || pause > 60_000) return;
+  await new Promise((resolve) => setTimeout(resolve, pause));
+  const html = await part(location.href).catch(() => ""); // the figure that is shown will do
+  const fresh = new DOMParser().parseFromString(html, "text/html").querySelector(".learning");
+  if (!fresh) return;
+  shown.replaceChildren(...fresh.children);
+  shown.toggleAttribute("data-learning", fresh.hasAttribute("data-learning"));
+  followLearning(2 * pause);
+}
+followLearning(400);
+
 // A large file is sent compressed, since a request to Lambda holds only about 4 MB of it.
 const largestUpload = 4_000_000;
 
