@@ -71,27 +71,32 @@ cost: ## Simulate a week of the reference team, and print AWS's monthly bill; pa
 	@go run ./tools/cost $(ARGS)
 
 # SAM runs functions in containers, so the local services run in one too, on a network that they share.
+DOCKER ?= docker
 SAM_NETWORK := feedme-sam
 SAM_PORT ?= 5555
-SAM_FLAGS := --template build/sam/template.json --docker-network $(SAM_NETWORK)
+SAM_SERVICES := http://feedme-moto:5000
+SAM_STACK := build/sam/$(STACK).template.json http://127.0.0.1:$(SAM_PORT)
+SAM_FLAGS := --template build/sam/template.json --env-vars build/sam/env.json --docker-network $(SAM_NETWORK)
 
-sam-local: $(call binaries,$(HOST_ARCH)) $(MODEL) $(CDK) $(PYTHON_TOOLS) ## Start local DynamoDB and SQS, and create the template's table and queues
+sam-local: $(call binaries,$(HOST_ARCH)) $(MODEL) $(CDK) $(PYTHON_TOOLS) ## Start local DynamoDB and SQS, with the template's table and queues, and sample data
 	$(OFFLINE) $(CDK) synth $(CDK_FLAGS) --quiet --context arch=$(HOST_ARCH) --output build/sam
-	docker network inspect $(SAM_NETWORK) >/dev/null 2>&1 || docker network create $(SAM_NETWORK)
-	docker container inspect feedme-moto >/dev/null 2>&1 || docker run --detach --rm --name feedme-moto \
-		--network $(SAM_NETWORK) --publish 127.0.0.1:$(SAM_PORT):5000 motoserver/moto:$(MOTO_VERSION)
-	go run ./tools/samlocal build/sam/$(STACK).template.json build/sam/template.json http://127.0.0.1:$(SAM_PORT) http://feedme-moto:5000
+	$(DOCKER) network inspect $(SAM_NETWORK) >/dev/null 2>&1 || $(DOCKER) network create $(SAM_NETWORK)
+	$(DOCKER) container inspect feedme-moto >/dev/null 2>&1 || $(DOCKER) run --detach --rm --name feedme-moto \
+		--network $(SAM_NETWORK) --publish 127.0.0.1:$(SAM_PORT):5000 --entrypoint python \
+		motoserver/moto:$(MOTO_VERSION) -c "$$(cat tools/run_moto.py)" --host 0.0.0.0 --port 5000
+	$(OFFLINE) go run ./tools/samlocal prepare $(SAM_STACK) $(SAM_SERVICES)
 
-sam-invoke: sam-local ## Run FUNCTION under sam local, on its sample event or on EVENT
+sam-invoke: sam-local ## Run FUNCTION under sam local, on its sample event or on EVENT, and show what came of it
 	$(if $(filter $(FUNCTIONS),$(FUNCTION)),,$(error set FUNCTION to one of: $(FUNCTIONS)))
-	$(OFFLINE) $(SAM) local invoke $(FUNCTION) $(SAM_FLAGS) --event $(or $(EVENT),events/$(FUNCTION).json)
+	$(OFFLINE) $(SAM) local invoke $(FUNCTION) $(SAM_FLAGS) --event $(or $(EVENT),events/$(FUNCTION).json) $(ARGS)
+	@$(OFFLINE) go run ./tools/samlocal show $(SAM_STACK)
 
 sam-api: sam-local ## Serve the api function at http://127.0.0.1:3000 under sam local
-	$(OFFLINE) $(SAM) local start-api $(SAM_FLAGS) --warm-containers lazy
+	$(OFFLINE) $(SAM) local start-api $(SAM_FLAGS) --warm-containers lazy $(ARGS)
 
 sam-stop: ## Stop the local services and forget their data
-	docker stop feedme-moto
-	docker network rm $(SAM_NETWORK)
+	$(DOCKER) stop feedme-moto
+	$(DOCKER) network rm $(SAM_NETWORK)
 
 $(CDK):
 	npm install --no-audit --no-fund --prefix $(TOOLS)/cdk-$(CDK_VERSION) aws-cdk@$(CDK_VERSION)

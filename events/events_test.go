@@ -1,4 +1,3 @@
-// Package events_test replays each function's sample event through the handler that Lambda would call.
 package events_test
 
 import (
@@ -9,9 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aws/aws-lambda-go/events"
+	lambdaevents "github.com/aws/aws-lambda-go/events"
 	"github.com/aws/aws-lambda-go/lambda"
 
+	"feedme/events"
 	"feedme/shared/domain"
 	"feedme/shared/host"
 	"feedme/shared/host/hosttest"
@@ -21,56 +21,73 @@ import (
 	"feedme/shared/wire"
 )
 
-// The samples are the only messages here: what a step sends is taken and checked, and never handled.
-func TestTheSamplesCarryAnAlertThrough(t *testing.T) {
+// seeded is a deployment on which only the samples are handled, never what a step sends.
+type seeded struct{ *hosttest.App }
+
+func seed(t *testing.T) seeded {
 	a := hosttest.New(t, func(c *host.Config) { c.OperatorToken = "local-operator-token" })
-	ada, feed := a.User("admin"), a.Receiver()
-	destination, hook := ada.Destination(domain.Webhook)
-	feed.Reply(http.StatusOK, `<rss version="2.0"><channel><title>News</title></channel></rss>`)
-	source := ada.Subscribe(wire.NewSubscription{URL: feed.URL}).Source
-	a.Drain()
-	feed.Reply(http.StatusOK, `<rss version="2.0"><channel><title>News</title><item><guid>1</guid><title>Launch</title></item></channel></rss>`)
-
-	alert := ""
-	replay := func(function string, handler any) []byte {
-		sample, err := os.ReadFile(function + ".json")
-		a.Must(err)
-		event := strings.NewReplacer("SOURCE_ID", source, "USER_ID", ada.ID, "DESTINATION_ID", destination.ID, "ALERT_ID", alert).Replace(string(sample))
-		answer, err := lambda.NewHandler(handler).Invoke(t.Context(), []byte(event))
-		a.Must(err)
-		return answer
+	feed := a.Receiver()
+	feed.Reply(http.StatusOK, events.Feed)
+	for range 2 {
+		a.Must(events.Seed(t.Context(), a.App, feed.URL))
 	}
-	work := func(from queue.Name) {
-		if answer := string(replay(string(from), onlambda.Worker(a.Pipeline, slog.Default(), from))); answer != `{"batchItemFailures":[]}` {
-			t.Fatalf("%s answered %s", from, answer)
+	return seeded{a}
+}
+
+// replay passes a function's sample to the handler that Lambda would call.
+func (s seeded) replay(function string, handler any) []byte {
+	sample, err := os.ReadFile(function + ".json")
+	s.Must(err)
+	answer, err := lambda.NewHandler(handler).Invoke(s.T.Context(), sample)
+	s.Must(err)
+	return answer
+}
+
+func (s seeded) work(from queue.Name) {
+	answer := s.replay(string(from), onlambda.Worker(s.Pipeline, slog.Default(), from))
+	if string(answer) != `{"batchItemFailures":[]}` {
+		s.T.Fatalf("%s answered %s", from, answer)
+	}
+}
+
+func (s seeded) history() []domain.Item {
+	user, err := s.Store.User(s.T.Context(), domain.DefaultTeam, events.UserID)
+	s.Must(err)
+	page, err := s.Service.History(s.T.Context(), user, wire.HistoryFilter{}, wire.Paging{Limit: 10})
+	s.Must(err)
+	return page.Items
+}
+
+func (s seeded) sent(to queue.Name) bool {
+	_, ok := s.Queues.Take(to)
+	return ok
+}
+
+func TestEachSampleDoesItsStepsWork(t *testing.T) {
+	for from, done := range map[queue.Name]func(seeded) bool{
+		queue.Poll:     func(s seeded) bool { return s.sent(queue.Classify) },
+		queue.Classify: func(s seeded) bool { return len(s.history()) == 2 },
+		queue.Deliver:  func(s seeded) bool { return s.history()[0].Outcome() == "Delivered" },
+		queue.Train:    func(s seeded) bool { return s.history()[0].Rating == domain.Up },
+	} {
+		s := seed(t)
+		if done(s) {
+			t.Errorf("%s has nothing to do", from)
+		}
+		s.work(from)
+		if !done(s) {
+			t.Errorf("after %s the history is %+v", from, s.history())
 		}
 	}
-	sent := func(to queue.Name) (job domain.Job) {
-		message, ok := a.Queues.Take(to)
-		if !ok {
-			t.Fatalf("nothing was sent to %s", to)
-		}
-		a.Must(json.Unmarshal(message.Body, &job))
-		return job
-	}
 
-	replay("schedule", onlambda.Ticks(a.Pipeline.Schedule))
-	sent(queue.Poll)
-	work(queue.Poll)
-	alert = sent(queue.Classify).Batch.Alerts[0]
-	work(queue.Classify)
-	sent(queue.Deliver)
-	work(queue.Deliver)
-	if got := hook.Delivered(); len(got) != 1 || got[0].Title != "Launch" {
-		t.Fatalf("the webhook got %+v", got)
+	s := seed(t)
+	s.replay("schedule", onlambda.Ticks(s.Pipeline.Schedule))
+	if !s.sent(queue.Poll) {
+		t.Error("schedule sent no poll")
 	}
-	if work(queue.Train); ada.Latest().Rating != domain.Up {
-		t.Error("the queued rating was not recorded")
-	}
-
-	var answer events.APIGatewayV2HTTPResponse
-	a.Must(json.Unmarshal(replay("api", onlambda.Requests(a.Handler)), &answer))
-	if answer.StatusCode != http.StatusCreated || !strings.Contains(answer.Body, a.URL+service.SignInPath) {
+	var answer lambdaevents.APIGatewayV2HTTPResponse
+	s.Must(json.Unmarshal(s.replay("api", onlambda.Requests(s.Handler)), &answer))
+	if answer.StatusCode != http.StatusCreated || !strings.Contains(answer.Body, s.URL+service.SignInPath) {
 		t.Errorf("api answered %+v", answer)
 	}
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -39,13 +40,14 @@ func (s *Store) enrol(ctx context.Context, user domain.User) (table.Write, error
 	return putIf(record.unchanged(), rosterKey(user.Team), names), nil
 }
 
-// CreateUser adds a user under a new id, and returns the user with it.
+// CreateUser adds a user, under a new id unless they have one, and returns the user with it.
 func (s *Store) CreateUser(ctx context.Context, user domain.User) (domain.User, error) {
 	if err := s.notRestoring(ctx); err != nil {
 		return user, err
 	}
+	given := user.ID
 	err := Retry(ctx, MaxTries, func() error {
-		user.ID = domain.RandomID(6) // short, because every count that the user adds to is named by it
+		user.ID = cmp.Or(given, domain.RandomID(6)) // short, because every count that the user adds to is named by it
 		enrolment, err := s.enrol(ctx, user)
 		if err != nil {
 			return err

@@ -74,8 +74,9 @@ func (f *function) start() (string, error) {
 	return addresses[0], err
 }
 
+// environment has the function's variables last, so that they replace any others.
 func (f *function) environment() []string {
-	env := append(offline(f.T, "", f.name), "AWS_LAMBDA_FUNCTION_NAME="+f.name,
+	env := append(offline(f.T, "http://127.0.0.1:9", f.name), "AWS_LAMBDA_FUNCTION_NAME="+f.name,
 		"AWS_LAMBDA_FUNCTION_TIMEOUT="+strconv.Itoa(f.Timeout), fmt.Sprint("AWS_LAMBDA_FUNCTION_MEMORY_SIZE=", f.MemorySize))
 	for name, value := range f.Environment.Variables {
 		if inLayer, ok := strings.CutPrefix(value, "/opt/"); ok {

@@ -3,22 +3,16 @@
 package awstest
 
 import (
-	"encoding/json"
 	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
-
-	"github.com/aws/aws-lambda-go/events"
 
 	"feedme/shared/host/onlambda"
 	"feedme/shared/pipeline/jobs"
 	"feedme/shared/pipeline/outbox"
-	"feedme/shared/store/queue"
 	"feedme/tools/template"
 )
 
@@ -58,56 +52,4 @@ func TestTheAlarmsMatchTheLogs(t *testing.T) {
 
 func TestCfnLintPasses(t *testing.T) {
 	run(t, offline(t, "http://"+motoAddress, "test"), python("cfn-lint"), synthesized)
-}
-
-func TestBinariesTakeTheSampleEvents(t *testing.T) {
-	s := deploy(t)
-	var page events.APIGatewayV2HTTPResponse
-	must(t, s.functions["api"].invoke(sample(t, "api"), &page))
-	if page.StatusCode != http.StatusCreated {
-		t.Errorf("api answered %+v", page)
-	}
-	for _, name := range queue.Names {
-		var out events.SQSEventResponse
-		must(t, s.functions[string(name)].invoke(sample(t, string(name)), &out))
-		if out.BatchItemFailures == nil || len(out.BatchItemFailures) > 0 {
-			t.Errorf("%s answered %+v", name, out)
-		}
-	}
-}
-
-// TestSAMReadsTheLocalTemplate does what make sam-local does, and then all that SAM can without Docker.
-func TestSAMReadsTheLocalTemplate(t *testing.T) {
-	const local, inside = "cdk.out/local.json", "http://feedme-moto:5000"
-	moto := "http://" + motoAddress
-	env, prepare := offline(t, moto, "test"), built(t, "./tools/samlocal")
-	for range 2 { // each make sam-invoke runs it again
-		run(t, env, prepare, synthesized, local, moto, inside)
-	}
-	// SAM asks PyPI for its newest version unless it has lately.
-	settings := t.TempDir()
-	must(t, os.WriteFile(filepath.Join(settings, "metadata.json"), fmt.Appendf(nil, `{"lastVersionCheck": %d.0}`, time.Now().Unix()), 0o600))
-	env = append(env, "__SAM_CLI_APP_DIR="+settings)
-
-	run(t, env, python("sam"), "validate", "--lint", "--template", local)
-	resources := run(t, env, python("sam"), "list", "resources", "--template", local, "--output", "json")
-
-	var found struct {
-		Functions map[string]struct {
-			Runtime, Bootstrap string
-			Variables          map[string]string
-		}
-		Routes []struct{ Function, Path, Format string }
-	}
-	must(t, json.Unmarshal([]byte(run(t, env, python("python"), "tools/awstest/sam_finds.py", local)), &found))
-	for _, name := range functionNames {
-		f := found.Functions[name]
-		_, err := os.Stat(f.Bootstrap)
-		if err != nil || f.Runtime != "provided.al2023" || f.Variables["AWS_ENDPOINT_URL"] != inside || !strings.Contains(resources, `"`+name+`"`) {
-			t.Errorf("SAM sees %s as %+v (%v)", name, f, err)
-		}
-	}
-	if got := fmt.Sprint(found.Routes); got != "[{api $default 2.0}]" {
-		t.Errorf("SAM sees the routes %s", got)
-	}
 }

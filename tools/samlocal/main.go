@@ -1,18 +1,27 @@
-// Command local prepares a run under sam local. It creates a template's table, queues and secret on
-// local services, and writes a copy of the template whose functions point at them: SAM itself cannot
-// resolve a reference to a table or a queue, nor add a variable.
+// Command samlocal stands in for the stack around the functions that sam local runs.
+//
+//	samlocal prepare TEMPLATE ENDPOINT ENDPOINT_AS_FUNCTIONS_SEE_IT
+//	samlocal show TEMPLATE ENDPOINT
+//
+// Prepare creates the template's table and queues on the local services at ENDPOINT, and seeds them for the
+// samples in events/. Beside the template it writes the files for SAM. Show prints what has come of the samples.
 package main
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"os"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
 
+	"feedme/shared/host"
+	"feedme/shared/host/onlambda"
+	"feedme/shared/store/queue/sqs"
+	"feedme/shared/store/table/dynamo"
 	"feedme/tools/template"
 )
 
@@ -20,48 +29,61 @@ import (
 const apiURL = "http://127.0.0.1:3000"
 
 func main() {
-	if len(os.Args) != 5 {
-		fmt.Fprintln(os.Stderr, "usage: local TEMPLATE COPY ENDPOINT ENDPOINT_AS_FUNCTIONS_SEE_IT")
-		os.Exit(2)
-	}
-	if err := run(context.Background(), os.Args[1], os.Args[2], os.Args[3], os.Args[4]); err != nil {
-		fmt.Fprintln(os.Stderr, "local:", err)
+	if err := run(context.Background(), os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "samlocal:", err)
 		os.Exit(1)
 	}
-	fmt.Printf("The table and queues are ready. To use make sam-api with bin/feedme:\n  export FEEDME_URL=%s FEEDME_OPERATOR_TOKEN=%s\n", apiURL, template.LocalToken)
 }
 
-func run(ctx context.Context, from, to, endpoint, functionsEndpoint string) error {
-	t, err := template.Read(from, apiURL)
+func run(ctx context.Context, args []string) error {
+	preparing := len(args) == 4 && args[0] == "prepare"
+	showing := len(args) == 3 && args[0] == "show"
+	if !preparing && !showing {
+		return errors.New("usage: samlocal prepare TEMPLATE ENDPOINT FUNCTIONS_ENDPOINT | show TEMPLATE ENDPOINT")
+	}
+	s, err := open(ctx, args[1], args[2])
 	if err != nil {
 		return err
+	}
+	if preparing {
+		return s.prepare(ctx, args[3])
+	}
+	return s.show(ctx)
+}
+
+// stack is a template whose table and queues exist on the local services.
+type stack struct {
+	path     string
+	template *template.Template
+	endpoint string
+	app      *host.App
+}
+
+func open(ctx context.Context, path, endpoint string) (stack, error) {
+	t, err := template.Read(path, apiURL)
+	if err != nil {
+		return stack{}, err
 	}
 	if err := await(ctx, endpoint); err != nil {
-		return fmt.Errorf("the local services did not start: %w", err)
+		return stack{}, fmt.Errorf("the local services did not start: %w", err)
 	}
 	if err := t.Create(ctx, endpoint, ""); err != nil {
-		return err
+		return stack{}, err
 	}
-	data, err := os.ReadFile(from)
+	api, err := t.LocalFunction("api", endpoint)
 	if err != nil {
-		return err
+		return stack{}, err
 	}
-	var whole map[string]any
-	if err := json.Unmarshal(data, &whole); err != nil {
-		return err
-	}
-	child := func(node any, key string) map[string]any { return node.(map[string]any)[key].(map[string]any) }
-	for _, name := range t.OfType("AWS::Lambda::Function") {
-		f, err := t.LocalFunction(name, functionsEndpoint)
-		if err != nil {
-			return err
-		}
-		child(child(whole["Resources"], name), "Properties")["Environment"] = f.Environment
-	}
-	if data, err = json.MarshalIndent(whole, "", " "); err != nil {
-		return err
-	}
-	return os.WriteFile(to, data, 0o644)
+	setting := func(name string) string { return api.Environment.Variables[name] }
+	config := template.LocalConfig(endpoint, "local")
+	app := host.New(host.Config{
+		Table:   dynamo.New(config, setting("FEEDME_TABLE"), time.Now),
+		Queues:  sqs.New(config, onlambda.QueueURLs(setting)),
+		Now:     time.Now,
+		Log:     slog.Default(),
+		BaseURL: apiURL,
+	})
+	return stack{path: path, template: t, endpoint: endpoint, app: app}, app.Store.CheckFormat(ctx)
 }
 
 // await waits for a container that has only just been started.
