@@ -116,7 +116,11 @@ func (c destinationsSet) Run(s *session) error {
 func (s *session) destination(d wire.Destination) {
 	s.field("Name", d.Name)
 	s.field("Kind", d.Kind)
-	s.field("Host", d.Host)
+	if d.Kind == domain.Email {
+		s.field("Address", d.Host)
+	} else {
+		s.field("Host", d.Host)
+	}
 	s.field("Chat", d.ChatID)
 	s.field("Calm", d.Calm)
 	if d.Calm {

@@ -9,7 +9,11 @@ import (
 
 // Infer returns the kind of a well-known address.
 func Infer(address string) (domain.DestinationKind, bool) {
-	parsed, err := url.Parse(CleanAddress(address))
+	address = CleanAddress(address)
+	if strings.Contains(address, "@") && !strings.Contains(address, "/") {
+		return domain.Email, true // even a mistyped one, so that Check says what is wrong with it
+	}
+	parsed, err := url.Parse(address)
 	if err != nil {
 		return "", false
 	}

@@ -23,6 +23,7 @@ func TestInfer(t *testing.T) {
 		"https://notdiscord.com/api/webhooks/1/x":                                 "",
 		"ada@example.org":         domain.Email,
 		"MAILTO:ada@example.org":  domain.Email,
+		"ada@":                    domain.Email,
 		"Ada <ada@example.org>":   domain.Email,
 		"ada:pw@ntfy.example/top": "",
 		"%":                       "",

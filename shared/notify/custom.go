@@ -52,7 +52,7 @@ func checkCustom(to domain.Destination, _ *url.URL) error {
 	}
 	variables := bodyVariables(to, Message{Items: []Item{{Title: "A title"}}})
 	if _, err := rule.CompileExpression(to.Body, variables); err != nil {
-		return domain.ErrInvalid.Errorf("the body is not valid: %s", scrub(err.Error(), secretsOf(to)))
+		return domain.ErrInvalid.Errorf("the body is not valid: %s", err)
 	}
 	_, err := buildBody(to, variables)
 	if errors.Is(err, errNotAnObject) {

@@ -17,7 +17,6 @@ var email = Kind{
 	Help:  "Give your e-mail address. It gets a link to confirm first.",
 	Pace:  time.Second, // SES's lowest sending rate
 
-	owns:  func(address *url.URL) bool { return address.Scheme == "mailto" },
 	check: checkEmail,
 }
 

@@ -146,7 +146,9 @@ func (r Relay) client(ctx context.Context) (*gomail.Client, error) {
 		dial = (&tls.Dialer{Config: tlsConfig}).DialContext
 		port = gomail.DefaultPortSSL
 	case IsLoopback(server):
-		options = append(options, gomail.WithTLSPolicy(gomail.NoTLS))
+		// Plain text would do here, but some local relays insist on STARTTLS, with a certificate of their own making.
+		tlsConfig.InsecureSkipVerify = true
+		options = append(options, gomail.WithTLSPolicy(gomail.TLSOpportunistic))
 		port = gomail.DefaultPort
 	default:
 		options = append(options, gomail.WithTLSPolicy(gomail.TLSMandatory))
