@@ -31,6 +31,7 @@ func (c backupCommand) Run(s *session) error {
 		return err
 	}
 	return report(s, copied{c.File, records}, func(copied) {
-		s.say("Saved %s from %s in %s. Keep it safe: it holds secrets.", text.Plural(records, "record"), s.api.BaseURL, c.File)
+		s.say("Saved %s from %s in %s. Keep it safe: it holds secrets.",
+			text.Plural(records, "record"), s.api.BaseURL, c.File)
 	})
 }

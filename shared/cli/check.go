@@ -24,18 +24,22 @@ func (checkCommand) Run(s *session) error {
 		return err
 	}
 	err = report(s, found, func(backup.Report) {
-		printTable(s.console, found.Differences, "TEAM\tFEATURE*\tCOUNTER\tSTORED\tSUM OF RATINGS", func(d backup.Difference) []any {
+		const columns = "TEAM\tFEATURE*\tCOUNTER\tSTORED\tSUM OF RATINGS"
+		printTable(s.console, found.Differences, columns, func(d backup.Difference) []any {
 			return []any{d.Team, d.Tally, d.Counter, d.Stored, d.Sum}
 		})
 		if len(found.Differences) == 0 {
-			s.say("The counts of %s agree with %s.", text.Plural(found.Tallies, "feature"), text.Plural(found.Ratings, "rating"))
+			s.say("The counts of %s agree with %s.",
+				text.Plural(found.Tallies, "feature"), text.Plural(found.Ratings, "rating"))
 		}
 		if found.Busy > 0 {
-			s.note("Users were rating, so the counts of %s could not be checked. Run it again at a quieter time.", text.Plural(found.Busy, "feature"))
+			s.note("Users were rating, so the counts of %s could not be checked. Run it again at a quieter time.",
+				text.Plural(found.Busy, "feature"))
 		}
 	})
 	if err == nil && len(found.Differences) > 0 {
-		err = fmt.Errorf("the ratings disagree with %s; a backup restored to a new deployment has them rebuilt", text.Plural(len(found.Differences), "count"))
+		err = fmt.Errorf("the ratings disagree with %s; a backup restored to a new deployment has them rebuilt",
+			text.Plural(len(found.Differences), "count"))
 	}
 	return err
 }

@@ -35,7 +35,8 @@ func (c demoCommand) Run(ctx context.Context, con *console) (err error) {
 		return err
 	}
 	defer listener.Close()
-	server, err := local.Open(ctx, local.Config{Data: data, BaseURL: localURL(listener), AllowPrivate: true, Log: slog.New(slog.NewTextHandler(con.err, nil))})
+	log := slog.New(slog.NewTextHandler(con.err, nil))
+	server, err := local.Open(ctx, local.Config{Data: data, BaseURL: localURL(listener), AllowPrivate: true, Log: log})
 	if err != nil {
 		return err
 	}
@@ -65,7 +66,8 @@ func (c demoCommand) play(ctx context.Context, con *console, s *service.Service)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(con.out, "\nOpen this link to look around as the reader. Ctrl-C ends the demo and removes its data.\n\n  %s\n", link.URL)
+	fmt.Fprintf(con.out, "\nOpen this link to look around as the reader. "+
+		"Ctrl-C ends the demo and removes its data.\n\n  %s\n", link.URL)
 	<-ctx.Done()
 	return nil
 }

@@ -37,14 +37,16 @@ func await[T any](ctx context.Context, read func() (T, error)) (result T, err er
 
 // readFile reads a file, or standard input for "-", and refuses one of more than limit bytes.
 func (s *session) readFile(path string, limit int64) ([]byte, error) {
-	in, name := s.in, "the input"
+	in := s.in
+	name := "the input"
 	if path != "-" {
 		file, err := os.Open(path)
 		if err != nil {
 			return nil, err
 		}
 		defer file.Close()
-		in, name = file, path
+		in = file
+		name = path
 	}
 	content, err := await(s.ctx, func() ([]byte, error) { return io.ReadAll(io.LimitReader(in, limit+1)) })
 	if int64(len(content)) > limit {
@@ -69,7 +71,8 @@ func (s *session) secret(what string) (secret string, err error) {
 	} else {
 		secret, err = s.line()
 	}
-	if secret = strings.TrimSpace(secret); secret == "" {
+	secret = strings.TrimSpace(secret)
+	if secret == "" {
 		return "", fmt.Errorf("no %s came on standard input", what)
 	}
 	return secret, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -47,14 +48,15 @@ func (c loginCommand) Run(ctx context.Context, con *console) error {
 	}
 	me, err := login.client().Me(ctx)
 	if errors.Is(err, domain.ErrUnauthorized) {
-		return errors.New("that is not an API token of this deployment; make one under Settings, or log in with a sign-in link")
+		return errors.New("that is not an API token of this deployment; " +
+			"make one under Settings, or log in with a sign-in link")
 	}
 	if err != nil {
 		return err
 	}
 	old, _ := readLogin() // there may be none
 	if err := login.save(); err != nil {
-		return err
+		return fmt.Errorf("saving the login: %w", err)
 	}
 	if old.Token != login.Token && old.URL == login.URL {
 		_ = old.revoke(ctx) // if this fails, "feedme tokens" still shows it
@@ -78,7 +80,8 @@ func (c loginCommand) obtain(ctx context.Context, con *console) (savedLogin, err
 		return spendLink(ctx, serverURL(address), secret)
 	}
 	if !strings.ContainsAny(address, ".:") {
-		return savedLogin{}, errors.New("give a sign-in link or an address; to be one of the local server's users, use --user")
+		return savedLogin{}, errors.New("give a sign-in link or an address; " +
+			"to be one of the local server's users, use --user")
 	}
 	token, err := (&session{console: con, ctx: ctx}).secret("API token")
 	return savedLogin{URL: serverURL(address), Token: token}, err
@@ -88,7 +91,8 @@ func (c loginCommand) obtain(ctx context.Context, con *console) (savedLogin, err
 func (c loginCommand) local(ctx context.Context) (savedLogin, error) {
 	operator, err := asOperator{os.Getenv("FEEDME_URL"), c.dataFolder}.client()
 	if err != nil {
-		return savedLogin{}, errors.New(`no local server was found; start one with "feedme serve", name its folder with --data, or give a sign-in link: feedme login LINK`)
+		return savedLogin{}, errors.New(`no local server was found; start one with "feedme serve", ` +
+			`name its folder with --data, or give a sign-in link: feedme login LINK`)
 	}
 	operator.Team = c.Team
 	users, err := operator.Users(ctx)
@@ -148,11 +152,12 @@ func (logoutCommand) Run(ctx context.Context, con *console) error {
 		con.note("The token is forgotten here, but was not revoked: %v", err)
 	}
 	path, err := loginPath()
-	if err == nil {
-		err = os.Remove(path)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		con.say("Logged out.")
+	if err := os.Remove(path); err != nil {
+		return fmt.Errorf("forgetting the login: %w", err)
 	}
-	return err
+	con.say("Logged out.")
+	return nil
 }

@@ -42,10 +42,10 @@ func readLogin() (login savedLogin, err error) {
 // save replaces the file with a new one that only its owner can read, whatever the old one allowed.
 func (l savedLogin) save() error {
 	path, err := loginPath()
-	if err == nil {
-		err = os.MkdirAll(filepath.Dir(path), 0o700)
-	}
 	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
 	file, err := os.CreateTemp(filepath.Dir(path), "login-*")

@@ -44,12 +44,16 @@ func (c monitorCommand) Run(ctx context.Context, con *console) error {
 	if api.As != "" {
 		history += "as/" + url.PathEscape(api.As) + "/"
 	}
-	browser.Stdout, browser.Stderr = io.Discard, io.Discard
-	return monitor.Monitor{Server: server, Screen: screen, Browse: browser.OpenURL, History: history, Every: c.Every}.Run(ctx)
+	browser.Stdout = io.Discard
+	browser.Stderr = io.Discard
+	m := monitor.Monitor{Server: server, Screen: screen, Browse: browser.OpenURL, History: history, Every: c.Every}
+	return m.Run(ctx)
 }
 
 // screen chooses notifications if the desktop has them, and else the terminal.
-func (c monitorCommand) screen(ctx context.Context, con *console) (_ monitor.Screen, hint string, closeScreen func(), err error) {
+func (c monitorCommand) screen(
+	ctx context.Context, con *console,
+) (_ monitor.Screen, hint string, closeScreen func(), err error) {
 	why := "--terminal was given"
 	if !c.Terminal {
 		bubbles, bus, err := desktopBubbles(ctx, con.err)
@@ -60,7 +64,8 @@ func (c monitorCommand) screen(ctx context.Context, con *console) (_ monitor.Scr
 	}
 	in, ok := terminal(con.in)
 	if !ok {
-		return nil, "", nil, fmt.Errorf("there is nowhere to show alerts: %s, and the input is not a terminal; run this in a desktop session or a terminal", why)
+		return nil, "", nil, fmt.Errorf("there is nowhere to show alerts: %s, and the input is not a terminal; "+
+			"run this in a desktop session or a terminal", why)
 	}
 	before, err := term.MakeRaw(int(in.Fd()))
 	restore := func() { _ = term.Restore(int(in.Fd()), before) } // it fails only if the terminal has gone
@@ -73,15 +78,19 @@ func desktopBubbles(ctx context.Context, log io.Writer) (*monitor.Bubbles, *dbus
 	if err != nil {
 		return nil, nil, errors.New("this session has no D-Bus")
 	}
-	var bubbles *monitor.Bubbles
-	if err = bus.Auth(nil); err == nil {
-		err = bus.Hello()
-	}
-	if err == nil {
-		bubbles, err = monitor.NewBubbles(ctx, bus, log)
-	}
+	bubbles, err := bubblesOn(ctx, bus, log)
 	if err != nil {
 		bus.Close()
 	}
 	return bubbles, bus, err
+}
+
+func bubblesOn(ctx context.Context, bus *dbus.Conn, log io.Writer) (*monitor.Bubbles, error) {
+	if err := bus.Auth(nil); err != nil {
+		return nil, fmt.Errorf("signing in to D-Bus: %w", err)
+	}
+	if err := bus.Hello(); err != nil {
+		return nil, fmt.Errorf("greeting D-Bus: %w", err)
+	}
+	return monitor.NewBubbles(ctx, bus, log)
 }

@@ -48,7 +48,8 @@ func (c queuesDead) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return showTable(s, letters, "The "+c.Queue+" queue has no dead letters.", "ID\tSENT\tMESSAGE*", func(l wire.DeadLetter) []any {
+	none := "The " + c.Queue + " queue has no dead letters."
+	return showTable(s, letters, none, "ID\tSENT\tMESSAGE*", func(l wire.DeadLetter) []any {
 		return []any{l.ID, l.Sent, l.Body}
 	})
 }

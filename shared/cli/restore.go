@@ -32,6 +32,7 @@ func (c restoreCommand) Run(s *session) error {
 		return err
 	}
 	return report(s, copied{c.File, records}, func(copied) {
-		s.say("Restored %s to %s. Users' tokens work there now, and pending deliveries go out within a minute.", text.Plural(records, "record"), s.api.BaseURL)
+		s.say("Restored %s to %s. Users' tokens work there now, and pending deliveries go out within a minute.",
+			text.Plural(records, "record"), s.api.BaseURL)
 	})
 }

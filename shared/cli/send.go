@@ -62,7 +62,8 @@ func (c sendCommand) Run(ctx context.Context, con *console) error {
 	}
 	return report(s, pushed, func(pushed wire.Pushed) {
 		if pushed.Ignored > 0 {
-			s.say("Sent %s. Ignored %d whose id the inbox has seen.", text.Plural(pushed.Accepted, "alert"), pushed.Ignored)
+			s.say("Sent %s. Ignored %d whose id the inbox has seen.",
+				text.Plural(pushed.Accepted, "alert"), pushed.Ignored)
 		} else {
 			s.say("Sent %s.", text.Plural(pushed.Accepted, "alert"))
 		}
@@ -96,7 +97,10 @@ func (c sendCommand) body(s *session) ([]byte, error) {
 	if c.File != "" {
 		return s.readFile(c.File, domain.MaxPushBytes)
 	}
-	alert := wire.PushedAlert{ID: c.ID, Title: c.Title, URL: c.URL, Summary: c.Summary, Author: c.Author, Tags: c.Tags, Attributes: map[string]domain.Value{}}
+	alert := wire.PushedAlert{
+		ID: c.ID, Title: c.Title, URL: c.URL, Summary: c.Summary, Author: c.Author, Tags: c.Tags,
+		Attributes: map[string]domain.Value{},
+	}
 	if c.Summary == "-" {
 		summary, err := s.readFile("-", domain.MaxPushBytes)
 		if err != nil {
@@ -115,7 +119,8 @@ func attributeOf(typed string) domain.Value {
 	if typed == "true" || typed == "false" {
 		return domain.Flag(typed == "true")
 	}
-	if number, err := strconv.ParseFloat(typed, 64); err == nil && json.Valid([]byte(typed)) && strconv.FormatFloat(number, 'f', -1, 64) == typed {
+	number, err := strconv.ParseFloat(typed, 64)
+	if err == nil && json.Valid([]byte(typed)) && strconv.FormatFloat(number, 'f', -1, 64) == typed {
 		return domain.Number(number)
 	}
 	return domain.Text(typed)

@@ -53,47 +53,81 @@ func cell(value any) string {
 	return text.Line(fmt.Sprint(value))
 }
 
-// writeTable leaves out the columns that are empty, and fits the rest to a width unless that is zero.
+const (
+	columnGap       = 2
+	narrowestColumn = 8
+)
+
+// column is the layout of one column. One of no width is left out.
+type column struct {
+	width int
+	// elastic says that its cells may be cut short.
+	elastic bool
+}
+
+// writeTable writes rows, of which the first has the headings. It leaves out the columns that are empty, and fits
+// the rest to a width unless that is zero.
 func writeTable(w io.Writer, width int, rows [][]string) {
-	const gap, narrowest = 2, 8
-	widths, elastic, total := make([]int, len(rows[0])), make([]bool, len(rows[0])), -gap
-	for i := range widths {
-		rows[0][i], elastic[i] = strings.CutSuffix(rows[0][i], "*")
-		for _, row := range rows[1:] {
-			widths[i] = max(widths[i], uniseg.StringWidth(row[i]))
-		}
-		if widths[i] > 0 {
-			widths[i] = max(widths[i], len(rows[0][i]))
-			total += widths[i] + gap
-		}
-	}
-	excess := func(i int) int {
-		if i == len(widths)-1 {
-			return widths[i] / 3 // the last column is the one that people read
-		}
-		return widths[i]
-	}
-	for ; width > 0 && total > width; total-- {
-		widest := -1
-		for i := range widths {
-			if elastic[i] && widths[i] > narrowest && (widest < 0 || excess(i) > excess(widest)) {
-				widest = i
-			}
-		}
-		if widest < 0 {
-			break
-		}
-		widths[widest]--
+	columns := measureColumns(rows)
+	if width > 0 {
+		shrinkColumns(columns, width)
 	}
 	for _, row := range rows {
 		var line strings.Builder
 		for i, content := range row {
-			if widths[i] > 0 {
-				content = cutToWidth(content, widths[i])
-				line.WriteString(content + strings.Repeat(" ", max(0, widths[i]-uniseg.StringWidth(content))+gap))
+			if columns[i].width == 0 {
+				continue
 			}
+			content = cutToWidth(content, columns[i].width)
+			padding := max(0, columns[i].width-uniseg.StringWidth(content)) + columnGap
+			line.WriteString(content + strings.Repeat(" ", padding))
 		}
 		fmt.Fprintln(w, strings.TrimRight(line.String(), " "))
+	}
+}
+
+// measureColumns also takes the * off the headings of the elastic columns.
+func measureColumns(rows [][]string) []column {
+	headings := rows[0]
+	columns := make([]column, len(headings))
+	for i := range columns {
+		headings[i], columns[i].elastic = strings.CutSuffix(headings[i], "*")
+		for _, row := range rows[1:] {
+			columns[i].width = max(columns[i].width, uniseg.StringWidth(row[i]))
+		}
+		if columns[i].width > 0 {
+			columns[i].width = max(columns[i].width, len(headings[i]))
+		}
+	}
+	return columns
+}
+
+// shrinkColumns narrows the widest elastic column, a cell at a time, until the table fits or none can give more.
+func shrinkColumns(columns []column, width int) {
+	total := -columnGap
+	for _, c := range columns {
+		if c.width > 0 {
+			total += c.width + columnGap
+		}
+	}
+	weighted := func(i int) int {
+		if i == len(columns)-1 {
+			return columns[i].width / 3 // the last column is the one that people read
+		}
+		return columns[i].width
+	}
+	for range total - width {
+		widest := -1
+		for i, c := range columns {
+			canGive := c.elastic && c.width > narrowestColumn
+			if canGive && (widest < 0 || weighted(i) > weighted(widest)) {
+				widest = i
+			}
+		}
+		if widest < 0 {
+			return
+		}
+		columns[widest].width--
 	}
 }
 

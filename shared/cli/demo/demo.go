@@ -57,7 +57,8 @@ func Start(ctx context.Context, s *service.Service) (*Demo, error) {
 	mux := http.NewServeMux()
 	mux.Handle("GET /feed.json", &d.feed)
 	mux.HandleFunc("POST /hook", d.receive)
-	d.server.Handler, d.server.ReadHeaderTimeout = mux, 10*time.Second
+	d.server.Handler = mux
+	d.server.ReadHeaderTimeout = 10 * time.Second
 	go func() { _ = d.server.Serve(listener) }() // until Close; a failure shows as a feed that cannot be read
 	return d, nil
 }
@@ -90,7 +91,8 @@ func (d *Demo) Run(ctx context.Context, out io.Writer) error {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(out, "Poll %d: %d new, %2d delivered. The reader gives %d thumbs up and %d down.\n", round, roundSize, len(received), liked, len(received)-liked)
+		fmt.Fprintf(out, "Poll %d: %d new, %2d delivered. The reader gives %d thumbs up and %d down.\n",
+			round, roundSize, len(received), liked, len(received)-liked)
 	}
 	received, err := d.publish(ctx, subscription, lastRound)
 	if err != nil {
@@ -121,7 +123,8 @@ func (d *Demo) setUp(ctx context.Context) (string, error) {
 		return "", err
 	}
 	topics := wire.SubscriptionChange{Topics: &[]string{"Engineering"}}
-	subscription, err := s.Subscribe(ctx, d.user, wire.NewSubscription{URL: d.url + "/feed.json", SubscriptionChange: topics})
+	request := wire.NewSubscription{URL: d.url + "/feed.json", SubscriptionChange: topics}
+	subscription, err := s.Subscribe(ctx, d.user, request)
 	return subscription.ID, err
 }
 
@@ -144,7 +147,8 @@ func (d *Demo) rate(ctx context.Context, alerts []delivered) (liked int, err err
 	for _, alert := range alerts {
 		thumb := alert.Links.Down
 		if wanted(alert.Author) {
-			thumb, liked = alert.Links.Up, liked+1
+			thumb = alert.Links.Up
+			liked++
 		}
 		request, err := http.NewRequestWithContext(ctx, http.MethodPost, thumb, nil)
 		if err != nil {

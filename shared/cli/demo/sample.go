@@ -17,12 +17,36 @@ type kind struct {
 }
 
 var kinds = []kind{
-	{"Security Team", "security", "Patch SERVICE now: token leak in version 2.#", "A crafted request makes SERVICE log session tokens. Upgrade and rotate keys.", true},
-	{"Build Bot", "ci", "Nightly build 41# of SERVICE passed", "All tests of SERVICE passed on the main branch. Nothing needs doing.", false},
-	{"On-call", "incident", "Postmortem: SERVICE was down for # minutes", "A failover left SERVICE without its database. Here are the causes and the fixes.", true},
-	{"Marketing", "events", "Webinar #: ten tips to get more from SERVICE", "Seats are limited. Register today for a free tour of SERVICE.", false},
-	{"Platform Team", "release", "Breaking change in SERVICE 3.#: the old API goes", "Clients of SERVICE must move to the new endpoints before the next release.", true},
-	{"Dependency Bot", "chores", "Bump the linter to 1.# in SERVICE", "A routine update of a development dependency of SERVICE.", false},
+	{
+		author: "Security Team", tag: "security", wanted: true,
+		title:   "Patch SERVICE now: token leak in version 2.#",
+		summary: "A crafted request makes SERVICE log session tokens. Upgrade and rotate keys.",
+	},
+	{
+		author: "Build Bot", tag: "ci", wanted: false,
+		title:   "Nightly build 41# of SERVICE passed",
+		summary: "All tests of SERVICE passed on the main branch. Nothing needs doing.",
+	},
+	{
+		author: "On-call", tag: "incident", wanted: true,
+		title:   "Postmortem: SERVICE was down for # minutes",
+		summary: "A failover left SERVICE without its database. Here are the causes and the fixes.",
+	},
+	{
+		author: "Marketing", tag: "events", wanted: false,
+		title:   "Webinar #: ten tips to get more from SERVICE",
+		summary: "Seats are limited. Register today for a free tour of SERVICE.",
+	},
+	{
+		author: "Platform Team", tag: "release", wanted: true,
+		title:   "Breaking change in SERVICE 3.#: the old API goes",
+		summary: "Clients of SERVICE must move to the new endpoints before the next release.",
+	},
+	{
+		author: "Dependency Bot", tag: "chores", wanted: false,
+		title:   "Bump the linter to 1.# in SERVICE",
+		summary: "A routine update of a development dependency of SERVICE.",
+	},
 }
 
 var services = []string{"billing", "search", "checkout", "gateway", "mailer", "scheduler", "storage"}
@@ -62,11 +86,16 @@ func (s *sample) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
 		Items   []item `json:"items"`
 	}{"https://jsonfeed.org/version/1.1", "Engineering news (sample)", []item{}}
 	for n := int(s.published.Load()) - 1; n >= 0; n-- {
-		k, service, number := kinds[n%len(kinds)], services[n%len(services)], 10+n
-		fill := strings.NewReplacer("SERVICE", service, "#", fmt.Sprint(number)).Replace
+		k := kinds[n%len(kinds)]
+		fill := strings.NewReplacer("SERVICE", services[n%len(services)], "#", fmt.Sprint(10+n)).Replace
 		feed.Items = append(feed.Items, item{
-			fmt.Sprint(n), fmt.Sprintf("https://example.com/%s/%d", k.tag, n), fill(k.title), fill(k.summary),
-			s.began.Add(time.Duration(n) * time.Minute), []author{{k.author}}, []string{k.tag},
+			ID:      fmt.Sprint(n),
+			URL:     fmt.Sprintf("https://example.com/%s/%d", k.tag, n),
+			Title:   fill(k.title),
+			Text:    fill(k.summary),
+			Date:    s.began.Add(time.Duration(n) * time.Minute),
+			Authors: []author{{k.author}},
+			Tags:    []string{k.tag},
 		})
 	}
 	w.Header().Set("Content-Type", "application/feed+json")

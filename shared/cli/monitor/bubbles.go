@@ -59,7 +59,8 @@ func NewBubbles(ctx context.Context, bus *dbus.Conn, log io.Writer) (*Bubbles, e
 	b.markup = slices.Contains(capabilities, "body-markup")
 	bus.Signal(b.signals)
 	return b, errors.Join(
-		bus.AddMatchSignalContext(ctx, dbus.WithMatchSender(daemonName), dbus.WithMatchInterface(daemonName), dbus.WithMatchMember("ActionInvoked")),
+		bus.AddMatchSignalContext(ctx,
+			dbus.WithMatchSender(daemonName), dbus.WithMatchInterface(daemonName), dbus.WithMatchMember("ActionInvoked")),
 		bus.AddMatchSignalContext(ctx, dbus.WithMatchMember("NameOwnerChanged"), dbus.WithMatchArg(0, daemonName)),
 	)
 }
@@ -72,14 +73,22 @@ func (b *Bubbles) call(ctx context.Context, method string, args ...any) *dbus.Ca
 
 // Show implements Screen. A roll-up or digest is one bubble.
 func (b *Bubbles) Show(ctx context.Context, m wire.Message) error {
-	if pause(ctx, time.Until(b.next)); ctx.Err() != nil {
+	pause(ctx, time.Until(b.next))
+	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	b.next = time.Now().Add(bubbleGap)
 	item, body := bubbleOf(m, b.markup)
+	const (
+		icon         = "application-rss+xml"
+		replacesNone = uint32(0)
+		usualTimeout = int32(-1)
+	)
+	title := text.Shorten(text.Line(item.Title), 200)
+	hints := map[string]dbus.Variant{}
 	var id uint32
-	err := b.call(ctx, "Notify", "FeedMe", uint32(0), "application-rss+xml", text.Shorten(text.Line(item.Title), 200), body,
-		actionsOf(item), map[string]dbus.Variant{}, int32(-1)).Store(&id)
+	call := b.call(ctx, "Notify", "FeedMe", replacesNone, icon, title, body, actionsOf(item), hints, usualTimeout)
+	err := call.Store(&id)
 	if err != nil {
 		return fmt.Errorf("the notification daemon failed: %w", err)
 	}
@@ -123,7 +132,9 @@ func label(item wire.MessageItem) string {
 
 // details are the lines under an alert's title.
 func details(item wire.MessageItem) []string {
-	lines := []string{text.Shorten(text.Line(item.Summary), 200), strings.Trim(text.Line(item.Source+" · "+item.Reason), " ·")}
+	summary := text.Shorten(text.Line(item.Summary), 200)
+	origin := strings.Trim(text.Line(item.Source+" · "+item.Reason), " ·")
+	lines := []string{summary, origin}
 	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 }
 
@@ -160,23 +171,33 @@ func (b *Bubbles) Listen(ctx context.Context, choose func(Action, wire.MessageIt
 func (b *Bubbles) read(signal *dbus.Signal) (Action, wire.MessageItem, bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	var id uint32
-	var key, name, oldOwner, newOwner string
-	switch {
-	case signal.Name == "org.freedesktop.DBus.NameOwnerChanged" && dbus.Store(signal.Body, &name, &oldOwner, &newOwner) == nil && oldOwner != "":
+	if daemonLeft(signal) {
 		b.shown = nil // the next daemon will give the same ids to other bubbles
-	case signal.Name == daemonName+".ActionInvoked" && dbus.Store(signal.Body, &id, &key) == nil:
-		action := Action(key)
-		if key == clicked {
-			action = Open
-		}
-		for _, shown := range slices.Backward(b.shown) {
-			if shown.id == id {
-				return action, shown.item, action == Up || action == Down || action == Open
-			}
+	}
+	var id uint32
+	var key string
+	if signal.Name != daemonName+".ActionInvoked" || dbus.Store(signal.Body, &id, &key) != nil {
+		return "", wire.MessageItem{}, false
+	}
+	action := Action(key)
+	if key == clicked {
+		action = Open
+	}
+	for _, shown := range slices.Backward(b.shown) {
+		if shown.id == id {
+			return action, shown.item, action == Up || action == Down || action == Open
 		}
 	}
 	return "", wire.MessageItem{}, false
+}
+
+func daemonLeft(signal *dbus.Signal) bool {
+	if signal.Name != "org.freedesktop.DBus.NameOwnerChanged" {
+		return false
+	}
+	var name, oldOwner, newOwner string
+	err := dbus.Store(signal.Body, &name, &oldOwner, &newOwner)
+	return err == nil && oldOwner != ""
 }
 
 // Say implements Screen.

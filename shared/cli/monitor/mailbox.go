@@ -50,7 +50,8 @@ func (m *Mailbox) Messages(ctx context.Context) ([]wire.Message, error) {
 			return nil, err
 		}
 		if d.Kind != domain.Desktop {
-			return nil, domain.ErrInvalid.Errorf("%q is a %s destination; give the monitor another --name", d.Name, d.Kind)
+			return nil, domain.ErrInvalid.Errorf("%q is a %s destination; give the monitor another --name",
+				d.Name, d.Kind)
 		}
 		m.id = d.ID
 	}

@@ -17,7 +17,7 @@ import (
 )
 
 // Server is the API, for one desktop destination. Every call is safe to repeat. An error that
-// is not a domain.Refusal is taken to be a passing one.
+// is not a domain.Refusal is taken to be temporary.
 type Server interface {
 	// Messages returns the oldest messages that are not acknowledged, oldest first.
 	Messages(ctx context.Context) ([]wire.Message, error)
@@ -82,7 +82,8 @@ func (m Monitor) Run(ctx context.Context) error {
 	group.Go(func() error { return m.collect(running) })
 	group.Go(func() error {
 		defer close(choices)
-		if err := m.Screen.Listen(running, func(action Action, item wire.MessageItem) { m.choose(action, item, choices) }); err != nil {
+		choose := func(action Action, item wire.MessageItem) { m.choose(action, item, choices) }
+		if err := m.Screen.Listen(running, choose); err != nil {
 			return err
 		}
 		return errQuit
@@ -97,7 +98,8 @@ func (m Monitor) Run(ctx context.Context) error {
 // collect shows each message and then acknowledges it, so that stopping loses none.
 func (m Monitor) collect(ctx context.Context) error {
 	unacknowledged := map[string]bool{}
-	for failing := false; ; {
+	failing := false
+	for {
 		shown, err := m.showWaiting(ctx, unacknowledged)
 		_, refused := domain.RefusalOf(err)
 		switch {
@@ -110,7 +112,8 @@ func (m Monitor) collect(ctx context.Context) error {
 		case err == nil && failing:
 			m.Screen.Say("Working again.")
 		}
-		if failing = err != nil; failing || shown == 0 {
+		failing = err != nil
+		if failing || shown == 0 {
 			pause(ctx, m.Every)
 		}
 	}
@@ -161,7 +164,8 @@ func (m Monitor) join(messages []wire.Message) wire.Message {
 	}
 	all := wire.Message{Type: wire.TypeRolledUp, MoreURL: m.History}
 	for _, message := range slices.Backward(messages) {
-		all.Items, all.More = append(all.Items, message.Items...), all.More+message.More
+		all.Items = append(all.Items, message.Items...)
+		all.More += message.More
 	}
 	all.Heading = fmt.Sprintf("%d alerts while you were away", len(all.Items)+all.More)
 	return all
@@ -198,18 +202,19 @@ func (m Monitor) report(running context.Context, choices <-chan choice) {
 	lost := 0
 	for c := range choices {
 		err := m.send(sending, c)
-		for passing(err) && running.Err() == nil {
+		for isTemporary(err) && running.Err() == nil {
 			pause(running, m.Every)
 			err = m.send(sending, c)
 		}
-		if passing(err) {
+		if isTemporary(err) {
 			lost++
 		} else if err != nil {
 			m.Screen.Say(fmt.Sprintf("That was not saved: %v", err))
 		}
 	}
 	if lost > 0 {
-		m.Screen.Say(fmt.Sprintf("The server is away, so your last ratings were not saved (%d). You can give them again in the history.", lost))
+		m.Screen.Say(fmt.Sprintf("The server is away, so your last ratings were not saved (%d). "+
+			"You can give them again in the history.", lost))
 	}
 }
 
@@ -224,7 +229,7 @@ func (m Monitor) send(ctx context.Context, c choice) error {
 	}
 }
 
-func passing(err error) bool {
+func isTemporary(err error) bool {
 	_, refused := domain.RefusalOf(err)
 	return err != nil && !refused
 }

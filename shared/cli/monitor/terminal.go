@@ -67,7 +67,9 @@ func (t *Terminal) Show(_ context.Context, m wire.Message) error {
 	}
 	// Only what lies behind the current item is forgotten.
 	forget := min(t.current, max(0, len(t.items)-remembered))
-	t.items, t.dropped, t.current = t.items[forget:], t.dropped+forget, t.current-forget
+	t.items = t.items[forget:]
+	t.dropped += forget
+	t.current -= forget
 	return t.print(append(lines, "")...)
 }
 
@@ -86,7 +88,8 @@ func (t *Terminal) print(lines ...string) error {
 		out.WriteString(line + "\r\n")
 	}
 	if t.current < len(t.items) {
-		fmt.Fprintf(&out, "[%d] %s  u/d/o/n? ", t.dropped+t.current+1, text.Shorten(text.Line(t.items[t.current].Title), 30))
+		title := text.Shorten(text.Line(t.items[t.current].Title), 30)
+		fmt.Fprintf(&out, "[%d] %s  u/d/o/n? ", t.dropped+t.current+1, title)
 	}
 	_, err := io.WriteString(t.out, out.String())
 	return err
@@ -115,7 +118,8 @@ func (t *Terminal) Listen(ctx context.Context, choose func(Action, wire.MessageI
 // readKeys leaves out escape sequences: the left arrow ends in a D, which must not rate anything.
 func readKeys(ctx context.Context, in io.Reader, keys chan<- rune) {
 	defer close(keys)
-	for reader := bufio.NewReader(in); ; {
+	reader := bufio.NewReader(in)
+	for {
 		key, _, err := reader.ReadRune()
 		if err != nil {
 			return
@@ -141,7 +145,8 @@ func (t *Terminal) press(key rune) (action Action, item wire.MessageItem) {
 	}
 	var lines []string
 	answer := func(chosen Action, sign string) {
-		action, lines = chosen, []string{fmt.Sprintf("[%d] %s", t.dropped+t.current+1, sign)}
+		action = chosen
+		lines = []string{fmt.Sprintf("[%d] %s", t.dropped+t.current+1, sign)}
 	}
 	switch {
 	case key == 'u' && canRate(item):
