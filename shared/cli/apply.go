@@ -7,14 +7,15 @@ import (
 	"strings"
 
 	"feedme/shared/cli/config"
-	"feedme/shared/domain"
 	"feedme/shared/internal/text"
+	"feedme/shared/wire"
 )
 
 type applyCommand struct {
-	File   string `arg:"" help:"A YAML file, or - for standard input."`
-	DryRun bool   `help:"Show what would change, and change nothing."`
-	Prune  bool   `help:"Also remove what the file lacks, in the sections that it has."`
+	File     string `arg:"" help:"A YAML file, or - for standard input."`
+	DryRun   bool   `help:"Show what would change, and change nothing."`
+	ExitCode bool   `help:"With --dry-run, exit with 3 if anything would change."`
+	Prune    bool   `help:"Also remove what the file lacks, in the sections that it has."`
 	userFlags
 }
 
@@ -23,101 +24,130 @@ func (applyCommand) Help() string {
 
   feedme export config > feedme.yaml
   feedme apply feedme.yaml --dry-run
-  feedme apply feedme.yaml --prune`
+  feedme apply feedme.yaml --prune
+  feedme apply feedme.yaml --prune --dry-run --exit-code`
 }
 
-// applied is what a run did or, if it is dry, would do.
-type applied struct {
-	DryRun  bool          `json:"dry_run"`
-	Changes []config.Step `json:"changes"`
-	// Kept is what --prune would remove.
-	Kept []config.Step `json:"kept"`
-}
-
-func (c applyCommand) Run(s *session) error {
-	plan, err := c.plan(s)
-	if _, ok := errors.AsType[config.Mistakes](err); ok {
-		return fmt.Errorf("nothing was changed, because of mistakes in %s:\n%w", c.File, err)
-	}
-	if err != nil {
-		return err
-	}
-	if len(plan.Unset) > 0 {
-		s.note("These secrets stay as they are, since their variables are not set: %s", strings.Join(plan.Unset, ", "))
-	}
-	result := applied{c.DryRun, []config.Step{}, []config.Step{}}
-	if err = c.run(s, plan.Steps, &result); err == nil && c.Prune {
-		err = c.run(s, plan.Removals, &result)
-	} else {
-		result.Kept = append(result.Kept, plan.Removals...)
-	}
-	return errors.Join(err, report(s, result, func(applied) {
-		if err == nil {
-			s.applied(result)
-		}
-	}))
-}
-
-func (c applyCommand) plan(s *session) (config.Plan, error) {
-	content, err := s.readFile(c.File, config.MaxBytes)
-	if err != nil {
-		return config.Plan{}, err
-	}
-	file, err := config.Parse(content)
-	if err != nil {
-		return config.Plan{}, err
-	}
-	state, err := config.Load(s.ctx, s.api)
-	if err != nil {
-		return config.Plan{}, err
-	}
-	return state.Plan(file, os.Getenv, c.Prune)
-}
-
-// run goes on past a step that the server refuses, such as a feed that is down today.
-func (c applyCommand) run(s *session, steps []config.Step, result *applied) error {
-	bar := s.progress(len(steps), "Applying")
-	defer bar.finish()
-	failed := 0
-	for i, step := range steps {
-		var err error
-		if !c.DryRun {
-			err = step.Run(s.ctx, s.api)
-		}
-		bar.clear()
-		_, refused := domain.RefusalOf(err)
-		switch {
-		case errors.Is(err, config.ErrWanted):
-		case refused:
-			failed++
-			if step.Line > 0 {
-				err = fmt.Errorf("line %d: %w", step.Line, err)
-			}
-			s.note("Could not %s %s: %v", step.Action, step, err)
-		case err != nil:
-			return err
-		default:
-			if result.Changes = append(result.Changes, step); !s.asJSON {
-				s.step(step)
-			}
-		}
-		bar.set(i + 1)
-	}
-	if failed > 0 {
-		return fmt.Errorf("%d of %s failed; mend that, and apply the file again", failed, text.Plural(len(steps), "change"))
+func (c applyCommand) Validate() error {
+	if c.ExitCode && !c.DryRun {
+		return errors.New("--exit-code is for a dry run; add --dry-run")
 	}
 	return nil
 }
 
-func (s *session) step(step config.Step) {
-	s.say("%s %s", map[string]string{config.Add: "+", config.Change: "~", config.Remove: "-"}[step.Action], step)
+// applied is what a run did or, if it is dry, would do.
+type applied struct {
+	DryRun  bool       `json:"dry_run"`
+	Changes []fileStep `json:"changes"`
+	Failed  []fileStep `json:"failed"`
+	// Kept is what --prune would remove.
+	Kept []wire.Step `json:"kept"`
+}
+
+// fileStep is a step with the line of the entry that called for it.
+type fileStep struct {
+	wire.Step
+	Line int `json:"line,omitempty"`
+}
+
+func (c applyCommand) Run(s *session) error {
+	content, err := s.readFile(c.File, wire.MaxConfigBytes)
+	if err != nil {
+		return err
+	}
+	file, err := config.Read(content)
+	if err != nil {
+		return c.refused(err)
+	}
+	result, err := c.apply(s, file)
+	if problem, ok := errors.AsType[*wire.Problem](err); ok && len(problem.Mistakes) > 0 {
+		return c.refused(file.Locate(problem.Mistakes))
+	}
+	if err != nil {
+		return err
+	}
+	if err := report(s, result, s.applied); err != nil {
+		return err
+	}
+	switch {
+	case len(result.Failed) > 0:
+		return fmt.Errorf("%d of %s failed; mend that, and apply the file again",
+			len(result.Failed), text.Plural(len(result.Failed)+len(result.Changes), "change"))
+	case c.ExitCode && len(result.Changes) > 0:
+		return finding{errors.New("the server differs from the file")}
+	}
+	return nil
+}
+
+func (c applyCommand) refused(mistakes error) error {
+	name := c.File
+	if name == "-" {
+		name = "the input"
+	}
+	return fmt.Errorf("nothing was changed, because of mistakes in %s:\n%w", name, mistakes)
+}
+
+// apply calls the server until that has no more to do, and tells of each step as it comes.
+func (c applyCommand) apply(s *session, file config.File) (applied, error) {
+	request := wire.Apply{Config: file.Config, Variables: map[string]string{}, DryRun: c.DryRun, Prune: c.Prune}
+	for _, name := range file.Config.Variables() {
+		request.Variables[name] = os.Getenv(name)
+	}
+	result := applied{DryRun: c.DryRun, Changes: []fileStep{}, Failed: []fileStep{}}
+	bar := s.progress(-1, "Applying")
+	defer bar.finish()
+	for {
+		answer, err := s.api.Apply(s.ctx, request)
+		bar.clear()
+		if err != nil {
+			return result, err
+		}
+		if request.Cursor == "" && len(answer.Unset) > 0 {
+			s.note("These secrets stay as they are, since their variables are not set: %s",
+				strings.Join(answer.Unset, ", "))
+		}
+		for _, step := range answer.Changes {
+			result.Changes = append(result.Changes, fileStep{Step: step, Line: file.Line(step.At)})
+			s.changed(step)
+		}
+		for _, step := range answer.Failed {
+			failed := fileStep{Step: step, Line: file.Line(step.At)}
+			result.Failed = append(result.Failed, failed)
+			s.failed(failed)
+		}
+		if answer.Next == "" {
+			result.Kept = answer.Kept
+			return result, nil
+		}
+		request.Cursor = answer.Next
+		bar.set(len(result.Changes) + len(result.Failed))
+	}
+}
+
+var stepSigns = map[wire.StepAction]string{wire.StepAdd: "+", wire.StepChange: "~", wire.StepRemove: "-"}
+
+func (s *session) changed(step wire.Step) {
+	if s.asJSON {
+		return
+	}
+	s.say("%s %s", stepSigns[step.Action], step)
 	if step.Advice != "" {
 		s.say("    %s", step.Advice)
 	}
 }
 
+func (s *session) failed(step fileStep) {
+	why := step.Error
+	if step.Line > 0 {
+		why = fmt.Sprintf("line %d: %s", step.Line, why)
+	}
+	s.note("Could not %s %s: %s", step.Action, step.Step, why)
+}
+
 func (s *session) applied(result applied) {
 	switch n := len(result.Changes); {
+	case len(result.Failed) > 0:
+		return
 	case n == 0:
 		s.say("Nothing to change.")
 	case result.DryRun:
@@ -134,9 +164,9 @@ func (s *session) applied(result applied) {
 type exportConfig struct{ exportFlags }
 
 func (exportConfig) Run(s *session) error {
-	state, err := config.Load(s.ctx, s.api)
+	current, err := s.api.Config(s.ctx)
 	if err != nil {
 		return err
 	}
-	return state.Write(s.out)
+	return config.Write(s.out, current)
 }

@@ -30,7 +30,7 @@ type feedsCommand struct {
 	List    feedsList    `cmd:"" default:"withargs" help:"List the feeds and inboxes that you follow."`
 	Add     feedsAdd     `cmd:"" help:"Follow feeds, or sites that name one."`
 	Show    feedsShow    `cmd:"" help:"Show a feed's settings and health."`
-	Set     feedsSet     `cmd:"" help:"Change how you follow a feed or an inbox."`
+	Set     feedsSet     `cmd:"" help:"Change how you follow feeds or inboxes."`
 	Remove  feedsRemove  `cmd:"" help:"Stop following. The history stays."`
 	Refresh feedsRefresh `cmd:"" help:"Poll feeds now."`
 	Import  feedsImport  `cmd:"" help:"Follow the feeds of an OPML file."`
@@ -48,6 +48,8 @@ Examples:
   feedme feeds set "The Go Blog" --timing daily --to phone
   feedme feeds set "The Go Blog" --mute 2d
   feedme feeds set "The Go Blog" --address https://go.dev/blog/feed.atom
+  feedme feeds set --in-topic go --timing weekly
+  feedme feeds remove --in-topic go
   feedme feeds refresh
   feedme feeds import subscriptions.opml
   feedme feeds join --all`
@@ -142,7 +144,9 @@ func (c feedsAdd) Run(s *session) error {
 		return err
 	}
 	return each(s, "Fetching", c.URLs, withoutSecrets, func(address string) (wire.Subscription, error) {
-		request := wire.NewSubscription{URL: address, Backlog: c.Backlog, Private: c.Private, SubscriptionChange: change}
+		request := wire.NewSubscription{
+			URL: address, Backlog: c.Backlog, Private: c.Private, SubscriptionChange: change,
+		}
 		return s.api.Subscribe(s.ctx, request)
 	}, func(sub wire.Subscription) {
 		s.say("Following %s (%s).", sub.Title, withoutSecrets(sub.URL))
@@ -195,35 +199,6 @@ func showFeed(s *session, sub wire.Subscription) error {
 		s.field("Error", sub.Health.Error)
 	})
 }
-
-type feedsSet struct {
-	oneFeed
-	Address *string `placeholder:"URL" help:"A new address for the feed, which keeps its history."`
-	following
-}
-
-func (c feedsSet) Run(s *session) error {
-	change, err := c.change(s)
-	if err != nil {
-		return err
-	}
-	change.Address = c.Address
-	sub, err := subscriptions.findToChange(s, c.Feed, change)
-	if err != nil {
-		return err
-	}
-	sub, err = s.api.ChangeSubscription(s.ctx, sub.ID, change)
-	if err != nil {
-		return err
-	}
-	return showFeed(s, sub)
-}
-
-type feedsRemove struct {
-	Feeds []string `arg:"" name:"feed" help:"A title, an address or an id."`
-}
-
-func (c feedsRemove) Run(s *session) error { return subscriptions.remove(s, c.Feeds...) }
 
 type feedsRefresh struct {
 	Feeds []string `arg:"" name:"feed" optional:"" help:"A title, an address or an id. By default, all of them."`

@@ -1,5 +1,6 @@
 // Package client calls FeedMe's HTTP API. Each route is a method of Client, in the file of its subject, and takes
-// and returns the types of package wire. A refusal comes back as the domain.Refusal that the server gave.
+// and returns the types of package wire. A refusal comes back as a *wire.Problem, in which errors.Is finds
+// the domain.Refusal that the server gave.
 //
 // Beneath the methods are Call and List, which speak JSON, and Raw, which sends one request.
 package client

@@ -86,8 +86,6 @@ func (c Client) failure(response *http.Response, answer []byte) error {
 	fromFeedMe := json.Unmarshal(answer, &problem) == nil && problem.Detail != ""
 	status := response.StatusCode
 	switch {
-	case fromFeedMe && problem.Code != "":
-		return problem.Code.Errorf("%s", problem.Detail)
 	case fromFeedMe:
 		return &problem
 	case status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable:

@@ -12,18 +12,18 @@ const ClockLayout = "15:04"
 
 // QuietHours is the time of day in which chat messages wait. Empty means none.
 type QuietHours struct {
-	From  string `json:"from,omitempty" cbor:"from,omitempty" example:"22:00"`
-	Until string `json:"until,omitempty" cbor:"until,omitempty" example:"07:00"`
+	From  string `json:"from,omitempty" yaml:"from,omitempty" cbor:"from,omitempty" example:"22:00"`
+	Until string `json:"until,omitempty" yaml:"until,omitempty" cbor:"until,omitempty" example:"07:00"`
 }
 
 // Digest says when a user's digests go out.
 type Digest struct {
-	At      string `json:"at,omitempty" cbor:"at,omitempty" example:"08:00"`
-	Weekday string `json:"weekday,omitempty" cbor:"weekday,omitempty" example:"monday" doc:"The day of the weekly digest."`
+	At      string `json:"at,omitempty" yaml:"at,omitempty" cbor:"at,omitempty" example:"08:00"`
+	Weekday string `json:"weekday,omitempty" yaml:"weekday,omitempty" cbor:"weekday,omitempty" example:"monday" doc:"The day of the weekly digest."`
 	// Held adds the best of what the model held to the daily digest.
-	Held bool `json:"held,omitempty" cbor:"held,omitempty" doc:"Add the best of what the model held to the daily digest."`
+	Held bool `json:"held,omitempty" yaml:"held,omitempty" cbor:"held,omitempty" doc:"Add the best of what the model held to the daily digest."`
 	// Size is zero in the settings of users who never chose one. Read it through Shown.
-	Size int `json:"size,omitempty" cbor:"size,omitempty" doc:"How many alerts a digest shows: 10 unless set, up to 50."`
+	Size int `json:"size,omitempty" yaml:"size,omitempty" cbor:"size,omitempty" doc:"How many alerts a digest shows: 10 unless set, up to 50."`
 }
 
 // The number of alerts that a digest shows.

@@ -98,15 +98,15 @@ func DefaultSettings() Settings {
 
 // Interests are what a user says about their taste, without rating anything.
 type Interests struct {
-	Words   []string             `json:"words,omitempty" cbor:"words,omitempty" doc:"Words that the user cares about."`
-	Authors []string             `json:"authors,omitempty" cbor:"authors,omitempty" doc:"Authors that the user cares about."`
-	Topics  map[string]TopicView `json:"topics,omitempty" cbor:"topics,omitempty" doc:"By the name of a subscription's topic, in lower case."`
+	Words   []string             `json:"words,omitempty" yaml:"words,omitempty,flow" cbor:"words,omitempty" doc:"Words that the user cares about."`
+	Authors []string             `json:"authors,omitempty" yaml:"authors,omitempty,flow" cbor:"authors,omitempty" doc:"Authors that the user cares about."`
+	Topics  map[string]TopicView `json:"topics,omitempty" yaml:"topics,omitempty" cbor:"topics,omitempty" doc:"By the name of a subscription's topic, in lower case."`
 }
 
 // TopicView is a user's view of a topic, on the second paper's scale of 1 to 7. Zero is unstated.
 type TopicView struct {
-	Liking      int `json:"liking,omitempty" cbor:"liking,omitempty" minimum:"0" maximum:"7"`
-	Familiarity int `json:"familiarity,omitempty" cbor:"familiarity,omitempty" minimum:"0" maximum:"7"`
+	Liking      int `json:"liking,omitempty" yaml:"liking,omitempty" cbor:"liking,omitempty" minimum:"0" maximum:"7"`
+	Familiarity int `json:"familiarity,omitempty" yaml:"familiarity,omitempty" cbor:"familiarity,omitempty" minimum:"0" maximum:"7"`
 }
 
 // TokenKind says what a token is good for.

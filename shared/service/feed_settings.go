@@ -17,13 +17,20 @@ import (
 	"feedme/shared/wire"
 )
 
+// ofFeed reports whether a change has a part that belongs to the feed, and not to the user's subscription.
+func ofFeed(change wire.SubscriptionChange) bool {
+	return change.Address != nil || change.Credentials != nil || change.UserAgent != nil ||
+		change.Interval != nil || change.Shared
+}
+
+var errNotPolled = domain.ErrInvalid.Errorf("an inbox is not polled, so it has no address, interval or credentials")
+
 // changeFeed applies the part of a change that belongs to the feed, and so holds for all who follow it.
 // A new address or new credentials are tried first, and are saved only if the feed can then be read.
 func (s *Service) changeFeed(
 	ctx context.Context, user domain.User, sub domain.Subscription, change wire.SubscriptionChange,
 ) error {
-	if change.Address == nil && change.Credentials == nil && change.UserAgent == nil &&
-		change.Interval == nil && !change.Shared {
+	if !ofFeed(change) {
 		return nil
 	}
 	stored, err := s.store.Source(ctx, user.Team, sub.Source)
@@ -33,7 +40,7 @@ func (s *Service) changeFeed(
 	source := stored.Value
 	switch {
 	case source.Kind != domain.Feed:
-		return domain.ErrInvalid.Errorf("an inbox is not polled, so it has no address, interval or credentials")
+		return errNotPolled
 	case change.Address != nil:
 		return s.readdress(ctx, user, sub, source, change)
 	case change.Shared && !knowsAddress(sub, source):

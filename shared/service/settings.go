@@ -28,26 +28,32 @@ func (s *Service) ChangeSettings(ctx context.Context, user domain.User, change w
 	if change.TimeZone != nil || change.Quiet != nil || change.Digest != nil {
 		jobs = s.wakeAll(user, domain.Request{Rescan: true})
 	}
-	user, err := s.updateUser(ctx, user, func(u *domain.User) error {
-		to := &u.Settings
-		set(&to.MissBudget, change.MissBudget)
-		set(&to.TimeZone, change.TimeZone)
-		set(&to.Quiet, change.Quiet)
-		set(&to.Digest, change.Digest)
-		set(&to.Interests, change.Interests)
-		if !(to.MissBudget >= 0 && to.MissBudget <= domain.MaxMissBudget) {
-			return domain.ErrInvalid.Errorf("miss_budget is a share from 0 to %v: write 0.05 for 5%%", domain.MaxMissBudget)
-		}
-		if _, err := time.LoadLocation(to.TimeZone); err != nil || to.TimeZone == "" || to.TimeZone == "Local" {
-			return domain.ErrInvalid.Errorf("%q is not a time zone; use a name such as Europe/Berlin or UTC", text.Shorten(to.TimeZone, maxName))
-		}
-		return cmp.Or(cleanQuietHours(&to.Quiet), cleanDigest(&to.Digest), cleanInterests(&to.Interests))
-	}, jobs...)
+	apply := func(u *domain.User) error { return applySettings(&u.Settings, change) }
+	user, err := s.updateUser(ctx, user, apply, jobs...)
 	return s.Me(user), err
 }
 
+// applySettings makes a change and checks the outcome.
+func applySettings(to *domain.Settings, change wire.SettingsChange) error {
+	set(&to.MissBudget, change.MissBudget)
+	set(&to.TimeZone, change.TimeZone)
+	set(&to.Quiet, change.Quiet)
+	set(&to.Digest, change.Digest)
+	set(&to.Interests, change.Interests)
+	if !(to.MissBudget >= 0 && to.MissBudget <= domain.MaxMissBudget) {
+		return domain.ErrInvalid.Errorf("miss_budget is a share from 0 to %v: write 0.05 for 5%%", domain.MaxMissBudget)
+	}
+	if _, err := time.LoadLocation(to.TimeZone); err != nil || to.TimeZone == "" || to.TimeZone == "Local" {
+		return domain.ErrInvalid.Errorf("%q is not a time zone; use a name such as Europe/Berlin or UTC",
+			text.Shorten(to.TimeZone, maxName))
+	}
+	return cmp.Or(cleanQuietHours(&to.Quiet), cleanDigest(&to.Digest), cleanInterests(&to.Interests))
+}
+
 // updateUser changes a user, and sends the jobs that are filed with the change.
-func (s *Service) updateUser(ctx context.Context, user domain.User, change func(*domain.User) error, jobs ...domain.Job) (domain.User, error) {
+func (s *Service) updateUser(
+	ctx context.Context, user domain.User, change func(*domain.User) error, jobs ...domain.Job,
+) (domain.User, error) {
 	var changed domain.User
 	err := s.jobs.Commit(ctx, jobs, func(filed []domain.Job) (err error) {
 		changed, err = s.store.UpdateUser(ctx, user.Team, user.ID, change, filed...)
@@ -69,9 +75,13 @@ func cleanQuietHours(quiet *domain.QuietHours) error {
 	if *quiet == (domain.QuietHours{}) {
 		return nil
 	}
-	err := cmp.Or(cleanClock(&quiet.From, "the start of quiet hours"), cleanClock(&quiet.Until, "the end of quiet hours"))
+	err := cmp.Or(
+		cleanClock(&quiet.From, "the start of quiet hours"),
+		cleanClock(&quiet.Until, "the end of quiet hours"),
+	)
 	if err == nil && quiet.From == quiet.Until {
-		return domain.ErrInvalid.Errorf("quiet hours must end at another time than they start; leave both out to have none")
+		return domain.ErrInvalid.Errorf("quiet hours must end at another time than they start; " +
+			"leave both out to have none")
 	}
 	return err
 }
@@ -80,12 +90,14 @@ var weekdays = []string{"monday", "tuesday", "wednesday", "thursday", "friday", 
 
 func cleanDigest(digest *domain.Digest) error {
 	usual := domain.DefaultSettings().Digest
-	digest.At, digest.Weekday = cmp.Or(digest.At, usual.At), cmp.Or(strings.ToLower(digest.Weekday), usual.Weekday)
+	digest.At = cmp.Or(digest.At, usual.At)
+	digest.Weekday = cmp.Or(strings.ToLower(digest.Weekday), usual.Weekday)
 	if !slices.Contains(weekdays, digest.Weekday) {
 		return domain.ErrInvalid.Errorf("the digest's weekday must be one of %s", strings.Join(weekdays, ", "))
 	}
 	if digest.Size < 0 || digest.Size > domain.MaxDigestSize {
-		return domain.ErrInvalid.Errorf("a digest shows from 1 to %d alerts; its page has the rest", domain.MaxDigestSize)
+		return domain.ErrInvalid.Errorf("a digest shows from 1 to %d alerts; its page has the rest",
+			domain.MaxDigestSize)
 	}
 	return cleanClock(&digest.At, "the digest's time")
 }
@@ -106,7 +118,8 @@ func cleanInterests(interests *domain.Interests) (err error) {
 			topics[strings.ToLower(text.Shorten(text.Line(name), maxName))] = view
 		}
 	}
-	if interests.Topics = topics; len(topics) > maxTopicViews {
+	interests.Topics = topics
+	if len(topics) > maxTopicViews {
 		return domain.ErrInvalid.Errorf("give your view of at most %d topics", maxTopicViews)
 	}
 	return nil

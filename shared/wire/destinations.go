@@ -58,17 +58,17 @@ func (d Destination) Blocked() bool {
 // A new setting is a field of the same name here, in Destination and in domain.Destination, and a line each in
 // the service's applyDestination and destinationView. A checkbox on the page is one more entry in web's switches.
 type DestinationChange struct {
-	Name       *string `json:"name,omitempty" doc:"A name for it. By default, its kind."`
-	URL        *string `json:"url,omitempty" kong:"-" doc:"Changing it revokes the links that were sent, and ends a pause."`
-	ChatID     *string `json:"chat_id,omitempty" maxLength:"100" placeholder:"ID" doc:"The chat, for Telegram."`
-	DailyCap   *int    `json:"daily_cap,omitempty" placeholder:"N" doc:"Messages a day before the rest go to the digest. 0 for no cap."`
-	Calm       *bool   `json:"calm,omitempty" negatable:"" doc:"Apply quiet hours, roll-ups and the cap to a webhook or custom destination."`
-	OneTap     *bool   `json:"one_tap,omitempty" negatable:"" doc:"Let a thumb's page submit itself. Unsafe where link scanners run scripts."`
-	TrackOpens *bool   `json:"track_opens,omitempty" negatable:"" doc:"Link titles through FeedMe, and count opening one as a thumbs-up."`
-	Mention    *string `json:"mention,omitempty" placeholder:"WHOM" doc:"Whom a critical alert notifies in a chat, such as @here."`
-	Body       *string `json:"body,omitempty" placeholder:"EXPRESSION" doc:"What a custom destination posts as JSON."`
+	Name       *string `json:"name,omitempty" yaml:"name,omitempty" doc:"A name for it. By default, its kind."`
+	URL        *string `json:"url,omitempty" yaml:"url,omitempty" kong:"-" doc:"Changing it revokes the links that were sent, and ends a pause."`
+	ChatID     *string `json:"chat_id,omitempty" yaml:"chat_id,omitempty" maxLength:"100" placeholder:"ID" doc:"The chat, for Telegram."`
+	DailyCap   *int    `json:"daily_cap,omitempty" yaml:"daily_cap,omitempty" placeholder:"N" doc:"Messages a day before the rest go to the digest. 0 for no cap."`
+	Calm       *bool   `json:"calm,omitempty" yaml:"calm,omitempty" negatable:"" doc:"Apply quiet hours, roll-ups and the cap to a webhook or custom destination."`
+	OneTap     *bool   `json:"one_tap,omitempty" yaml:"one_tap,omitempty" negatable:"" doc:"Let a thumb's page submit itself. Unsafe where link scanners run scripts."`
+	TrackOpens *bool   `json:"track_opens,omitempty" yaml:"track_opens,omitempty" negatable:"" doc:"Link titles through FeedMe, and count opening one as a thumbs-up."`
+	Mention    *string `json:"mention,omitempty" yaml:"mention,omitempty" placeholder:"WHOM" doc:"Whom a critical alert notifies in a chat, such as @here."`
+	Body       *string `json:"body,omitempty" yaml:"body,omitempty" placeholder:"EXPRESSION" doc:"What a custom destination posts as JSON."`
 
-	Headers *map[string]string `json:"headers,omitempty" kong:"-" secret:"true" doc:"Replaces all of a custom destination's headers."`
+	Headers *map[string]string `json:"headers,omitempty" yaml:"headers,omitempty" kong:"-" doc:"Replaces all of a custom destination's headers."`
 }
 
 // MayMend reports whether the change touches what decides if messages get through.
@@ -78,8 +78,8 @@ func (c DestinationChange) MayMend() bool {
 
 // NewDestination asks for a destination.
 type NewDestination struct {
-	Kind domain.DestinationKind `json:"kind,omitempty" doc:"If absent, inferred from a well-known address, else webhook."`
-	DestinationChange
+	Kind              domain.DestinationKind `json:"kind,omitempty" yaml:"kind,omitempty" doc:"If absent, inferred from a well-known address, else webhook."`
+	DestinationChange `yaml:",inline"`
 }
 
 // URLHash is a Destination's URLHash for a URL.

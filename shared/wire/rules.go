@@ -15,13 +15,13 @@ type Rule struct {
 
 // RuleChange changes the fields that it has. A new rule needs when and action.
 type RuleChange struct {
-	Name         *string          `json:"name,omitempty" doc:"Reasons give it in place of the condition."`
-	When         *string          `json:"when,omitempty" example:"has(title, \"release\")"`
-	Action       *domain.Verdict  `json:"action,omitempty" enum:"deliver,hold"`
-	Priority     *domain.Priority `json:"priority,omitempty" enum:"critical,normal,low" doc:"For a rule that delivers."`
-	Destinations *[]string        `json:"destinations,omitempty" doc:"Names or ids, for a rule that delivers. Empty for the subscription's."`
-	Expires      *time.Time       `json:"expires,omitempty" doc:"When the rule ends, as a mute should. 0001-01-01T00:00:00Z for never."`
-	Position     *int             `json:"position,omitempty" minimum:"1" doc:"A new rule goes last by default."`
+	Name         *string          `json:"name,omitempty" yaml:"name,omitempty" doc:"Reasons give it in place of the condition."`
+	When         *string          `json:"when,omitempty" yaml:"when,omitempty" example:"has(title, \"release\")"`
+	Action       *domain.Verdict  `json:"action,omitempty" yaml:"action,omitempty" enum:"deliver,hold"`
+	Priority     *domain.Priority `json:"priority,omitempty" yaml:"priority,omitempty" enum:"critical,normal,low" doc:"For a rule that delivers."`
+	Destinations *[]string        `json:"destinations,omitempty" yaml:"to,omitempty,flow" doc:"Names or ids, for a rule that delivers. Empty for the subscription's."`
+	Expires      *time.Time       `json:"expires,omitempty" yaml:"-" doc:"When the rule ends, as a mute should. 0001-01-01T00:00:00Z for never."`
+	Position     *int             `json:"position,omitempty" yaml:"-" minimum:"1" doc:"A new rule goes last by default."`
 }
 
 // RuleTrial asks what a rule would have done.

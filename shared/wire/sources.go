@@ -27,9 +27,9 @@ type Source struct {
 
 // Credentials open a private feed. They are never shown again.
 type Credentials struct {
-	Username string            `json:"username,omitempty" maxLength:"500" doc:"For basic auth."`
-	Password string            `json:"password,omitempty" maxLength:"2000"`
-	Headers  map[string]string `json:"headers,omitempty"`
+	Username string            `json:"username,omitempty" yaml:"username,omitempty" maxLength:"500" doc:"For basic auth."`
+	Password string            `json:"password,omitempty" yaml:"password,omitempty" maxLength:"2000"`
+	Headers  map[string]string `json:"headers,omitempty" yaml:"headers,omitempty"`
 }
 
 // IsEmpty reports whether there are no credentials at all.

@@ -36,28 +36,28 @@ type Subscription struct {
 
 // SubscriptionChange changes the fields that it has.
 type SubscriptionChange struct {
-	Title        *string        `json:"title,omitempty" doc:"Empty for the source's own."`
-	Topics       *[]string      `json:"topics,omitempty"`
-	Destinations *[]string      `json:"destinations,omitempty" doc:"Names or ids. Empty for all of yours."`
-	Mode         *domain.Mode   `json:"mode,omitempty" enum:"auto,filtered,shadow,unfiltered" doc:"auto lets the model hold all but operational alerts, and filtered those too. shadow delivers everything and records what would have been held. unfiltered applies rules only."`
-	Timing       *domain.Timing `json:"timing,omitempty" enum:"instant,daily,weekly"`
-	Edits        *bool          `json:"edits,omitempty" doc:"Alert again when an entry changes."`
-	MutedUntil   *time.Time     `json:"muted_until,omitempty" doc:"A time that has passed ends a mute."`
-	Interval     *int           `json:"interval_minutes,omitempty" doc:"From 1 to 1440, for the whole team. 0 for the default."`
-	Credentials  *Credentials   `json:"credentials,omitempty" doc:"For a private feed. They are tried first. An empty object removes them."`
-	WarnAfter    *int           `json:"warn_after_minutes,omitempty" doc:"How long the feed may fail before you are told. 0 for a day."`
-	Address      *string        `json:"address,omitempty" doc:"A new address for the feed, which keeps its history. It is tried first."`
-	UserAgent    *string        `json:"user_agent,omitempty" doc:"For the whole team. Empty for FeedMe's own."`
-	Shared       bool           `json:"shared,omitempty" doc:"Share the feed and its whole address with the team. This cannot be undone."`
+	Title        *string        `json:"title,omitempty" yaml:"title,omitempty" doc:"Empty for the source's own."`
+	Topics       *[]string      `json:"topics,omitempty" yaml:"topics,omitempty,flow"`
+	Destinations *[]string      `json:"destinations,omitempty" yaml:"to,omitempty,flow" doc:"Names or ids. Empty for all of yours."`
+	Mode         *domain.Mode   `json:"mode,omitempty" yaml:"mode,omitempty" enum:"auto,filtered,shadow,unfiltered" doc:"auto lets the model hold all but operational alerts, and filtered those too. shadow delivers everything and records what would have been held. unfiltered applies rules only."`
+	Timing       *domain.Timing `json:"timing,omitempty" yaml:"timing,omitempty" enum:"instant,daily,weekly"`
+	Edits        *bool          `json:"edits,omitempty" yaml:"edits,omitempty" doc:"Alert again when an entry changes."`
+	MutedUntil   *time.Time     `json:"muted_until,omitempty" yaml:"-" doc:"A time that has passed ends a mute."`
+	Interval     *int           `json:"interval_minutes,omitempty" yaml:"interval_minutes,omitempty" doc:"From 1 to 1440, for the whole team. 0 for the default."`
+	Credentials  *Credentials   `json:"credentials,omitempty" yaml:",inline" doc:"For a private feed. They are tried first. An empty object removes them."`
+	WarnAfter    *int           `json:"warn_after_minutes,omitempty" yaml:"warn_after_minutes,omitempty" doc:"How long the feed may fail before you are told. 0 for a day."`
+	Address      *string        `json:"address,omitempty" yaml:"-" doc:"A new address for the feed, which keeps its history. It is tried first."`
+	UserAgent    *string        `json:"user_agent,omitempty" yaml:"user_agent,omitempty" doc:"For the whole team. Empty for FeedMe's own."`
+	Shared       bool           `json:"shared,omitempty" yaml:"shared,omitempty" doc:"Share the feed and its whole address with the team. This cannot be undone."`
 }
 
 // NewSubscription asks to follow a feed by its address, or one of the team's sources by its id.
 type NewSubscription struct {
-	URL     string `json:"url,omitempty" doc:"A feed's address, or that of a site which names one."`
-	Source  string `json:"source,omitempty" maxLength:"100"`
-	Backlog *int   `json:"backlog,omitempty" minimum:"0" doc:"How many of the newest entries to decide like new ones. 1 by default with a url, else 0."`
-	Private bool   `json:"private,omitempty" doc:"Keep the feed, and what its ratings teach, from the team. Credentials imply it, and so does a query that may hold a key."`
-	SubscriptionChange
+	URL                string `json:"url,omitempty" yaml:"url,omitempty" doc:"A feed's address, or that of a site which names one."`
+	Source             string `json:"source,omitempty" yaml:"source,omitempty" maxLength:"100"`
+	Backlog            *int   `json:"backlog,omitempty" yaml:"-" minimum:"0" doc:"How many of the newest entries to decide like new ones. 1 by default with a url, else 0."`
+	Private            bool   `json:"private,omitempty" yaml:"private,omitempty" doc:"Keep the feed, and what its ratings teach, from the team. Credentials imply it, and so does a query that may hold a key."`
+	SubscriptionChange `yaml:",inline"`
 }
 
 // Refreshed answers a refresh.

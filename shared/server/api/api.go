@@ -32,6 +32,8 @@ func New(s *service.Service, log *slog.Logger, pages http.Handler) http.Handler 
 	a := &api{service: s, log: log, mux: http.NewServeMux()}
 	a.huma = humago.New(a.mux, config())
 	a.backupRoutes()
+	a.bulkRoutes()
+	a.configRoutes()
 	a.deliveryRoutes()
 	a.destinationRoutes()
 	a.historyRoutes()

@@ -23,20 +23,16 @@ func newProblem(status int, code domain.Refusal, detail string) *wire.Problem {
 // huma's own errors repeat the value that was sent, which may be a secret, and leave detail vague.
 func init() {
 	huma.NewError = func(status int, message string, causes ...error) huma.StatusError {
-		var details []string
-		for _, cause := range causes[:min(len(causes), 5)] {
-			if d, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
-				field := strings.TrimPrefix(d.Location, "body.")
-				details = append(details, text.Shorten(text.Line(field+": "+d.Message), 200))
-			}
-		}
-		detail := cmp.Or(strings.Join(details, "; "), message)
+		mistakes := mistakesOf(causes)
+		detail := cmp.Or(mistakes.Error(), message)
 		switch status {
 		case http.StatusBadRequest:
 			detail = "send a JSON object as the body (" + detail + ")"
 			return newProblem(http.StatusUnprocessableEntity, domain.ErrInvalid, detail)
 		case http.StatusUnprocessableEntity:
-			return newProblem(status, domain.ErrInvalid, detail)
+			problem := newProblem(status, domain.ErrInvalid, detail)
+			problem.Mistakes = mistakes
+			return problem
 		case http.StatusRequestEntityTooLarge:
 			return newProblem(status, domain.ErrTooLarge, detail)
 		}
@@ -44,10 +40,30 @@ func init() {
 	}
 }
 
+// maxMistakes keeps an answer small, however many mistakes a request has.
+const maxMistakes = 100
+
+func mistakesOf(causes []error) wire.Mistakes {
+	var mistakes wire.Mistakes
+	for _, cause := range causes[:min(len(causes), maxMistakes)] {
+		if d, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
+			mistakes = append(mistakes, wire.Mistake{
+				At:   text.Shorten(text.Line(strings.TrimPrefix(d.Location, "body.")), 100),
+				Text: text.Shorten(text.Line(d.Message), 200),
+			})
+		}
+	}
+	return mistakes
+}
+
 // problem is the one place that turns an error into a status. What is not a refusal is logged and hidden.
 func (a *api) problem(ctx context.Context, route string, err error) *wire.Problem {
 	if kind, ok := domain.RefusalOf(err); ok {
-		return newProblem(wire.Statuses[kind], kind, err.Error())
+		problem := newProblem(wire.Statuses[kind], kind, err.Error())
+		if mistakes, located := errors.AsType[wire.Mistakes](err); located {
+			problem.Mistakes = mistakes[:min(len(mistakes), maxMistakes)]
+		}
+		return problem
 	}
 	if errors.Is(err, errCrowdedOut) { // strangers must not be able to fill the log
 		return newProblem(http.StatusServiceUnavailable, "", "FeedMe is too busy to read this; send it again")

@@ -22,6 +22,8 @@ type route struct {
 	access access
 	// status is that of a success, if not 200 or, without a body, 204.
 	status int
+	// maxBodyBytes is the limit on a JSON body, if not 1 MiB.
+	maxBodyBytes int64
 }
 
 // maxAnonymousBodyBytes bounds the JSON that is read before its sender is known.
@@ -40,6 +42,7 @@ func (r route) operation() huma.Operation {
 		Description:   accessNotes[r.access],
 		Tags:          []string{subject},
 		DefaultStatus: r.status,
+		MaxBodyBytes:  r.maxBodyBytes,
 	}
 	if r.access == anyone {
 		op.MaxBodyBytes = maxAnonymousBodyBytes
