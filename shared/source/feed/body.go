@@ -19,29 +19,23 @@ var errPacking = domain.ErrInvalid.Errorf("the answer is not compressed as the s
 	"only its publisher can mend that")
 
 // readBody returns a response's body, unpacked, and grows the reservation to hold it.
-func readBody(ctx context.Context, response *http.Response, memory *reservation) ([]byte, error) {
+func readBody(ctx context.Context, response *http.Response, memory *reservation) (string, error) {
 	if response.ContentLength > domain.MaxFeedBytes {
-		return nil, errTooLarge
+		return "", errTooLarge
 	}
 	encoding := strings.ToLower(strings.TrimSpace(response.Header.Get("Content-Encoding")))
 	if encoding == "br" { // its decoder alone may take 16 MiB
 		if err := memory.grow(ctx, domain.MaxFeedBytes); err != nil {
-			return nil, err
+			return "", err
 		}
 	}
 	unpacked, err := unpack(response.Body, encoding)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	body, err := io.ReadAll(&meteredReader{
-		body: io.LimitReader(unpacked, domain.MaxFeedBytes+1),
-		grow: func(size int) error { return memory.grow(ctx, size) },
-	})
-	switch {
-	case len(body) > domain.MaxFeedBytes:
-		return nil, errTooLarge
-	case err != nil && strings.HasPrefix(err.Error(), "brotli:"): // the library exports no errors
-		return nil, errPacking
+	body, err := memory.read(ctx, unpacked)
+	if err != nil && strings.HasPrefix(err.Error(), "brotli:") { // the library exports no errors
+		return "", errPacking
 	}
 	return body, err
 }

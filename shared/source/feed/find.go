@@ -29,7 +29,7 @@ func (f *Fetcher) Find(ctx context.Context, request Request) (string, Response, 
 	if notFeed == nil {
 		return cmp.Or(response.MovedTo, request.URL), response, nil
 	}
-	links := advertised(markup.Decode(p.body, p.header.Get("Content-Type")), p.address)
+	links := advertised(markup.DecodeString(p.body, p.header.Get("Content-Type")), p.address)
 	p.memory.release()
 
 	origin, _ := url.Parse(request.URL) // get has checked it

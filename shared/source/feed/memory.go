@@ -3,7 +3,10 @@ package feed
 import (
 	"context"
 	"io"
+	"strings"
 	"time"
+
+	"feedme/shared/domain"
 )
 
 // sizeClasses bound the bytes in flight. A body's size is unknown until it has been read, so a body takes a slot
@@ -11,8 +14,8 @@ import (
 // Slots are taken in one order, so the waits cannot deadlock, and a small feed never waits for a large one.
 var sizeClasses = []struct{ over, slots int }{
 	{over: 16 << 10, slots: 256},
-	{over: 128 << 10, slots: 48},
-	{over: 512 << 10, slots: 12},
+	{over: 128 << 10, slots: 24},
+	{over: 512 << 10, slots: 6},
 	{over: 2 << 20, slots: 2},
 }
 
@@ -57,18 +60,26 @@ func (r *reservation) release() {
 	}
 }
 
-// meteredReader grows a reservation as a body is read.
-type meteredReader struct {
-	body io.Reader
-	grow func(size int) error
-	size int
-}
-
-func (m *meteredReader) Read(p []byte) (int, error) {
-	if err := m.grow(m.size); err != nil {
-		return 0, err
+// read reads a body of up to domain.MaxFeedBytes, a size class at a time.
+func (r *reservation) read(ctx context.Context, from io.Reader) (string, error) {
+	buffer := make([]byte, sizeClasses[0].over)
+	body := ""
+	for class := 0; class <= len(sizeClasses); class++ {
+		limit := domain.MaxFeedBytes
+		if class < len(sizeClasses) {
+			limit = sizeClasses[class].over
+		}
+		if err := r.grow(ctx, len(body)); err != nil {
+			return "", err
+		}
+		var longer strings.Builder
+		longer.Grow(limit + 1) // at once, since growing by steps would leave several times the size as garbage
+		longer.WriteString(body)
+		_, err := io.CopyBuffer(&longer, io.LimitReader(from, int64(limit+1-len(body))), buffer)
+		body = longer.String()
+		if err != nil || len(body) <= limit {
+			return body, err
+		}
 	}
-	n, err := m.body.Read(p)
-	m.size += n
-	return n, err
+	return "", errTooLarge
 }

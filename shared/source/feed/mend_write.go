@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"feedme/shared/domain"
 	"feedme/shared/source/markup"
 )
 
@@ -81,7 +82,7 @@ func (m *mender) writeText(e *element, inner string) {
 	if content == "" {
 		return
 	}
-	content = legalXML(cutBytes(content, maxRead))
+	content = legalXML(beginningOf(content))
 	switch e.as {
 	case "link", "comments":
 		content = m.resolve(e, content)
@@ -97,6 +98,24 @@ func (m *mender) writeText(e *element, inner string) {
 	} else {
 		m.write(content)
 	}
+}
+
+// beginningOf returns as much of a text as an alert can keep, so that gofeed need not read the rest.
+func beginningOf(content string) string {
+	const enough = domain.MaxTextBytes + 1<<10 // some characters may yet be removed
+	if len(content) <= enough {
+		return content
+	}
+	var words strings.Builder
+	words.Grow(enough)
+	for word := range strings.FieldsSeq(content) {
+		if words.Len() >= enough {
+			break
+		}
+		words.WriteString(cutBytes(word, enough))
+		words.WriteByte(' ')
+	}
+	return strings.TrimSuffix(words.String(), " ")
 }
 
 // isText reports whether an element is a title, a summary or content.

@@ -18,7 +18,7 @@ type page struct {
 	movedTo string
 	status  int
 	header  http.Header
-	body    []byte
+	body    string
 	memory  *reservation
 }
 
@@ -67,7 +67,7 @@ func (p page) read(request Request, now time.Time) (Response, error) {
 		response.LastModified = request.LastModified
 		return response, nil
 	}
-	doc, err := Parse(p.body, p.header.Get("Content-Type"), p.address.String())
+	doc, err := parseBody(p.body, p.header.Get("Content-Type"), p.address.String())
 	if err != nil {
 		return Response{}, &Error{Cause: err.Error()}
 	}

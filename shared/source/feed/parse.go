@@ -64,10 +64,14 @@ func tooMuch(format string, limit int) error {
 
 // Parse reads an RSS, Atom or JSON feed that was fetched from address.
 func Parse(body []byte, contentType, address string) (Document, error) {
+	return parseBody(string(body), contentType, address)
+}
+
+func parseBody(body, contentType, address string) (Document, error) {
 	if len(body) > domain.MaxFeedBytes {
 		return Document{}, errTooLarge
 	}
-	source := strings.TrimSpace(markup.Decode(body, contentType))
+	source := strings.TrimSpace(markup.DecodeString(body, contentType))
 	if source == "" {
 		return Document{}, errEmpty
 	}
@@ -96,11 +100,12 @@ func parseText(source string, base *url.URL) (Document, error) {
 var webPage = regexp.MustCompile(`(?i)<(!doctype html|html|head|body)[\s>]`)
 
 // whatItIsInstead returns the error for an answer that is no feed.
-func whatItIsInstead(body []byte, source string) error {
+func whatItIsInstead(body, source string) error {
+	const beginning = 4096
 	switch {
-	case webPage.MatchString(source[:min(len(source), 4096)]):
+	case webPage.MatchString(source[:min(len(source), beginning)]):
 		return errWebPage
-	case !strings.HasPrefix(http.DetectContentType(body), "text/"):
+	case !strings.HasPrefix(http.DetectContentType([]byte(body[:min(len(body), beginning)])), "text/"):
 		return errNotText
 	}
 	return errNotFeed

@@ -5,9 +5,7 @@
 package markup
 
 import (
-	"bytes"
 	"html"
-	"io"
 	"regexp"
 	"strings"
 
@@ -25,12 +23,15 @@ var (
 
 // Decode turns a document into text by its byte-order mark, else the charset of contentType, else
 // its XML declaration, else as UTF-8: the order of RFC 7303.
-func Decode(body []byte, contentType string) string {
+func Decode(body []byte, contentType string) string { return DecodeString(string(body), contentType) }
+
+// DecodeString is Decode for bytes that are held in a string. Where they are UTF-8 already, it copies nothing.
+func DecodeString(body, contentType string) string {
 	const maxProlog = 32 << 10
 	encoding := unicode.UTF8
-	if label := declaration.FindSubmatch(body[:min(len(body), maxProlog)]); label != nil {
+	if label := declaration.FindStringSubmatch(body[:min(len(body), maxProlog)]); label != nil {
 		// A declaration that can be read as ASCII is not in UTF-16, whatever .NET wrote there.
-		if named, name := charset.Lookup(string(label[1])); named != nil && !strings.HasPrefix(name, "utf-16") {
+		if named, name := charset.Lookup(label[1]); named != nil && !strings.HasPrefix(name, "utf-16") {
 			encoding = named
 		}
 	}
@@ -39,11 +40,8 @@ func Decode(body []byte, contentType string) string {
 			encoding = named
 		}
 	}
-	var text strings.Builder
-	text.Grow(len(body))
-	decoded := transform.NewReader(bytes.NewReader(body), unicode.BOMOverride(encoding.NewDecoder()))
-	_, _ = io.CopyBuffer(&text, decoded, make([]byte, 4096)) // decoders replace what they cannot read
-	return text.String()
+	text, _, _ := transform.String(unicode.BOMOverride(encoding.NewDecoder()), body) // it replaces what it cannot read
+	return text
 }
 
 // Unescape replaces the character references of XML and HTML. It insists on the semicolon, which
