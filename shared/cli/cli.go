@@ -32,6 +32,7 @@ type commands struct {
 	History  historyCommand  `cmd:"" group:"read" help:"List your alerts, delivered or not."`
 	Why      whyCommand      `cmd:"" group:"read" help:"Explain what became of an alert or a link."`
 	Rate     rateCommand     `cmd:"" group:"read" help:"Give an alert a thumbs-up or a thumbs-down."`
+	Teach    teachCommand    `cmd:"" group:"read" help:"Rate the alerts that your filter would learn most from."`
 	Examples examplesCommand `cmd:"" group:"read" help:"Teach your filter with things that you already like."`
 	Monitor  monitorCommand  `cmd:"" group:"read" help:"Show alerts as desktop notifications, with thumbs."`
 	Send     sendCommand     `cmd:"" group:"read" help:"Push an alert to an inbox."`

@@ -31,7 +31,7 @@ type examplesCommand struct {
 }
 
 func (examplesCommand) Help() string {
-	return `A file can be BibTeX, RIS, CSL-JSON, the starred items of a feed reader, a feed, or one example on each line.
+	return `A file can be BibTeX, RIS, CSL-JSON, a feed reader's starred items, a feed, or one example on each line.
 
 Examples:
 

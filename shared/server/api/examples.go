@@ -11,7 +11,8 @@ import (
 
 func (a *api) exampleRoutes() {
 	adding := handleRaw(a, a.addExamples, route{
-		pattern: "POST /v1/examples", summary: "Add examples from BibTeX, RIS, CSL-JSON, starred items, a feed or lines",
+		pattern: "POST /v1/examples",
+		summary: "Add examples from BibTeX, RIS, CSL-JSON, starred items, a feed or lines",
 	})
 	adding.RequestBody = fileBody(a, "text/plain")
 	adding.Responses["200"] = jsonResponse[wire.ExamplesAdded](a, "OK")

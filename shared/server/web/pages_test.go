@@ -31,7 +31,7 @@ func TestFirstRunEndsWithADeliveredAndRatedAlert(t *testing.T) {
 	equal(t, "delivered", len(hook.Delivered()), 1)
 	equal(t, "its title", hook.Delivered()[0].Title, "New story")
 
-	step.follow("Continue").shows("Old story").press("More like this").follow("Finish").shows("Everything that arrived")
+	step.follow("Continue").press("Want this").follow("Finish").shows("Everything that arrived")
 	equal(t, "likes", u.Counts("").User.Up, 1)
 }
 

@@ -114,7 +114,9 @@ var unsupported = []struct {
 		"this is the tagged format of EndNote or Web of Science; export RIS or BibTeX",
 	},
 	{
-		regexp.MustCompile(`(?i)^(sep=.\s+)?("?title"?[,;\t]\S|[^\n]*[,;\t]"?((article|document|item) )?title"?[,;\t\n])`),
+		// The first line has a column of titles, either first or after others.
+		regexp.MustCompile(`(?i)^(sep=.\s+)?("?title"?[,;\t]\S|` +
+			`[^\n]*[,;\t]"?((article|document|item) )?title"?[,;\t\n])`),
 		"this is a table (CSV); export BibTeX or RIS, or save the column of titles alone",
 	},
 }

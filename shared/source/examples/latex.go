@@ -32,7 +32,8 @@ var latexSymbols = map[string]string{
 	"times": "×", "pm": "±", "leq": "≤", "geq": "≥", "sim": "~", "ldots": "…", "dots": "…",
 	"textless": "<", "textgreater": ">", "textendash": "–", "textemdash": "—", "textquoteleft": "‘",
 	"textquoteright": "’", "textquotesingle": "'", "textquotedblleft": "“", "textquotedblright": "”",
-	"textbackslash": `\`, "textasciitilde": "~", "textunderscore": "_", "textbar": "|", "LaTeX": "LaTeX", "TeX": "TeX",
+	"textbackslash": `\`, "textasciitilde": "~", "textunderscore": "_", "textbar": "|",
+	"LaTeX": "LaTeX", "TeX": "TeX",
 	"em": "", "it": "", "bf": "", "rm": "", "sc": "", "tt": "", "itshape": "", "bfseries": "", "relax": "",
 }
 

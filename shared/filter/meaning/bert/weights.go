@@ -96,7 +96,8 @@ type tensorFinder struct {
 
 func (f *tensorFinder) bytes(name string, shape ...int) []byte {
 	tensor, found := f.tensors.Tensor(name)
-	rightShape := slices.EqualFunc(tensor.Shape(), shape, func(got uint64, want int) bool { return got == uint64(want) })
+	sameSize := func(got uint64, want int) bool { return got == uint64(want) }
+	rightShape := slices.EqualFunc(tensor.Shape(), shape, sameSize)
 	if !found || !rightShape || tensor.DType() != safetensors.F32 {
 		f.err = fmt.Errorf("there is no tensor %s of %v 32-bit floats", name, shape)
 		return nil
