@@ -28,7 +28,7 @@ type historyCommand struct {
 }
 
 func (historyCommand) Help() string {
-	return `SCORE is the filter's estimate that you would like the alert. A + or - after an outcome is your rating.
+	return `SCORE is the filter's estimate that you would like the alert. A + or - is your rating.
 
 Examples:
 

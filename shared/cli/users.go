@@ -185,7 +185,8 @@ func (c usersRemove) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	removed, err := s.api.DeleteUser(s.ctx, user.ID, wire.Removal{Successor: c.Successor, ReplaceTokens: c.ReplaceTokens})
+	request := wire.Removal{Successor: c.Successor, ReplaceTokens: c.ReplaceTokens}
+	removed, err := s.api.DeleteUser(s.ctx, user.ID, request)
 	if err != nil {
 		return err
 	}
@@ -204,7 +205,7 @@ func (s *session) sayHeldInboxes(removed wire.Removed) {
 			s.field("Token", inbox.Token)
 			s.field("Secret", inbox.Secret)
 		case removed.Replaced:
-			s.say("The old token of the inbox %s no longer works. A teammate gets a new one with: %s", inbox.Name, command)
+			s.say("The token of the inbox %s is void. A teammate gets a new one with: %s", inbox.Name, command)
 		default:
 			s.say("They may hold the token of the inbox %s. To replace it: %s", inbox.Name, command)
 		}

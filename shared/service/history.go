@@ -37,7 +37,7 @@ func (s *Service) withAlerts(ctx context.Context, user domain.User, decisions []
 	entries := make([]entry, 0, len(decisions))
 	for _, d := range decisions {
 		if alert, ok := alerts[d.Alert]; ok {
-			entries = append(entries, entry{alert, d})
+			entries = append(entries, entry{alert: alert, decision: d})
 		}
 	}
 	return entries, err
@@ -77,7 +77,7 @@ func (s *Service) Alert(ctx context.Context, user domain.User, id string) (domai
 	if err != nil {
 		return domain.Item{}, err
 	}
-	items, err := s.items(ctx, user, []entry{{alert, decision}})
+	items, err := s.items(ctx, user, []entry{{alert: alert, decision: decision}})
 	if err != nil {
 		return domain.Item{}, err
 	}

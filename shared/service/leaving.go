@@ -20,7 +20,8 @@ func (s *Service) DeleteUser(
 		return wire.Removed{}, err
 	}
 	if user.Channel && !caller.administers() {
-		return wire.Removed{}, domain.ErrForbidden.Errorf("only an admin, acting as themselves, can erase a shared channel")
+		return wire.Removed{}, domain.ErrForbidden.Errorf(
+			"only an admin, acting as themselves, can erase a shared channel")
 	}
 	held, err := s.inboxesHeldBy(ctx, user)
 	if err != nil {

@@ -18,7 +18,8 @@ type Visitor struct {
 }
 
 // ErrBadLink answers a signed link that does not verify.
-var ErrBadLink = domain.ErrNotFound.Errorf("this link is damaged or was revoked; you can still rate the alert in your history")
+var ErrBadLink = domain.ErrNotFound.Errorf(
+	"this link is damaged or was revoked; you can still rate the alert in your history")
 
 // Visit checks the token of a signed link.
 func (s *Service) Visit(ctx context.Context, token string) (Visitor, error) {
@@ -34,5 +35,5 @@ func (s *Service) Visit(ctx context.Context, token string) (Visitor, error) {
 	if !ok || !claims.Verify(token, destination.LinkKey) {
 		return Visitor{}, ErrBadLink
 	}
-	return Visitor{claims, user, destination.OneTap, destination.LinkKey}, nil
+	return Visitor{Link: claims, User: user, OneTap: destination.OneTap, key: destination.LinkKey}, nil
 }

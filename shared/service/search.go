@@ -235,7 +235,8 @@ func (q *search) textMatches(alert domain.Alert) bool {
 	case q.link != "":
 		return q.linksMatch(story.LinksOf(alert))
 	case q.words != nil:
-		return q.words.Matches(slices.Concat([]string{alert.Title, alert.Summary, alert.URL}, alert.Authors, alert.Tags)...)
+		texts := slices.Concat([]string{alert.Title, alert.Summary, alert.URL}, alert.Authors, alert.Tags)
+		return q.words.Matches(texts...)
 	}
 	return true
 }

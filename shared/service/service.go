@@ -111,9 +111,10 @@ func cleanNames(names []string, most int, what string) ([]string, error) {
 	for _, name := range names {
 		name = text.Shorten(text.Line(name), maxName)
 		if name != "" && !slices.ContainsFunc(clean, func(c string) bool { return strings.EqualFold(c, name) }) {
-			if clean = append(clean, name); len(clean) > most {
-				return nil, domain.ErrInvalid.Errorf("give at most %d %s", most, what)
-			}
+			clean = append(clean, name)
+		}
+		if len(clean) > most {
+			return nil, domain.ErrInvalid.Errorf("give at most %d %s", most, what)
 		}
 	}
 	return clean, nil

@@ -44,7 +44,9 @@ func (s *Service) CreateToken(ctx context.Context, user domain.User, request wir
 }
 
 // RenameToken changes the name of an API token.
-func (s *Service) RenameToken(ctx context.Context, user domain.User, id string, request wire.Named) (wire.Token, error) {
+func (s *Service) RenameToken(
+	ctx context.Context, user domain.User, id string, request wire.Named,
+) (wire.Token, error) {
 	token, err := s.token(ctx, user, domain.APIToken, id)
 	if err != nil {
 		return wire.Token{}, err

@@ -29,8 +29,8 @@ func (s *Store) DeleteTeam(ctx context.Context, id string, jobs ...domain.Job) e
 		}
 		removeRoster := remove(rosterKey(id))
 		removeRoster.If = names.unchanged()
-		writes := []table.Write{removeRoster, remove(teamKey(id)), remove(in(teamList, id)), put(erasureKey(id), erasure{})}
-		return s.commit(ctx, append(writes, filings(jobs)...)...)
+		writes := append(filings(jobs), removeRoster, remove(teamKey(id)), remove(in(teamList, id)))
+		return s.commit(ctx, append(writes, put(erasureKey(id), erasure{}))...)
 	})
 }
 

@@ -114,7 +114,7 @@ func (v *visit) saveFeedback() error {
 		thumb = item.Rating // which may have been changed from a message since
 	}
 	if thumb == domain.Withdrawn {
-		return domain.ErrInvalid.Errorf("say whether you want more or less like this; the other answers go with that one")
+		return domain.ErrInvalid.Errorf("say whether you want more or less like this; the other answers need that one")
 	}
 	feedback, err := v.editedFeedback()
 	if err != nil {

@@ -22,7 +22,8 @@ type linkView struct {
 }
 
 func (v *visit) linkedAlert() (linkView, error) {
-	token, action := v.r.PathValue("token"), link.Action(v.r.PathValue("action"))
+	token := v.r.PathValue("token")
+	action := link.Action(v.r.PathValue("action"))
 	if _, rates := linkThumbs[action]; !rates && action != link.Open && action != "" {
 		return linkView{}, service.ErrBadLink
 	}

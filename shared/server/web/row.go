@@ -73,7 +73,7 @@ func (r row) Offers() []offer {
 	add := func(field, lead string, values ...string) {
 		for _, value := range values[:min(len(values), 2)] {
 			if value != "" {
-				offers = append(offers, offer{field, value, lead + " " + text.Shorten(value, 30)})
+				offers = append(offers, offer{Field: field, Value: value, Label: lead + " " + text.Shorten(value, 30)})
 			}
 		}
 	}
@@ -82,8 +82,10 @@ func (r row) Offers() []offer {
 	if u, err := url.Parse(webLink(r.URL)); err == nil {
 		add("host", "linking to", strings.TrimPrefix(u.Hostname(), "www."))
 	}
-	offers = append(offers, offer{rule.FieldSourceID, r.Source, "from " + text.Shorten(r.SourceTitle, 30)})
-	return append(offers, offer{"title", "", "with a word in the title…"})
+	return append(offers,
+		offer{Field: rule.FieldSourceID, Value: r.Source, Label: "from " + text.Shorten(r.SourceTitle, 30)},
+		offer{Field: "title", Label: "with a word in the title…"},
+	)
 }
 
 // noteOpened records that an alert was opened and, once the reader is back, for how long. The script gets the

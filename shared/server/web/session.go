@@ -57,13 +57,15 @@ func (v *visit) identify() error {
 	if err != nil {
 		return err
 	}
-	v.caller, v.User = caller, caller.User
+	v.caller = caller
+	v.User = caller.User
 	if named := v.r.PathValue("channel"); named != "" {
 		channel, err := v.svc.ActAs(v.ctx, caller.User, named)
 		if err != nil {
 			return err
 		}
-		v.User, v.Root = channel, "/as/"+channel.ID+"/"
+		v.User = channel
+		v.Root = "/as/" + channel.ID + "/"
 	}
 	return nil
 }
@@ -82,7 +84,7 @@ func (v *visit) signInPage() error {
 	user, err := v.invitee()
 	if errors.Is(err, service.ErrSignInUsed) {
 		if _, err := v.session(); err == nil {
-			return v.doneWithWarning("", "That sign-in link was used or replaced, or has expired. You are still signed in.")
+			return v.doneWithWarning("", "That sign-in link no longer works. You are still signed in.")
 		}
 	}
 	if err != nil {

@@ -99,7 +99,8 @@ func invitation(name, url string) secret {
 }
 
 func (v *visit) invite() error {
-	user, err := v.svc.CreateUser(v.ctx, v.caller, wire.NewUser{Name: v.field("person"), Admin: v.checked("admin"), Invite: true})
+	request := wire.NewUser{Name: v.field("person"), Admin: v.checked("admin"), Invite: true}
+	user, err := v.svc.CreateUser(v.ctx, v.caller, request)
 	if err != nil {
 		return err
 	}
