@@ -65,7 +65,7 @@ func alertsHTML(m Message) string {
 		if m.startsHeld(i) {
 			entry.Section = heldHeading
 		}
-		if m.Type == TypeDigest {
+		if len(m.Items) > 1 {
 			entry.Byline = item.origin() // the reason would be the same line under every title
 		}
 		view.Entries = append(view.Entries, entry)

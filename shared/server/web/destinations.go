@@ -69,6 +69,9 @@ type testedDestination struct {
 	Result *wire.TestResult
 }
 
+// TestFailed reports whether a test was just sent and did not get through.
+func (t testedDestination) TestFailed() bool { return t.Result != nil && !t.Result.OK }
+
 // test sends a test message or, to an e-mail address that may not get one yet, the mail that confirms it.
 func (v *visit) test(destination wire.Destination) (testedDestination, error) {
 	if destination.Confirmation != nil { // it has just been sent
