@@ -47,7 +47,8 @@ func headersFromEnvironment(variables map[string]string) (map[string]string, err
 	for name, variable := range variables {
 		headers[name] = os.Getenv(variable)
 		if headers[name] == "" {
-			return nil, fmt.Errorf("--header %s= must be followed by the name of an environment variable that is set", name)
+			return nil, fmt.Errorf("--header %s= must be followed by the name of an environment variable that is set",
+				name)
 		}
 	}
 	return headers, nil

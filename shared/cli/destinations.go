@@ -52,7 +52,8 @@ type destinationsList struct{}
 
 func (destinationsList) Run(s *session) error {
 	const none = `You have no destinations. Add one with "feedme destinations add ADDRESS".`
-	return destinations.table(s, none, "ID\tNAME*\tKIND\tHOST*\tDAILY CAP\tSTATE\tERROR*", func(d wire.Destination) []any {
+	const columns = "ID\tNAME*\tKIND\tHOST*\tDAILY CAP\tSTATE\tERROR*"
+	return destinations.table(s, none, columns, func(d wire.Destination) []any {
 		return []any{d.ID, d.Name, d.Kind, d.Host, unless(d.DailyCap, 0), d.State, d.Error}
 	})
 }
@@ -119,7 +120,8 @@ func (c destinationsDeliveries) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return showTable(s, deliveries, "Nothing has been sent there yet.", "ALERT\tAGE\tSTATE\tTRIES\tANSWER*\tTITLE*", func(d wire.Delivery) []any {
+	const columns = "ALERT\tAGE\tSTATE\tTRIES\tANSWER*\tTITLE*"
+	return showTable(s, deliveries, "Nothing has been sent there yet.", columns, func(d wire.Delivery) []any {
 		var last domain.Attempt
 		if len(d.Attempts) > 0 {
 			last = d.Attempts[len(d.Attempts)-1]

@@ -14,11 +14,14 @@ import (
 type span time.Duration
 
 func (d *span) UnmarshalText(typed []byte) error {
-	written, hours := string(typed), time.Duration(1)
-	if number, ok := strings.CutSuffix(written, "d"); ok {
-		written, hours = number+"h", 24
-	} else if number, ok := strings.CutSuffix(written, "w"); ok {
-		written, hours = number+"h", 7*24
+	// Go reads hours at most, so days and weeks are read as hours and then multiplied.
+	written := string(typed)
+	hours := time.Duration(1)
+	for unit, perUnit := range map[string]time.Duration{"d": 24, "w": 7 * 24} {
+		if number, ok := strings.CutSuffix(string(typed), unit); ok {
+			written = number + "h"
+			hours = perUnit
+		}
 	}
 	length, err := time.ParseDuration(written)
 	if err != nil || length < 0 || length > 10*366*24*time.Hour/hours {

@@ -74,7 +74,8 @@ func historyRow(item domain.Item) []any {
 		score = fmt.Sprintf("%.0f%%", 100**item.Score)
 	}
 	thumb := map[domain.Thumb]string{domain.Up: " +", domain.Down: " -"}[item.Rating]
-	return []any{item.ID, age(item.Arrived), strings.ToLower(item.Outcome()) + thumb, score, item.SourceTitle, item.Title}
+	outcome := strings.ToLower(item.Outcome()) + thumb
+	return []any{item.ID, age(item.Arrived), outcome, score, item.SourceTitle, item.Title}
 }
 
 // pastTime is a flag that takes a date, a date with a time, or how long ago.

@@ -59,7 +59,8 @@ func (c inboxesMap) Run(s *session) error {
 		if err != nil {
 			return err
 		}
-		return showTable(s, alerts, "It makes no alert.", "ID\tTITLE*\tLINK*\tSUMMARY*", func(a wire.PushedAlert) []any {
+		const columns = "ID\tTITLE*\tLINK*\tSUMMARY*"
+		return showTable(s, alerts, "It makes no alert.", columns, func(a wire.PushedAlert) []any {
 			return []any{a.ID, a.Title, a.URL, a.Summary}
 		})
 	}

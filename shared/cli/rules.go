@@ -158,7 +158,8 @@ func (c rulesTry) Run(s *session) error {
 			s.say("It fails on %d, which would be delivered: %s", trial.Failed, trial.Error)
 		}
 		if trial.Abridged > 0 {
-			s.say("Of %s only the start is still kept, so it may have matched more.", text.Plural(trial.Abridged, "long text"))
+			s.say("Of %s only the start is still kept, so it may have matched more.",
+				text.Plural(trial.Abridged, "long text"))
 		}
 		if trial.Stopped {
 			s.say("It is too slow to be tried on more alerts than that.")
@@ -166,7 +167,9 @@ func (c rulesTry) Run(s *session) error {
 		s.section(len(trial.Matches), "The latest matches:")
 		printTable(s.console, trial.Matches, historyHeader, historyRow)
 		s.section(len(trial.Regrets), "It would "+string(c.Action)+" these, against your rating:")
-		printTable(s.console, trial.Regrets, "SOURCE*\tTITLE*", func(a domain.Alert) []any { return []any{a.SourceTitle, a.Title} })
+		printTable(s.console, trial.Regrets, "SOURCE*\tTITLE*", func(a domain.Alert) []any {
+			return []any{a.SourceTitle, a.Title}
+		})
 	})
 }
 
@@ -194,7 +197,8 @@ func (c rulesSuggestions) Run(s *session) error {
 			s.say("%d. %s\n   %s when %s", i+1, suggestion.Why, suggestion.Action, suggestion.When)
 		}
 		if len(all) == 0 {
-			s.note("There are no suggestions. One comes when you rate an author, a source, a tag or a word the same way again and again.")
+			s.note("There are no suggestions. One comes when you rate an author, a source, a tag or a word " +
+				"the same way again and again.")
 		} else {
 			s.note("To add one, run: feedme rules suggestions --accept N")
 		}

@@ -68,7 +68,8 @@ func (c serveCommand) Validate() error {
 		return nil
 	}
 	u, err := url.Parse(c.BaseURL)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || len(u.Path) > 1 || u.RawQuery != "" || u.User != nil {
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" ||
+		len(u.Path) > 1 || u.RawQuery != "" || u.User != nil {
 		return errors.New("--base-url must be a scheme and a host with no path, such as https://feedme.example.com")
 	}
 	return nil

@@ -74,7 +74,11 @@ func (c settingsSet) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	change := wire.SettingsChange{MissBudget: (*float64)(c.MissBudget), TimeZone: c.TimeZone, Interests: c.interests(me.Interests)}
+	change := wire.SettingsChange{
+		MissBudget: (*float64)(c.MissBudget),
+		TimeZone:   c.TimeZone,
+		Interests:  c.interests(me.Interests),
+	}
 	if c.QuietHours != nil {
 		change.Quiet = &domain.QuietHours{}
 		if !strings.EqualFold(*c.QuietHours, "off") {
@@ -120,7 +124,11 @@ func (c settingsSet) interests(old domain.Interests) *domain.Interests {
 		name = strings.ToLower(name)
 		topics[name] = domain.TopicView{Liking: topics[name].Liking, Familiarity: n}
 	}
-	return &domain.Interests{Words: *cmp.Or(c.Words.names, &old.Words), Authors: *cmp.Or(c.Authors.names, &old.Authors), Topics: topics}
+	return &domain.Interests{
+		Words:   *cmp.Or(c.Words.names, &old.Words),
+		Authors: *cmp.Or(c.Authors.names, &old.Authors),
+		Topics:  topics,
+	}
 }
 
 type settingsPreview struct{}
@@ -139,8 +147,10 @@ func (settingsPreview) Run(s *session) error {
 		shown := slices.DeleteFunc(preview.Budgets, func(b wire.BudgetPreview) bool {
 			return !slices.Contains([]float64{0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5}, b.Budget)
 		})
-		printTable(s.console, shown, "BUDGET\tTHRESHOLD\tUNDER IT\tYOU LIKED\tCLOSEST TO PASSING*", func(b wire.BudgetPreview) []any {
-			return []any{percent(b.Budget), fmt.Sprintf("%.1f%%", 100*b.Threshold), b.Under, b.Liked, b.Closest[:min(len(b.Closest), 1)]}
+		const columns = "BUDGET\tTHRESHOLD\tUNDER IT\tYOU LIKED\tCLOSEST TO PASSING*"
+		printTable(s.console, shown, columns, func(b wire.BudgetPreview) []any {
+			closest := b.Closest[:min(len(b.Closest), 1)]
+			return []any{percent(b.Budget), fmt.Sprintf("%.1f%%", 100*b.Threshold), b.Under, b.Liked, closest}
 		})
 	})
 }

@@ -32,13 +32,17 @@ func (s Slot) key(ref domain.OutboxRef) table.Key { return in(pending(ref), stri
 const afterAnyID = "~"
 
 // Pending returns up to limit pending deliveries in the order in which they fall due, up to the end of a lane.
-func (s *Store) Pending(ctx context.Context, ref domain.OutboxRef, last domain.Lane, limit int) ([]domain.Delivery, error) {
+func (s *Store) Pending(
+	ctx context.Context, ref domain.OutboxRef, last domain.Lane, limit int,
+) ([]domain.Delivery, error) {
 	span := Span{To: string(last) + afterAnyID, Limit: limit}
 	return list[domain.Delivery](ctx, s, span.of(pending(ref), table.Strong))
 }
 
 // LatestPending returns each lane's latest pending deliveries before an alert, or before none: up to limit of each.
-func (s *Store) LatestPending(ctx context.Context, ref domain.OutboxRef, before string, limit int) ([]domain.Delivery, error) {
+func (s *Store) LatestPending(
+	ctx context.Context, ref domain.OutboxRef, before string, limit int,
+) ([]domain.Delivery, error) {
 	var all []domain.Delivery
 	for _, lane := range domain.Lanes {
 		span := Span{From: string(lane), To: string(lane) + afterAnyID, Reverse: true, Limit: limit}
@@ -55,7 +59,9 @@ func (s *Store) LatestPending(ctx context.Context, ref domain.OutboxRef, before 
 }
 
 // PendingOf returns the pending deliveries of those of the alerts that have one.
-func (s *Store) PendingOf(ctx context.Context, ref domain.OutboxRef, alerts []string) (map[string]domain.Delivery, error) {
+func (s *Store) PendingOf(
+	ctx context.Context, ref domain.OutboxRef, alerts []string,
+) (map[string]domain.Delivery, error) {
 	found := map[string]domain.Delivery{}
 	for _, lane := range slices.Backward(domain.Lanes) {
 		if err := s.findDeliveries(ctx, pending(ref), string(lane), alerts, found); err != nil {

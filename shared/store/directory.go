@@ -49,7 +49,8 @@ func (s *Store) FinishJobs(ctx context.Context, jobs ...domain.Job) error {
 
 // Jobs returns up to limit jobs that are due by then, earliest first, after the one with the given id.
 func (s *Store) Jobs(ctx context.Context, by time.Time, after string, limit int) ([]domain.Job, error) {
-	return list[domain.Job](ctx, s, table.Range{Partition: jobList, To: dueKey(by) + "~", After: after, Limit: limit, Consistency: table.Strong})
+	due := Span{To: dueKey(by) + "~", After: after, Limit: limit} // "~" sorts after the rest of any id
+	return list[domain.Job](ctx, s, due.of(jobList, table.Strong))
 }
 
 func slot(every int, minute int64) string {

@@ -21,7 +21,9 @@ func (s *Store) List(ctx context.Context, user domain.User, name string) (domain
 }
 
 // SaveList writes a list, and in the same transaction changes its owner's record, which refers to it.
-func (s *Store) SaveList(ctx context.Context, user domain.User, list domain.WordList, change func(*domain.User) error) error {
+func (s *Store) SaveList(
+	ctx context.Context, user domain.User, list domain.WordList, change func(*domain.User) error,
+) error {
 	_, err := s.updateUser(ctx, user.Team, user.ID, change, put(listKey(user, list.Name), list))
 	return err
 }

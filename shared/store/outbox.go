@@ -20,14 +20,17 @@ func (s *Store) Outboxes(ctx context.Context, refs ...domain.OutboxRef) (map[dom
 
 // UpdateOutbox changes an outbox, which starts out zero, and writes it if change returns true.
 // Change may be called more than once.
-func (s *Store) UpdateOutbox(ctx context.Context, ref domain.OutboxRef, change func(*domain.Outbox) (bool, error)) error {
+func (s *Store) UpdateOutbox(
+	ctx context.Context, ref domain.OutboxRef, change func(*domain.Outbox) (bool, error),
+) error {
 	return s.UpdateKnownOutbox(ctx, ref, &Versioned[domain.Outbox]{}, change)
 }
 
 // UpdateKnownOutbox is UpdateOutbox for a caller who changes one outbox several times. It starts from known,
 // which saves a read unless someone else has written since, and leaves there what it wrote.
 func (s *Store) UpdateKnownOutbox(
-	ctx context.Context, ref domain.OutboxRef, known *Versioned[domain.Outbox], change func(*domain.Outbox) (bool, error),
+	ctx context.Context, ref domain.OutboxRef, known *Versioned[domain.Outbox],
+	change func(*domain.Outbox) (bool, error),
 ) error {
 	return Retry(ctx, MaxTries, func() (err error) {
 		box := *known
@@ -102,6 +105,7 @@ type Span struct {
 
 func (s Span) of(partition string, c table.Consistency) table.Range {
 	return table.Range{
-		Partition: partition, From: s.From, To: s.To, After: s.After, Reverse: s.Reverse, Limit: s.Limit, Consistency: c,
+		Partition: partition, From: s.From, To: s.To, After: s.After, Reverse: s.Reverse, Limit: s.Limit,
+		Consistency: c,
 	}
 }

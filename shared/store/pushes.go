@@ -72,7 +72,9 @@ func (s *Store) AcceptForFollowers(ctx context.Context, a Acceptance, jobs []dom
 // AcceptUnfollowed records an acceptance, and puts its alerts in the inbox's window, where a first follower finds
 // them. Old must have been read before the followers were: subscribing rewrites the inbox, so whoever has
 // subscribed since then causes ErrChanged.
-func (s *Store) AcceptUnfollowed(ctx context.Context, a Acceptance, old Versioned[domain.Source], alerts []string) error {
+func (s *Store) AcceptUnfollowed(
+	ctx context.Context, a Acceptance, old Versioned[domain.Source], alerts []string,
+) error {
 	inbox := old.Value
 	earlier, err := s.Window(ctx, inbox.Team, inbox.ID)
 	if err != nil {

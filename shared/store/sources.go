@@ -23,8 +23,12 @@ func (s *Store) Sources(ctx context.Context, team string) ([]domain.Source, erro
 }
 
 // SourcesByID returns those of the sources that exist.
-func (s *Store) SourcesByID(ctx context.Context, c table.Consistency, refs []domain.FeedRef) (map[domain.FeedRef]domain.Source, error) {
-	return getMap[domain.FeedRef, domain.Source](ctx, s, c, refs, func(r domain.FeedRef) table.Key { return sourceKey(r.Team, r.Source) })
+func (s *Store) SourcesByID(
+	ctx context.Context, c table.Consistency, refs []domain.FeedRef,
+) (map[domain.FeedRef]domain.Source, error) {
+	return getMap[domain.FeedRef, domain.Source](ctx, s, c, refs, func(r domain.FeedRef) table.Key {
+		return sourceKey(r.Team, r.Source)
+	})
 }
 
 // movedKey leads from an AddressID to the id of the feed that has moved there. Other feeds need no such row.
@@ -32,12 +36,16 @@ func movedKey(team, addressID string) table.Key { return in(partition(team, "mov
 
 // FeedsAt returns the feeds that have one of the AddressIDs now, and any that had one at first.
 func (s *Store) FeedsAt(ctx context.Context, team string, addressIDs []string) ([]domain.Source, error) {
-	moved, err := getMap[string, string](ctx, s, table.Strong, addressIDs, func(id string) table.Key { return movedKey(team, id) })
+	moved, err := getMap[string, string](ctx, s, table.Strong, addressIDs, func(id string) table.Key {
+		return movedKey(team, id)
+	})
 	if err != nil {
 		return nil, err
 	}
 	ids := append(slices.Collect(maps.Values(moved)), addressIDs...)
-	feeds, err := getMap[string, domain.Source](ctx, s, table.Strong, ids, func(id string) table.Key { return sourceKey(team, id) })
+	feeds, err := getMap[string, domain.Source](ctx, s, table.Strong, ids, func(id string) table.Key {
+		return sourceKey(team, id)
+	})
 	return slices.SortedFunc(maps.Values(feeds), func(a, b domain.Source) int { return cmp.Compare(a.ID, b.ID) }), err
 }
 
@@ -99,7 +107,9 @@ func (s *Store) CommitSources(ctx context.Context, updates []SourceUpdate, jobs 
 }
 
 // UpdateSource changes a source. Change may be called more than once.
-func (s *Store) UpdateSource(ctx context.Context, team, id string, change func(*domain.Source) error) (domain.Source, error) {
+func (s *Store) UpdateSource(
+	ctx context.Context, team, id string, change func(*domain.Source) error,
+) (domain.Source, error) {
 	var source domain.Source
 	err := Retry(ctx, MaxTries, func() error {
 		old, err := s.Source(ctx, team, id)
@@ -136,7 +146,8 @@ func (s *Store) DropSource(ctx context.Context, team, id string) error {
 		writes := append(reindex(old.Value, domain.Source{}), drop)
 		if len(window) > 0 {
 			// Kept for a while, so that someone who subscribes again is not sent the same entries.
-			writes = append(writes, expiring(put(windowKey(team, id), window), s.now().AddDate(0, 0, domain.DefaultHistoryDays)))
+			until := s.now().AddDate(0, 0, domain.DefaultHistoryDays)
+			writes = append(writes, expiring(put(windowKey(team, id), window), until))
 		}
 		return s.commit(ctx, writes...)
 	})

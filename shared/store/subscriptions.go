@@ -40,10 +40,13 @@ func (s *Store) Followers(ctx context.Context, team, source string) ([]domain.Su
 }
 
 // UpdateSubscription changes a subscription. Change may be called more than once.
-func (s *Store) UpdateSubscription(ctx context.Context, team, user, source string, change func(*domain.Subscription) error) (domain.Subscription, error) {
+func (s *Store) UpdateSubscription(
+	ctx context.Context, team, user, source string, change func(*domain.Subscription) error,
+) (domain.Subscription, error) {
 	var sub Versioned[domain.Subscription]
 	err := Retry(ctx, MaxTries, func() (err error) {
-		if sub, err = get[domain.Subscription](ctx, s, subscriptionKey(team, user, source), "subscription"); err != nil {
+		sub, err = get[domain.Subscription](ctx, s, subscriptionKey(team, user, source), "subscription")
+		if err != nil {
 			return err
 		}
 		if err := change(&sub.Value); err != nil {

@@ -32,7 +32,9 @@ func (s *Store) WithTexts(ctx context.Context, team string, alerts []domain.Aler
 			ids = append(ids, alert.ID)
 		}
 	}
-	texts, err := getMap[string, string](ctx, s, table.Strong, ids, func(id string) table.Key { return textKey(team, id) })
+	texts, err := getMap[string, string](ctx, s, table.Strong, ids, func(id string) table.Key {
+		return textKey(team, id)
+	})
 	if err != nil {
 		return nil, err
 	}

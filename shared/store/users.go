@@ -30,12 +30,14 @@ func (s *Store) enrol(ctx context.Context, user domain.User) (table.Write, error
 			continue
 		}
 		if strings.EqualFold(name, user.Name) {
-			return table.Write{}, domain.ErrExists.Errorf("the team already has a user named %q; choose another name", name)
+			return table.Write{}, domain.ErrExists.Errorf(
+				"the team already has a user named %q; choose another name", name)
 		}
 		names[id] = name
 	}
 	if len(names) > domain.MaxUsers {
-		return table.Write{}, domain.ErrInvalid.Errorf("a team has at most %d users; remove one, or make another team", domain.MaxUsers)
+		return table.Write{}, domain.ErrInvalid.Errorf("a team has at most %d users; remove one, or make another team",
+			domain.MaxUsers)
 	}
 	return putIf(record.unchanged(), rosterKey(user.Team), names), nil
 }
@@ -47,7 +49,8 @@ func (s *Store) CreateUser(ctx context.Context, user domain.User) (domain.User, 
 	}
 	given := user.ID
 	err := Retry(ctx, MaxTries, func() error {
-		user.ID = cmp.Or(given, domain.RandomID(6)) // short, because every count that the user adds to is named by it
+		// The id is short, because every count that the user adds to is named by it.
+		user.ID = cmp.Or(given, domain.RandomID(6))
 		enrolment, err := s.enrol(ctx, user)
 		if err != nil {
 			return err
@@ -71,7 +74,8 @@ func (s *Store) Users(ctx context.Context, team string) ([]domain.User, error) {
 // UsersByID returns those of the users that exist.
 func (s *Store) UsersByID(ctx context.Context, team string, ids []string) (map[string]domain.User, error) {
 	// A get is billed for each key and a query by size, so most of a team is cheaper to read as a whole.
-	if all := whole(partition(team, "users")); len(ids) > 4 {
+	if len(ids) > 4 {
+		all := whole(partition(team, "users"))
 		all.Limit = 2 * len(ids)
 		users, err := list[domain.User](ctx, s, all)
 		if err != nil || len(users) < all.Limit {
@@ -84,7 +88,9 @@ func (s *Store) UsersByID(ctx context.Context, team string, ids []string) (map[s
 			return found, err
 		}
 	}
-	return getMap[string, domain.User](ctx, s, table.Strong, ids, func(id string) table.Key { return userKey(team, id) })
+	return getMap[string, domain.User](ctx, s, table.Strong, ids, func(id string) table.Key {
+		return userKey(team, id)
+	})
 }
 
 // UserNames returns the names of a team's users, by id.
@@ -94,7 +100,9 @@ func (s *Store) UserNames(ctx context.Context, team string) (map[string]string, 
 }
 
 // UpdateUser changes a user, and files jobs in the same step. Change may be called more than once.
-func (s *Store) UpdateUser(ctx context.Context, team, id string, change func(*domain.User) error, jobs ...domain.Job) (domain.User, error) {
+func (s *Store) UpdateUser(
+	ctx context.Context, team, id string, change func(*domain.User) error, jobs ...domain.Job,
+) (domain.User, error) {
 	return s.updateUser(ctx, team, id, change, filings(jobs)...)
 }
 
@@ -104,7 +112,8 @@ func (s *Store) updateUser(
 ) (domain.User, error) {
 	var user Versioned[domain.User]
 	err := Retry(ctx, MaxTries, func() (err error) {
-		if user, err = get[domain.User](ctx, s, userKey(team, id), "user"); err != nil {
+		user, err = get[domain.User](ctx, s, userKey(team, id), "user")
+		if err != nil {
 			return err
 		}
 		name := user.Value.Name
@@ -113,7 +122,8 @@ func (s *Store) updateUser(
 		}
 		write := putIf(user.unchanged(), userKey(team, id), user.Value)
 		if len(write.Data) > table.MaxItemBytes-1024 {
-			return domain.ErrTooLarge.Errorf("a user's rules, destinations and settings hold at most 399 KiB together; delete some rules")
+			return domain.ErrTooLarge.Errorf(
+				"a user's rules, destinations and settings hold at most 399 KiB together; delete some rules")
 		}
 		writes := append(slices.Clone(others), write)
 		if user.Value.Name != name {
@@ -136,6 +146,7 @@ func (s *Store) DeleteUser(ctx context.Context, team, id string, jobs ...domain.
 			return err
 		}
 		delete(names.Value, id)
-		return s.commit(ctx, append(filings(jobs), putIf(names.unchanged(), rosterKey(team), names.Value), remove(userKey(team, id)))...)
+		saveRoster := putIf(names.unchanged(), rosterKey(team), names.Value)
+		return s.commit(ctx, append(filings(jobs), saveRoster, remove(userKey(team, id)))...)
 	})
 }

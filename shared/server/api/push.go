@@ -41,7 +41,8 @@ func (a *api) pushRoutes() {
 	}
 
 	putting := handleRaw(a, push, route{
-		pattern: "PUT /v1/inboxes/{id}/alerts", summary: "Push alerts by PUT, as some of ntfy's senders do", access: anyone,
+		pattern: "PUT /v1/inboxes/{id}/alerts", summary: "Push alerts by PUT, as some of ntfy's senders do",
+		access: anyone,
 	})
 	putting.Security = pushing.Security
 	putting.Parameters = pushing.Parameters

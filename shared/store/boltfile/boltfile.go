@@ -127,7 +127,8 @@ func (f *File) nextGroup() []job {
 	defer f.mu.Unlock()
 	n := min(len(f.waiting), maxGroup)
 	group := f.waiting[:n]
-	if f.waiting = f.waiting[n:]; len(f.waiting) == 0 {
+	f.waiting = f.waiting[n:]
+	if len(f.waiting) == 0 {
 		f.waiting = nil
 	}
 	f.committing = n > 0
@@ -145,7 +146,8 @@ func (f *File) commit(group []job, results []error) error {
 		if wrote && err != nil {
 			return errors.Join(err, tx.Rollback())
 		}
-		dirty, results[i] = dirty || wrote, err
+		dirty = dirty || wrote
+		results[i] = err
 	}
 	if !dirty {
 		return tx.Rollback()

@@ -52,7 +52,8 @@ func (t *Table) Query(ctx context.Context, r table.Range) ([]table.Item, error) 
 		step := cursor.Next
 		if r.Reverse {
 			step = cursor.Prev
-			if k, _ = cursor.Seek(high); k == nil {
+			k, _ = cursor.Seek(high)
+			if k == nil {
 				k, v = cursor.Last()
 			} else {
 				k, v = cursor.Prev()
@@ -89,7 +90,8 @@ func bounds(r table.Range) (low, high []byte) {
 	} else if r.After != "" {
 		from = max(from, r.After+"\x00")
 	}
-	return encodeKey(table.Key{Partition: r.Partition, Sort: from}), encodeKey(table.Key{Partition: r.Partition, Sort: before})
+	return encodeKey(table.Key{Partition: r.Partition, Sort: from}),
+		encodeKey(table.Key{Partition: r.Partition, Sort: before})
 }
 
 // Scan implements table.Table.

@@ -78,7 +78,8 @@ func (t *Table) Transact(ctx context.Context, writes ...table.Write) error {
 				it := add(e.old, w.Item, now)
 				size := it.Size()
 				if size > table.MaxItemBytes {
-					return false, fmt.Errorf("%w: an Add makes an item of %d bytes, over %d", table.ErrLimit, size, table.MaxItemBytes)
+					return false, fmt.Errorf("%w: an Add makes an item of %d bytes, over %d",
+						table.ErrLimit, size, table.MaxItemBytes)
 				}
 				e.value = encodeRecord(it, size)
 			}
@@ -147,7 +148,8 @@ func (t *Table) Sweep(ctx context.Context) (int, error) {
 		if err != nil {
 			return total, err
 		}
-		if total += len(due); len(due) < sweepStep {
+		total += len(due)
+		if len(due) < sweepStep {
 			return total, nil
 		}
 	}

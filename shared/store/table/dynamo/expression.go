@@ -29,13 +29,15 @@ func addition(it table.Item) *types.Update {
 	u := &types.Update{Key: encodeKey(it.Key), ExpressionAttributeValues: attributes{}}
 	var terms []string
 	if len(it.Counters) == 0 && it.Version == 0 { // an update must say something, and this changes nothing
-		terms, u.ExpressionAttributeValues[":0"] = []string{"v :0"}, number(0)
+		terms = []string{"v :0"}
+		u.ExpressionAttributeValues[":0"] = number(0)
 	} else if len(it.Counters) > 0 {
 		u.ExpressionAttributeNames = map[string]string{}
 	}
 	for name, n := range it.Counters {
 		i := strconv.Itoa(len(terms))
-		u.ExpressionAttributeNames["#"+i], u.ExpressionAttributeValues[":"+i] = counterPrefix+name, number(n)
+		u.ExpressionAttributeNames["#"+i] = counterPrefix + name
+		u.ExpressionAttributeValues[":"+i] = number(n)
 		terms = append(terms, "#"+i+" :"+i)
 	}
 	var clauses, sets []string

@@ -27,7 +27,8 @@ func (t *Table) Get(ctx context.Context, c table.Consistency, keys ...table.Key)
 	seen := make(map[table.Key]bool, len(keys))
 	for _, k := range keys {
 		if !seen[k] {
-			seen[k], distinct = true, append(distinct, encodeKey(k))
+			seen[k] = true
+			distinct = append(distinct, encodeKey(k))
 		}
 	}
 	var mu sync.Mutex
@@ -74,7 +75,8 @@ func (t *Table) Query(ctx context.Context, r table.Range) ([]table.Item, error) 
 		return nil, err
 	}
 	// After narrows a bound, since DynamoDB refuses a start key that lies outside them.
-	from, to, page := r.From, r.To, r.Limit
+	from, to := r.From, r.To
+	page := r.Limit
 	if r.After != "" {
 		page++
 		if !r.Reverse {
@@ -86,7 +88,9 @@ func (t *Table) Query(ctx context.Context, r table.Range) ([]table.Item, error) 
 	if to != "" && from > to {
 		return nil, nil
 	}
-	in := &dynamodb.QueryInput{TableName: &t.name, ConsistentRead: aws.Bool(bool(r.Consistency)), ScanIndexForward: aws.Bool(!r.Reverse)}
+	in := &dynamodb.QueryInput{
+		TableName: &t.name, ConsistentRead: aws.Bool(bool(r.Consistency)), ScanIndexForward: aws.Bool(!r.Reverse),
+	}
 	in.KeyConditionExpression, in.ExpressionAttributeValues = keyCondition(r.Partition, from, to)
 	var items []table.Item
 	// Pages grow, so that a long run of expired items takes few requests.
@@ -106,7 +110,8 @@ func (t *Table) Query(ctx context.Context, r table.Range) ([]table.Item, error) 
 		if r.Limit > 0 && len(items) >= r.Limit {
 			return items[:r.Limit], nil
 		}
-		if in.ExclusiveStartKey = out.LastEvaluatedKey; len(in.ExclusiveStartKey) == 0 {
+		in.ExclusiveStartKey = out.LastEvaluatedKey
+		if len(in.ExclusiveStartKey) == 0 {
 			return items, nil
 		}
 	}
@@ -114,7 +119,9 @@ func (t *Table) Query(ctx context.Context, r table.Range) ([]table.Item, error) 
 
 // Scan implements table.Table.
 func (t *Table) Scan(ctx context.Context, after table.Key, limit int) ([]table.Item, table.Key, error) {
-	in := &dynamodb.ScanInput{TableName: &t.name, ConsistentRead: aws.Bool(true), Limit: aws.Int32(int32(min(max(1, limit), maxPage)))}
+	in := &dynamodb.ScanInput{
+		TableName: &t.name, ConsistentRead: aws.Bool(true), Limit: aws.Int32(int32(min(max(1, limit), maxPage))),
+	}
 	if after != (table.Key{}) {
 		in.ExclusiveStartKey = encodeKey(after)
 	}

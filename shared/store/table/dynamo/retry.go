@@ -1,6 +1,7 @@
 package dynamo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,10 +45,8 @@ func retry(ctx context.Context, request func(ctx context.Context, inDoubt bool) 
 		case !errors.Is(err, table.ErrContended):
 			return err
 		}
-		if attempt == maxAttempts && doubt != nil {
-			return doubt
-		} else if attempt == maxAttempts {
-			return err
+		if attempt == maxAttempts {
+			return cmp.Or(doubt, err)
 		}
 		select {
 		case <-ctx.Done():
@@ -58,7 +57,9 @@ func retry(ctx context.Context, request func(ctx context.Context, inDoubt bool) 
 }
 
 // call retries a request that is safe to repeat as it is.
-func call[In, Out any](ctx context.Context, operation func(context.Context, In, ...func(*dynamodb.Options)) (Out, error), in In) (out Out, err error) {
+func call[In, Out any](
+	ctx context.Context, operation func(context.Context, In, ...func(*dynamodb.Options)) (Out, error), in In,
+) (out Out, err error) {
 	err = retry(ctx, func(ctx context.Context, _ bool) (err error) {
 		out, err = operation(ctx, in)
 		return err
@@ -76,7 +77,8 @@ func drain[T any](ctx context.Context, batch []T, send func(context.Context, []T
 			if err != nil {
 				return err
 			}
-			if batch = left; len(left) > 0 {
+			batch = left
+			if len(left) > 0 {
 				return errUnprocessed
 			}
 			return nil

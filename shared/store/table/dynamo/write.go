@@ -16,7 +16,8 @@ import (
 
 const maxBatchWrite = 25
 
-var errInDoubt = errors.New("dynamo: a reply was lost and the item has changed since, so the write may or may not have happened")
+var errInDoubt = errors.New("dynamo: a reply was lost and the item has changed since, " +
+	"so the write may or may not have happened")
 
 // Write implements table.Table. Writes without a condition travel in batches, and the others one by one.
 func (t *Table) Write(ctx context.Context, writes ...table.Write) ([]bool, error) {
@@ -34,9 +35,11 @@ func (t *Table) Write(ctx context.Context, writes ...table.Write) ([]bool, error
 				return err
 			})
 		case w.Action == table.Put:
-			applied[i], plain = true, append(plain, types.WriteRequest{PutRequest: &types.PutRequest{Item: encode(w.Item)}})
+			applied[i] = true
+			plain = append(plain, types.WriteRequest{PutRequest: &types.PutRequest{Item: encode(w.Item)}})
 		default:
-			applied[i], plain = true, append(plain, types.WriteRequest{DeleteRequest: &types.DeleteRequest{Key: encodeKey(w.Key)}})
+			applied[i] = true
+			plain = append(plain, types.WriteRequest{DeleteRequest: &types.DeleteRequest{Key: encodeKey(w.Key)}})
 		}
 	}
 	for batch := range slices.Chunk(plain, maxBatchWrite) {
@@ -49,7 +52,9 @@ func (t *Table) Write(ctx context.Context, writes ...table.Write) ([]bool, error
 }
 
 func (t *Table) writeBatch(ctx context.Context, batch []types.WriteRequest) (left []types.WriteRequest, err error) {
-	out, err := t.client.BatchWriteItem(ctx, &dynamodb.BatchWriteItemInput{RequestItems: map[string][]types.WriteRequest{t.name: batch}})
+	out, err := t.client.BatchWriteItem(ctx, &dynamodb.BatchWriteItemInput{
+		RequestItems: map[string][]types.WriteRequest{t.name: batch},
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -60,14 +65,17 @@ func (t *Table) writeIf(ctx context.Context, w table.Write) (applied bool, err e
 	guard, values := condition(w.If, t.now())
 	err = retry(ctx, func(ctx context.Context, inDoubt bool) (err error) {
 		if w.Action == table.Put {
-			in := &dynamodb.PutItemInput{TableName: &t.name, Item: encode(w.Item), ConditionExpression: guard, ExpressionAttributeValues: values}
+			in := &dynamodb.PutItemInput{
+				TableName: &t.name, Item: encode(w.Item), ConditionExpression: guard, ExpressionAttributeValues: values,
+			}
 			if inDoubt {
 				in.ReturnValuesOnConditionCheckFailure = types.ReturnValuesOnConditionCheckFailureAllOld
 			}
 			_, err = t.client.PutItem(ctx, in)
 		} else {
 			_, err = t.client.DeleteItem(ctx, &dynamodb.DeleteItemInput{
-				TableName: &t.name, Key: encodeKey(w.Key), ConditionExpression: guard, ExpressionAttributeValues: values,
+				TableName: &t.name, Key: encodeKey(w.Key),
+				ConditionExpression: guard, ExpressionAttributeValues: values,
 			})
 		}
 		refusal, refused := errors.AsType[*types.ConditionalCheckFailedException](err)
@@ -92,7 +100,8 @@ func (t *Table) Transact(ctx context.Context, writes ...table.Write) error {
 		return err
 	}
 	// Every attempt is the same request under the same token, so DynamoDB applies it at most once.
-	in, now := &dynamodb.TransactWriteItemsInput{ClientRequestToken: aws.String(rand.Text())}, t.now()
+	in := &dynamodb.TransactWriteItemsInput{ClientRequestToken: aws.String(rand.Text())}
+	now := t.now()
 	for _, w := range writes {
 		in.TransactItems = append(in.TransactItems, t.action(w, now))
 	}
@@ -104,11 +113,17 @@ func (t *Table) action(w table.Write, now time.Time) (a types.TransactWriteItem)
 	guard, values := condition(w.If, now)
 	switch w.Action {
 	case table.Put:
-		a.Put = &types.Put{TableName: &t.name, Item: encode(w.Item), ConditionExpression: guard, ExpressionAttributeValues: values}
+		a.Put = &types.Put{
+			TableName: &t.name, Item: encode(w.Item), ConditionExpression: guard, ExpressionAttributeValues: values,
+		}
 	case table.Delete:
-		a.Delete = &types.Delete{TableName: &t.name, Key: encodeKey(w.Key), ConditionExpression: guard, ExpressionAttributeValues: values}
+		a.Delete = &types.Delete{
+			TableName: &t.name, Key: encodeKey(w.Key), ConditionExpression: guard, ExpressionAttributeValues: values,
+		}
 	case table.Check:
-		a.ConditionCheck = &types.ConditionCheck{TableName: &t.name, Key: encodeKey(w.Key), ConditionExpression: guard, ExpressionAttributeValues: values}
+		a.ConditionCheck = &types.ConditionCheck{
+			TableName: &t.name, Key: encodeKey(w.Key), ConditionExpression: guard, ExpressionAttributeValues: values,
+		}
 	case table.Add:
 		a.Update = addition(w.Item)
 		a.Update.TableName = &t.name
