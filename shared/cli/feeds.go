@@ -3,9 +3,7 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math"
-	"os"
 	"slices"
 	"time"
 
@@ -116,15 +114,11 @@ func (f following) change(s *session) (change wire.SubscriptionChange, err error
 	if f.Username == "" && len(f.Header) == 0 {
 		return change, nil
 	}
-	change.Credentials = &wire.Credentials{Username: f.Username, Headers: map[string]string{}}
-	for name, variable := range f.Header {
-		value := os.Getenv(variable)
-		if value == "" {
-			return change, fmt.Errorf("--header %s= must be followed by the name of an environment variable "+
-				"that is set", name)
-		}
-		change.Credentials.Headers[name] = value
+	headers, err := headersFromEnvironment(f.Header)
+	if err != nil {
+		return change, err
 	}
+	change.Credentials = &wire.Credentials{Username: f.Username, Headers: headers}
 	if f.Username != "" {
 		change.Credentials.Password, err = s.secret("password")
 	}

@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -143,14 +142,14 @@ func (s *Service) addAgain(ctx context.Context, fetched ingest.Fetched, sub doma
 
 // noteAddress stores the address that a user gave for a feed that they follow.
 func (s *Service) noteAddress(ctx context.Context, given domain.Subscription) error {
-	_, err := s.store.UpdateSubscription(ctx, given.Team, given.User, given.Source, func(sub *domain.Subscription) error {
-		if sub.URL == given.URL {
-			given.Via = cmp.Or(given.Via, sub.Via)
+	note := func(sub *domain.Subscription) error {
+		if sub.URL != given.URL || given.Via != "" {
+			sub.Via = given.Via
 		}
 		sub.URL = given.URL
-		sub.Via = given.Via
 		return nil
-	})
+	}
+	_, err := s.store.UpdateSubscription(ctx, given.Team, given.User, given.Source, note)
 	return err
 }
 
