@@ -59,6 +59,11 @@ type Progress struct {
 	// TakesUrgent is set once an urgent alert has been routed here.
 	TakesUrgent bool `cbor:"TakesUrgent,omitempty"`
 
+	// Expired counts the alerts that left the history unsent, of which the user has yet to be told.
+	// LastExpired is when the latest of them was given up.
+	Expired     int       `cbor:"Expired,omitempty"`
+	LastExpired time.Time `cbor:"LastExpired,omitzero"`
+
 	// Recent has the times of the last minute's messages to a calm destination.
 	Recent     []time.Time `cbor:"Recent,omitempty"`
 	LastRollUp time.Time   `cbor:"LastRollUp,omitzero"`

@@ -93,7 +93,9 @@ func (s *Service) TestDestination(ctx context.Context, user domain.User, id stri
 }
 
 // Messages returns the oldest messages that wait for a desktop monitor. They stay until acknowledged.
-func (s *Service) Messages(ctx context.Context, user domain.User, id string, limit int) (wire.Page[wire.Message], error) {
+func (s *Service) Messages(
+	ctx context.Context, user domain.User, id string, limit int,
+) (wire.Page[wire.Message], error) {
 	if _, err := destinationOf(&user, id); err != nil {
 		return wire.Page[wire.Message]{}, err
 	}

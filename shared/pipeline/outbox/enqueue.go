@@ -85,11 +85,13 @@ func newDelivery(decision domain.Decision, to domain.Destination, queued time.Ti
 //
 // The outboxes are read after the decisions were stored, and a digest reads the decisions under the lease.
 // So a digest cannot miss an alert that is dropped here while nobody holds the lease.
-func (s *Step) dropCovered(ctx context.Context, users map[string]domain.User, wakes []domain.Wake) ([]domain.Wake, error) {
+func (s *Step) dropCovered(
+	ctx context.Context, users map[string]domain.User, wakes []domain.Wake,
+) ([]domain.Wake, error) {
 	var refs []domain.OutboxRef
 	for _, wake := range wakes {
 		to, _ := users[wake.User].Destination(wake.Destination)
-		mayWait := func(d domain.Delivery) bool { return isDigest(d.Timing) || d.Timing != domain.Urgent && isCapped(to) }
+		mayWait := func(d domain.Delivery) bool { return isDigest(d.Timing) || !isUrgent(d) && isCapped(to) }
 		if slices.ContainsFunc(wake.Fresh, mayWait) {
 			refs = append(refs, wake.OutboxRef)
 		}

@@ -61,7 +61,8 @@ func (w *worker) gatherDigest(ctx context.Context, timing domain.Timing) (gather
 				found.kept = append(found.kept, newDelivery(decision, w.to, found.at))
 			}
 			if decision.HeldByModel() && decision.Alert >= heldFrom {
-				held = append(held, heldAlert{id: decision.Alert, source: decision.Source, score: decision.Assessment.Score})
+				score := decision.Assessment.Score
+				held = append(held, heldAlert{id: decision.Alert, source: decision.Source, score: score})
 			}
 		}
 		if len(page) < decisionsPerRead {

@@ -57,14 +57,14 @@ func (w *worker) noteWake(box *domain.Outbox) {
 }
 
 func (w *worker) leaveRequest(ctx context.Context, box *domain.Outbox) (changed bool, err error) {
-	request, timer := box.Request, box.Timer
+	before := *box
 	w.noteWake(box)
 	// The holder may have died, so someone must look again when the lease ends.
 	if due := box.Lease.Until; !w.hasTimerBy(*box, due) {
 		box.Timer = due
 		err = w.step.Store.FileWake(ctx, due, domain.Wake{OutboxRef: w.wake.OutboxRef, Timer: due})
 	}
-	return box.Request != request || !box.Timer.Equal(timer), err
+	return box.Request != before.Request || !box.Timer.Equal(before.Timer), err
 }
 
 // take leases the outbox, and takes on what was requested of it.

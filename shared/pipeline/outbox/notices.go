@@ -17,34 +17,63 @@ type report string
 const (
 	reportFailing report = "failing"
 	reportPause   report = "pause"
+	reportExpired report = "expired"
 )
 
-// reportTrouble tells the user, through their other destinations, that this one is failing or paused.
+// reportTrouble sends the user a notice of the destination's trouble.
 func (w *worker) reportTrouble(ctx context.Context, what report) error {
-	// The notice's id comes from the trouble. Storing that first makes a repeat the same notice.
+	// The notice's id comes from the outbox's state. Storing that first makes a repeat the same notice.
 	if err := w.checkpoint(ctx); err != nil {
 		return err
 	}
-	trouble := &w.state.Trouble
-	alert := domain.Alert{
-		ID:          w.noticeID(trouble.Since.Add(warnAfter), string(what)),
-		Title:       "Urgent alerts are not reaching " + w.destinationName(),
-		Summary:     fmt.Sprintf("It has failed for 15 minutes. FeedMe keeps trying. The last try: %s", trouble.Error),
-		Operational: true, // so that neither quiet hours nor a cap delays it
+	except := w.to.ID
+	if what == reportExpired { // it may be working again
+		except = ""
 	}
-	told := &trouble.Warned
-	if what == reportPause {
-		told = &trouble.Told
-		alert.ID = w.noticeID(trouble.Last, string(what))
-		alert.Title = "Deliveries to " + w.destinationName() + " are paused"
-		alert.Summary = "Its alerts are kept, and are sent once it works again. The last try: " + trouble.Error
-		alert.Operational = w.state.TakesUrgent
-	}
-	if err := w.tell(ctx, alert, w.to.ID); err != nil {
+	if err := w.tell(ctx, w.noticeOf(what), except); err != nil {
 		return err
 	}
-	*told = w.step.Now()
+	switch what {
+	case reportFailing:
+		w.state.Trouble.Warned = w.step.Now()
+	case reportPause:
+		w.state.Trouble.Told = w.step.Now()
+	case reportExpired:
+		w.state.Expired = 0
+	}
 	return nil
+}
+
+// noticeOf words a report. Neither quiet hours nor a cap delays one that is Operational.
+func (w *worker) noticeOf(what report) domain.Alert {
+	trouble := w.state.Trouble
+	lastTry := "The last try: " + trouble.Error
+	switch what {
+	case reportFailing:
+		return domain.Alert{
+			ID:          w.noticeID(trouble.Since.Add(warnAfter), string(what)),
+			Title:       "Urgent alerts are not reaching " + w.destinationName(),
+			Summary:     "It has failed for 15 minutes. FeedMe keeps trying. " + lastTry,
+			Operational: true,
+		}
+	case reportPause:
+		return domain.Alert{
+			ID:          w.noticeID(trouble.Last, string(what)),
+			Title:       "Deliveries to " + w.destinationName() + " are paused",
+			Summary:     "Its alerts are kept for as long as your history, and are sent once it works. " + lastTry,
+			Operational: w.state.TakesUrgent,
+		}
+	default:
+		return domain.Alert{
+			ID:      w.noticeID(w.state.LastExpired, string(what)),
+			Title:   w.givenUpTitle(w.state.Expired),
+			Summary: "They waited for longer than your team keeps its history.",
+		}
+	}
+}
+
+func (w *worker) givenUpTitle(alerts int) string {
+	return text.Plural(alerts, "alert") + " could not be sent to " + w.destinationName()
 }
 
 // reportGivenUp tells the user of alerts that will not be sent. It quotes none of them: the text that the
@@ -66,7 +95,7 @@ func (w *worker) reportGivenUp(ctx context.Context, givenUp []domain.Delivery) e
 	first := givenUp[0]
 	return w.tell(ctx, domain.Alert{
 		ID:      w.noticeID(first.LastAttempt().Time, first.Alert),
-		Title:   text.Plural(len(givenUp), "alert") + " could not be sent to " + w.destinationName(),
+		Title:   w.givenUpTitle(len(givenUp)),
 		Summary: "The destination's page lists what failed. The last try: " + first.Problem,
 	}, "")
 }

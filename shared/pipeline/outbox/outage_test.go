@@ -43,7 +43,7 @@ func TestAThreeDayOutage(t *testing.T) {
 			r.Outlet.Messages(afterResume)
 			r.Outlet.ExpectOnce(r.Pushed)
 			other.ExpectOnce(r.Pushed)
-			if resumed.State != wire.StateOK || r.Outlet.State() != wire.StateOK {
+			if resumed.State != wire.StateUntested || r.Outlet.State() != wire.StateOK {
 				t.Errorf("resumed as %s, now %s", resumed.State, r.Outlet.State())
 			}
 		})

@@ -85,6 +85,7 @@ func refusing(state *domain.Progress)    { state.Trouble.Refusals = 1 }
 func listRefused(state *domain.Progress) { state.Trouble.ListRefused = true }
 func takesUrgent(state *domain.Progress) { state.TakesUrgent = true }
 func warned(state *domain.Progress)      { state.Trouble.Warned = ago(time.Minute) }
+func expired(state *domain.Progress)     { state.Expired = 3 }
 func paused(state *domain.Progress)      { state.Trouble.Paused = true }
 func told(state *domain.Progress)        { state.Trouble.Told = ago(time.Minute) }
 
@@ -183,6 +184,8 @@ func TestPlan(t *testing.T) {
 		{name: "15 minutes, reported", to: chat, state: failing(time.Hour, in(time.Minute), takesUrgent, warned), want: "rest"},
 		{name: "just paused", to: chat, state: failing(time.Hour, in(time.Hour), paused), want: "report pause"},
 		{name: "paused", to: chat, state: failing(time.Hour, in(time.Hour), paused, told), pending: alerts("a", urgent), want: "wait 1h0m0s"},
+		{name: "alerts expired", to: chat, state: domain.Progress{Expired: 3}, want: "report expired"},
+		{name: "alerts expired in a pause", to: chat, state: failing(time.Hour, in(time.Hour), paused, told, expired), want: "rest"},
 		{name: "a probe", to: chat, state: failing(time.Hour, noon, paused, told), pending: alerts("a"), want: "send a"},
 
 		// A program in trouble.

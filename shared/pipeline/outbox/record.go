@@ -73,7 +73,12 @@ func afterTry(d domain.Delivery, sent try, worked time.Time) domain.Delivery {
 }
 
 func attemptOf(sent try) domain.Attempt {
-	attempt := domain.Attempt{Time: sent.at, Status: sent.result.Status, Refused: sent.result.Refused, Plain: sent.plain}
+	attempt := domain.Attempt{
+		Time:    sent.at,
+		Status:  sent.result.Status,
+		Refused: sent.result.Refused,
+		Plain:   sent.plain,
+	}
 	if !sent.result.OK {
 		attempt.Answer = sent.result.Answer
 	}
@@ -148,7 +153,10 @@ func (w *worker) giveUpExpired(ctx context.Context, due []domain.Delivery, items
 			expired = append(expired, d)
 		}
 	}
-	if err := w.reportGivenUp(ctx, expired); err != nil {
+	w.step.Count("deliveries", "given-up", len(expired))
+	w.state.Expired += len(expired)
+	w.state.LastExpired = w.step.Now()
+	if err := w.checkpoint(ctx); err != nil {
 		return err
 	}
 	return w.save(ctx, expired)

@@ -60,27 +60,40 @@ func (w *worker) sendSingles(ctx context.Context, due []domain.Delivery) error {
 // sendTogether sends messages, several at a time. It starts no more once the service asks for that, the
 // destination has changed, or the worker's time is up.
 func (w *worker) sendTogether(ctx context.Context, messages []notify.Message) (tries []try, err error) {
+	type request struct {
+		position int
+		to       domain.Destination
+	}
 	tries = make([]try, len(messages))
-	free := make(chan struct{}, inFlight)
+	requests := make(chan request)
+	idle := make(chan struct{}, inFlight)
 	var toldToStop atomic.Bool
-	var requests sync.WaitGroup
-	for i, message := range messages {
-		free <- struct{}{}
+	var senders sync.WaitGroup
+	for range min(inFlight, len(messages)) {
+		idle <- struct{}{}
+		senders.Go(func() {
+			for r := range requests {
+				sent := w.step.send(ctx, w.wake.OutboxRef, r.to, messages[r.position])
+				if sent.result.Dead || sent.result.RetryAfter > 0 {
+					toldToStop.Store(true)
+				}
+				tries[r.position] = sent
+				idle <- struct{}{}
+			}
+		})
+	}
+	for position := range messages {
+		<-idle // first, so that what follows is checked just before the send
 		var changed bool
 		changed, err = w.refreshUser(ctx)
 		if err != nil || changed || toldToStop.Load() || ctx.Err() != nil || !w.hasTime() {
 			break
 		}
-		to := w.to
-		requests.Go(func() {
-			tries[i] = w.step.send(ctx, w.wake.OutboxRef, to, message)
-			if tries[i].result.Dead || tries[i].result.RetryAfter > 0 {
-				toldToStop.Store(true)
-			}
-			<-free
-		})
+		requests <- request{position: position, to: w.to}
 	}
-	requests.Wait()
+	close(requests)
+	senders.Wait()
+
 	for _, try := range tries {
 		if try.err != nil {
 			return tries, try.err
@@ -101,7 +114,9 @@ func (s *Step) send(ctx context.Context, ref domain.OutboxRef, to domain.Destina
 		sent.result = notify.Result{OK: true, Answer: "left to be collected"}
 		return sent
 	}
-	message.UnsubscribeURL = link.UnsubscribeURL(s.BaseURL, ref, to.LinkKey)
+	if to.Kind == domain.Email {
+		message.UnsubscribeURL = link.UnsubscribeURL(s.BaseURL, ref, to.LinkKey)
+	}
 	sent.result = s.Sender.Send(ctx, to, message)
 	if !sent.result.OK && ctx.Err() != nil { // the process is stopping, which is no fault of the destination
 		return try{err: ctx.Err()}
@@ -144,7 +159,9 @@ func (w *worker) items(ctx context.Context, ids []string) (map[string]notify.Ite
 }
 
 // addRuleFields gives items what rules know beyond the alert, since a custom body can read that too.
-func (w *worker) addRuleFields(ctx context.Context, items map[string]notify.Item, alerts map[string]domain.Alert) error {
+func (w *worker) addRuleFields(
+	ctx context.Context, items map[string]notify.Item, alerts map[string]domain.Alert,
+) error {
 	topics := map[string][]string{}
 	for id, item := range items {
 		source := alerts[id].Source

@@ -1,10 +1,8 @@
 package outbox
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/store"
@@ -57,7 +55,8 @@ func (s *Step) observe(ctx context.Context, user domain.User, to domain.Destinat
 	if box.Request.Resume {
 		resume(&box.Progress, s.Now())
 	}
-	return situation{now: s.Now(), settings: user.Settings, to: to, state: box.Progress, unread: box.MayHavePending()}, err
+	at := situation{now: s.Now(), settings: user.Settings, to: to, state: box.Progress, unread: box.MayHavePending()}
+	return at, err
 }
 
 // lookUp returns the delivery of each decision that was routed to a destination, where anything is known of it.
@@ -77,7 +76,8 @@ func (s *Step) lookUp(
 	// A row is finished before it is removed, so reading in this order misses none that is just being sent.
 	var pending map[string]domain.Delivery
 	if at.unread {
-		if pending, err = s.Store.PendingOf(ctx, refOf(user, to), alerts); err != nil {
+		pending, err = s.Store.PendingOf(ctx, refOf(user, to), alerts)
+		if err != nil {
 			return at, nil, err
 		}
 	}
@@ -116,100 +116,6 @@ func (s situation) unrecorded(decision domain.Decision) domain.Delivery {
 		d.Capped = true
 	}
 	return d
-}
-
-// statusOf puts a delivery into words.
-func (s situation) statusOf(d domain.Delivery) domain.DeliveryStatus {
-	status := domain.DeliveryStatus{Destination: s.to.ID, Name: s.to.Name}
-	name := "“" + s.to.Name + "”"
-	last := d.LastAttempt()
-	switch d.State {
-	case domain.Sent:
-		status.State = domain.StageSent
-		status.Sent = last.Time
-		status.Text = fmt.Sprintf("Sent to %s%s %s.", name, carrierOf(d), s.when(last.Time))
-		return status
-	case domain.Failed:
-		status.State = domain.StageFailed
-		status.Status = last.Status
-		status.Text = fmt.Sprintf("Could not be sent to %s: %s", name, cmp.Or(d.Problem, last.Answer))
-		return status
-	}
-
-	status.State = domain.StageWaiting
-	if s.to.Blocked != "" {
-		status.WaitingFor = domain.ForConfirmation
-		status.Text = fmt.Sprintf("Waiting until the address of %s is confirmed.", name)
-		return status
-	}
-	trouble := s.state.Trouble
-	status.WaitingFor, status.Until = s.obstacleOf(d)
-	// A program's other alerts may fail while this one has yet to be tried.
-	held := trouble.Paused || trouble.Failures > 0 && status.WaitingFor == domain.ForTurn && (s.to.Calm || isDigest(d.Timing))
-	switch {
-	case held:
-		return s.failing(status, trouble.Status, trouble.Error)
-	case d.Tries > 0 && !last.Time.Before(s.state.Recovered) && status.WaitingFor == domain.ForTurn:
-		return s.failing(status, last.Status, cmp.Or(d.Problem, last.Answer))
-	case status.WaitingFor == domain.ForQuietHours:
-		status.Text = fmt.Sprintf("Waiting for quiet hours to end. It goes to %s %s.", name, s.when(status.Until))
-	case status.WaitingFor == domain.ForDigest && d.Capped:
-		status.Text = fmt.Sprintf("Kept back by the daily cap. It goes to %s in the digest %s.", name, s.when(status.Until))
-	case status.WaitingFor == domain.ForDigest:
-		status.Text = fmt.Sprintf("Waiting for the %s digest. It goes to %s %s.", d.Timing, name, s.when(status.Until))
-	default:
-		status.Text = fmt.Sprintf("About to be sent to %s.", name)
-	}
-	return status
-}
-
-func (s situation) failing(status domain.DeliveryStatus, code int, problem string) domain.DeliveryStatus {
-	status.State = domain.StageFailing
-	status.WaitingFor = ""
-	status.Status = code
-	status.Text = fmt.Sprintf("Not sent to “%s” yet, and is tried again %s. The last try: %s",
-		s.to.Name, s.when(status.Until), problem)
-	return status
-}
-
-// obstacleOf returns what a pending delivery waits for, and until when.
-func (s situation) obstacleOf(d domain.Delivery) (domain.Obstacle, time.Time) {
-	turn := later(s.now, s.opens())
-	if isDigest(d.Timing) {
-		due, _ := Arrival(s.settings, s.to, d.Timing, d.Queued)
-		if covers(s.state, d) {
-			due = s.digestDue(d.Timing)
-		}
-		if s.reached(due) || !s.state.Digest(d.Timing).FailingSince.IsZero() {
-			return domain.ForTurn, later(due, turn)
-		}
-		return domain.ForDigest, later(due, turn)
-	}
-	if until := afterQuietHours(s.settings, s.to, s.now); until.After(s.now) && !isUrgent(d) {
-		return domain.ForQuietHours, later(until, turn)
-	}
-	if s.to.Calm {
-		return domain.ForTurn, later(turn, s.state.Trouble.RetryAt)
-	}
-	return domain.ForTurn, later(turn, s.retryDue(d))
-}
-
-func carrierOf(d domain.Delivery) string {
-	switch {
-	case d.Group == "":
-		return ""
-	case isDigest(d.Timing):
-		return fmt.Sprintf(" in the %s digest", d.Timing)
-	}
-	return " in a roll-up"
-}
-
-// when words a time on the user's clock: "at 08:00" today, and else "on 3 Mar at 08:00".
-func (s situation) when(t time.Time) string {
-	if localDay(s.settings, t) == localDay(s.settings, s.now) {
-		return s.settings.Local(t).Format("at 15:04")
-	}
-	return s.settings.Local(t).Format("on 2 Jan at 15:04")
 }
 
 // Health says how a destination is doing.

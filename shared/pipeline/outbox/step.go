@@ -4,7 +4,7 @@
 // to the workers, and Step.Deliver is a worker's loop:
 //
 //	claim    take the lease, and read the pending rows            lease.go, backlog.go
-//	plan     choose what to do now, or when to look again         plan.go, plan_calm.go, cap.go
+//	plan     choose what to do now, or when to look again         plan*.go, cap.go
 //	send     build the messages and post them                     send.go, bundle.go, digest.go
 //	record   store the outcomes, back off, tell the user          record.go, notices.go
 //

@@ -174,3 +174,18 @@ func TestAWorkerThatIsStoppedLeavesAHangingSendUnblamed(t *testing.T) {
 	r.App.Drain()
 	r.Outlet.ExpectOnce([]string{"Item 0000"})
 }
+
+func TestALongPauseIsToldOnce(t *testing.T) {
+	r := hosttest.NewReader(t, domain.Slack)
+	other := hosttest.AddOutlet(r.User, domain.Webhook)
+	hosttest.ChangeFollowing(r.User, r.News, wire.SubscriptionChange{Destinations: &[]string{r.Outlet.ID}})
+	r.Outlet.Reply(http.StatusGone, "")
+	r.Push(3)
+	r.App.Advance(time.Minute)
+	r.App.SetClock(r.App.Now().AddDate(0, 0, domain.DefaultHistoryDays+1))
+	r.App.Advance(time.Minute)
+	hosttest.ExpectSaid(t, other.Messages(1)[0].Body, "for as long as your history")
+	if d := r.Outlet.Deliveries(); len(d) != 3 || d[0].State != domain.Failed {
+		t.Errorf("got %+v", d)
+	}
+}

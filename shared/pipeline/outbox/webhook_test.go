@@ -197,7 +197,7 @@ func TestATestMessageReportsTheServicesAnswer(t *testing.T) {
 		&r.Outlet: {OK: true, Status: 200, Answer: "ok"},
 		&chat:     {Status: 404, Answer: "channel_not_found"},
 	} {
-		if got := hosttest.Call[wire.TestResult](r.Caller, http.MethodPost, o.Path("/test"), nil); got != want || len(o.Deliveries()) > 0 {
+		if got := hosttest.Call[wire.TestResult](r.Caller, http.MethodPost, o.Path("/test"), nil); got.OK != want.OK || got.Status != want.Status || got.Answer != want.Answer || len(o.Deliveries()) > 0 {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/pipeline/jobs"
 	"feedme/shared/store"
 )
 
@@ -42,8 +43,8 @@ func (s *Step) Deliver(ctx context.Context, wakes ...domain.Wake) error {
 	for i, wake := range wakes {
 		w := &worker{step: s, wake: wake, holder: holder, stop: now.Add(runTime), user: users[wake.User], userRead: now}
 		running.Go(func() {
-			if err := w.run(ctx); err != nil {
-				failures[i] = fmt.Errorf("delivering to destination %s of user %s: %w", wake.Destination, wake.User, err)
+			if err := jobs.Recovering(func() error { return w.run(ctx) }); err != nil {
+				failures[i] = fmt.Errorf("delivering to %s of user %s: %w", wake.Destination, wake.User, err)
 			}
 		})
 	}
