@@ -16,6 +16,8 @@ import (
 	"strings"
 	"syscall"
 
+	"feedme/shared/notify"
+
 	"github.com/alecthomas/kong"
 )
 
@@ -84,7 +86,8 @@ const (
 func newParser(ctx context.Context, con *console, exit func(int)) *kong.Kong {
 	return kong.Must(&commands{}, kong.Name("feedme"), kong.Writers(con.out, con.err), kong.Exit(exit),
 		kong.Description("An alert filter that cuts the noise, shows what it missed, and loses nothing."),
-		kong.Help(printHelp), commandGroups, kong.Vars{"version": versionLine()},
+		kong.Help(printHelp), commandGroups,
+		kong.Vars{"version": versionLine(), "kinds": strings.Join(notify.KindNames(), ",")},
 		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(con))
 }
 

@@ -56,7 +56,7 @@ func headersFromEnvironment(variables map[string]string) (map[string]string, err
 
 type destinationsAdd struct {
 	Address string                  `arg:"" optional:"" help:"Its URL or e-mail address, or - to read that from standard input."`
-	Kind    *domain.DestinationKind `help:"Such as slack, email, feed or custom. By default what a well-known address shows, else webhook."`
+	Kind    *domain.DestinationKind `enum:"${kinds}" help:"One of ${enum}. By default what a well-known address shows, else webhook."`
 	destinationFlags
 }
 

@@ -80,7 +80,8 @@ func (c destinationsTest) Run(s *session) error {
 	})
 	if !result.OK {
 		return fmt.Errorf(`%s did not take the test message: %s. %s To change its address, run `+
-			`"feedme destinations set %s --url URL"`, d.Name, cell(result.Problem), result.Advice, shellWord(d.Name, d.ID))
+			`"feedme destinations set %s --url URL"`,
+			d.Name, cell(result.Problem), result.Advice, shellWord(d.Name, d.ID))
 	}
 	return err
 }

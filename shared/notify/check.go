@@ -82,7 +82,7 @@ func (k Kind) parseAddress(address string) (*url.URL, error) {
 	}
 	parsed, ok := parseWeb(address)
 	if !ok || strings.Contains(address, " ") {
-		return nil, domain.ErrInvalid.Errorf("give the whole address without spaces, beginning with https:// or http://")
+		return nil, domain.ErrInvalid.Errorf("give the whole address without spaces, with https:// or http://")
 	}
 	return parsed, nil
 }

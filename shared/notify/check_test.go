@@ -69,7 +69,7 @@ func TestCheck(t *testing.T) {
 }
 
 func TestOneTapIsOffWhereLinksAreScanned(t *testing.T) {
-	if OneTap(domain.Teams) || OneTap(domain.GoogleChat) || OneTap(domain.Webhook) || OneTap(domain.Desktop) || !OneTap(domain.Slack) {
+	if KindOf(domain.Teams).OneTap || KindOf(domain.GoogleChat).OneTap || KindOf(domain.Webhook).OneTap || KindOf(domain.Desktop).OneTap || !KindOf(domain.Slack).OneTap {
 		t.Error("wrong default")
 	}
 }

@@ -59,8 +59,9 @@ func checkCustom(to domain.Destination, _ *url.URL) error {
 		return domain.ErrInvalid.Errorf("%s", err)
 	}
 	if err != nil {
+		cause := scrub(err.Error(), secretsOf(to))
 		return domain.ErrInvalid.Errorf(`%s. It must work for an alert that has only a title: `+
-			`give a default for what may be absent, as in attributes.severity ?? "none"`, scrub(err.Error(), secretsOf(to)))
+			`give a default for what may be absent, as in attributes.severity ?? "none"`, cause)
 	}
 	return nil
 }

@@ -16,7 +16,8 @@ func alertsText(m Message) string {
 			paragraphs = append(paragraphs, heldHeading)
 		}
 		thumbs := join("\n", labelled(upLabel, item.Up), labelled(downLabel, item.Down))
-		paragraphs = append(paragraphs, join("\n\n", join("\n", item.Title, item.byline(), item.URL), item.Summary, thumbs))
+		head := join("\n", item.Title, item.byline(), item.URL)
+		paragraphs = append(paragraphs, join("\n\n", head, item.Summary, thumbs))
 	}
 	paragraphs = append(paragraphs, join("\n",
 		labelled(m.moreLabel(), m.MoreURL),

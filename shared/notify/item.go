@@ -64,6 +64,9 @@ func NewItem(alert domain.Alert, decision domain.Decision, to domain.Destination
 		Resolved: alert.Resolved,
 		alert:    alert,
 	}
+	if alert.Resolved {
+		item.Priority = domain.Low
+	}
 	if alert.Source != domain.NoticeSource {
 		item.Up = links.Up
 		item.Down = links.Down

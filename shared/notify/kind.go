@@ -84,9 +84,6 @@ func KindOf(name domain.DestinationKind) Kind {
 // Pace is the least gap between two messages to one destination.
 func Pace(kind domain.DestinationKind) time.Duration { return KindOf(kind).Pace }
 
-// OneTap reports whether a rating link's page may submit itself, by default.
-func OneTap(kind domain.DestinationKind) bool { return KindOf(kind).OneTap }
-
 // Collected reports whether a kind's messages are left in a mailbox for a program to fetch, and not sent.
 func Collected(kind domain.DestinationKind) bool { return KindOf(kind).Collected }
 

@@ -82,7 +82,7 @@ func explain(status int) explanation {
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
 		return explanation{"the service does not accept the credentials", "They may have been revoked. Give new ones."}
 	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed:
-		return explanation{"nothing takes messages at this address", "Unless the service is restarting, give a new address."}
+		return explanation{"nothing takes messages at this address", "If this lasts, give a new address."}
 	case status == http.StatusGone:
 		return explanation{"the service says that this destination is gone or unusable", "Give a new address."}
 	case status == http.StatusTooManyRequests:

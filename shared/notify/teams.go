@@ -138,7 +138,8 @@ func (c *teamsCard) payload(e envelope) object {
 		var mentioned []object
 		for _, name := range mentionedNames(e.to.Mention) {
 			person := object{"id": name, "name": name}
-			mentioned = append(mentioned, object{"type": "mention", "text": "<at>" + name + "</at>", "mentioned": person})
+			entity := object{"type": "mention", "text": "<at>" + name + "</at>", "mentioned": person}
+			mentioned = append(mentioned, entity)
 		}
 		options["entities"] = mentioned
 		body = append([]object{{"type": "TextBlock", "text": e.mention, "wrap": true}}, body...)

@@ -48,7 +48,8 @@ func (s *Service) CreateDestination(
 	}
 	user, err := s.updateUser(ctx, user, func(u *domain.User) error {
 		if len(u.Destinations) >= domain.MaxDestinations {
-			return domain.ErrInvalid.Errorf("a user has at most %d destinations; delete one first", domain.MaxDestinations)
+			return domain.ErrInvalid.Errorf("a user has at most %d destinations; delete one first",
+				domain.MaxDestinations)
 		}
 		if request.Name == nil {
 			d.Name = unusedName(*u, d)

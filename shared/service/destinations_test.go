@@ -82,7 +82,7 @@ func TestACustomDestinationKeepsItsHeadersSecret(t *testing.T) {
 	inbox.Push(wire.PushedAlert{Title: "Build failed"})
 	app.Advance(time.Minute)
 	got := receiver.Accepted()[0]
-	if string(got.Body) != `["Build failed",["work"],12]` || got.Header.Get("X-Key") != "s3cr3t-value" {
+	if got.Body != `["Build failed",["work"],12]` || got.Header.Get("X-Key") != "s3cr3t-value" {
 		t.Errorf("got %s with %v", got.Body, got.Header)
 	}
 
@@ -127,7 +127,7 @@ func TestAFeedAnswersConditionalRequests(t *testing.T) {
 	expectStatus := func(want int) {
 		t.Helper()
 		app.Advance(time.Minute)
-		request, _ := http.NewRequestWithContext(t.Context(), "GET", address, nil)
+		request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil)
 		request.Header.Set("If-None-Match", tag)
 		response, err := http.DefaultClient.Do(request)
 		app.Must(err)

@@ -1,6 +1,10 @@
 package wire
 
-import "time"
+import (
+	"time"
+
+	"feedme/shared/domain"
+)
 
 // The types of message.
 const (
@@ -41,6 +45,8 @@ type MessageItem struct {
 	Open string `json:"open,omitempty"`
 	// Held marks, in a digest, the best of what was held.
 	Held bool `json:"held,omitempty"`
+	// Priority says how loudly the alert arrives. Empty means normal.
+	Priority domain.Priority `json:"priority,omitempty"`
 	// Data is the alert as a webhook gets it.
 	Data any `json:"data,omitempty"`
 }

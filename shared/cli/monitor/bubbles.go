@@ -12,6 +12,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
+	"feedme/shared/domain"
 	"feedme/shared/internal/text"
 	"feedme/shared/wire"
 )
@@ -85,7 +86,7 @@ func (b *Bubbles) Show(ctx context.Context, m wire.Message) error {
 		usualTimeout = int32(-1)
 	)
 	title := text.Shorten(text.Line(item.Title), 200)
-	hints := map[string]dbus.Variant{}
+	hints := map[string]dbus.Variant{"urgency": dbus.MakeVariant(urgencyOf(m))}
 	var id uint32
 	call := b.call(ctx, "Notify", "FeedMe", replacesNone, icon, title, body, actionsOf(item), hints, usualTimeout)
 	err := call.Store(&id)
@@ -98,6 +99,27 @@ func (b *Bubbles) Show(ctx context.Context, m wire.Message) error {
 	return nil
 }
 
+// The urgencies of the Desktop Notifications Specification. A critical bubble stays until it is dismissed.
+const (
+	lowUrgency byte = iota
+	normalUrgency
+	criticalUrgency
+)
+
+// urgencyOf returns the urgency of a message's most urgent alert.
+func urgencyOf(m wire.Message) byte {
+	urgency := lowUrgency
+	for _, item := range m.Items {
+		if item.Priority == domain.Critical {
+			return criticalUrgency
+		}
+		if item.Priority != domain.Low {
+			urgency = normalUrgency
+		}
+	}
+	return urgency
+}
+
 var escapeMarkup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace
 
 // bubbleOf returns what a bubble's actions apply to, and its body. Only a body can hold markup.
@@ -107,8 +129,10 @@ func bubbleOf(m wire.Message, markup bool) (wire.MessageItem, string) {
 	if !single {
 		const listed = 5
 		item = whole(m)
-		for _, each := range m.Items[:min(listed, len(m.Items))] {
-			lines = append(lines, "• "+text.Shorten(label(each), 80))
+		for i, each := range m.Items {
+			if i < listed || each.Priority == domain.Critical {
+				lines = append(lines, "• "+text.Shorten(label(each), 80))
+			}
 		}
 		more := m.More + len(m.Items) - len(lines)
 		if more > 0 {

@@ -53,7 +53,7 @@ func TestBrowserMendsAFailingDestination(t *testing.T) {
 
 	var sent string
 	for _, request := range mended.Accepted() {
-		sent += string(request.Body)
+		sent += request.Body
 	}
 	hosttest.ExpectSaid(t, sent, titles...)
 	if tests := strings.Count(sent, "This is a test"); tests != 1 {
@@ -86,7 +86,7 @@ func TestBrowserAddsAFeedAndACustomDestination(t *testing.T) {
 	b.look("destination-custom")
 
 	test := receiver.Accepted()[1]
-	if string(test.Body) != `{"headline":"FeedMe is connected"}` || test.Header.Get("X-Key") != "s3cr3t-value" {
+	if test.Body != `{"headline":"FeedMe is connected"}` || test.Header.Get("X-Key") != "s3cr3t-value" {
 		t.Errorf("got %s with %v", test.Body, test.Header)
 	}
 }

@@ -206,11 +206,13 @@ func TestInboxes(t *testing.T) {
 func TestPausedDestinationIsAnnouncedEverywhereAndResumes(t *testing.T) {
 	a := hosttest.New(t)
 	u := a.User("ada")
-	_, hook := u.Destination(domain.Webhook)
+	paused, hook := u.Destination(domain.Webhook)
 	pause(u, hook)
 	c := signIn(u)
 	for _, p := range append(crawl(c), c.get("/nowhere")) {
-		p.shows("webhook is paused")
+		if p.url.Path != "/destinations/"+paused.ID { // which says so at more length
+			p.shows("webhook is paused")
+		}
 	}
 	hook.Reply(http.StatusOK, "")
 	resumed := c.get("/").follow("Fix it").shows("answered 410", "this hook was removed").press("Resume").lacks("is paused")
