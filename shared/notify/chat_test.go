@@ -188,7 +188,11 @@ func FuzzOutsideText(f *testing.F) {
 		change(&it)
 		list := digest(change)
 		list.Heading = s
-		for kind := range contracts {
+		for _, chat := range kinds {
+			if chat.layout.payload == nil {
+				continue
+			}
+			kind := chat.Name
 			expect(t, render(t, kind, alert(it)), it.Up, it.Down)
 			expect(t, render(t, kind, list), list.MoreURL)
 			expect(t, render(t, kind, plain(alert(it))), it.Up, it.Down)
