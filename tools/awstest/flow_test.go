@@ -29,17 +29,21 @@ func TestTheWholeWay(t *testing.T) {
 	s.webhook(ada, o.url+"/hook")
 	var sub wire.Subscription
 	var deploys crowd
+	var digest awaitedDigest
 	for _, part := range []struct {
 		name string
 		run  func()
 	}{
 		{"feed to webhook to rating to score", func() { sub = feedToScore(s, o, ada) }},
 		{"overdue jobs", func() { overdueJobs(s, ada, sub) }},
+		{"a digest is set", func() { digest = startDigest(s, o) }},
+		{"monitoring to chat", func() { monitoringToChat(s, o) }},
 		{"poison message", func() { poisonMessage(s, o, ada, sub) }},
 		{"simultaneous ratings", func() { deploys = simultaneousRatings(s) }},
 		{"queued rating", func() { queuedRating(s, deploys) }},
 		{"burst", func() { burst(s, deploys) }},
 		{"dead destination", func() { deadDestination(s, o, ada, sub) }},
+		{"the digest arrives", func() { digest.arrives(s, o) }},
 		{"import, delete, back up", func() { upkeep(s, o, ada) }},
 	} {
 		began := time.Now()

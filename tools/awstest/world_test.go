@@ -39,17 +39,18 @@ func (s *stack) counts(user wire.User, feature string) wire.Counts {
 	return call[wire.Counts](s, user.Token, http.MethodGet, "/v1/model/counts?feature="+feature, nil)
 }
 
-// world is a feed and a webhook.
+// world is a feed, a webhook and a chat service.
 type world struct {
 	url string
 
 	mu        sync.Mutex
 	entries   string
 	delivered []hosttest.Delivered
+	chats     map[string][]string
 }
 
 func newWorld(t *testing.T) *world {
-	o := &world{}
+	o := &world{chats: map[string][]string{}}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		o.mu.Lock()
 		defer o.mu.Unlock()
@@ -59,6 +60,9 @@ func newWorld(t *testing.T) *world {
 			fmt.Fprintf(w, `<rss version="2.0"><channel><title>Builds</title>%s</channel></rss>`, o.entries)
 		case r.URL.Path == "/hook" && json.Unmarshal(readAll(r.Body), &event) == nil:
 			o.delivered = append(o.delivered, event.Data)
+		case strings.HasPrefix(r.URL.Path, "/chat/"):
+			o.chats[r.URL.Path] = append(o.chats[r.URL.Path], string(readAll(r.Body)))
+			fmt.Fprint(w, "ok")
 		default:
 			w.WriteHeader(http.StatusGone)
 		}
@@ -72,6 +76,13 @@ func (o *world) publish(title string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.entries = fmt.Sprintf(`<item><guid>%s</guid><title>%[1]s</title><author>bot</author></item>`, title) + o.entries
+}
+
+// chat returns all that was posted to a path.
+func (o *world) chat(path string) []string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.chats[path]
 }
 
 // only returns the one delivery since it was last called.
