@@ -9,7 +9,7 @@ import (
 )
 
 type exportCommand struct {
-	Config  exportConfig  `cmd:"" help:"Print your destinations, feeds and rules as YAML, without secrets."`
+	Config  exportConfig  `cmd:"" help:"Print your whole set-up as YAML, without secrets."`
 	OPML    exportOPML    `cmd:"" name:"opml" help:"Print your feeds as OPML, for any feed reader."`
 	Ratings exportRatings `cmd:"" help:"Print your ratings, or as the operator a team's, as a rating log."`
 }

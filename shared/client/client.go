@@ -53,9 +53,9 @@ func encode(in any) ([]byte, error) {
 	}
 }
 
-// do is Call for a route that answers with no body.
-func (c Client) do(ctx context.Context, method, path string, in any) error {
-	_, err := Call[None](ctx, c, method, path, in)
+// do is Call for a route with no body in its request or its answer.
+func (c Client) do(ctx context.Context, method, path string) error {
+	_, err := Call[None](ctx, c, method, path, nil)
 	return err
 }
 

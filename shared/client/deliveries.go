@@ -14,7 +14,7 @@ func (c Client) Deliveries(ctx context.Context, destination string, options List
 
 // Resend sends a delivery again.
 func (c Client) Resend(ctx context.Context, destination, alert string) error {
-	return c.do(ctx, http.MethodPost, pathOf("/v1/destinations/%s/deliveries/%s/resend", destination, alert), nil)
+	return c.do(ctx, http.MethodPost, pathOf("/v1/destinations/%s/deliveries/%s/resend", destination, alert))
 }
 
 // Messages returns the oldest messages that wait for a desktop. They stay until they are acknowledged.
@@ -24,5 +24,5 @@ func (c Client) Messages(ctx context.Context, destination string) ([]wire.Messag
 
 // AcknowledgeMessage removes a message that a desktop has shown.
 func (c Client) AcknowledgeMessage(ctx context.Context, destination, message string) error {
-	return c.do(ctx, http.MethodDelete, pathOf("/v1/destinations/%s/messages/%s", destination, message), nil)
+	return c.do(ctx, http.MethodDelete, pathOf("/v1/destinations/%s/messages/%s", destination, message))
 }

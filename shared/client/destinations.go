@@ -31,7 +31,7 @@ func (c Client) ChangeDestination(
 
 // DeleteDestination removes a destination, with what waits for it.
 func (c Client) DeleteDestination(ctx context.Context, id string) error {
-	return c.do(ctx, http.MethodDelete, pathOf("/v1/destinations/%s", id), nil)
+	return c.do(ctx, http.MethodDelete, pathOf("/v1/destinations/%s", id))
 }
 
 // ReplaceSecret revokes the links that were sent to a destination, and replaces a webhook's secret.

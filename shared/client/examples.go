@@ -20,10 +20,10 @@ func (c Client) AddExamples(ctx context.Context, file []byte) (wire.ExamplesAdde
 
 // DeleteExample removes an example.
 func (c Client) DeleteExample(ctx context.Context, id string) error {
-	return c.do(ctx, http.MethodDelete, pathOf("/v1/examples/%s", id), nil)
+	return c.do(ctx, http.MethodDelete, pathOf("/v1/examples/%s", id))
 }
 
 // DeleteExamples removes all of the user's examples.
 func (c Client) DeleteExamples(ctx context.Context) error {
-	return c.do(ctx, http.MethodDelete, "/v1/examples", nil)
+	return c.do(ctx, http.MethodDelete, "/v1/examples")
 }

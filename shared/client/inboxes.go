@@ -37,7 +37,7 @@ func (c Client) TryMapping(ctx context.Context, id string, mapping domain.Mappin
 
 // DeleteInbox removes an inbox for the whole team.
 func (c Client) DeleteInbox(ctx context.Context, id string) error {
-	return c.do(ctx, http.MethodDelete, pathOf("/v1/inboxes/%s", id), nil)
+	return c.do(ctx, http.MethodDelete, pathOf("/v1/inboxes/%s", id))
 }
 
 // ReplaceInboxToken gives an inbox a new token and secret.

@@ -25,5 +25,5 @@ func (c Client) PutList(ctx context.Context, name string, items []string) (wire.
 
 // DeleteList removes a list that no rule reads.
 func (c Client) DeleteList(ctx context.Context, name string) error {
-	return c.do(ctx, http.MethodDelete, pathOf("/v1/lists/%s", name), nil)
+	return c.do(ctx, http.MethodDelete, pathOf("/v1/lists/%s", name))
 }

@@ -14,12 +14,12 @@ func (c Client) Rate(ctx context.Context, alert string, rating wire.NewRating) (
 
 // WithdrawRating takes a thumb back.
 func (c Client) WithdrawRating(ctx context.Context, alert string) error {
-	return c.do(ctx, http.MethodDelete, pathOf("/v1/alerts/%s/rating", alert), nil)
+	return c.do(ctx, http.MethodDelete, pathOf("/v1/alerts/%s/rating", alert))
 }
 
 // Open reports that the user opened an alert.
 func (c Client) Open(ctx context.Context, alert string) error {
-	return c.do(ctx, http.MethodPost, pathOf("/v1/alerts/%s/open", alert), nil)
+	return c.do(ctx, http.MethodPost, pathOf("/v1/alerts/%s/open", alert))
 }
 
 // Ratings lists the user's ratings, or for the operator a team's, as the lines of a rating log.

@@ -24,7 +24,7 @@ func (c Client) ChangeRule(ctx context.Context, id string, change wire.RuleChang
 
 // DeleteRule removes a rule.
 func (c Client) DeleteRule(ctx context.Context, id string) error {
-	return c.do(ctx, http.MethodDelete, pathOf("/v1/rules/%s", id), nil)
+	return c.do(ctx, http.MethodDelete, pathOf("/v1/rules/%s", id))
 }
 
 // TryRule tries a rule on the history, without saving it.

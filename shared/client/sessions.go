@@ -14,10 +14,10 @@ func (c Client) Sessions(ctx context.Context) ([]wire.Session, error) {
 
 // SignOut signs one browser out.
 func (c Client) SignOut(ctx context.Context, id string) error {
-	return c.do(ctx, http.MethodDelete, pathOf("/v1/sessions/%s", id), nil)
+	return c.do(ctx, http.MethodDelete, pathOf("/v1/sessions/%s", id))
 }
 
 // SignOutAll signs every browser out, and voids the user's unused sign-in links.
 func (c Client) SignOutAll(ctx context.Context) error {
-	return c.do(ctx, http.MethodDelete, "/v1/sessions", nil)
+	return c.do(ctx, http.MethodDelete, "/v1/sessions")
 }

@@ -19,5 +19,5 @@ func (c Client) ChangeSettings(ctx context.Context, change wire.SettingsChange) 
 
 // Status reports what fails for the user, and for the shared channels that they manage.
 func (c Client) Status(ctx context.Context) (wire.Status, error) {
-return Call[wire.Status](ctx, c, http.MethodGet, "/v1/status", nil)
+	return Call[wire.Status](ctx, c, http.MethodGet, "/v1/status", nil)
 }

@@ -31,7 +31,7 @@ func (c Client) ChangeSubscription(
 
 // Unsubscribe ends a subscription.
 func (c Client) Unsubscribe(ctx context.Context, id string) error {
-	return c.do(ctx, http.MethodDelete, pathOf("/v1/subscriptions/%s", id), nil)
+	return c.do(ctx, http.MethodDelete, pathOf("/v1/subscriptions/%s", id))
 }
 
 // Refresh polls a subscription's feed now.

@@ -29,5 +29,5 @@ func (c Client) ChangeTeam(ctx context.Context, id string, change wire.TeamChang
 
 // DeleteTeam removes a team that has no users, for the operator.
 func (c Client) DeleteTeam(ctx context.Context, id string) error {
-	return c.do(ctx, http.MethodDelete, pathOf("/v1/teams/%s", id), nil)
+	return c.do(ctx, http.MethodDelete, pathOf("/v1/teams/%s", id))
 }

@@ -24,5 +24,5 @@ func (c Client) RenameToken(ctx context.Context, id string, request wire.Named) 
 
 // DeleteToken revokes a token.
 func (c Client) DeleteToken(ctx context.Context, id string) error {
-	return c.do(ctx, http.MethodDelete, pathOf("/v1/tokens/%s", id), nil)
+	return c.do(ctx, http.MethodDelete, pathOf("/v1/tokens/%s", id))
 }
