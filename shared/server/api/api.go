@@ -36,6 +36,7 @@ func New(s *service.Service, log *slog.Logger, pages http.Handler) http.Handler 
 	a.configRoutes()
 	a.deliveryRoutes()
 	a.destinationRoutes()
+	a.exampleRoutes()
 	a.historyRoutes()
 	a.inboxRoutes()
 	a.modelRoutes()

@@ -10,7 +10,6 @@ import (
 )
 
 func (a *api) ratingRoutes() {
-	a.exampleRoutes()
 	handleNoContent(a, a.withdrawRating, route{
 		pattern: "DELETE /v1/alerts/{id}/rating", summary: "Withdraw a rating",
 	})

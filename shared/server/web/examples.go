@@ -9,14 +9,6 @@ import (
 	"feedme/shared/wire"
 )
 
-func (s *site) exampleRoutes() {
-	s.page("/examples", (*visit).examplesPage)
-	s.form("/examples", (*visit).addTypedExamples, "/examples")
-	s.form("/examples/import", (*visit).importExamples, "/examples")
-	s.form("/examples/{id}/delete", (*visit).deleteExample, "/examples")
-	s.form("/examples/delete", (*visit).deleteExamples, "/examples")
-}
-
 type examplesView struct {
 	wire.Examples
 	Search string

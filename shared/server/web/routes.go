@@ -34,7 +34,17 @@ func (s *site) routes() {
 	s.form("/start/destinations", (*visit).startWithDestination, "/start/destinations")
 	s.form("/start/destinations/{id}/test", (*visit).startTestAgain, "/start/destinations")
 	s.form("/start/destinations/{id}/delete", (*visit).deleteDestination, "/start/destinations")
+	s.form("/start/destinations/cap", (*visit).startWithDailyCap, "/start/destinations")
 	s.page("/start/rate", (*visit).startRating)
+	s.form("/start/rate/{id}", (*visit).answer, "/start/rate")
+
+	s.page("/teach", (*visit).teachPage)
+	s.form("/teach/{id}", (*visit).answer, "/teach")
+	s.page("/examples", (*visit).examplesPage)
+	s.form("/examples", (*visit).addTypedExamples, "/examples")
+	s.form("/examples/import", (*visit).importExamples, "/examples")
+	s.form("/examples/{id}/delete", (*visit).deleteExample, "/examples")
+	s.form("/examples/delete", (*visit).deleteExamples, "/examples")
 
 	s.page("/sources", (*visit).sourcesPage)
 	s.form("/sources", (*visit).follow, "/sources")

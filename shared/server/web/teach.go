@@ -17,13 +17,6 @@ import (
 //	last   the alert that was just rated, which can be undone
 //	again  the alert whose rating was just undone, to ask about first
 
-func (s *site) teachRoutes() {
-	s.form("/start/destinations/cap", (*visit).startWithDailyCap, "/start/destinations")
-	s.page("/teach", (*visit).teachPage)
-	s.form("/teach/{id}", (*visit).answer, "/teach")
-	s.form("/start/rate/{id}", (*visit).answer, "/start/rate")
-}
-
 type teachView struct {
 	wire.TeachProgress
 	// Page is the path under Root of the page that teaches: the Teach page, or the first run's last step.

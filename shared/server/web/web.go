@@ -41,8 +41,6 @@ func New(svc *service.Service, config Config) http.Handler {
 	s.guestRoutes()
 	s.destinationGuestRoutes()
 	s.routes()
-	s.teachRoutes()
-	s.exampleRoutes()
 	return s
 }
 
