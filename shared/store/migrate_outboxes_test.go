@@ -1,6 +1,8 @@
 package store_test
 
 import (
+	"net/http"
+	"slices"
 	"testing"
 	"time"
 
@@ -8,6 +10,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
+	"feedme/shared/notify/link"
 	"feedme/shared/store"
 	"feedme/shared/store/table"
 	"feedme/shared/wire"
@@ -41,4 +44,22 @@ func TestPendingDeliveriesOfFormat1AreSent(t *testing.T) {
 	r.Outlet.ExpectOnce(r.Pushed[:2])
 	r.Doze(7*24*time.Hour, 24*time.Hour)
 	r.Outlet.ExpectOnce(r.Pushed)
+}
+
+func TestTheLinkOfAFormat1RollUpStillOpens(t *testing.T) {
+	r := hosttest.NewReader(t, domain.Webhook)
+	r.Push(3)
+	history := r.History()
+	first, last := history[2].ID, history[0].ID
+	ref := domain.OutboxRef{Team: r.Team, User: r.ID, Destination: r.Outlet.ID}
+	r.App.Must(r.App.Store.SaveDeliveries(t.Context(), ref, []domain.Delivery{
+		{Alert: first, State: domain.Sent, Group: first, Score: 0.1},
+		{Alert: last, State: domain.Sent, Group: first, Score: 0.9},
+	}))
+	to, _ := store.Must(r.App.Store.User(t.Context(), r.Team, r.ID)).Destination(r.Outlet.ID)
+	token := link.Link{OutboxRef: ref, Subject: link.Group(first, last)}.Token(to.LinkKey)
+	_, page := hosttest.OpenLink(t, http.MethodGet, r.App.URL+link.GroupPath+token)
+	if named := hosttest.NamedIn(page); !slices.Equal(named, []string{"Item 0003", "Item 0001"}) {
+		t.Errorf("the page has %v", named)
+	}
 }

@@ -44,11 +44,11 @@ type Link struct {
 	Subject string
 }
 
-// Group is the subject of a roll-up or digest whose alerts lie between first and last.
-func Group(first, last string) string { return first + "-" + last }
+// Group is the subject of a roll-up or digest: one of its alerts, and a tag that tells it from other lists.
+func Group(alert, tag string) string { return alert + "-" + tag }
 
 // Span undoes Group. It reports false for the link of a single alert.
-func (l Link) Span() (first, last string, ok bool) { return strings.Cut(l.Subject, "-") }
+func (l Link) Span() (alert, tag string, ok bool) { return strings.Cut(l.Subject, "-") }
 
 // Token signs the link with its destination's key.
 func (l Link) Token(key string) string {

@@ -49,12 +49,18 @@ func (w *worker) sendDigest(ctx context.Context, timing domain.Timing) error {
 
 	size := w.user.Settings.Digest.Shown()
 	bundle := newBundle(timing, alertsOf(ranked(found.kept, size)), found.bestHeld)
-	message, shown, err := w.digestMessage(ctx, bundle, 0)
-	if err != nil {
-		return err
+	message := w.messageOf(bundle, notify.TypeDigest)
+	message.Heading = fmt.Sprintf("Your %s digest: the best of what was held", timing)
+	if len(bundle.Alerts) > 0 {
+		message.Heading = fmt.Sprintf("Your %s digest: %s", timing, text.Plural(len(bundle.Alerts), "alert"))
 	}
 	message.HeldCount = found.heldCount
 	message.TeachURL = w.step.BaseURL + "/teach"
+	shown, err := w.fillDigest(ctx, &message, bundle, 0)
+	if err != nil {
+		return err
+	}
+
 	digest := w.state.Digest(timing)
 	if digest.LastAttempt.Refused && !digest.LastAttempt.Plain {
 		message = bare(message)
@@ -109,7 +115,10 @@ func (w *worker) sendSequel(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("reading bundle %s: %w", sequel.Bundle, err)
 	}
-	message, shown, err := w.digestMessage(ctx, bundle, sequel.Shown)
+	message := w.messageOf(bundle, notify.TypeDigest)
+	message.ID += fmt.Sprintf("_%02d", sequel.Shown)
+	message.Heading = fmt.Sprintf("Your %s digest, continued", bundle.Timing)
+	shown, err := w.fillDigest(ctx, &message, bundle, sequel.Shown)
 	if err != nil {
 		return err
 	}
@@ -117,8 +126,6 @@ func (w *worker) sendSequel(ctx context.Context) error {
 		w.noteShown(bundle, 0)
 		return nil
 	}
-	message.ID += fmt.Sprintf("_%02d", sequel.Shown)
-	message.Heading = fmt.Sprintf("Your %s digest, continued", bundle.Timing)
 	sent := w.sendList(ctx, message, 0)
 	switch {
 	case sent.result.OK:
@@ -129,35 +136,30 @@ func (w *worker) sendSequel(ctx context.Context) error {
 	return sent.err
 }
 
-// digestMessage returns a message with as many of a digest's alerts as the service can show, after skipping
-// some. If more are left to show, it also returns how many the next message is to skip.
-func (w *worker) digestMessage(ctx context.Context, bundle domain.Bundle, skip int) (notify.Message, int, error) {
+// fillDigest gives a message as many of a digest's alerts as the service can show, after skipping some.
+// If more are left to show, it returns how many the next message is to skip.
+func (w *worker) fillDigest(ctx context.Context, message *notify.Message, bundle domain.Bundle, skip int) (int, error) {
 	best := bundle.Alerts[:min(w.user.Settings.Digest.Shown(), len(bundle.Alerts))]
 	toShow := slices.Concat(best, bundle.Held)
 	skip = min(skip, len(toShow))
 	items, err := w.items(ctx, toShow[skip:])
 	if err != nil {
-		return notify.Message{}, 0, err
+		return 0, err
 	}
-
-	message := w.messageOf(bundle, notify.TypeDigest)
-	message.Heading = fmt.Sprintf("Your %s digest: the best of what was held", bundle.Timing)
-	if len(bundle.Alerts) > 0 {
-		message.Heading = fmt.Sprintf("Your %s digest: %s", bundle.Timing, text.Plural(len(bundle.Alerts), "alert"))
-	}
-	message.More = len(bundle.Alerts) - len(best)
 	for _, alert := range toShow[skip:] {
 		if item, inHistory := items[alert]; inHistory {
 			item.Held = slices.Contains(bundle.Held, alert)
 			message.Items = append(message.Items, item)
 		}
 	}
-	fitting := notify.Capacity(w.to, message)
+	message.More = len(bundle.Alerts) - len(best)
+
+	fitting := notify.Capacity(w.to, *message)
 	if fitting >= len(message.Items) {
-		return message, 0, nil
+		return 0, nil
 	}
 	next := slices.Index(toShow, message.Items[fitting].AlertID)
 	message.Items = message.Items[:fitting]
 	message.More = 0 // the last message counts what only the page has
-	return message, next, nil
+	return next, nil
 }
