@@ -88,13 +88,23 @@ func (s *session) filterStatus(model wire.Model) {
 		s.field("Shadow mode", fmt.Sprintf("%d of the delivered would have been held", model.Shadow))
 	}
 	s.field("Ratings", fmt.Sprintf("%d up, %d down", model.Ratings.Up, model.Ratings.Down))
+	if model.Examples > 0 {
+		s.field("Examples", fmt.Sprint(model.Examples))
+	}
 	s.field("Miss budget", percent(model.MissBudget))
 	if model.WarmUp.Done {
 		s.field("Threshold", fmt.Sprintf("%.1f%%", 100*model.Threshold))
 	} else {
-		s.field("Warm-up", fmt.Sprintf("%d of the %d likes that it takes", model.WarmUp.Likes, model.WarmUp.Needed))
+		s.field("Warm-up", model.WarmUp.Summary+` Try "feedme teach".`)
 	}
-	s.field("Misses", model.Summary)
+	s.field("Missed", model.Summary)
+	if model.ExpectedMisses != nil {
+		s.field("Expected", fmt.Sprintf("%.1f%% missed, by the model's own estimate, which is no measurement", 100**model.ExpectedMisses))
+	}
+	s.field("Known misses", text.Plural(model.HeldAndLiked, "held alert")+" that you liked")
+	if model.Meaning != "ready" {
+		s.field("Meaning", "the sentence model is "+model.Meaning+", so alerts are judged by their words")
+	}
 	s.field("Counts for", strongest(model.For))
 	s.field("Against", strongest(model.Against))
 }

@@ -9,7 +9,7 @@ type Assessment struct {
 	Chance float32 `cbor:"3,keyasint"`
 	// Scores has every judge's probability, in the order of Judges, so that a team can change its judge.
 	Scores [4]float32 `cbor:"4,keyasint"`
-	// Evidence has each form of evidence in thousandths, in the filter's order.
+	// Evidence has each form of evidence in thousandths, in the filter's order. It is empty if nothing was known.
 	Evidence []int16 `cbor:"5,keyasint,omitempty"`
 	Context  Context `cbor:"6,keyasint"`
 	// Features and Forms are the features and the forms of evidence that moved the score most, strongest first.
@@ -17,6 +17,8 @@ type Assessment struct {
 	Forms    []Factor `cbor:"8,keyasint,omitempty"`
 	// Ranked is set if the filter knew enough of the user's taste for Score to order their alerts.
 	Ranked bool `cbor:"9,keyasint,omitempty"`
+	// Newcomer is set if the score rests on teammates' ratings, since the user had given none.
+	Newcomer bool `cbor:"10,keyasint,omitempty"`
 }
 
 // Judges lists the judges in the order of Assessment.Scores.
@@ -33,12 +35,6 @@ type Factor struct {
 // Context has a bucket for each contextual attribute: how an alert relates to those just before it.
 type Context [8]uint8
 
-// Trace is what the contextual attributes need to know of an earlier alert, as hashes. Zero is none.
-type Trace struct {
-	Resource uint32 `cbor:"1,keyasint,omitempty"`
-	Author   uint32 `cbor:"2,keyasint,omitempty"`
-}
-
 // Reading is what the filter worked out once for an alert, whoever receives it.
 type Reading struct {
 	// Opinions has each member's personal naive Bayes output, from -127 (dislike) to 127 (like).
@@ -50,6 +46,3 @@ type Reading struct {
 	WordLength     float32 `cbor:"4,keyasint,omitempty"`
 	SentenceLength float32 `cbor:"5,keyasint,omitempty"`
 }
-
-// Signature sketches an alert's words, so that later alerts can be compared with it.
-type Signature [24]byte

@@ -56,8 +56,8 @@ type Decision struct {
 	Reason  Reason  `cbor:"5,keyasint"`
 	// Assessment is the model's view, with the evidence as it stood. It is nil if the model was not asked.
 	Assessment *Assessment `cbor:"6,keyasint,omitempty"`
-	// Trace lets later alerts count their contextual attributes from the history.
-	Trace Trace `cbor:"7,keyasint"`
+	// Tag 7 was used by format 1.
+
 	// Destinations and Timing are the route as decided, so that a repeated step sends to the same places.
 	Destinations []string `cbor:"8,keyasint,omitempty"`
 	Timing       Timing   `cbor:"9,keyasint,omitempty"`

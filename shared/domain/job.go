@@ -100,7 +100,7 @@ type Training struct {
 	Rated string `json:"rated,omitempty" cbor:"rated,omitempty"`
 	// Liked names an alert that teammates should have a second look at.
 	Liked string `json:"liked,omitempty" cbor:"liked,omitempty"`
-	// Refit asks for the user's model to be fitted again in full, since their examples or interests have changed.
+	// Refit asks for the user's model to be fitted again in full, with all their examples and every vector.
 	Refit bool `json:"refit,omitempty" cbor:"refit,omitempty"`
 	// Forget erases a deleted user's data.
 	Forget bool `json:"forget,omitempty" cbor:"forget,omitempty"`
@@ -115,7 +115,9 @@ type ThumbRequest struct {
 	Alert string `json:"alert" cbor:"alert"`
 	Thumb Thumb  `json:"thumb" cbor:"thumb"`
 	// Implicit marks an open, which counts as a thumbs-up but never over a thumb.
-	Implicit bool      `json:"implicit,omitempty" cbor:"implicit,omitempty"`
-	Feedback Feedback  `json:"feedback,omitzero" cbor:"feedback,omitzero"`
-	At       time.Time `json:"at" cbor:"at"`
+	Implicit bool `json:"implicit,omitempty" cbor:"implicit,omitempty"`
+	// Spent, on an open, is time on the page. It is added to the rating's feedback, and changes no thumb.
+	Spent    time.Duration `json:"spent,omitempty" cbor:"spent,omitempty"`
+	Feedback Feedback      `json:"feedback,omitzero" cbor:"feedback,omitzero"`
+	At       time.Time     `json:"at" cbor:"at"`
 }

@@ -2,20 +2,61 @@ package domain
 
 import "time"
 
-// UserModel is what training fits for one user. The zero value is a new user's.
+// UserModel is what training fits for one user. The zero value is a new user's. It may take 250 KB, so it is read
+// only when its Fit shows a new version. Tags 1 to 4 and 6 were used by format 1.
 type UserModel struct {
-	// Fitted is when training began. Of two models the later one wins.
-	Fitted time.Time `cbor:"1,keyasint"`
-	// Up and Down count the recent ratings that were read, and Likes the sampled likes towards the warm-up.
-	Up    int `cbor:"2,keyasint,omitempty"`
-	Down  int `cbor:"3,keyasint,omitempty"`
-	Likes int `cbor:"4,keyasint,omitempty"`
+	// Ranks is set once enough is known of the user's taste to order their alerts, and so to hold some.
+	Ranks bool `cbor:"8,keyasint,omitempty"`
 	// Thresholds has, in the order of Judges, the threshold for a budget of 0%, 1%, 2% and so on.
 	// A list ends where it stops rising.
 	Thresholds [4][]float32 `cbor:"5,keyasint"`
-	Trend      Trend        `cbor:"6,keyasint,omitzero"`
 	SVM        SVM          `cbor:"7,keyasint,omitzero"`
+	// Taste is nil until the user has rated, imported or stated something with words.
+	Taste *Taste `cbor:"9,keyasint,omitempty"`
+	// TasteShare is the share of the log odds that Taste gives. The other evidence gives the rest.
+	TasteShare float64 `cbor:"10,keyasint,omitempty"`
+	// Rescored has the probabilities that this model gives the alerts that the thresholds come from, by id.
+	Rescored map[string]float32 `cbor:"11,keyasint,omitempty"`
+	// Questions are the unrated alerts whose ratings would teach most, best first.
+	Questions []string `cbor:"12,keyasint,omitempty"`
+	// Examples are the ids of the examples that it was fitted on, so that the next fit need not read them all.
+	Examples []string `cbor:"13,keyasint,omitempty"`
 }
+
+// Fits says which models a team has. It is small, and is read for every batch of alerts.
+type Fits struct {
+	// TeamVersion changes whenever the team's model does. It is zero if that has not been noted yet.
+	TeamVersion int64          `cbor:"1,keyasint,omitempty"`
+	Users       map[string]Fit `cbor:"2,keyasint,omitempty"`
+}
+
+// Fit says what a user's model was fitted on, and so whether it is out of date.
+type Fit struct {
+	// Version changes whenever the model does.
+	Version int64     `cbor:"1,keyasint,omitempty"`
+	At      time.Time `cbor:"2,keyasint,omitzero"`
+	// Ratings is how many the user had, and Through the time of the latest.
+	Ratings Count     `cbor:"3,keyasint,omitzero"`
+	Through time.Time `cbor:"4,keyasint,omitzero"`
+	// Examples is how many the user had.
+	Examples int `cbor:"5,keyasint,omitempty"`
+	// Stream is how many of the user's latest alerts it saw. StreamFull is set if a later fit would see no more.
+	Stream     int  `cbor:"6,keyasint,omitempty"`
+	StreamFull bool `cbor:"7,keyasint,omitempty"`
+	// LacksVectors is set if some sentence vectors that it wanted could not be had.
+	LacksVectors bool `cbor:"8,keyasint,omitempty"`
+	// Trend is kept up to date after every rating, even when the model is not.
+	Trend Trend `cbor:"9,keyasint,omitzero"`
+}
+
+// Count is a number of likes and dislikes.
+type Count struct {
+	Up   int64 `json:"up" cbor:"1,keyasint"`
+	Down int64 `json:"down" cbor:"2,keyasint"`
+}
+
+// Total is the number of ratings.
+func (c Count) Total() int64 { return c.Up + c.Down }
 
 // Trend sums how far a user's latest ratings fell from what was predicted.
 type Trend struct {
@@ -41,7 +82,7 @@ type SVM struct {
 
 // TeamModel is what training fits for a team. The zero value is a new team's.
 type TeamModel struct {
-	// Fitted is when training began. Of two models the later one wins.
+	// Fitted is when training began.
 	Fitted time.Time `cbor:"1,keyasint"`
 	// Ratings is how many the team had then.
 	Ratings int64 `cbor:"2,keyasint"`
@@ -56,4 +97,9 @@ type TeamModel struct {
 	Slope  float64 `cbor:"8,keyasint"`
 	// Readability weighs the surface measures of a text. It is empty until users say what is readable.
 	Readability []float64 `cbor:"9,keyasint,omitempty"`
+	// TasteShare is where each member's UserModel.TasteShare starts from. It is nil in a model of format 1.
+	TasteShare *float64 `cbor:"10,keyasint,omitempty"`
+	// PredictsNewcomers is set if the team's ratings have foretold the first ratings of its members. Only then is
+	// anything held from a member who has taught the filter little.
+	PredictsNewcomers bool `cbor:"11,keyasint,omitempty"`
 }

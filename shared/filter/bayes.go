@@ -2,101 +2,104 @@ package filter
 
 import (
 	"math"
-	"strings"
 
 	"feedme/shared/domain"
 	"feedme/shared/filter/learn/bayes"
+	"feedme/shared/filter/tally"
 )
 
-// naive is the result of Equation 1 for one user, as log odds with each feature's term.
-type naive struct {
+// bayesScore is the result of Sen et al.'s Equation 1 for one user, as log odds with each feature's term.
+type bayesScore struct {
 	logOdds float64
 	terms   []float64
 }
 
-// naiveBayes returns NB and PNB. A feature that nobody has rated is skipped: it would only repeat
-// the difference between the numbers of likes and dislikes.
-func (s *Sheet) naiveBayes(user string, context domain.Context) (nb, pnb naive) {
-	public, private := ownerOf(user), privateOwner(user)
-	team, secret := everyone.counts(s.totals), private.counts(s.totals)
-	own := public.counts(s.totals).Plus(secret)
-	nb = naive{team.LogOdds(), make([]float64, len(s.lines))}
-	pnb = naive{personalOdds(own, team), make([]float64, len(s.lines))}
-	for i := range s.lines {
-		l := &s.lines[i]
-		counts := public.counts(l.tally)
-		if secret.Total() > 0 {
-			counts = counts.Plus(private.counts(l.tally))
+// naiveBayes returns NB, from the team's ratings, and PNB, from the user's. A feature that nobody has rated is
+// skipped: it would only repeat the difference between the numbers of likes and dislikes.
+func (s *Scorer) naiveBayes(user string, context domain.Context) (nb, pnb bayesScore) {
+	public := tally.Member(user)
+	private := tally.Private(user)
+	teamTotals := tally.Team.Counts(s.totals)
+	privateTotals := private.Counts(s.totals)
+	ownTotals := public.Counts(s.totals).Plus(privateTotals)
+
+	nb = bayesScore{logOdds: teamTotals.LogOdds(), terms: make([]float64, len(s.features))}
+	pnb = bayesScore{logOdds: personalOdds(ownTotals, teamTotals), terms: make([]float64, len(s.features))}
+	for i := range s.features {
+		f := &s.features[i]
+		own := public.Counts(f.tally)
+		if privateTotals.Total() > 0 {
+			own = own.Plus(private.Counts(f.tally))
 		}
-		if l.counts.Total() > 0 {
-			nb.terms[i] = l.likelihood.LogRatio()
+		if f.teamCounts.Total() > 0 {
+			nb.terms[i] = f.likelihood.LogRatio()
 		}
-		if l.counts.Total()+counts.Total() > 0 {
-			pnb.terms[i] = s.prior.Personal(l.likelihood, counts, own).LogRatio()
+		if f.teamCounts.Total()+own.Total() > 0 {
+			pnb.terms[i] = s.prior.Personal(f.likelihood, own, ownTotals).LogRatio()
 		}
 		nb.logOdds += nb.terms[i]
 		pnb.logOdds += pnb.terms[i]
 	}
-	mine := s.tallies[userTally(user)]
-	for o := range contextOwners(context) {
-		if counts := o.counts(s.totals); counts.Total() > 0 {
-			likelihood := s.prior.Team(counts, team)
-			nb.logOdds += likelihood.LogRatio()
-			pnb.logOdds += s.prior.Personal(likelihood, o.counts(mine), own).LogRatio()
+
+	userTally := s.team.Tallies[tally.OfUser(user)]
+	for _, bucket := range tally.Buckets(context) {
+		counts := bucket.Counts(s.totals)
+		if counts.Total() == 0 {
+			continue
 		}
+		likelihood := s.prior.Team(counts, teamTotals)
+		nb.logOdds += likelihood.LogRatio()
+		pnb.logOdds += s.prior.Personal(likelihood, bucket.Counts(userTally), ownTotals).LogRatio()
 	}
 	return nb, pnb
 }
 
-// personalOdds is a user's background log odds. It starts from the team's, worth two ratings.
+// personalOdds is a user's background log odds. It starts from the team's, which is worth two ratings.
 func personalOdds(own, team bayes.Counts) float64 {
 	share := (team.Up + 1) / (team.Total() + 2)
 	return math.Log((own.Up + 2*share) / (own.Down + 2*(1-share)))
 }
 
-// isMember tells a member's public counters from private and contextual ones.
-func isMember(prefix string) bool {
-	return prefix != "" && !strings.HasSuffix(prefix, ".") && (prefix[0] < 'A' || prefix[0] > 'Z')
-}
-
-// opinions returns every member's PNB on the intrinsic features. It starts each from Equation 4
-// with no ratings of any feature, and corrects for the counters that exist, since most do not.
-func (s *Sheet) opinions() map[string]int8 {
-	gains := map[string]*bayes.Likelihood{}
-	weight, shared, rated := s.prior.Alpha+s.prior.Beta, 0.0, 0.0
-	each := func(t domain.Tally, visit func(gain *bayes.Likelihood, up bool, n float64)) {
-		for counter, n := range t {
-			member, kind := counter[:len(counter)-1], counter[len(counter)-1:]
-			if n <= 0 || kind != upCounter && kind != downCounter || !isMember(member) {
-				continue
-			}
-			gain := gains[member]
-			if gain == nil {
-				gain = &bayes.Likelihood{}
-				gains[member] = gain
-			}
-			visit(gain, kind == upCounter, float64(n))
+// opinions returns every member's PNB on the alert's own features, from -127 to 127.
+//
+// Most members have rated few of an alert's features. So it starts each from Equation 4 with no rating of any
+// feature, and then corrects for the counters that exist.
+func (s *Scorer) opinions() map[string]int8 {
+	corrections := map[string]float64{}
+	for name, n := range s.totals {
+		counter, ok := tally.ParseMemberCounter(name)
+		if ok && n > 0 && (counter.Kind == tally.Ups || counter.Kind == tally.Downs) {
+			corrections[counter.User] = 0
 		}
 	}
-	each(s.totals, func(*bayes.Likelihood, bool, float64) {})
-	for i := range s.lines {
-		l := &s.lines[i]
-		if l.counts.Total() == 0 {
+
+	priorWeight := s.prior.Alpha + s.prior.Beta
+	var teamTerms, ratedFeatures float64
+	for i := range s.features {
+		f := &s.features[i]
+		if f.teamCounts.Total() == 0 {
 			continue
 		}
-		shared, rated = shared+l.likelihood.LogRatio(), rated+1
-		each(l.tally, func(gain *bayes.Likelihood, up bool, n float64) {
-			if up {
-				gain.Up += math.Log(1 + n/(l.likelihood.Up*weight))
-			} else {
-				gain.Down += math.Log(1 + n/(l.likelihood.Down*weight))
+		teamTerms += f.likelihood.LogRatio()
+		ratedFeatures++
+		for name, n := range f.tally {
+			counter, ok := tally.ParseMemberCounter(name)
+			switch {
+			case !ok || n <= 0:
+			case counter.Kind == tally.Ups:
+				corrections[counter.User] += math.Log(1 + float64(n)/(f.likelihood.Up*priorWeight))
+			case counter.Kind == tally.Downs:
+				corrections[counter.User] -= math.Log(1 + float64(n)/(f.likelihood.Down*priorWeight))
 			}
-		})
+		}
 	}
-	opinions, team := make(map[string]int8, len(gains)), everyone.counts(s.totals)
-	for member, gain := range gains {
-		own := ownerOf(member).counts(s.totals)
-		logOdds := personalOdds(own, team) + shared + gain.Up - gain.Down - rated*math.Log((own.Up+weight)/(own.Down+weight))
+
+	teamTotals := tally.Team.Counts(s.totals)
+	opinions := make(map[string]int8, len(corrections))
+	for member, correction := range corrections {
+		own := tally.Member(member).Counts(s.totals)
+		denominators := ratedFeatures * math.Log((own.Up+priorWeight)/(own.Down+priorWeight))
+		logOdds := personalOdds(own, teamTotals) + teamTerms + correction - denominators
 		opinions[member] = int8(math.Round(math.MaxInt8 * math.Tanh(logOdds/2)))
 	}
 	return opinions

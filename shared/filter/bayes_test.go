@@ -6,15 +6,17 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/filter/learn/logistic"
+	"feedme/shared/filter/meaning"
+	"feedme/shared/filter/tally"
 )
 
 func TestEquation1ByHand(t *testing.T) {
 	tm := newTeam(t)
-	tm.model = domain.TeamModel{Alpha: 2, Beta: 8}
-	tm.tallies = domain.Tallies{
-		Totals:      {"u": 10, "d": 30, "adau": 6, "adad": 10},
-		"word:rain": {"u": 6, "d": 1, "adad": 1},
-		"word:snow": {"d": 18, "adad": 5},
+	tm.Model = domain.TeamModel{Alpha: 2, Beta: 8}
+	tm.Tallies = domain.Tallies{
+		tally.Totals: {"u": 10, "d": 30, "adau": 6, "adad": 10},
+		"word:rain":  {"u": 6, "d": 1, "adad": 1},
+		"word:snow":  {"d": 18, "adad": 5},
 	}
 	// Nobody has rated hail or the source, so they are skipped.
 	out := tm.decide("ada", tm.alert("rain snow hail"))
@@ -35,7 +37,7 @@ func TestOpinionsAreEachMembersPNB(t *testing.T) {
 		tm.rate("bo", tm.alert("postgres derby"), domain.Down)
 	}
 	alert := tm.alert("postgres index derby")
-	opinions := tm.sheet(alert).Read(nil).Opinions
+	opinions := tm.scorer(alert).Read().Opinions
 	if len(opinions) != 2 {
 		t.Fatalf("opinions: %v", opinions)
 	}
@@ -57,6 +59,7 @@ func (tm *team) row(title string, thumb domain.Thumb, frans ...string) domain.Al
 
 func TestTable1BillComesToDislikeZ(t *testing.T) {
 	tm := newTeam(t)
+	tm.encoder = meaning.None{} // the stand-in would find the letters alike by chance
 	tm.rate("bill", tm.row("w", domain.Down, "fran"), domain.Down)
 	tm.rate("bill", tm.row("x y", domain.Up, "fran"), domain.Up)
 	tm.row("z", domain.Down, "fran")

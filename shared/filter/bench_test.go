@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"feedme/shared/domain"
+	"feedme/shared/filter/tally"
 )
 
 // busyTeam has ten members with a hundred ratings each, and an alert with all the features that fit.
@@ -26,15 +27,19 @@ func busyTeam(b *testing.B) (*team, domain.Alert) {
 		return a
 	}
 	for i := range 1000 {
-		tm.rate(fmt.Sprint("user", i%10), alert(), domain.Thumb(1-2*chance.IntN(2)))
+		tm.record(tm.vote(fmt.Sprint("user", i%10), alert(), domain.Thumb(1-2*chance.IntN(2))))
 	}
+	for range StreamSize {
+		tm.receive("user0", alert())
+	}
+	tm.train("user0")
 	return tm, alert()
 }
 
 func BenchmarkDecide(b *testing.B) {
 	tm, alert := busyTeam(b)
-	item, sheet, reader := Parse(alert), tm.sheet(alert), *tm.reader("user0")
-	reading := sheet.Read(nil)
+	item, scorer, reader := Parse(alert), tm.scorer(alert), *tm.reader("user0")
+	reading := scorer.Read()
 	run := func(name string, work func()) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
@@ -44,12 +49,13 @@ func BenchmarkDecide(b *testing.B) {
 		})
 	}
 	run("parse an alert", func() { Parse(alert) })
-	run("weigh an alert", func() { item.Weigh(tm.tallies, tm.judge, tm.model).Read(nil) })
+	run("weigh an alert", func() { item.Weigh(tm.Team).Read() })
 	run("decide for a reader", func() {
-		if _, err := sheet.Decide(reading, reader, tm.now); err != nil {
+		if _, err := scorer.Decide(reading, reader, tm.now); err != nil {
 			b.Fatal(err)
 		}
 	})
-	thumb := tm.thumb("user0", alert, domain.Up)
-	run("rate", func() { Change(nil, thumb.Rating(tm.tallies)) })
+	run("fit a user", func() { tm.train("user0") })
+	thumb := tm.vote("user0", alert, domain.Up)
+	run("rate", func() { tally.Change(nil, thumb.Rating(tm.Tallies)) })
 }

@@ -1,7 +1,6 @@
 package filter
 
 import (
-	"math"
 	"slices"
 
 	"feedme/shared/domain"
@@ -9,48 +8,11 @@ import (
 	"feedme/shared/filter/learn/logistic"
 )
 
-// form describes a variable of the Gaussian, and what is assumed of it before any ratings.
-type form struct {
-	name, label  string
-	mean, spread float64
-	// shared is its correlation with what the learned models have in common.
-	shared float64
-	// weight is the log odds of a like that one unit of it adds.
-	weight float64
-}
-
-var forms = [formCount]form{
-	formNB:               {"nb", "the team's ratings", 0, 1, 0.6, 0},
-	formPNB:              {"pnb", "your ratings", 0, 1, 0.8, 0.15},
-	formCNB:              {"cnb", "similar tastes", 0, 0.8, 0.6, 0.05},
-	formRelevance:        {"relevance", "relevance", 0, 1, 0.6, 0.9},
-	formHabit:            {"habit", "your share of likes", 0, 1, 0.4, 0.9},
-	formPeers:            {"peers", "teammates' thumbs", 0, 0.5, 0, 0.5},
-	formMood:             {"mood", "your last few thumbs", 0, 0.5, 0, 0.5},
-	formTrend:            {"trend", "your recent thumbs", 0, 0.5, 0, 0.3},
-	formSource:           {"source", "the source's standing", 0, 0.7, 0.3, 0},
-	formNovelty:          {"novelty", "novelty", 0.8, 0.3, 0, 0},
-	formReadability:      {"readability", "readability", 0.8, 0.2, 0, 0.5},
-	formLength:           {"length", "length", 3.5, 1.5, 0, 0},
-	formTopicLiking:      {"topic_liking", "your liking for the topic", 0, 0.6, 0, 0.7},
-	formTopicFamiliarity: {"topic_familiarity", "knowing the topic", 0, 0.6, 0, 0.3},
-	formInterests:        {"interests", "your stated interests", 0.1, 0.35, 0, 1.5},
-}
-
-// Forms names the forms of evidence that are known when deciding.
-func Forms() []string {
-	names := make([]string, len(forms))
-	for i, f := range forms {
-		names[i] = f.name
-	}
-	return names
-}
-
-// The Gaussian's variables are the forms, then how much the user likes the alert, which is what it
-// predicts, then what is known only after reading. A team's model keeps the part up to the liking.
+// The Gaussian's variables are the forms, then how much the user likes the alert, which is what it predicts, then
+// what is known only after reading. A team's model keeps the part up to the liking.
 const (
-	likingVariable = formCount
-	keptVariables  = formCount + 1
+	likingVariable = gaussianForms
+	keptVariables  = gaussianForms + 1
 )
 
 const (
@@ -59,33 +21,37 @@ const (
 	emRounds     = 6
 )
 
-// priorNormal is the built-in Gaussian: the forms share one factor, the liking is their weighted
-// sum plus noise, and each answer after reading is a noisy echo of the liking.
-var priorNormal = func() gaussian.Normal {
-	d := gaussian.Independent(keptVariables + len(answers))
-	for i, a := range forms {
-		d.Mean[i] = a.mean
+var (
+	priorNormal   = makePriorNormal()
+	newTeamNormal = priorNormal.Marginal(keptVariables)
+)
+
+// makePriorNormal returns the built-in Gaussian: the forms share one factor, the liking is their weighted sum plus
+// noise, and each answer after reading is a noisy echo of the liking.
+func makePriorNormal() gaussian.Normal {
+	normal := gaussian.Independent(keptVariables + len(answers))
+	for i, a := range forms[:gaussianForms] {
+		normal.Mean[i] = a.mean
 		withLiking := 0.0
-		for j, b := range forms {
-			d.Set(i, j, a.spread*b.spread)
-			if i != j {
-				d.Set(i, j, a.spread*b.spread*a.shared*b.shared)
+		for j, b := range forms[:gaussianForms] {
+			correlation := a.shared * b.shared
+			if i == j {
+				correlation = 1
 			}
-			withLiking += d.At(i, j) * b.weight / priorSlope
+			normal.Set(i, j, a.spread*b.spread*correlation)
+			withLiking += normal.At(i, j) * b.weight / priorSlope
 		}
-		d.Set(i, likingVariable, withLiking)
+		normal.Set(i, likingVariable, withLiking)
 	}
-	for i, a := range answers {
+	for i, answer := range answers {
 		for j := range keptVariables + i {
-			d.Set(keptVariables+i, j, a.echo*d.At(likingVariable, j))
+			normal.Set(keptVariables+i, j, answer.echo*normal.At(likingVariable, j))
 		}
 	}
-	return d
-}()
+	return normal
+}
 
-var newTeamNormal = priorNormal.Marginal(keptVariables)
-
-// combiner turns evidence into the log odds of a like.
+// combiner turns the forms of evidence, but for similarity, into the log odds of a like.
 type combiner struct {
 	normal        gaussian.Normal
 	predictor     *gaussian.Predictor
@@ -95,36 +61,46 @@ type combiner struct {
 func newCombiner(model domain.TeamModel) *combiner {
 	c := &combiner{normal: newTeamNormal, slope: priorSlope}
 	if len(model.Mean) == keptVariables && len(model.Covariance) == keptVariables*keptVariables {
-		c = &combiner{normal: gaussian.Normal{Mean: model.Mean, Covariance: model.Covariance}, offset: model.Offset, slope: model.Slope}
+		c.normal = gaussian.Normal{Mean: model.Mean, Covariance: model.Covariance}
+		c.offset = model.Offset
+		c.slope = model.Slope
 	}
 	c.predictor = c.normal.Predictor(likingVariable)
 	return c
 }
 
-// combine returns the log odds, and each form's weight in them.
-func (c *combiner) combine(values []float64) (logOdds float64, weights evidence, err error) {
-	coefficients, err := c.predictor.Weights(values)
+// combination is the Gaussian's verdict on some evidence.
+type combination struct {
+	logOdds float64
+	// weights has the log odds that one unit of each form adds, and parts what its distance from its mean added.
+	weights, parts evidence
+}
+
+func (c *combiner) combine(e evidence) (combination, error) {
+	coefficients, err := c.predictor.Weights(e[:gaussianForms])
 	if err != nil {
-		return 0, weights, err
+		return combination{}, err
 	}
-	logOdds = c.offset + c.slope*c.normal.Mean[likingVariable]
-	for i, w := range coefficients {
-		if w != 0 {
-			weights[i] = c.slope * w
-			logOdds += weights[i] * (values[i] - c.normal.Mean[i])
+	result := combination{logOdds: c.offset + c.slope*c.normal.Mean[likingVariable]}
+	for i, coefficient := range coefficients {
+		if coefficient == 0 {
+			continue
 		}
+		result.weights[i] = c.slope * coefficient
+		result.parts[i] = result.weights[i] * (e[i] - c.normal.Mean[i])
+		result.logOdds += result.parts[i]
 	}
-	return logOdds, weights, nil
+	return result, nil
 }
 
 // fitCombiner fits the Gaussian by EM, and calibrates its expected liking by logistic regression.
 func fitCombiner(model *domain.TeamModel, ratings []*domain.Rating) error {
-	var rows, inputs [][]float64
+	var rows [][]float64
 	var outcomes []float64
 	for _, r := range ratings {
-		if r.Assessment != nil {
-			rows = append(rows, slices.Concat(Evidence(r.Assessment), afterReading(r)))
-			outcomes = append(outcomes, float64(r.Thumb+1)/2)
+		if hasEvidence(r.Assessment) {
+			rows = append(rows, slices.Concat(Evidence(r.Assessment)[:gaussianForms], afterReading(r)))
+			outcomes = append(outcomes, thumbOutcome(r))
 		}
 	}
 	normal, err := gaussian.Fit(rows, priorNormal, priorRatings, emRounds)
@@ -132,15 +108,21 @@ func fitCombiner(model *domain.TeamModel, ratings []*domain.Rating) error {
 		return err
 	}
 	normal = normal.Marginal(keptVariables)
+
 	predictor := normal.Predictor(likingVariable)
-	for _, row := range rows {
-		expected, err := predictor.Predict(row[:formCount])
+	inputs := make([][]float64, len(rows))
+	for i, row := range rows {
+		expected, err := predictor.Predict(row[:gaussianForms])
 		if err != nil {
 			return err
 		}
-		inputs = append(inputs, []float64{1, expected})
+		inputs[i] = []float64{1, expected}
 	}
-	line := logistic.Fit(inputs, outcomes, []float64{0, priorSlope}, 4)
-	model.Mean, model.Covariance, model.Offset, model.Slope = normal.Mean, normal.Covariance, line[0], math.Max(line[1], 1)
+	line := logistic.Fit(inputs, outcomes, []logistic.Prior{{Mean: 0, Spread: 0.5}, {Mean: priorSlope, Spread: 0.5}})
+
+	model.Mean = normal.Mean
+	model.Covariance = normal.Covariance
+	model.Offset = line[0]
+	model.Slope = max(line[1], 1)
 	return nil
 }

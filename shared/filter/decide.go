@@ -4,37 +4,19 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/filter/learn/logistic"
+	"feedme/shared/filter/tally"
 )
 
-// SpotChecks is the share of the alerts under the threshold that are delivered anyway. Without
-// them nothing that is held would ever be rated, and misses would go unseen.
-const SpotChecks = 0.15
-
-// Reader is a user to decide for.
-type Reader struct {
-	ID       string
-	Settings domain.Settings
-	Model    domain.UserModel
-	// Topics are the subscription's.
-	Topics []string
-	// History has the user's latest decisions, newest first.
-	History []domain.Decision
-	// Shadow delivers everything, and says in the reason what would have been held.
-	Shadow bool
-	// Seed varies the draw of spot checks between replays of a log.
-	Seed string
-	// Without names a form of evidence to leave out, for studies of what each is worth.
-	Without string
-}
-
-// Remember makes a decision part of the context of the reader's later alerts.
-func (r *Reader) Remember(d domain.Decision) { r.History = prepend(r.History, d, History) }
+// SpotChecks is the share of the alerts under the threshold that are delivered anyway. Without them nothing that is
+// held would ever be rated, and misses would go unseen.
+const SpotChecks = 0.1
 
 // Outcome is the model's decision.
 type Outcome struct {
@@ -46,73 +28,129 @@ type Outcome struct {
 	LogOdds [4]float64
 }
 
+// HasNothingToGoOn reports whether every alert would get the same score, given the totals. Unweighed then gives
+// the outcome, and the alert need not even be parsed.
+func (r Reader) HasNothingToGoOn(totals domain.Tally) bool {
+	stated := r.Settings.Interests
+	return r.Model.Taste == nil &&
+		len(stated.Words)+len(stated.Authors)+len(stated.Topics) == 0 &&
+		tally.TeamCount(totals).Total()+tally.OwnCount(totals, r.ID).Total() == 0
+}
+
+// Unweighed is the outcome for a reader who has nothing to go on.
+func Unweighed() Outcome {
+	return Outcome{
+		Assessment: domain.Assessment{Score: 0.5, Chance: 1, Scores: [4]float32{0.5, 0.5, 0.5, 0.5}},
+		Verdict:    domain.Deliver,
+		Reason:     domain.Reason{By: domain.ByWarmUp, Text: "Nothing is held until you have rated a few alerts."},
+	}
+}
+
 // Decide scores the alert for a reader and gives the verdict. A repeat gives the same result.
-func (s *Sheet) Decide(reading domain.Reading, r Reader, now time.Time) (Outcome, error) {
-	out, err := s.assess(reading, r, now)
+func (s *Scorer) Decide(reading domain.Reading, r Reader, now time.Time) (Outcome, error) {
+	scored, err := s.score(reading, r, now)
 	if err != nil {
 		return Outcome{}, err
 	}
-	a := &out.Assessment
+	out := Outcome{Assessment: scored.assessment, Verdict: domain.Deliver, LogOdds: scored.logOdds}
 	by := domain.ByModel
-	if r.Model.Likes < LikesNeeded(r.Settings.MissBudget) {
-		by = domain.ByWarmUp
-	}
 	switch {
-	case a.Score >= a.Threshold:
+	case r.Settings.MissBudget > 0 && WarmingUp(r.Model, s.team.Judge):
+		by = domain.ByWarmUp
+	case !scored.isUnderThreshold():
 	case r.Shadow:
 		by = domain.ByShadow
-	case draw(r.Seed, r.ID, s.alert.ID) < SpotChecks:
-		a.Chance, by = SpotChecks, domain.BySpotCheck
+	case draw(r.Seed, r.ID, s.item.alert.ID) < SpotChecks:
+		by = domain.BySpotCheck
+		out.Assessment.Chance = SpotChecks
 	default:
-		a.Chance, out.Verdict = SpotChecks, domain.Hold
+		out.Verdict = domain.Hold
+		out.Assessment.Chance = SpotChecks
 	}
-	out.Reason = explain(by, a, r)
+	s.explain(&out, by, scored, r)
 	return out, nil
 }
 
 // Reconsider takes a second look at a held alert. It delivers only if the alert now passes.
-func (s *Sheet) Reconsider(reading domain.Reading, r Reader, now time.Time) (Outcome, error) {
-	out, err := s.assess(reading, r, now)
+func (s *Scorer) Reconsider(reading domain.Reading, r Reader, now time.Time) (Outcome, error) {
+	scored, err := s.score(reading, r, now)
 	if err != nil {
 		return Outcome{}, err
 	}
-	if out.Assessment.Score < out.Assessment.Threshold {
+	out := Outcome{Assessment: scored.assessment, Verdict: domain.Deliver, LogOdds: scored.logOdds}
+	if scored.isUnderThreshold() {
 		out.Verdict = domain.Hold
 	}
-	out.Reason = explain(domain.BySecondLook, &out.Assessment, r)
+	s.explain(&out, domain.BySecondLook, scored, r)
 	return out, nil
 }
 
-func (s *Sheet) assess(reading domain.Reading, r Reader, now time.Time) (Outcome, error) {
-	if machine := r.Model.SVM; len(machine.Vectors) != len(machine.Members)*len(machine.Weights) {
-		return Outcome{}, errors.New("the stored SVM is damaged")
+// Assess only scores the alert, for backlog, which gets no verdict from the model and so needs no reason.
+func (s *Scorer) Assess(reading domain.Reading, r Reader, now time.Time) (domain.Assessment, error) {
+	scored, err := s.score(reading, r, now)
+	return scored.assessment, err
+}
+
+// scored is an alert's score for one reader, with all that went into it.
+type scored struct {
+	assessment domain.Assessment
+	logOdds    [4]float64
+	findings   *findings
+	others     combination
+	// tasteShare is zero if similarity is absent.
+	tasteShare float64
+}
+
+func (s scored) isUnderThreshold() bool { return s.assessment.Score < s.assessment.Threshold }
+
+func (s *Scorer) score(reading domain.Reading, r Reader, now time.Time) (scored, error) {
+	machine := r.Model.SVM
+	if len(machine.Vectors) != len(machine.Members)*len(machine.Weights) {
+		return scored{}, errors.New("the stored SVM is damaged")
 	}
 	if s.combiner == nil {
-		s.combiner = newCombiner(s.model)
+		s.combiner = newCombiner(s.team.Model)
 	}
 	f := s.gather(reading, r, now)
-	if i := slices.IndexFunc(forms[:], func(f form) bool { return f.name == r.Without }); i >= 0 {
-		f.evidence[i] = absent
+	a := domain.Assessment{
+		Chance:   1,
+		Evidence: f.evidence.pack(),
+		Context:  f.context,
+		Ranked:   r.Model.Ranks,
+		Newcomer: f.ownRatings.Total() == 0 && r.Model.Taste == nil,
 	}
-	a := domain.Assessment{Chance: 1, Evidence: f.evidence.pack(), Context: f.context}
-	values := Evidence(&a)
-	combined, weights, err := s.combiner.combine(values)
+	others, err := s.combiner.combine(unpack(&a)) // as rounded, which is what training will see
 	if err != nil {
-		return Outcome{}, err
+		return scored{}, fmt.Errorf("combining the evidence: %w", err)
 	}
-	logOdds := [4]float64{f.nb.logOdds, f.pnb.logOdds, f.cnb, combined}
-	for i, l := range logOdds {
-		if math.IsNaN(l) {
-			return Outcome{}, errors.New("the score is not a number")
+
+	similarity := f.evidence[formSimilarity]
+	result := scored{findings: f, others: others}
+	if present(similarity) {
+		result.tasteShare = r.Model.TasteShare
+	}
+	combined := blend(similarity, others, result.tasteShare)
+	result.logOdds = [4]float64{f.nb.logOdds, f.pnb.logOdds, f.cnbLogOdds, combined}
+	for i, logOdds := range result.logOdds {
+		if math.IsNaN(logOdds) {
+			return scored{}, errors.New("the score is not a number")
 		}
-		a.Scores[i] = float32(logistic.Sigmoid(l))
+		a.Scores[i] = float32(logistic.Sigmoid(logOdds))
 	}
-	a.Score = a.Scores[judgeIndex(s.judge)]
-	a.Threshold = float32(Threshold(r.Model, s.judge, r.Settings.MissBudget))
-	a.Ranked = r.Model.Up >= 3
-	a.Features, a.Forms = s.factors(f, values, weights)
-	return Outcome{Assessment: a, Verdict: domain.Deliver, LogOdds: logOdds}, nil
+	a.Score = a.Scores[judgeIndex(s.team.Judge)]
+
+	budget := r.Settings.MissBudget
+	if f.opinion.WordsOnly && r.UsesMeaning() {
+		budget *= missingVectorBudget
+	}
+	a.Threshold = float32(Threshold(r.Model, s.team.Judge, budget))
+	result.assessment = a
+	return result, nil
 }
+
+// missingVectorBudget is the share of the budget that applies to an alert whose sentence vector did not come in
+// time. The threshold was set for alerts that have one, so the doubt goes in its favour.
+const missingVectorBudget = 0.5
 
 // combinedJudge is the place of the default judge in domain.Judges.
 const combinedJudge = len(domain.Judges) - 1

@@ -1,34 +1,27 @@
-// Package filter turns a team's ratings into verdicts. It is pure computation: callers read and
-// write the records, and pass the time. docs/filter.md explains the method.
+// Package filter turns ratings into verdicts. It is pure computation: callers read and write the records, and pass
+// the time. docs/filter.md explains the method.
 //
-// To decide, for each alert:
+// A score has two parts. Package taste compares an alert with what the user has rated, imported or stated, and
+// works from the first few ratings. The papers' models work from the counts of the whole team (package tally), and
+// a Gaussian combines them (evidence.go, combiner.go). How much each part counts is learned (blend.go). An alert is
+// held if its score is under a threshold, which comes from the user's miss budget and latest alerts (threshold.go).
+//
+// To decide an alert (start at [Scorer.Decide]):
 //
 //	item := filter.Parse(alert)
-//	tallies := read(item.Names(userIDs...))
-//	sheet := item.Weigh(tallies, team.Judge, teamModel)
-//	reading := sheet.Read(recentSignatures) // store it with the alert
-//	keep(item.Join(recentSignatures))       // unless the alert is private
-//	outcome, err := sheet.Decide(reading, reader, now) // for each user; deliver on an error
+//	item.SetVector(vector)                  // if some reader's model UsesMeaning
+//	team.Tallies = read(item.TallyNames(userIDs...))
+//	scorer := item.Weigh(team)
+//	reading := scorer.Read()                // stored with the alert
+//	outcome, err := scorer.Decide(reading, reader, now) // for each user; deliver on an error
+//	team.Recent.Add(item.Trace(now), usersWhoWereSentIt)
 //
-// Every decision stores item.Trace(). Backlog takes only the outcome's Assessment. A second look
-// weighs the item on fresh tallies and calls Reconsider with the stored reading.
+// To rate, in one transaction that is conditional on the previous rating (start at [Vote.Rating]):
 //
-// To rate, in one transaction that is conditional on the previous rating:
+//	vote := filter.Vote{User: id, Alert: alert, Decision: decision, Previous: previous, ...}
+//	rating := vote.Rating(read(vote.TallyNames()))
+//	add(tally.Change(previous, rating))
 //
-//	thumb := filter.Thumb{User: id, Alert: alert, Decision: decision, Previous: previous, ...}
-//	rating := thumb.Rating(read(thumb.Names()))
-//	add(filter.Change(previous, rating))
-//
-// To train, after every rating:
-//
-//	totals := read(filter.Totals)
-//	userModel = filter.FitUser(userModel, userID, latest(userID, filter.UserWindow), totals, now)
-//	if filter.TeamDue(teamModel, totals) {
-//		teamModel, err = filter.FitTeam(latestOfEach(filter.TeamWindow(members)), totals, now)
-//	}
-//
-// To report:
-//
-//	profile := filter.NewProfile(userID, latest(userID, filter.UserWindow))
-//	report := profile.Report(read(profile.Names()), team.Judge, userModel, settings)
+// To train, call [FitTeam] when [TeamDue] says so, [FitUser] when [Freshness] does, and [FitTrend] after every
+// rating. To report, see [Profile], [NewOutlook] and [MeasureMisses].
 package filter

@@ -14,59 +14,71 @@ type answer struct {
 }
 
 var answers = [...]answer{
-	{0.9, func(r *domain.Rating) float64 { return float64(r.Thumb) }},
-	{0.73, question(domain.Relevant, 1, 5)},
-	{0.7, question(domain.Novel, 1, 5)},
-	{0.54, question(domain.Readable, 0, 1)},
-	{0.5, question(domain.Authoritative, 0, 1)},
-	{0.14, timeOnPage},
-	{0.1, otherActions},
+	{echo: 0.9, value: func(r *domain.Rating) float64 { return float64(r.Thumb) }},
+	{echo: 0.73, value: question(domain.Relevant, 1, 5)},
+	{echo: 0.7, value: question(domain.Novel, 1, 5)},
+	{echo: 0.54, value: question(domain.Readable, 0, 1)},
+	{echo: 0.5, value: question(domain.Authoritative, 0, 1)},
+	{echo: 0.14, value: timeOnPage},
+	{echo: 0.1, value: otherActions},
 }
 
-var likes = question(domain.Likes, 1, 5)
+var likesAnswer = question(domain.Likes, 1, 5)
 
+// question returns a function that reads one answer and moves it from its own scale onto -1 to 1.
 func question(name string, least, most float64) func(*domain.Rating) float64 {
 	return func(r *domain.Rating) float64 {
-		v, ok := r.Feedback.Values[name]
+		value, ok := r.Feedback.Values[name]
 		if !ok {
 			return absent
 		}
-		return 2*(min(max(v, least), most)-least)/(most-least) - 1
+		value = min(max(value, least), most)
+		return 2*(value-least)/(most-least) - 1
 	}
 }
 
 // timeOnPage is on a log scale around half a minute, up to an hour.
 func timeOnPage(r *domain.Rating) float64 {
-	ms, ok := r.Feedback.Values[domain.TimeOnPage]
+	milliseconds, ok := r.Feedback.Values[domain.TimeOnPage]
 	if !ok {
 		return absent
 	}
-	return math.Log(min(max(ms/1000, 1), 3600) / 30)
+	seconds := min(max(milliseconds/1000, 1), 3600)
+	return math.Log(seconds / 30)
 }
 
 // otherActions is the share of the other measured actions that the reader took at all.
 func otherActions(r *domain.Rating) float64 {
 	var measured, taken float64
-	for name, v := range r.Feedback.Values {
+	for name, value := range r.Feedback.Values {
 		switch name {
 		case domain.Likes, domain.Relevant, domain.Novel, domain.Readable, domain.Authoritative, domain.TimeOnPage:
-		default:
-			measured++
-			if v > 0 {
-				taken++
-			}
+			continue
+		}
+		measured++
+		if value > 0 {
+			taken++
 		}
 	}
-	return 2*taken/measured - 1 // 0/0 is absent
+	if measured == 0 {
+		return absent
+	}
+	return 2*taken/measured - 1
 }
 
 // liking runs from -1 to 1: the thumb, made finer by the answer to "likes".
 func liking(r *domain.Rating) float64 {
-	if finer := likes(r); !math.IsNaN(finer) {
+	if finer := likesAnswer(r); present(finer) {
 		return (float64(r.Thumb) + finer) / 2
 	}
 	return float64(r.Thumb)
 }
+
+// likingOutcome is the liking from 0 to 1.
+func likingOutcome(r *domain.Rating) float64 { return (liking(r) + 1) / 2 }
+
+// thumbOutcome is 1 for a like and 0 for a dislike.
+func thumbOutcome(r *domain.Rating) float64 { return float64(r.Thumb+1) / 2 }
 
 // afterReading returns the liking and the answers.
 func afterReading(r *domain.Rating) []float64 {
@@ -76,6 +88,3 @@ func afterReading(r *domain.Rating) []float64 {
 	}
 	return values
 }
-
-// outcome is the liking from 0 to 1.
-func outcome(r *domain.Rating) float64 { return (liking(r) + 1) / 2 }

@@ -1,109 +1,102 @@
 package filter
 
 import (
-	"slices"
+	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/filter/feature"
-	"feedme/shared/filter/learn/bayes"
-	"feedme/shared/filter/learn/logistic"
+	"feedme/shared/filter/meaning"
+	"feedme/shared/filter/tally"
+	"feedme/shared/filter/taste"
 )
 
-// How much a caller keeps for deciding.
-const (
-	// Signatures is how many of the team's latest signatures novelty is measured against.
-	Signatures = 36
-	// History is how many of a user's latest decisions the contextual attributes look at.
-	History = 20
-)
-
-// Item is an alert with its features.
+// Item is an alert with its features. It is not for concurrent use.
 type Item struct {
-	alert     domain.Alert
-	set       *feature.Set
-	trace     domain.Trace
-	signature domain.Signature
+	alert    domain.Alert
+	features *feature.Set
+	vector   meaning.Vector
+
+	// These are worked out when first needed, since many items never need them.
+	cachedDocument  *taste.Document
+	cachedSignature *domain.Signature
 }
 
 // Parse extracts an alert's features.
 func Parse(alert domain.Alert) *Item {
-	set := feature.Of(alert)
-	return &Item{alert, set, feature.TraceOf(alert), set.Signature()}
+	return &Item{alert: alert, features: feature.Of(alert)}
 }
+
+// Alert returns what was parsed.
+func (it *Item) Alert() domain.Alert { return it.alert }
 
 // Features lists what the filter counts of the alert.
-func (it *Item) Features() []feature.Feature { return it.set.Features }
+func (it *Item) Features() []feature.Feature { return it.features.Features }
 
-// Trace is what a decision on the alert stores for the contextual attributes of later ones.
-func (it *Item) Trace() domain.Trace { return it.trace }
-
-// Join adds the alert to the team's latest signatures, which later alerts measure their novelty against.
-func (it *Item) Join(recent []domain.Signature) []domain.Signature {
-	return prepend(recent, it.signature, Signatures)
+// Text is what the sentence model is to read. It is empty if the alert has no words.
+func (it *Item) Text() string {
+	if len(it.features.TitleTerms)+len(it.features.SummaryTerms) == 0 {
+		return ""
+	}
+	return meaning.Text(it.alert.Title, it.alert.Summary)
 }
 
-func prepend[T any](list []T, first T, limit int) []T {
-	return slices.Insert(list[:min(len(list), limit-1)], 0, first)
+// SetVector gives the item the sentence vector of its Text.
+func (it *Item) SetVector(vector meaning.Vector) {
+	it.vector = vector
+	it.cachedDocument = nil
 }
 
-// Names lists the tallies needed to decide the alert for the users, each once.
-func (it *Item) Names(users ...string) []string {
-	names := append(make([]string, 0, 1+len(it.set.Features)+len(users)), Totals)
-	for _, f := range it.set.Features {
+// Trace is what later alerts need to know of this one. That of a private alert says nothing of its words, since
+// it would change teammates' scores.
+func (it *Item) Trace(now time.Time) domain.Trace {
+	trace := feature.TraceOf(it.alert, now)
+	if !it.alert.Private {
+		trace.Signature = it.signature()
+	}
+	return trace
+}
+
+// TallyNames lists the tallies needed to decide the alert for the users, each once.
+func (it *Item) TallyNames(users ...string) []string {
+	names := make([]string, 0, 1+len(it.Features())+len(users))
+	names = append(names, tally.Totals)
+	for _, f := range it.Features() {
 		names = append(names, f.Name)
 	}
 	for _, user := range users {
-		names = append(names, userTally(user))
+		names = append(names, tally.OfUser(user))
 	}
 	return names
 }
 
-// Sheet is an alert weighed against the team's ratings: the work that all its readers share.
-// It is not for concurrent use.
-type Sheet struct {
-	*Item
-	tallies  domain.Tallies
-	judge    domain.Judge
-	model    domain.TeamModel
-	prior    bayes.Prior
-	combiner *combiner
-	totals   domain.Tally
-	lines    []line
+// TallyName names the tally of a feature as a user types it, such as "author:Ada". Empty means the totals.
+func TallyName(typed string) string {
+	if typed == "" {
+		return tally.Totals
+	}
+	return feature.Name(typed)
 }
 
-// line is what the team knows of one feature.
-type line struct {
-	feature.Feature
-	tally      domain.Tally
-	counts     bayes.Counts
-	likelihood bayes.Likelihood
-	scale      scale
-	team       logistic.Term
+func (it *Item) document() *taste.Document {
+	if it.cachedDocument == nil {
+		it.cachedDocument = taste.NewDocument(it.features, it.vector)
+	}
+	return it.cachedDocument
 }
 
-// Weigh looks up the alert's features in the tallies that Names listed.
-func (it *Item) Weigh(tallies domain.Tallies, judge domain.Judge, model domain.TeamModel) *Sheet {
-	s := &Sheet{Item: it, tallies: tallies, judge: judge, model: model, prior: bayes.DefaultPrior, totals: tallies[Totals]}
-	if model.Alpha > 0 {
-		s.prior = bayes.Prior{Alpha: model.Alpha, Beta: model.Beta}
+func (it *Item) signature() domain.Signature {
+	if it.cachedSignature == nil {
+		it.cachedSignature = new(it.features.Signature())
 	}
-	all, scales := everyone.counts(s.totals), scalesOf(it.set)
-	s.lines = make([]line, len(it.set.Features))
-	for i, f := range it.set.Features {
-		t := tallies[f.Name]
-		counts := everyone.counts(t)
-		s.lines[i] = line{f, t, counts, s.prior.Team(counts, all), scales[i], everyone.sums(t).Term(scales[i].team, 1)}
-	}
-	return s
+	return *it.cachedSignature
 }
 
-// Read works out what is stored once for the alert, given the signatures of the team's latest alerts.
-func (s *Sheet) Read(recent []domain.Signature) domain.Reading {
-	reading := domain.Reading{Opinions: s.opinions()}
-	if s.set.Words > 0 {
-		reading.Novelty = float32(feature.Novelty(s.signature, recent))
-		reading.Words = s.set.Words
-		reading.WordLength, reading.SentenceLength = float32(s.set.WordLength), float32(s.set.SentenceLength)
+// selfTally names the tally of this very alert. It is empty if the alert has no id.
+func (it *Item) selfTally() string {
+	for _, f := range it.Features() {
+		if f.Kind == feature.Self {
+			return f.Name
+		}
 	}
-	return reading
+	return ""
 }

@@ -3,9 +3,8 @@ package filter
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"feedme/shared/filter/feature"
+	"feedme/shared/filter/tally"
 )
 
 // maxPeers bounds the teammates heard on one alert, and so the counters that a rating changes.
@@ -13,42 +12,45 @@ const maxPeers = 48
 
 // peer is a teammate who has rated the alert.
 type peer struct {
-	id       string
+	id string
+	// surprise is how far their thumb fell from what was expected of them.
 	surprise float64
 }
 
 // peers lists who else has rated this very alert.
-func (s *Sheet) peers(user string) []peer {
+func (s *Scorer) peers(user string) []peer {
 	var peers []peer
-	for counter, n := range s.tallies[s.selfTally()] {
-		if id, ok := strings.CutSuffix(counter, surpriseCounter); ok && id != user && n != 0 {
-			peers = append(peers, peer{id, float64(n) / unit})
+	for name, n := range s.team.Tallies[s.item.selfTally()] {
+		counter, ok := tally.ParseMemberCounter(name)
+		if ok && counter.Kind == tally.Surprise && counter.User != user && n != 0 {
+			peers = append(peers, peer{id: counter.User, surprise: tally.Real(n)})
 		}
 	}
 	slices.SortFunc(peers, func(a, b peer) int { return cmp.Compare(a.id, b.id) })
 	return peers[:min(len(peers), maxPeers)]
 }
 
-func (it *Item) selfTally() string {
-	for _, f := range it.set.Features {
-		if f.Kind == feature.Self {
-			return f.Name
-		}
-	}
-	return ""
-}
+const (
+	// A teammate is presumed to agree a little with the user, and that presumption is worth a dozen ratings.
+	presumedAgreement = 0.1
+	agreementWeight   = 3
+	// imaginedPeers, who are not surprised, keep a lone teammate from counting as a consensus.
+	imaginedPeers = 3
+)
 
-// hearPeers averages the teammates' surprises, each weighted by how well their surprises have
-// gone with the user's.
-func (s *Sheet) hearPeers(user string) float64 {
+// peerEvidence averages the teammates' surprises, each weighted by how well their surprises have gone with the
+// user's. A teammate of the presumed agreement has a weight of 1.
+func (s *Scorer) peerEvidence(user string) float64 {
 	peers := s.peers(user)
 	if len(peers) == 0 {
 		return absent
 	}
+	userTally := s.team.Tallies[tally.OfUser(user)]
 	sum := 0.0
 	for _, p := range peers {
-		agreement := ownerOf(p.id).sums(s.tallies[userTally(user)])
-		sum += p.surprise * (agreement.Pull + 0.3) / (agreement.Precision + 3)
+		sums := tally.Member(p.id).Sums(userTally)
+		agreement := (sums.Pull + presumedAgreement*agreementWeight) / (sums.Precision + agreementWeight)
+		sum += p.surprise * agreement / presumedAgreement
 	}
-	return 10 * sum / (float64(len(peers)) + 3)
+	return sum / float64(len(peers)+imaginedPeers)
 }

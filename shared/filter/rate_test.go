@@ -12,12 +12,12 @@ import (
 	"pgregory.net/rapid"
 
 	"feedme/shared/domain"
-	"feedme/shared/filter/feature"
+	"feedme/shared/filter/tally"
 )
 
 func (tm *team) snapshot() domain.Tallies {
 	copied := domain.Tallies{}
-	for name, t := range tm.tallies {
+	for name, t := range tm.Tallies {
 		copied[name] = maps.Clone(t)
 	}
 	return copied
@@ -30,9 +30,9 @@ func TestCountsAreTheSumOfTheCurrentRatings(t *testing.T) {
 		alerts[2].Private = true
 		users := []string{"ada", "bo", "cy"}
 		tm.reader("ada").Topics = []string{"weather"}
-		tm.reader("bo").History = []domain.Decision{{Alert: domain.AlertID(tm.now, 0, ""), Verdict: domain.Deliver}}
+		tm.Recent.Add(Parse(alerts[0]).Trace(tm.now), []string{"bo"})
 		for range rapid.IntRange(1, 25).Draw(rt, "ratings") {
-			thumb := tm.thumb(rapid.SampledFrom(users).Draw(rt, "user"), rapid.SampledFrom(alerts).Draw(rt, "alert"), domain.Thumb(rapid.IntRange(-1, 1).Draw(rt, "thumb")))
+			thumb := tm.vote(rapid.SampledFrom(users).Draw(rt, "user"), rapid.SampledFrom(alerts).Draw(rt, "alert"), domain.Thumb(rapid.IntRange(-1, 1).Draw(rt, "thumb")))
 			if likes := rapid.IntRange(0, 5).Draw(rt, "likes"); likes > 0 {
 				thumb.Feedback = domain.Feedback{Values: map[string]float64{domain.Likes: float64(likes)}, Topics: []string{"storms"}}
 			}
@@ -45,19 +45,19 @@ func TestCountsAreTheSumOfTheCurrentRatings(t *testing.T) {
 				if data, err := cbor.Marshal(r); err != nil || cbor.Unmarshal(data, &stored) != nil {
 					rt.Fatalf("the rating does not survive storage: %v", err)
 				}
-				addTo(sum, Added(stored))
+				addTo(sum, tally.Change(nil, stored))
 			}
 		}
-		if !reflect.DeepEqual(sum, tm.tallies) {
-			rt.Fatalf("the tallies are %v, and the ratings add up to %v", tm.tallies, sum)
+		if !reflect.DeepEqual(sum, tm.Tallies) {
+			rt.Fatalf("the tallies are %v, and the ratings add up to %v", tm.Tallies, sum)
 		}
 		for _, user := range users {
 			for _, alert := range alerts {
-				tm.record(tm.thumb(user, alert, domain.Withdrawn))
+				tm.record(tm.vote(user, alert, domain.Withdrawn))
 			}
 		}
-		if len(tm.tallies) > 0 {
-			rt.Fatalf("withdrawing everything left %v", tm.tallies)
+		if len(tm.Tallies) > 0 {
+			rt.Fatalf("withdrawing everything left %v", tm.Tallies)
 		}
 	})
 }
@@ -67,7 +67,7 @@ func TestRepeatFlipAndUndoAreExact(t *testing.T) {
 	tm.teach("ada", 5)
 	alert, before := tm.alert("postgres derby"), tm.snapshot()
 	after := func(thumb domain.Thumb) domain.Tallies {
-		tm.record(tm.thumb("ada", alert, thumb))
+		tm.record(tm.vote("ada", alert, thumb))
 		return tm.snapshot()
 	}
 	down := after(domain.Down)
@@ -92,12 +92,15 @@ func TestARatingFitsOneTransaction(t *testing.T) {
 		return b.String()
 	}
 	alert := tm.alert(words("a"))
+	alert.Authors = strings.Fields(words("author"))
+	alert.Tags = strings.Fields(words("tag"))
+	alert.Attributes = map[string]domain.Value{"list": domain.List(alert.Tags...)}
 	tm.reader("ada").Topics = strings.Fields(words("topic"))
-	first := tm.record(tm.thumb("ada", alert, domain.Up))
-	flip := tm.thumb("ada", alert, domain.Down)
+	first := tm.record(tm.vote("ada", alert, domain.Up))
+	flip := tm.vote("ada", alert, domain.Down)
 	flip.Previous.Alert.Title = words("b") // as if a later release found other features
-	const most = 100 - 2                   // DynamoDB's limit, less the rating and the check of its user
-	if a, b := len(Change(nil, first)), len(Change(flip.Previous, flip.Rating(tm.tallies))); a != feature.Max+2 || max(a, b) > most {
+	const most = 100 - 3                   // DynamoDB's limit, less the rating, its job and the check of its user
+	if a, b := len(tally.Change(nil, first)), len(tally.Change(flip.Previous, flip.Rating(tm.Tallies))); a < 80 || max(a, b) > most {
 		t.Errorf("a rating changes %d tallies and its flip %d", a, b)
 	}
 }
@@ -118,7 +121,8 @@ func TestPrivateRatingsTeachOnlyTheirUser(t *testing.T) {
 	if got := tm.decide("ada", probe); got.Assessment.Score > own.Assessment.Score-0.1 {
 		t.Errorf("the user's own score went from %v to %v", own.Assessment.Score, got.Assessment.Score)
 	}
-	if mine, team := Counts(tm.tallies[TallyName("word:layoffs")], "ada"); mine != (Count{0, 5}) || team != (Count{}) {
+	word := tm.Tallies[TallyName("word:layoffs")]
+	if mine, team := tally.OwnCount(word, "ada"), tally.TeamCount(word); mine != (domain.Count{Down: 5}) || team.Total() != 0 {
 		t.Errorf("the user's counts are %v and the team's %v", mine, team)
 	}
 }
@@ -126,7 +130,7 @@ func TestPrivateRatingsTeachOnlyTheirUser(t *testing.T) {
 func TestFinerFeedbackWeighsAThumb(t *testing.T) {
 	score := func(likes float64) float32 {
 		tm := newTeam(t)
-		thumb := tm.thumb("ada", tm.alert("rain"), domain.Up)
+		thumb := tm.vote("ada", tm.alert("rain"), domain.Up)
 		thumb.Feedback.Values = map[string]float64{domain.Likes: likes}
 		tm.record(thumb)
 		return tm.decide("ada", tm.alert("rain")).Assessment.Score

@@ -1,96 +1,89 @@
 package filter
 
 import (
-	"math"
-
 	"feedme/shared/domain"
 	"feedme/shared/filter/feature"
 	"feedme/shared/filter/learn/logistic"
-	"feedme/shared/internal/text"
+	"feedme/shared/filter/tally"
 )
 
-// scale has the prior variances of a feature's team weight and personal weight, in log odds.
-type scale struct{ team, own float64 }
+// variances are the prior variances of a feature's team weight and personal weight, in log odds.
+type variances struct{ team, own float64 }
 
 var (
-	baseScale  = scale{1, 1}
-	selfScale  = scale{0.5, 0}
-	metaScale  = scale{0.3, 0.5}
-	titleScale = scale{0.1, 0.1}
-	bodyScale  = scale{0.05, 0.05}
-	// Each bucket of a contextual attribute has these, and each topic a personal weight.
-	contextScale = scale{0.05, 0.05}
-	topicScale   = 0.3
+	baseVariances     = variances{team: 1, own: 1}
+	selfVariances     = variances{team: 0.5, own: 0}
+	metadataVariances = variances{team: 0.3, own: 0.5}
+	titleVariances    = variances{team: 0.1, own: 0.1}
+	summaryVariances  = variances{team: 0.05, own: 0.05}
+	contextVariances  = variances{team: 0.05, own: 0.05}
 )
+
+// topicVariance is that of a topic's weight, which is personal: topics are each user's own names.
+const topicVariance = 0.3
 
 // maxTopics is how many topics of an alert are learned.
 const maxTopics = 8
 
-func scalesOf(set *feature.Set) []scale {
-	scales := make([]scale, len(set.Features))
-	for i, f := range set.Features {
-		switch {
-		case f.Kind == feature.Self, f.Kind == feature.Link:
-			scales[i] = selfScale
-		case f.Kind != feature.Word:
-			scales[i] = metaScale
-		case i < set.Title:
-			scales[i] = titleScale
-		default:
-			scales[i] = bodyScale
-		}
+// variancesOf returns those of a set's feature number i.
+func variancesOf(set *feature.Set, i int) variances {
+	switch kind := set.Features[i].Kind; {
+	case kind == feature.Self, kind == feature.Link:
+		return selfVariances
+	case kind != feature.Word:
+		return metadataVariances
+	case i < set.Title:
+		return titleVariances
+	default:
+		return summaryVariances
 	}
-	return scales
 }
 
-// relevance is the logistic regression for one user: every feature has a team weight, a personal
-// weight, and another for private alerts.
+// relevance is the online logistic regression's prediction for one user. Every feature has a team weight, a
+// personal weight, and another that ratings of private alerts teach.
 type relevance struct {
-	logistic.Prediction
-	// base is the part of the mean that is the same for all alerts, and terms has each feature's.
+	prediction logistic.Prediction
+	// base is the part of the prediction's mean that is the same for all alerts, and terms has each feature's.
 	base  float64
 	terms []float64
 }
 
-func (s *Sheet) relevance(user string, context domain.Context, topics []string, withPrivate bool) relevance {
-	r := relevance{terms: make([]float64, len(s.lines))}
-	owners, mine := append(make([]owner, 0, 2), ownerOf(user)), s.tallies[userTally(user)]
+func (s *Scorer) relevance(user string, context domain.Context, topics []string, withPrivate bool) relevance {
+	owners := []tally.Owner{tally.Member(user)}
 	if withPrivate {
-		owners = append(owners, privateOwner(user))
+		owners = append(owners, tally.Private(user))
 	}
-	r.base = r.Add(everyone.sums(s.totals).Term(baseScale.team, 1))
-	for _, o := range owners {
-		r.base += r.Add(o.sums(s.totals).Term(baseScale.own, 1))
+	r := relevance{terms: make([]float64, len(s.features))}
+	add := func(owner tally.Owner, t domain.Tally, variance float64) float64 {
+		return r.prediction.Add(owner.Sums(t).Term(variance, 1))
 	}
-	for i := range s.lines {
-		l := &s.lines[i]
-		r.terms[i] = r.Add(l.team)
-		for _, o := range owners {
-			r.terms[i] += r.Add(o.sums(l.tally).Term(l.scale.own, 1))
+
+	r.base = add(tally.Team, s.totals, baseVariances.team)
+	for _, owner := range owners {
+		r.base += add(owner, s.totals, baseVariances.own)
+	}
+	for i := range s.features {
+		f := &s.features[i]
+		r.terms[i] = r.prediction.Add(f.teamTerm)
+		for _, owner := range owners {
+			r.terms[i] += add(owner, f.tally, f.variances.own)
 		}
 	}
-	for o := range contextOwners(context) {
-		r.Add(o.sums(s.totals).Term(contextScale.team, 1))
-		r.Add(o.sums(mine).Term(contextScale.own, 1))
+	userTally := s.team.Tallies[tally.OfUser(user)]
+	for _, bucket := range tally.Buckets(context) {
+		add(bucket, s.totals, contextVariances.team)
+		add(bucket, userTally, contextVariances.own)
 	}
-	for _, o := range topicOwners(topics) {
-		r.Add(o.sums(mine).Term(topicScale, 1))
+	for _, topic := range topicOwners(topics) {
+		add(topic, userTally, topicVariance)
 	}
 	return r
 }
 
-// topicOwners own the topics' weights in a user's tally. Hashing bounds its size.
-func topicOwners(topics []string) []owner {
-	var owners []owner
+func topicOwners(topics []string) []tally.Owner {
+	var owners []tally.Owner
 	for _, topic := range topics[:min(len(topics), maxTopics)] {
-		owners = append(owners, ownerOf("T"+domain.HashID(2, text.Fold(topic))))
+		owners = append(owners, tally.Topic(topic))
 	}
 	return owners
-}
-
-func fixedSums(s logistic.Sums) [2]int32 {
-	if math.IsNaN(s.Pull + s.Precision) {
-		return [2]int32{}
-	}
-	return [2]int32{fixed(s.Pull), fixed(s.Precision)}
 }

@@ -7,30 +7,43 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/filter/meaning"
+	"feedme/shared/filter/tally"
 )
 
 // team keeps in memory what the pipeline keeps in the table, and calls the filter as it does.
 type team struct {
+	Team
 	t       testing.TB
 	now     time.Time
-	judge   domain.Judge
-	tallies domain.Tallies
-	model   domain.TeamModel
+	encoder meaning.Encoder
 	readers map[string]*Reader
-	ratings map[string][]domain.Rating // newest first
-	alerts  int
+	// ratings and history are by user, newest first.
+	ratings  map[string][]domain.Rating
+	history  map[string][]domain.Decision
+	examples map[string][]domain.Example
+	items    map[string]*Item
+	alerts   int
 }
 
 func newTeam(t testing.TB) *team {
 	return &team{
-		t: t, now: time.Date(2026, 1, 5, 9, 0, 0, 0, time.UTC),
-		tallies: domain.Tallies{}, readers: map[string]*Reader{}, ratings: map[string][]domain.Rating{},
+		Team:     Team{Tallies: domain.Tallies{}},
+		t:        t,
+		now:      time.Date(2026, 1, 5, 9, 0, 0, 0, time.UTC),
+		encoder:  meaning.StandIn{},
+		readers:  map[string]*Reader{},
+		ratings:  map[string][]domain.Rating{},
+		history:  map[string][]domain.Decision{},
+		examples: map[string][]domain.Example{},
+		items:    map[string]*Item{},
 	}
 }
 
 // alert makes an alert that arrives a day after the one before, when any mood has passed.
 func (tm *team) alert(title string) domain.Alert {
-	tm.alerts, tm.now = tm.alerts+1, tm.now.AddDate(0, 0, 1)
+	tm.alerts++
+	tm.now = tm.now.AddDate(0, 0, 1)
 	return domain.Alert{ID: domain.AlertID(tm.now, tm.alerts, ""), Source: "news", Title: title}
 }
 
@@ -41,41 +54,64 @@ func (tm *team) reader(user string) *Reader {
 	return tm.readers[user]
 }
 
-func (tm *team) sheet(alert domain.Alert) *Sheet {
-	return Parse(alert).Weigh(tm.tallies, tm.judge, tm.model)
+func (tm *team) encoded(items ...*Item) []*Item {
+	for _, item := range items {
+		vectors, _ := tm.encoder.Encode(tm.t.Context(), []string{item.Text()})
+		item.SetVector(vectors[0])
+	}
+	return items
 }
 
+func (tm *team) scorer(alert domain.Alert) *Scorer { return tm.encoded(Parse(alert))[0].Weigh(tm.Team) }
+
+// decide leaves no trace.
 func (tm *team) decide(user string, alert domain.Alert) Outcome {
 	tm.t.Helper()
-	s := tm.sheet(alert)
-	out, err := s.Decide(s.Read(nil), *tm.reader(user), tm.now)
+	s := tm.scorer(alert)
+	out, err := s.Decide(s.Read(), *tm.reader(user), tm.now)
 	if err != nil {
 		tm.t.Fatal(err)
 	}
 	return out
 }
 
-// thumb decides an alert and returns the thumb on it, with any earlier rating.
-func (tm *team) thumb(user string, alert domain.Alert, thumb domain.Thumb) Thumb {
+// receive puts an alert in a user's history, unless it is there.
+func (tm *team) receive(user string, alert domain.Alert) domain.Decision {
+	if i := slices.IndexFunc(tm.history[user], func(d domain.Decision) bool { return d.Alert == alert.ID }); i >= 0 {
+		return tm.history[user][i]
+	}
 	out := tm.decide(user, alert)
-	t := Thumb{
-		User: user, Thumb: thumb, At: tm.now, Alert: alert, Topics: tm.reader(user).Topics, Reading: new(tm.sheet(alert).Read(nil)),
-		Decision: &domain.Decision{Verdict: out.Verdict, Reason: out.Reason, Assessment: &out.Assessment},
+	d := domain.Decision{Alert: alert.ID, Verdict: out.Verdict, Reason: out.Reason, Assessment: &out.Assessment}
+	tm.history[user] = slices.Insert(tm.history[user], 0, d)
+	tm.items[alert.ID] = tm.encoded(Parse(alert))[0]
+	return d
+}
+
+// vote has a user receive an alert, and returns their thumb on it, with any earlier rating.
+func (tm *team) vote(user string, alert domain.Alert, thumb domain.Thumb) Vote {
+	v := Vote{
+		User:     user,
+		Thumb:    thumb,
+		At:       tm.now,
+		Alert:    alert,
+		Topics:   tm.reader(user).Topics,
+		Reading:  new(tm.scorer(alert).Read()),
+		Decision: new(tm.receive(user, alert)),
 	}
 	if i := slices.IndexFunc(tm.ratings[user], func(r domain.Rating) bool { return r.Alert.ID == alert.ID }); i >= 0 {
-		t.Previous = &tm.ratings[user][i]
+		v.Previous = &tm.ratings[user][i]
 	}
-	return t
+	return v
 }
 
 // record stores a rating, adding its change as the table would.
-func (tm *team) record(t Thumb) domain.Rating {
-	r := t.Rating(tm.tallies)
-	addTo(tm.tallies, Change(t.Previous, r))
-	if t.Previous != nil {
-		*t.Previous = r
+func (tm *team) record(v Vote) domain.Rating {
+	r := v.Rating(tm.Tallies)
+	addTo(tm.Tallies, tally.Change(v.Previous, r))
+	if v.Previous != nil {
+		*v.Previous = r
 	} else {
-		tm.ratings[t.User] = slices.Insert(tm.ratings[t.User], 0, r)
+		tm.ratings[v.User] = slices.Insert(tm.ratings[v.User], 0, r)
 	}
 	return r
 }
@@ -86,7 +122,8 @@ func addTo(tallies, change domain.Tallies) {
 			tallies[name] = domain.Tally{}
 		}
 		for counter, n := range counters {
-			if tallies[name][counter] += n; tallies[name][counter] == 0 {
+			tallies[name][counter] += n
+			if tallies[name][counter] == 0 {
 				delete(tallies[name], counter)
 			}
 		}
@@ -100,25 +137,44 @@ func (tm *team) latest(user string) []domain.Rating {
 	return tm.ratings[user][:min(len(tm.ratings[user]), UserWindow)]
 }
 
+func (tm *team) userData(user string) *UserData {
+	data := &UserData{
+		Reader:       *tm.reader(user),
+		Team:         tm.Team,
+		Count:        tm.OwnCount(user),
+		Ratings:      tm.latest(user),
+		Items:        tm.items,
+		Examples:     tm.encoded(ParseExamples(SampleExamples(tm.examples[user]))...),
+		ExampleCount: len(tm.examples[user]),
+		Statements:   tm.encoded(Statements(tm.reader(user).Settings.Interests)...),
+		Questions:    3,
+	}
+	data.Stream, data.StreamFull = Stream(tm.history[user])
+	return data
+}
+
 func (tm *team) train(user string) {
 	tm.t.Helper()
-	r, totals := tm.reader(user), tm.tallies[Totals]
-	r.Model = FitUser(r.Model, user, tm.latest(user), totals, tm.now)
-	if !TeamDue(tm.model, totals) {
-		return
-	}
-	var all []domain.Rating
-	for member := range tm.ratings {
-		all = append(all, tm.latest(member)...)
-	}
 	var err error
-	if tm.model, err = FitTeam(all, totals, tm.now); err != nil {
+	if TeamDue(tm.Model, tm.totals()) {
+		var all []domain.Rating
+		for member := range tm.ratings {
+			all = append(all, tm.latest(member)...)
+		}
+		if tm.Model, err = FitTeam(all, tm.totals(), tm.now); err != nil {
+			tm.t.Fatal(err)
+		}
+	}
+	model, fit, err := FitUser(tm.userData(user), tm.now)
+	if err != nil {
 		tm.t.Fatal(err)
 	}
+	tm.reader(user).Model = model
+	tm.reader(user).Trend = fit.Trend
 }
 
 func (tm *team) rate(user string, alert domain.Alert, thumb domain.Thumb) {
-	tm.record(tm.thumb(user, alert, thumb))
+	tm.record(tm.vote(user, alert, thumb))
 	tm.train(user)
 }
 
@@ -128,6 +184,53 @@ func (tm *team) teach(user string, n int) {
 		tm.rate(user, tm.alert(fmt.Sprint("postgres index ", i)), domain.Up)
 		tm.rate(user, tm.alert(fmt.Sprint("football derby ", i)), domain.Down)
 	}
+}
+
+// themes are the words of what a stream is about.
+var themes = [][]string{
+	{"postgres", "index", "vacuum", "replica", "query", "planner", "btree"},
+	{"football", "derby", "striker", "referee", "stadium", "coach", "league"},
+	{"recipe", "oven", "pastry", "butter", "sauce", "garlic", "dough"},
+	{"election", "ballot", "senate", "campaign", "poll", "mayor", "vote"},
+}
+
+const (
+	databases = iota
+	football
+	cooking
+)
+
+// about makes an alert of three words of a theme, which vary from one alert to the next.
+func (tm *team) about(theme int) domain.Alert {
+	words, n := themes[theme], tm.alerts
+	return tm.alert(fmt.Sprint(words[n%7], " ", words[(n+1+n/7%3)%7], " ", words[(n+4+n/21%3)%7]))
+}
+
+// backlog gives a user n alerts of each theme, and returns them by theme.
+func (tm *team) backlog(user string, n int) [][]domain.Alert {
+	alerts := make([][]domain.Alert, len(themes))
+	for range n {
+		for theme := range themes {
+			alert := tm.about(theme)
+			out := Unweighed()
+			d := domain.Decision{Alert: alert.ID, Verdict: domain.Backlog, Assessment: &out.Assessment}
+			tm.history[user] = slices.Insert(tm.history[user], 0, d)
+			tm.items[alert.ID] = tm.encoded(Parse(alert))[0]
+			alerts[theme] = append(alerts[theme], alert)
+		}
+	}
+	return alerts
+}
+
+// under returns how many of 20 new alerts of a theme score under a user's threshold.
+func (tm *team) under(user string, theme int) int {
+	n := 0
+	for range 20 {
+		if a := tm.decide(user, tm.about(theme)).Assessment; a.Score < a.Threshold {
+			n++
+		}
+	}
+	return n
 }
 
 func near(t *testing.T, what string, got, want, tolerance float64) {

@@ -59,6 +59,7 @@ func New(c Config) *App {
 		BaseURL:      baseURL,
 		AllowPrivate: c.AllowPrivate,
 		Mail:         c.Mail,
+		Meaning:      c.Meaning,
 		Epoch:        c.Epoch,
 		Client:       c.Client,
 		Count:        c.Count,

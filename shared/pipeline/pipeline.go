@@ -22,6 +22,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/filter/meaning"
 	"feedme/shared/internal/outbound"
 	"feedme/shared/notify"
 	"feedme/shared/pipeline/classify"
@@ -29,6 +30,7 @@ import (
 	"feedme/shared/pipeline/jobs"
 	"feedme/shared/pipeline/outbox"
 	"feedme/shared/pipeline/train"
+	"feedme/shared/pipeline/vectors"
 	"feedme/shared/source/feed"
 	"feedme/shared/store"
 	"feedme/shared/store/queue"
@@ -51,6 +53,8 @@ type Config struct {
 	Mail notify.Relay
 	// Client, if set, replaces the guarded client for feeds and destinations. Simulations set it.
 	Client *http.Client
+	// Meaning, if set, makes sentence vectors. Without it, alerts are judged by their words.
+	Meaning meaning.Encoder
 	// Count, if set, is told of polls, decisions and deliveries, with the outcome of each.
 	Count func(what, outcome string, n int)
 }
@@ -73,6 +77,10 @@ func New(c Config) *Pipeline {
 	if c.Count == nil {
 		c.Count = func(string, string, int) {}
 	}
+	if c.Meaning == nil {
+		c.Meaning = meaning.None{}
+	}
+	sentenceVectors := &vectors.Source{Store: c.Store, Encoder: c.Meaning, Log: c.Log}
 	p := &Pipeline{}
 	p.Jobs = &jobs.Dispatcher{
 		Store:  c.Store,
@@ -101,6 +109,8 @@ func New(c Config) *Pipeline {
 		Epoch:   c.Epoch,
 	}
 	p.Classify = &classify.Step{
+		Vectors: sentenceVectors,
+		Models:  classify.NewModelCache(),
 		Store:   c.Store,
 		Jobs:    p.Jobs,
 		Outbox:  p.Outbox,
@@ -110,9 +120,10 @@ func New(c Config) *Pipeline {
 		Count:   c.Count,
 	}
 	p.Train = &train.Step{
-		Store: c.Store,
-		Jobs:  p.Jobs,
-		Now:   c.Now,
+		Vectors: sentenceVectors,
+		Store:   c.Store,
+		Jobs:    p.Jobs,
+		Now:     c.Now,
 	}
 	return p
 }

@@ -1,24 +1,178 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/filter"
-	"feedme/shared/filter/feature"
-	"feedme/shared/filter/rule"
+	"feedme/shared/filter/tally"
+	"feedme/shared/internal/text"
 	"feedme/shared/pipeline/classify"
-	"feedme/shared/store"
 	"feedme/shared/store/table"
 	"feedme/shared/wire"
 )
 
 // reportDays is how far back a report counts decisions.
 const reportDays = 30
+
+// filterState is a user's filter as it is now.
+type filterState struct {
+	judge domain.Judge
+	model domain.UserModel
+	fit   domain.Fit
+	// ratings is how many the user has now, which may be more than the fit had.
+	ratings domain.Count
+	// stream has the user's latest scored decisions, and outlook what the model now makes of them.
+	stream  []domain.Decision
+	outlook filter.Outlook
+}
+
+func (s *Service) filterState(ctx context.Context, user domain.User) (filterState, error) {
+	team, err := s.store.Team(ctx, user.Team)
+	if err != nil {
+		return filterState{}, err
+	}
+	learning, err := s.store.Learning(ctx, user.Team, tally.Totals, table.Strong)
+	if err != nil {
+		return filterState{}, err
+	}
+	models, err := s.store.UserModels(ctx, user.Team, user.ID)
+	if err != nil {
+		return filterState{}, err
+	}
+	stream, _, err := s.train.Stream(ctx, user)
+	if err != nil {
+		return filterState{}, err
+	}
+	return filterState{
+		judge:   team.Judge,
+		model:   models[user.ID],
+		fit:     learning.Fits.Users[user.ID],
+		ratings: tally.OwnCount(learning.Totals, user.ID),
+		stream:  stream,
+		outlook: filter.NewOutlook(models[user.ID], team.Judge, stream),
+	}, nil
+}
+
+func (f filterState) warmUp() wire.WarmUp {
+	return wire.WarmUp{
+		Likes:  min(int(f.ratings.Up), filter.LikesNeeded),
+		Needed: filter.LikesNeeded,
+		Done:   !filter.WarmingUp(f.model, f.judge),
+	}
+}
+
+// waitingFor says why a filter that is warming up holds nothing.
+func (f filterState) waitingFor() string {
+	missing := filter.LikesNeeded - int(f.ratings.Up)
+	if !f.model.Ranks && missing > 0 {
+		return fmt.Sprintf("Nothing is held until you like %s.", text.Plural(missing, "more alert"))
+	}
+	if !f.model.Ranks {
+		return "The filter is working out what it would hold."
+	}
+	return "Nothing is held until the filter has seen more of your alerts."
+}
+
+// profile is what a user's latest ratings were about.
+type profile struct {
+	latest   []domain.Rating
+	features *filter.Profile
+	tallies  domain.Tallies
+}
+
+func (s *Service) profile(ctx context.Context, user domain.User) (profile, error) {
+	latest, err := s.store.LatestRatings(ctx, user.Team, user.ID, filter.UserWindow)
+	if err != nil {
+		return profile{}, fmt.Errorf("reading the latest ratings of user %s: %w", user.ID, err)
+	}
+	features := filter.NewProfile(user.ID, latest)
+	tallies, err := s.store.Tallies(ctx, user.Team, table.Eventual, features.TallyNames())
+	if err != nil {
+		return profile{}, fmt.Errorf("reading the tallies of what user %s has rated: %w", user.ID, err)
+	}
+	return profile{latest: latest, features: features, tallies: tallies}, nil
+}
+
+// Model reports on a user's filter. It never says who rated what.
+func (s *Service) Model(ctx context.Context, user domain.User) (wire.Model, error) {
+	state, err := s.filterState(ctx, user)
+	if err != nil {
+		return wire.Model{}, err
+	}
+	profile, err := s.profile(ctx, user)
+	if err != nil {
+		return wire.Model{}, err
+	}
+	forecast := state.outlook.With(user.Settings.MissBudget)
+	misses := filter.MeasureMisses(profile.latest, state.stream)
+	inFavour, against := profile.features.Influences(profile.tallies)
+	model := wire.Model{
+		Judge:        state.judge,
+		MissBudget:   user.Settings.MissBudget,
+		Meaning:      string(s.meaning.State()),
+		Ratings:      wire.Count(state.ratings),
+		Examples:     state.fit.Examples,
+		Threshold:    forecast.Threshold,
+		WarmUp:       state.warmUp(),
+		Misses:       (*wire.Misses)(misses.Measured),
+		SpotChecks:   wire.Count(misses.SpotChecks),
+		HeldAndLiked: misses.HeldAndLiked,
+		For:          views(inFavour, influenceView),
+		Against:      views(against, influenceView),
+		Summary:      missesSummary(misses),
+	}
+	if model.WarmUp.Done {
+		model.ExpectedMisses = &forecast.Missed
+	} else {
+		model.WarmUp.Summary = state.waitingFor()
+	}
+	model.Volume, model.Days, err = s.volumes(ctx, user)
+	return model, err
+}
+
+func missesSummary(misses filter.Misses) string {
+	rated := misses.SpotChecks.Total()
+	switch m := misses.Measured; {
+	case m != nil:
+		return fmt.Sprintf("The filter held about %.1f%% of the alerts that you would have liked "+
+			"(between %.1f%% and %.1f%%), going by %d spot checks that you rated.", 100*m.Rate, 100*m.Low, 100*m.High, rated)
+	case rated >= filter.SpotChecksNeeded:
+		return "Not measured, since the filter has decided no recent alert."
+	default:
+		return fmt.Sprintf("Not measured yet: that takes your thumbs on %d spot checks, and you have rated %d.",
+			filter.SpotChecksNeeded, rated)
+	}
+}
+
+func influenceView(i filter.Influence) wire.Influence {
+	return wire.Influence{
+		Kind:   string(i.Kind),
+		Value:  i.Value,
+		Label:  i.Label,
+		Up:     i.Count.Up,
+		Down:   i.Count.Down,
+		Weight: i.Weight,
+	}
+}
+
+// volumes counts a user's decisions over the report's days, in all and day by day.
+func (s *Service) volumes(ctx context.Context, user domain.User) (all wire.Volume, days []wire.Day, err error) {
+	first := s.Now().AddDate(0, 0, 1-reportDays)
+	counts, err := s.store.Days(ctx, user, first)
+	if err != nil {
+		return wire.Volume{}, nil, fmt.Errorf("reading the daily counts of user %s: %w", user.ID, err)
+	}
+	for i := range reportDays {
+		day := wire.Day{Date: first.AddDate(0, 0, i).Format(time.DateOnly)}
+		addVolume(&day.Volume, counts[day.Date])
+		addVolume(&all, counts[day.Date])
+		days = append(days, day)
+	}
+	return all, days, nil
+}
 
 func addVolume(v *wire.Volume, counts map[string]int64) {
 	v.Delivered += counts[string(domain.Deliver)] + counts[classify.KindShadow]
@@ -27,142 +181,15 @@ func addVolume(v *wire.Volume, counts map[string]int64) {
 	v.Shadow += counts[classify.KindShadow]
 }
 
-// learned is what a user's ratings have taught.
-type learned struct {
-	team   domain.Team
-	model  domain.UserModel
-	totals domain.Tally
-	report filter.Report
-}
-
-func (s *Service) fitted(ctx context.Context, user domain.User) (l learned, err error) {
-	if l.team, err = s.store.Team(ctx, user.Team); err != nil {
-		return l, err
-	}
-	models, err := s.store.UserModels(ctx, user.Team, table.Strong, user.ID)
-	l.model = models[user.ID]
-	return l, err
-}
-
-func (s *Service) learned(ctx context.Context, user domain.User) (learned, error) {
-	l, err := s.fitted(ctx, user)
-	if err != nil {
-		return l, err
-	}
-	latest, err := s.store.LatestRatings(ctx, user.Team, user.ID, filter.UserWindow)
-	if err != nil {
-		return l, err
-	}
-	profile := filter.NewProfile(user.ID, latest)
-	tallies, err := s.store.Tallies(ctx, user.Team, table.Eventual, profile.Names())
-	l.totals, l.report = tallies[filter.Totals], profile.Report(tallies, l.team.Judge, l.model, user.Settings)
-	return l, err
-}
-
-func influenceView(i filter.Influence) wire.Influence {
-	return wire.Influence{Kind: string(i.Kind), Value: i.Value, Label: i.Label, Up: i.Up, Down: i.Down, Weight: i.Weight}
-}
-
-// Model reports on a user's filter. It never says who rated what.
-func (s *Service) Model(ctx context.Context, user domain.User) (wire.Model, error) {
-	l, err := s.learned(ctx, user)
-	if err != nil {
-		return wire.Model{}, err
-	}
-	r := l.report
-	model := wire.Model{
-		Judge: l.team.Judge, MissBudget: user.Settings.MissBudget, Threshold: r.Threshold,
-		WarmUp: wire.WarmUp(r.WarmUp), Misses: (*wire.Misses)(r.Misses),
-		For: views(r.For, influenceView), Against: views(r.Against, influenceView),
-		Meaning: string(s.meaning.State()),
-		Summary: "There are not enough ratings yet to tell how much the filter misses.",
-	}
-	if m := r.Misses; m != nil {
-		model.Summary = fmt.Sprintf("The filter held about %.1f%% of the alerts that you would have liked (between %.1f%% and %.1f%%).", 100*m.Rate, 100*m.Low, 100*m.High)
-	}
-	own, _ := filter.Counts(l.totals, user.ID)
-	model.Ratings = wire.Count(own)
-	first := s.Now().AddDate(0, 0, 1-reportDays)
-	days, err := s.store.Days(ctx, user, first)
-	for i := range reportDays {
-		day := wire.Day{Date: first.AddDate(0, 0, i).Format(time.DateOnly)}
-		addVolume(&day.Volume, days[day.Date])
-		addVolume(&model.Volume, days[day.Date])
-		model.Days = append(model.Days, day)
-	}
-	return model, err
-}
-
 // Counts returns the ratings of a feature such as "author:ada", or with none the totals.
-func (s *Service) Counts(ctx context.Context, user domain.User, named string) (wire.Counts, error) {
-	name := filter.TallyName(named)
+func (s *Service) Counts(ctx context.Context, user domain.User, feature string) (wire.Counts, error) {
+	name := filter.TallyName(feature)
 	tallies, err := s.store.Tallies(ctx, user.Team, table.Strong, []string{name})
-	own, team := filter.Counts(tallies[name], user.ID)
-	return wire.Counts{User: wire.Count(own), Team: wire.Count(team)}, err
-}
-
-const previewAlerts = 500
-
-// Preview tries budgets from 0% to 50%, in steps of 1%, on a user's history.
-func (s *Service) Preview(ctx context.Context, user domain.User) (wire.Preview, error) {
-	l, err := s.fitted(ctx, user)
 	if err != nil {
-		return wire.Preview{}, err
+		return wire.Counts{}, fmt.Errorf("reading a feature's tally: %w", err)
 	}
-	decisions, err := s.store.Decisions(ctx, user, store.Span{Reverse: true, Limit: previewAlerts})
-	if err != nil {
-		return wire.Preview{}, err
-	}
-	entries, err := s.withAlerts(ctx, user, slices.DeleteFunc(decisions, func(d domain.Decision) bool { return d.Assessment == nil || d.Verdict == domain.Backlog }))
-	if err != nil {
-		return wire.Preview{}, err
-	}
-	items, err := s.items(ctx, user, entries)
-	slices.SortFunc(items, func(a, b domain.Item) int { return cmp.Compare(*b.Score, *a.Score) })
-	preview := wire.Preview{Scored: len(items)}
-	for percent := range int(domain.MaxMissBudget*100) + 1 {
-		b := wire.BudgetPreview{Budget: float64(percent) / 100}
-		b.Threshold = filter.Threshold(l.model, l.team.Judge, b.Budget)
-		for _, item := range items {
-			if *item.Score >= float32(b.Threshold) {
-				continue
-			}
-			if b.Under++; b.Under <= 3 {
-				b.Closest = append(b.Closest, item.Title)
-			}
-			if item.Rating == domain.Up {
-				b.Liked++
-			}
-		}
-		preview.Budgets = append(preview.Budgets, b)
-	}
-	return preview, err
-}
-
-// suggestible has, for each kind of feature, its field in the rule builder and how a sentence names it.
-var suggestible = map[feature.Kind]struct{ field, phrase string }{
-	feature.Source: {"source_id", "from"},
-	feature.Author: {"author", "by"},
-	feature.Host:   {"host", "linking to"},
-	feature.Tag:    {"tag", "tagged"},
-	feature.Word:   {"text", "with the word"},
-}
-
-// Suggestions lists rules that the user's ratings call for and that the user does not have.
-func (s *Service) Suggestions(ctx context.Context, user domain.User) ([]wire.Suggestion, error) {
-	l, err := s.learned(ctx, user)
-	suggestions := []wire.Suggestion{}
-	for _, found := range l.report.Suggestions {
-		kind := suggestible[found.Kind]
-		when, err := rule.Build(kind.field, found.Value)
-		if err != nil || slices.ContainsFunc(s.liveRules(user), func(r domain.Rule) bool { return rule.Covers(r.When, when) }) {
-			continue
-		}
-		verb, n := "disliked", found.Down
-		if found.Action == domain.Deliver {
-			verb, n = "liked", found.Up
-		}
-		suggestions = append(suggestions, wire.Suggestion{When: when, Action: found.Action, Why: fmt.Sprintf("You %s %d of %d %s “%s”.", verb, n, found.Up+found.Down, kind.phrase, found.Label)})
-	}
-	return suggestions, err
+	return wire.Counts{
+		User: wire.Count(tally.OwnCount(tallies[name], user.ID)),
+		Team: wire.Count(tally.TeamCount(tallies[name])),
+	}, nil
 }

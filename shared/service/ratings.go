@@ -54,29 +54,14 @@ func cleanFeedback(feedback *domain.Feedback) (err error) {
 
 // Open notes that a user opened an alert. It counts as a thumbs-up unless they have rated it.
 func (s *Service) Open(ctx context.Context, user domain.User, alert string) error {
-	_, err := s.train.Rate(ctx, user, domain.ThumbRequest{Alert: alert, Thumb: domain.Up, Implicit: true})
-	return err
+	return s.Read(ctx, user, alert, 0)
 }
 
 // Read is Open for a reader who is known to have spent some time on the alert, which is added to the
 // feedback of its rating. A time that is not positive is unknown.
 func (s *Service) Read(ctx context.Context, user domain.User, alert string, spent time.Duration) error {
-	if spent <= 0 {
-		return s.Open(ctx, user, alert)
-	}
-	rater, err := s.store.Rater(ctx, user.Team, user.ID, alert)
-	if err != nil {
-		return err
-	}
-	old := rater.Rating.Value
-	request := domain.ThumbRequest{Alert: alert, Thumb: domain.Up, Implicit: true, Feedback: old.Feedback}
-	if old.Thumb != domain.Withdrawn {
-		request.Thumb, request.Implicit = old.Thumb, old.Implicit
-	}
-	request.Feedback.Values = map[string]float64{}
-	maps.Copy(request.Feedback.Values, old.Feedback.Values)
-	request.Feedback.Values[domain.TimeOnPage] += float64(spent.Milliseconds())
-	_, err = s.train.Rate(ctx, user, request)
+	request := domain.ThumbRequest{Alert: alert, Thumb: domain.Up, Implicit: true, Spent: max(spent, 0)}
+	_, err := s.train.Rate(ctx, user, request)
 	return err
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
+	"feedme/shared/pipeline/train"
 	"feedme/shared/wire"
 )
 
@@ -27,6 +28,9 @@ func (s *Service) ChangeSettings(ctx context.Context, user domain.User, change w
 	var jobs []domain.Job
 	if change.TimeZone != nil || change.Quiet != nil || change.Digest != nil {
 		jobs = s.wakeAll(user, domain.Request{Rescan: true})
+	}
+	if change.Interests != nil {
+		jobs = append(jobs, train.RefitJob(user))
 	}
 	apply := func(u *domain.User) error { return applySettings(&u.Settings, change) }
 	user, err := s.updateUser(ctx, user, apply, jobs...)

@@ -43,7 +43,7 @@ func recordType(k table.Key) (t reflect.Type, known bool) {
 	a := addressOf(k)
 	switch {
 	case a.kind == "model" && a.owner != "":
-		return reflect.TypeFor[domain.UserModel](), true
+		return reflect.TypeFor[format1UserModel](), true
 	case a.kind == "seen" && strings.HasPrefix(a.owner, a.team+"-"): // an inbox
 		return reflect.TypeFor[bool](), true
 	}
@@ -56,7 +56,7 @@ var recordKinds = map[string]any{
 	"team": domain.Team{}, "roster": roster{}, "users": domain.User{}, "tokens": domain.Token{},
 	"sources": domain.Source{}, "subscriptions": domain.Subscription{}, "followers": domain.Subscription{},
 	"window": []domain.Mark{}, "seen": domain.Mark{}, "story": []StoryEntry{},
-	"alert": domain.Alert{}, "reading": domain.Reading{}, "signatures": []domain.Signature{}, "decisions": domain.Decision{}, "days": nil,
+	"alert": domain.Alert{}, "reading": domain.Reading{}, "signatures": []domain.Signature{}, "decisions": format1Decision{}, "days": nil,
 	"outbox": format1Outbox{}, "deliveries": domain.Delivery{}, "mailbox": Mail{},
 	"ratings": domain.Rating{}, "tally": nil, "model": domain.TeamModel{},
 }
@@ -73,6 +73,22 @@ type format1Outbox struct {
 		domain.Progress
 		Waits map[string]any `cbor:"Waits"`
 	} `cbor:"Progress"`
+}
+
+// format1Decision adds the hashes that the contextual attributes were counted from. The team's Recent has them now.
+type format1Decision struct {
+	domain.Decision
+	Trace any `cbor:"7,keyasint"`
+}
+
+// format1UserModel adds what is now in a Fit, or is no longer needed. The upgrade fits each model again.
+type format1UserModel struct {
+	domain.UserModel
+	Fitted any `cbor:"1,keyasint"`
+	Up     any `cbor:"2,keyasint"`
+	Down   any `cbor:"3,keyasint"`
+	Likes  any `cbor:"4,keyasint"`
+	Trend  any `cbor:"6,keyasint"`
 }
 
 // A renamed field would otherwise be dropped in silence.
@@ -111,6 +127,8 @@ func TestANewerFormatIsRefused(t *testing.T) {
 // A field without a tag is stored under its Go name, so renaming it would lose what users have stored.
 func TestEveryStoredFieldHasATag(t *testing.T) {
 	expectTags(t, reflect.TypeFor[domain.UserModel]())
+	expectTags(t, reflect.TypeFor[domain.Fits]())
+	expectTags(t, reflect.TypeFor[domain.Recent]())
 	expectTags(t, reflect.TypeFor[domain.WordList]())
 	expectTags(t, reflect.TypeFor[domain.Bundle]())
 	for _, example := range recordKinds {

@@ -38,24 +38,13 @@ func (s *Store) Readings(ctx context.Context, team string, ids []string) (map[st
 	return getMap[string, domain.Reading](ctx, s, table.Strong, ids, func(id string) table.Key { return readingKey(team, id) })
 }
 
-func signaturesKey(team string) table.Key { return one(team, "signatures") }
-
-// Signatures returns the sketches of a team's latest alerts, newest first.
-func (s *Store) Signatures(ctx context.Context, team string) ([]domain.Signature, error) {
-	records, err := getAll[[]domain.Signature](ctx, s, table.Eventual, signaturesKey(team))
-	if err != nil {
-		return nil, err
-	}
-	return records[0].Value, nil
-}
-
 // Decided is what one run of the classify step has to store.
 type Decided struct {
 	Decisions []domain.Decision
 	// Readings are by alert. An alert keeps its first.
 	Readings map[string]domain.Reading
-	// Signatures, unless nil, replace the team's. Of two runs at once one wins, which novelty can bear.
-	Signatures []domain.Signature
+	// Recent, unless nil, replaces the team's. Of two runs at once one wins, which the filter can bear.
+	Recent *domain.Recent
 }
 
 // SaveDecided stores each decision unless its user has one for that alert, and reports which were first.
@@ -68,8 +57,8 @@ func (s *Store) SaveDecided(ctx context.Context, team domain.Team, d Decided) (f
 	for alert, reading := range d.Readings {
 		writes = append(writes, expiring(putIf(table.Absent, readingKey(team.ID, alert), reading), expiry))
 	}
-	if d.Signatures != nil {
-		writes = append(writes, expiring(put(signaturesKey(team.ID), d.Signatures), expiry))
+	if d.Recent != nil {
+		writes = append(writes, expiring(put(recentKey(team.ID), *d.Recent), expiry))
 	}
 	if len(writes) == 0 {
 		return nil, nil

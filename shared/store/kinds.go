@@ -69,6 +69,7 @@ var kinds = map[string]Kind{
 	// Sources.
 	"followers":     {Backup: Rebuilt},
 	"moved":         {Backup: Rebuilt},
+	"refused":       {Backup: NotCopied},
 	"seen":          {Backup: CopiedFirst},
 	"sources":       {Backup: CopiedFirst},
 	"subscriptions": {Owner: OfUser, Backup: CopiedFirst},
@@ -82,7 +83,8 @@ var kinds = map[string]Kind{
 	"decisions":  {Owner: OfUser, SortedByAlert: true},
 	"indexing":   {Owner: OfUser},
 	"reading":    {Owner: OfAlert},
-	"signatures": {},
+	"recent":     {},
+	"signatures": {Backup: NotCopied}, // format 1 had this in place of "recent"; it expires with the history
 	"story":      {},
 	"text":       {Owner: OfAlert},
 
@@ -95,6 +97,9 @@ var kinds = map[string]Kind{
 
 	// Learning.
 	"examples": {Owner: OfUser},
+	"fits":     {},
+	"vector":   {Owner: OfAlert, Backup: NotCopied},
+	"vectors":  {Owner: OfUser, Backup: NotCopied},
 	"model":    {Owner: OfUser}, // the team's has no id
 	"ratings":  {Owner: OfUser},
 	"tally":    {Backup: Rebuilt},

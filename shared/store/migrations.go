@@ -8,7 +8,7 @@ import (
 
 // migrations lists the steps that bring older data up to FormatVersion, in the order in which they run.
 // Each step has a file of its own, named migrate_SUBJECT.go.
-var migrations = []migration{migrateOutboxes, migrateIndex}
+var migrations = []migration{migrateOutboxes, migrateIndex, migrateFeeds, migrateModels}
 
 // migration is one step of an upgrade. It sets either or both of its functions.
 //

@@ -2,7 +2,7 @@ package store
 
 import (
 	"context"
-	"time"
+	"fmt"
 
 	"feedme/shared/domain"
 	"feedme/shared/store/table"
@@ -10,39 +10,136 @@ import (
 
 func teamModelKey(team string) table.Key       { return one(team, "model") }
 func userModelKey(team, user string) table.Key { return one(team, "model", user) }
+func fitsKey(team string) table.Key            { return one(team, "fits") }
+func recentKey(team string) table.Key          { return one(team, "recent") }
 
 // TeamModel returns a team's fitted model, which is zero until there is one.
 func (s *Store) TeamModel(ctx context.Context, team string) (domain.TeamModel, error) {
 	model, err := lookup[domain.TeamModel](ctx, s, teamModelKey(team))
-	return model.Value, err
+	if err != nil {
+		return domain.TeamModel{}, fmt.Errorf("reading the model of team %s: %w", team, err)
+	}
+	return model.Value, nil
 }
 
 // UserModels returns the fitted models of those of the users who have one.
-func (s *Store) UserModels(ctx context.Context, team string, c table.Consistency, users ...string) (map[string]domain.UserModel, error) {
-	return getMap[string, domain.UserModel](ctx, s, c, users, func(user string) table.Key { return userModelKey(team, user) })
+func (s *Store) UserModels(ctx context.Context, team string, users ...string) (map[string]domain.UserModel, error) {
+	key := func(user string) table.Key { return userModelKey(team, user) }
+	models, err := getMap[string, domain.UserModel](ctx, s, table.Strong, users, key)
+	if err != nil {
+		return nil, fmt.Errorf("reading the models of %d users: %w", len(users), err)
+	}
+	return models, nil
 }
 
-// SaveTeamModel stores a team's model, unless a later one is there.
+// Learning is the small records that say what a team's filter knows.
+type Learning struct {
+	Fits   domain.Fits
+	Recent domain.Recent
+	// Totals is the tally of all ratings.
+	Totals domain.Tally
+}
+
+// Learning reads a team's Learning in one call. Totals names the tally of all ratings.
+func (s *Store) Learning(ctx context.Context, team, totals string, c table.Consistency) (Learning, error) {
+	items, err := s.table.Get(ctx, c, fitsKey(team), recentKey(team), tallyKey(team, totals))
+	if err != nil {
+		return Learning{}, fmt.Errorf("reading what team %s has learned: %w", team, err)
+	}
+	learning := Learning{Totals: items[tallyKey(team, totals)].Counters}
+	if item, ok := items[fitsKey(team)]; ok {
+		fits, err := decode[domain.Fits](item)
+		if err != nil {
+			return Learning{}, err
+		}
+		learning.Fits = fits.Value
+	}
+	if item, ok := items[recentKey(team)]; ok {
+		recent, err := decode[domain.Recent](item)
+		if err != nil {
+			return Learning{}, err
+		}
+		learning.Recent = recent.Value
+	}
+	return learning, nil
+}
+
+// SaveTeamModel stores a team's model under a new version.
 func (s *Store) SaveTeamModel(ctx context.Context, team string, model domain.TeamModel) error {
-	return saveIfNewer(ctx, s, teamModelKey(team), model, func(m domain.TeamModel) time.Time { return m.Fitted })
+	// One transaction, since the model alone says whether it is due: a repeat would not mend a missing version.
+	return s.changeFits(ctx, team, func(fits *domain.Fits) { fits.TeamVersion = newVersion() },
+		put(teamModelKey(team), model))
 }
 
-// SaveUserModel stores a user's model, unless a later one is there.
-func (s *Store) SaveUserModel(ctx context.Context, team, user string, model domain.UserModel) error {
-	return saveIfNewer(ctx, s, userModelKey(team, user), model, func(m domain.UserModel) time.Time { return m.Fitted })
+// SaveUserModel stores a user's model, and then its fit under a new version. So whoever has read a version finds
+// a model at least as new, and after a failure in between the model is still due.
+func (s *Store) SaveUserModel(ctx context.Context, team, user string, model domain.UserModel, fit domain.Fit) error {
+	if err := s.write(ctx, put(userModelKey(team, user), model)); err != nil {
+		return fmt.Errorf("saving the model of user %s: %w", user, err)
+	}
+	fit.Version = newVersion()
+	return s.changeFits(ctx, team, func(fits *domain.Fits) { fits.Users[user] = fit })
+}
+
+// SaveTrend replaces the trend of a user's fit.
+func (s *Store) SaveTrend(ctx context.Context, team, user string, trend domain.Trend) error {
+	return s.changeFits(ctx, team, func(fits *domain.Fits) {
+		fit := fits.Users[user]
+		fit.Trend = trend
+		fits.Users[user] = fit
+	})
 }
 
 // DeleteUserModel erases a deleted user's model.
 func (s *Store) DeleteUserModel(ctx context.Context, team, user string) error {
-	return s.write(ctx, remove(userModelKey(team, user)))
+	return s.changeFits(ctx, team, func(fits *domain.Fits) { delete(fits.Users, user) },
+		remove(userModelKey(team, user)))
 }
 
-func saveIfNewer[T any](ctx context.Context, s *Store, k table.Key, model T, fitted func(T) time.Time) error {
-	return Retry(ctx, MaxTries, func() error {
-		old, err := lookup[T](ctx, s, k)
-		if err != nil || fitted(old.Value).After(fitted(model)) {
+// changeFits changes a team's fits, in one transaction with any other writes.
+func (s *Store) changeFits(ctx context.Context, team string, change func(*domain.Fits), with ...table.Write) error {
+	err := Retry(ctx, MaxTries, func() error {
+		fits, err := lookup[domain.Fits](ctx, s, fitsKey(team))
+		if err != nil {
 			return err
 		}
-		return s.commit(ctx, putIf(old.unchanged(), k, model))
+		if fits.Value.Users == nil {
+			fits.Value.Users = map[string]domain.Fit{}
+		}
+		change(&fits.Value)
+		writes := []table.Write{putIf(fits.unchanged(), fitsKey(team), fits.Value)}
+		return s.commit(ctx, append(writes, with...)...)
 	})
+	if err != nil {
+		return fmt.Errorf("noting a change to the models of team %s: %w", team, err)
+	}
+	return nil
+}
+
+// ExamplesByID returns those of a user's examples that still exist, in the order of the ids.
+func (s *Store) ExamplesByID(ctx context.Context, user domain.User, ids []string) ([]domain.Example, error) {
+	key := func(id string) table.Key { return in(examples(user.Team, user.ID), id) }
+	byID, err := getMap[string, domain.Example](ctx, s, table.Eventual, ids, key)
+	if err != nil {
+		return nil, fmt.Errorf("reading %d examples of user %s: %w", len(ids), user.ID, err)
+	}
+	var found []domain.Example
+	for _, id := range ids {
+		if example, ok := byID[id]; ok {
+			found = append(found, example)
+		}
+	}
+	return found, nil
+}
+
+// SubscriptionsTo returns a user's subscriptions to those of the sources that they follow, by source.
+func (s *Store) SubscriptionsTo(
+	ctx context.Context, user domain.User, sources []string,
+) (map[string]domain.Subscription, error) {
+	key := func(source string) table.Key { return subscriptionKey(user.Team, user.ID, source) }
+	subs, err := getMap[string, domain.Subscription](ctx, s, table.Eventual, sources, key)
+	if err != nil {
+		return nil, fmt.Errorf("reading %d subscriptions of user %s: %w", len(sources), user.ID, err)
+	}
+	return subs, nil
 }

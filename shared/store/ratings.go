@@ -52,15 +52,19 @@ func additions(team string, change domain.Tallies) []table.Write {
 	return writes
 }
 
-// SaveRating replaces a rating and adds the change to the tallies, in one transaction. It returns
-// ErrChanged if the rating has changed since it was read, or the user has: one who is being erased
-// must not add to the counts.
-func (s *Store) SaveRating(ctx context.Context, old Rater, rating domain.Rating, change domain.Tallies) error {
+// SaveRating replaces a rating, adds the change to the tallies and files the jobs, in one transaction. It returns
+// ErrChanged if the rating has changed since it was read, or the user has: one who is being erased must not add to
+// the counts.
+func (s *Store) SaveRating(
+	ctx context.Context, old Rater, rating domain.Rating, change domain.Tallies, jobs ...domain.Job,
+) error {
 	user := old.User.Value
-	return s.commit(ctx, append(additions(user.Team, change),
+	writes := append(additions(user.Team, change), filings(jobs)...)
+	writes = append(writes,
 		putIf(old.Rating.unchanged(), in(ratings(user.Team, user.ID), rating.Alert.ID), rating),
 		table.Write{Action: table.Check, Item: table.Item{Key: userKey(user.Team, user.ID)}, If: old.User.unchanged()},
-	)...)
+	)
+	return s.commit(ctx, writes...)
 }
 
 // Ratings returns a span of a user's ratings, by alert, withdrawn ones included.

@@ -24,15 +24,21 @@ type Model struct {
 	MissBudget float64      `json:"miss_budget"`
 	Meaning    string       `json:"meaning" enum:"ready,loading,off" doc:"The state of the sentence model."`
 	Volume
-	Days    []Day `json:"days"`
-	Ratings Count `json:"ratings"`
+	Days     []Day `json:"days"`
+	Ratings  Count `json:"ratings"`
+	Examples int   `json:"examples"`
 
-	Threshold float64     `json:"threshold"`
-	WarmUp    WarmUp      `json:"warm_up"`
-	Misses    *Misses     `json:"misses,omitempty" doc:"Absent while there are too few ratings to tell."`
-	For       []Influence `json:"for"`
-	Against   []Influence `json:"against"`
-	Summary   string      `json:"summary" doc:"The miss rate, or why there is none yet, in a sentence."`
+	Threshold float64 `json:"threshold"`
+	WarmUp    WarmUp  `json:"warm_up"`
+
+	Misses         *Misses  `json:"misses,omitempty" doc:"Measured by spot checks, and absent until ten of them are rated."`
+	SpotChecks     Count    `json:"spot_checks" doc:"Your thumbs on spot checks, among your latest 400 ratings."`
+	ExpectedMisses *float64 `json:"expected_misses,omitempty" doc:"The model's own estimate. It is no measurement."`
+	HeldAndLiked   int      `json:"held_and_liked" doc:"Alerts that it held and you liked, among your latest 400 ratings."`
+
+	For     []Influence `json:"for"`
+	Against []Influence `json:"against"`
+	Summary string      `json:"summary" doc:"The measured miss rate, or why there is none yet, in a sentence."`
 }
 
 // Counts are the ratings of alerts with one feature.
@@ -41,9 +47,9 @@ type Counts struct {
 	Team Count `json:"team"`
 }
 
-// Preview is what each miss budget would have done to the latest alerts that the model decided.
+// Preview is what each miss budget would do to the user's latest alerts, scored as they would be now.
 type Preview struct {
-	Scored  int             `json:"scored"`
+	Scored  int             `json:"scored" doc:"The latest 300 at most, backlog included, that no rule decided."`
 	Budgets []BudgetPreview `json:"budgets"`
 }
 
@@ -65,9 +71,10 @@ type Count struct {
 
 // WarmUp is how far a user has come towards a threshold of their own.
 type WarmUp struct {
-	Likes  int  `json:"likes"`
-	Needed int  `json:"needed"`
-	Done   bool `json:"done"`
+	Likes   int    `json:"likes"`
+	Needed  int    `json:"needed"`
+	Done    bool   `json:"done"`
+	Summary string `json:"summary,omitempty" doc:"What it is waiting for, in a sentence."`
 }
 
 // Misses estimates the share of wanted alerts that the model held, with a 95% interval.

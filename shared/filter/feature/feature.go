@@ -1,4 +1,7 @@
 // Package feature turns an alert into the named features that the filter counts.
+//
+// Start at [Of]. A feature is one value of one attribute, such as "author:ada" or "word:postgr". Beside the
+// features, the package measures how an alert relates to those just before it: see [ContextOf] and [Novelty].
 package feature
 
 import (
@@ -29,6 +32,9 @@ const (
 const (
 	// Max is the most features that an alert has, so that a rating fits one transaction.
 	Max = 94
+	// maxWords is the most words that are counted, from the title on. Each is a write in a rating's transaction and
+	// a read for every alert, and the similarity model reads the whole text without either.
+	maxWords = 32
 	// Lists and attributes are cut short, or a paper with 600 authors would have no room for words.
 	maxMembers    = 8
 	maxAttributes = 32
@@ -50,13 +56,14 @@ type Set struct {
 	Features []Feature
 	// Title is how many of the features come before the summary's words.
 	Title int
-	// Words counts the words of the text; the lengths are means, in letters and in words.
+	// TitleTerms and SummaryTerms have every term in order, repeats and those past Max included.
+	TitleTerms, SummaryTerms []Term
+	// Words counts the words of the text. The lengths are means, in letters and in words.
 	Words                      int
 	WordLength, SentenceLength float64
 
-	parts [2][]string // the words of the title and of the summary
-	terms []term
-	seen  map[string]bool
+	// seen has the names of the features, while they are being added.
+	seen map[string]bool
 }
 
 // Of extracts an alert's features.
@@ -65,14 +72,15 @@ func Of(alert domain.Alert) *Set {
 	s := &Set{Features: make([]Feature, 0, room), seen: make(map[string]bool, room)}
 	s.add(Source, alert.Source, alert.Source)
 	s.add(Self, alert.ID, alert.ID)
-	if link, err := url.Parse(alert.URL); err == nil && link.Hostname() != "" {
+	link, err := url.Parse(alert.URL)
+	if err == nil && link.Hostname() != "" {
 		s.addValue(Host, link.Hostname())
 		s.add(Link, domain.HashID(16, alert.URL), alert.URL)
 	}
-	for _, author := range ends(alert.Authors) {
+	for _, author := range firstAndLast(alert.Authors) {
 		s.addValue(Author, author)
 	}
-	for _, tag := range ends(alert.Tags) {
+	for _, tag := range firstAndLast(alert.Tags) {
 		s.addValue(Tag, tag)
 	}
 	s.addAttributes(alert.Attributes)
@@ -93,14 +101,15 @@ func Name(typed string) string {
 
 func name(kind Kind, key string) string {
 	full := string(kind) + ":" + key
-	if len(full) > maxNameBytes {
-		return strings.ToValidUTF8(full[:maxNameBytes-17], "") + "~" + domain.HashID(16, full)
+	if len(full) <= maxNameBytes {
+		return full
 	}
-	return full
+	suffix := "~" + domain.HashID(16, full)
+	return strings.ToValidUTF8(full[:maxNameBytes-len(suffix)], "") + suffix
 }
 
-// ends shortens a list. It keeps the last member, who in a list of authors is often the senior one.
-func ends(list []string) []string {
+// firstAndLast shortens a list. It keeps the last member, who in a list of authors is often the senior one.
+func firstAndLast(list []string) []string {
 	if len(list) <= maxMembers {
 		return list
 	}
@@ -109,7 +118,8 @@ func ends(list []string) []string {
 
 // addAttributes takes every attribute's first value before any list's second.
 func (s *Set) addAttributes(attributes map[string]domain.Value) {
-	keys, limit := slices.Sorted(maps.Keys(attributes)), len(s.Features)+maxAttributes
+	keys := slices.Sorted(maps.Keys(attributes))
+	limit := len(s.Features) + maxAttributes
 	for round := range maxAttributes {
 		for _, key := range keys {
 			if len(s.Features) >= limit {
@@ -132,9 +142,10 @@ func (s *Set) add(kind Kind, key, value string) {
 	if key == "" || len(s.Features) == Max {
 		return
 	}
-	if n := name(kind, key); !s.seen[n] {
-		s.seen[n] = true
-		s.Features = append(s.Features, Feature{kind, n, value})
+	f := Feature{Kind: kind, Name: name(kind, key), Value: value}
+	if !s.seen[f.Name] {
+		s.seen[f.Name] = true
+		s.Features = append(s.Features, f)
 	}
 }
 
@@ -142,17 +153,25 @@ func (s *Set) add(kind Kind, key, value string) {
 func (f Feature) Label() string {
 	switch f.Kind {
 	case Word:
-		return "“" + clip(f.Value, 30) + "”"
-	case Source, Self, Link:
-		return "this " + string(f.Kind)
+		return "“" + Clip(f.Value, 30) + "”"
+	case Source:
+		return "this source"
+	case Self, Link:
+		return RatingsOfIt
 	}
-	kind := strings.Replace(strings.TrimPrefix(string(f.Kind), "attribute."), "length.", "number of ", 1)
-	return clip(kind, 20) + " " + clip(f.Value, 30)
+	kind := strings.TrimPrefix(string(f.Kind), "attribute.")
+	kind = strings.Replace(kind, "length.", "number of ", 1)
+	return Clip(kind, 20) + " " + Clip(f.Value, 30)
 }
 
-func clip(s string, bytes int) string {
-	if s = text.Line(s); len(s) > bytes {
-		return strings.ToValidUTF8(s[:bytes-len("…")], "") + "…"
+// RatingsOfIt is the label of the features that stand for the alert itself.
+const RatingsOfIt = "earlier reactions to it"
+
+// Clip makes a text one line of at most so many bytes.
+func Clip(s string, bytes int) string {
+	s = text.Line(s)
+	if len(s) <= bytes {
+		return s
 	}
-	return s
+	return strings.ToValidUTF8(s[:bytes-len("…")], "") + "…"
 }

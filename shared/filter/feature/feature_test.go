@@ -36,9 +36,9 @@ func TestLongWordsAreStemmedButNotRemembered(t *testing.T) {
 	if got := stem(long + "ing"); got != long {
 		t.Errorf("got %q", got)
 	}
-	for i := range stemmed {
-		if known := stemmed[i].Load(); known != nil && len(known.word) > 64 {
-			t.Errorf("a word of %d bytes is kept", len(known.word))
+	for i := range stemCache {
+		if known := stemCache[i].Load(); known != nil && len(known.Word) > 64 {
+			t.Errorf("a word of %d bytes is kept", len(known.Word))
 		}
 	}
 }
@@ -76,8 +76,8 @@ func TestAnyAlertFitsOneTransaction(t *testing.T) {
 		Attributes: map[string]domain.Value{many[0]: domain.List(many...), "z": domain.Text("kept")},
 	}
 	set := Of(alert)
-	if len(set.Features) != Max {
-		t.Errorf("%d features, want %d", len(set.Features), Max)
+	if len(set.Features) > Max || len(set.SummaryTerms) != len(numbers) {
+		t.Errorf("%d features, and %d terms of the summary", len(set.Features), len(set.SummaryTerms))
 	}
 	for _, f := range set.Features {
 		if len(f.Name) > maxNameBytes || len(f.Label()) > 51 || !utf8.ValidString(f.Name+f.Label()) {
@@ -97,19 +97,49 @@ func TestNameAsAUserTypesIt(t *testing.T) {
 	}
 }
 
-func TestMentions(t *testing.T) {
-	set := Of(domain.Alert{Title: "Postgres indexes rebuilt", Summary: strings.Repeat("数据库升级 ", 3)})
-	for phrase, want := range map[string]bool{"postgres index": true, "index postgres": false, "post": false, "数据库": true, "库": true, "": false} {
-		if set.Mentions(phrase) != want {
-			t.Errorf("%q: want %v", phrase, want)
+func TestPhrases(t *testing.T) {
+	for _, c := range []struct {
+		phrase, title string
+		want          bool
+	}{
+		{"postgres index", "Postgres indexes rebuilt", true},
+		{"index postgres", "Postgres indexes rebuilt", false},
+		{"post", "Postgres indexes rebuilt", false},
+		{"supply chain", "A supply-chain attack", true},
+		{"", "Postgres", false},
+		{"a much longer phrase", "Phrase", false},
+		{"数据库", "数据库升级", true},
+		{"库", "数据库升级", true},
+		{"C++", "What is new in C++26?", true},
+		{"c++", "Modern C/C++.", true},
+		{"C++", "Vitamin C and colds", false},
+		{"C++", "Records in C#", false},
+		{"C", "Modern C++", false},
+		{"C#", "Records in C#, explained", true},
+		{".NET", "Porting to .NET 9", true},
+		{".NET", "Net profit falls", false},
+		{"ctrl", "Press Ctrl+C", true},
+		{"IT", "Cuts to IT budgets", true},
+		{"it", "Cuts to IT budgets", true},
+		{"IT", "It is what it is", false},
+		{"IT security", "Food security", false},
+		{"US", "Tell us more", false},
+	} {
+		terms := Of(domain.Alert{Title: c.title}).TitleTerms
+		if got := ParsePhrase(c.phrase).In(terms); got != c.want {
+			t.Errorf("%q in %q: got %v", c.phrase, c.title, got)
 		}
 	}
 }
 
 func TestNovelty(t *testing.T) {
 	sign := func(title string) domain.Signature { return Of(domain.Alert{Title: title}).Signature() }
-	recent := []domain.Signature{sign("Storm closes northern ports"), sign("Bank raises interest rates")}
-	repeat, near, fresh := Novelty(sign("Northern ports closed: storms"), recent), Novelty(sign("Storm closes northern roads"), recent), Novelty(sign("New comet seen"), recent)
+	var recent domain.Recent
+	recent.Add(domain.Trace{Signature: sign("Storm closes northern ports")}, nil)
+	recent.Add(domain.Trace{Signature: sign("Bank raises interest rates")}, nil)
+	repeat := Novelty(sign("Northern ports closed: storms"), recent)
+	near := Novelty(sign("Storm closes northern roads"), recent)
+	fresh := Novelty(sign("New comet seen"), recent)
 	if repeat != 0 || near < 0.15 || near > 0.65 || fresh < 0.9 {
 		t.Errorf("a repeat has %v, three shared words of five %v, and a fresh story %v", repeat, near, fresh)
 	}
@@ -117,20 +147,24 @@ func TestNovelty(t *testing.T) {
 
 func TestContext(t *testing.T) {
 	now := time.Date(2026, 1, 5, 9, 0, 0, 0, time.UTC)
-	alert := func(source, resource, author string) domain.Alert {
-		return domain.Alert{Source: source, Authors: []string{author}, Attributes: map[string]domain.Value{"resource": domain.Text(resource)}}
+	trace := func(ago time.Duration, source, resource, author string) domain.Trace {
+		attributes := map[string]domain.Value{"resource": domain.Text(resource)}
+		return TraceOf(domain.Alert{Source: source, Authors: []string{author}, Attributes: attributes}, now.Add(-ago))
 	}
-	sent := func(ago time.Duration, verdict domain.Verdict, a domain.Alert) domain.Decision {
-		return domain.Decision{Alert: domain.AlertID(now.Add(-ago), 0, ""), Source: a.Source, Verdict: verdict, Trace: TraceOf(a)}
-	}
-	this := alert("ci", "build", "Ada")
-	history := []domain.Decision{
-		sent(time.Second, domain.Hold, this), // never seen by the user
-		sent(10*time.Second, domain.Deliver, alert("ci", "deploy", "ada")),
-		sent(20*time.Second, domain.Deliver, alert("wiki", "page", "Bo")),
-		sent(30*time.Minute, domain.Deliver, this),
-	}
-	if got, want := ContextOf(this, TraceOf(this), history, now), (domain.Context{2, 2, 0, 2, 1, 1, 1, 1}); got != want {
+	var recent domain.Recent
+	recent.Add(trace(30*time.Minute, "ci", "build", "Ada"), []string{"me"})
+	recent.Add(trace(20*time.Second, "wiki", "page", "Bo"), []string{"me", "you"})
+	recent.Add(trace(10*time.Second, "ci", "deploy", "ada"), []string{"me"})
+	recent.Add(trace(time.Second, "ci", "build", "Ada"), []string{"you"})
+	this := trace(0, "ci", "build", "Ada")
+	if got, want := ContextOf(this, "me", recent), (domain.Context{2, 2, 0, 2, 1, 1, 1, 1}); got != want {
 		t.Errorf("got %v, want %v for %v", got, want, ContextNames)
+	}
+
+	for range domain.RecentAlerts {
+		recent.Add(this, nil)
+	}
+	if len(recent.Alerts) != domain.RecentAlerts || len(recent.Sent) != 0 {
+		t.Errorf("%d alerts and %d users are remembered", len(recent.Alerts), len(recent.Sent))
 	}
 }

@@ -1,22 +1,29 @@
 package feature
 
 import (
-	"iter"
-	"slices"
 	"strings"
-	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
-	"github.com/blevesearch/snowballstem/russian"
+	"github.com/clipperhouse/uax29/v2/words"
 
 	"feedme/shared/internal/text"
 )
 
-// term is a word that may become a feature.
-type term struct{ stem, word string }
+// Term is one occurrence of a word that says something about a text.
+type Term struct {
+	// Stem identifies the word in all its inflections.
+	Stem string
+	// Word is the word as it occurs, without case or accents.
+	Word string
+}
+
+// word is a word of a text, stop words included.
+type word struct {
+	folded string
+	// acronym is set if the word is written in capitals, which tells "IT" from "it".
+	acronym bool
+}
 
 // stopWords would only take the places of words that say what an alert is about.
 var stopWords = func() map[string]bool {
@@ -24,7 +31,7 @@ var stopWords = func() map[string]bool {
 	for _, word := range text.Words(`a about after also an and any are as at be been being between both but by
 		can could did do does during each for from had has have he her his how however i if in into is it its may
 		more most of on or other our s she should so such than that the their them then there these they this those
-		through to was we were what when where whether which while who will with would you your
+		through to us was we were what when where whether which while who will with would you your
 		а без бы был была были было в во для до его ее если же за и из или их к как на о об он она они от по при
 		с со так также то у что это`) {
 		set[word] = true
@@ -32,112 +39,115 @@ var stopWords = func() map[string]bool {
 	return set
 }()
 
-func (s *Set) addText(title, summary string) {
-	letters := 0
-	for i, part := range []string{title, summary} {
-		words := text.Words(part)
-		for _, word := range words {
-			letters += utf8.RuneCountInString(word)
+// splitWords splits a text as Unicode's UAX 29 says, but keeps the symbols of names such as C++, C# and .NET.
+// Chinese, Japanese and Thai, which have no spaces, come a character at a time.
+func splitWords(s string) []word {
+	found := make([]word, 0, len(s)/6)
+	for tokens := words.FromString(s); tokens.Next(); {
+		if !strings.ContainsFunc(tokens.Value(), isAlphanumeric) {
+			continue
 		}
-		s.Words, s.parts[i] = s.Words+len(words), words
-		for t := range terms(words) {
-			if len(s.Features) == Max {
-				break
-			}
-			s.add(Word, t.stem, t.word)
-		}
-		if i == 0 {
-			s.Title = len(s.Features)
-		}
+		written := withSymbols(s, tokens.Start(), tokens.End())
+		found = append(found, word{folded: text.Fold(written), acronym: isAcronym(written)})
 	}
-	if s.Words > 0 {
-		s.WordLength = float64(letters) / float64(s.Words)
-		s.SentenceLength = float64(s.Words) / float64(max(1, sentences(title)+sentences(summary)))
-	}
+	return found
 }
 
-func sentences(s string) int {
-	n := 0
-	for range strings.FieldsFuncSeq(s, func(r rune) bool { return strings.ContainsRune(".!?。！？", r) }) {
-		n++
+// withSymbols returns the word s[start:end] with the symbols that belong to it.
+func withSymbols(s string, start, end int) string {
+	if s[:start] == "." || strings.HasSuffix(s[:start], " .") {
+		start--
 	}
-	return n
+	rest := strings.TrimLeft(s[end:], "+#")
+	symbols := s[end : len(s)-len(rest)]
+	// One sign before a letter or a digit joins two words, as in "Ctrl+C" or "issue#12".
+	next, _ := utf8.DecodeRuneInString(rest)
+	if symbols == "++" || len(symbols) == 1 && !isAlphanumeric(next) {
+		end += len(symbols)
+	}
+	return s[start:end]
 }
 
-// terms stems words and drops stop words. In scripts without spaces, where one character says
-// little, it pairs each with the next.
-func terms(words []string) iter.Seq[term] {
-	return func(yield func(term) bool) {
-		for i, word := range words {
-			more := true
-			switch {
-			case unspaced(word) && i+1 < len(words) && unspaced(words[i+1]):
-				pair := word + words[i+1]
-				more = yield(term{pair, pair})
-			case unspaced(word) && i > 0 && unspaced(words[i-1]), stopWords[word]:
-			default:
-				more = yield(term{stem(word), word})
-			}
-			if !more {
-				return
-			}
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func isAcronym(written string) bool {
+	isOther := func(r rune) bool { return r < 'A' || r > 'Z' }
+	return len(written) >= 2 && !strings.ContainsFunc(written, isOther)
+}
+
+// termsOf stems words and drops stop words. In scripts without spaces, where one character says little, it pairs
+// each with the next.
+func termsOf(words []word) []Term {
+	terms := make([]Term, 0, len(words))
+	for i, w := range words {
+		unspaced := isUnspaced(w.folded)
+		switch {
+		case unspaced && i+1 < len(words) && isUnspaced(words[i+1].folded):
+			pair := w.folded + words[i+1].folded
+			terms = append(terms, Term{Stem: pair, Word: pair})
+		case unspaced && i > 0 && isUnspaced(words[i-1].folded):
+			// The last character of a run is already in the pair before it.
+		case !stopWords[w.folded]:
+			terms = append(terms, Term{Stem: stem(w.folded), Word: w.folded})
+		case w.acronym:
+			terms = append(terms, Term{Stem: w.folded, Word: strings.ToUpper(w.folded)})
 		}
 	}
+	return terms
 }
 
-func unspaced(word string) bool {
+func isUnspaced(word string) bool {
+	const firstThai = 0xE00 // no earlier script is written without spaces
 	r, _ := utf8.DecodeRuneInString(word)
-	return r >= 0xE00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+	return r >= firstThai &&
+		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
 }
 
-// stemmed remembers recent words, each in the place that its hash picks. Most of a text is common
-// words, and stemming them afresh would be half the cost of parsing an alert.
-var stemmed [1 << 14]atomic.Pointer[term]
+// addText adds the words of the title and the summary, and measures the text.
+func (s *Set) addText(title, summary string) {
+	titleWords := splitWords(title)
+	summaryWords := splitWords(summary)
+	s.TitleTerms = termsOf(titleWords)
+	s.SummaryTerms = termsOf(summaryWords)
 
-// maxRemembered bounds the memory: a feed can make one word of a whole summary.
-const maxRemembered = 64 // bytes
+	limit := len(s.Features) + maxWords
+	s.addTerms(s.TitleTerms, limit)
+	s.Title = len(s.Features)
+	s.addTerms(s.SummaryTerms, limit)
 
-func stem(word string) string {
-	if len(word) > maxRemembered {
-		return snowball(word)
+	s.Words = len(titleWords) + len(summaryWords)
+	if s.Words == 0 {
+		return
 	}
-	place := &stemmed[hash(word)%uint64(len(stemmed))]
-	known := place.Load()
-	if known == nil || known.word != word {
-		word = strings.Clone(word) // or it would keep its whole text alive
-		known = &term{snowball(word), word}
-		place.Store(known)
-	}
-	return known.stem
+	letters := countLetters(titleWords) + countLetters(summaryWords)
+	sentences := max(1, countSentences(title)+countSentences(summary))
+	s.WordLength = float64(letters) / float64(s.Words)
+	s.SentenceLength = float64(s.Words) / float64(sentences)
 }
 
-// snowball chooses by script, since an alert does not name its language. Other languages in these two
-// scripts lose a few endings, the same way every time, and other scripts are left whole.
-func snowball(word string) string {
-	env := snowballstem.NewEnv(word)
-	switch r, _ := utf8.DecodeRuneInString(word); {
-	case r >= 'a' && r <= 'z':
-		english.Stem(env)
-	case unicode.Is(unicode.Cyrillic, r):
-		russian.Stem(env)
-	}
-	return env.Current()
-}
-
-// Mentions reports whether the title or summary has the phrase, in any inflection.
-// It is not for concurrent use.
-func (s *Set) Mentions(phrase string) bool {
-	if s.terms == nil { // most readers never ask
-		s.terms = slices.AppendSeq(slices.Collect(terms(s.parts[0])), terms(s.parts[1]))
-	}
-	wanted := slices.Collect(terms(text.Words(phrase)))
-	same := func(a, b term) bool {
-		return a.stem == b.stem || unspaced(b.stem) && strings.Contains(a.stem, b.stem)
-	}
-	for i := 0; len(wanted) > 0 && i+len(wanted) <= len(s.terms); i++ {
-		if slices.EqualFunc(s.terms[i:i+len(wanted)], wanted, same) {
-			return true
+// addTerms adds terms until the set has limit features.
+func (s *Set) addTerms(terms []Term, limit int) {
+	for _, term := range terms {
+		if len(s.Features) == limit {
+			return
 		}
+		s.add(Word, term.Stem, term.Word)
 	}
-	return false
+}
+
+func countLetters(words []word) int {
+	letters := 0
+	for _, w := range words {
+		letters += utf8.RuneCountInString(w.folded)
+	}
+	return letters
+}
+
+func countSentences(s string) int {
+	isEnd := func(r rune) bool { return strings.ContainsRune(".!?。！？", r) }
+	sentences := 0
+	for range strings.FieldsFuncSeq(s, isEnd) {
+		sentences++
+	}
+	return sentences
 }

@@ -34,5 +34,6 @@ func (e Env) Pipeline(secrets Secrets) *pipeline.Pipeline {
 		BaseURL:      e.BaseURL,
 		AllowPrivate: e.AllowPrivate,
 		Mail:         secrets.Relay(),
+		Meaning:      e.Meaning,
 	})
 }

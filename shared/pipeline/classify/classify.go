@@ -116,18 +116,19 @@ func (r *run) decideAll(ctx context.Context) (standing, made []domain.Decision, 
 	}
 	var decided []domain.Decision
 	for _, alert := range r.alerts {
-		m.turnTo(alert)
+		first := len(decided)
 		for _, s := range r.subscribers {
-			d := r.decide(m, alert, s)
-			m.readers[s.user.ID].Remember(d)
-			decided = append(decided, d)
+			decided = append(decided, r.decide(m, alert, s))
 		}
+		m.remember(alert, decided[first:])
 	}
 
 	written, err := r.step.Store.SaveDecided(ctx, r.team, m.decided(decided))
 	if err != nil {
 		return nil, nil, fmt.Errorf("saving decisions: %w", err)
 	}
+	m.askForTraining(ctx)
+
 	var madeBefore []store.DecisionRef
 	for i, d := range decided {
 		if written[i] {

@@ -12,7 +12,7 @@ import (
 
 // decide makes the decision on one alert for one subscriber. Whatever fails delivers.
 func (r *run) decide(m *model, alert domain.Alert, s subscriber) domain.Decision {
-	d := domain.Decision{User: s.user.ID, Alert: alert.ID, Source: alert.Source, Trace: m.item.Trace()}
+	d := domain.Decision{User: s.user.ID, Alert: alert.ID, Source: alert.Source}
 	if s.sub.Title != alert.SourceTitle {
 		d.SourceTitle = text.Shorten(s.sub.Title, 60)
 	}
@@ -21,14 +21,14 @@ func (r *run) decide(m *model, alert domain.Alert, s subscriber) domain.Decision
 		d.Verdict = verdict
 		d.Reason = reason
 		if verdict == domain.Backlog { // a score lets the user sort the backlog, and rate it usefully
-			if outcome, err := m.ask(s); err == nil {
+			if outcome, err := m.ask(alert, s); err == nil {
 				d.Assessment = &outcome.Assessment
 			}
 		}
 		return r.route(d, alert, s)
 	}
 
-	outcome, err := m.ask(s)
+	outcome, err := m.ask(alert, s)
 	if err != nil {
 		r.step.Log.Error("the model could not score an alert",
 			"team", r.team.ID, "user", s.user.ID, "alert", alert.ID, "error", err)

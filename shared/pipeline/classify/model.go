@@ -2,100 +2,243 @@ package classify
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"feedme/shared/domain"
 	"feedme/shared/filter"
+	"feedme/shared/filter/tally"
 	"feedme/shared/store"
 	"feedme/shared/store/table"
 )
 
-// model is what the filter needs for one batch. It is read once, and turned to each alert in order.
+// model is the learned filter as one batch sees it. It is read once, and then asked about each alert in order.
 type model struct {
-	run        *run
-	items      map[string]*filter.Item
-	tallies    domain.Tallies
-	team       domain.TeamModel
-	readers    map[string]*filter.Reader
-	signatures []domain.Signature
-	readings   map[string]domain.Reading
-
-	// The alert in hand. It is weighed only if someone's decision gets as far as the model.
-	alert domain.Alert
-	item  *filter.Item
-	sheet *filter.Sheet
+	run *run
+	// team and fits are empty if no decision of the batch gets as far as the model.
+	team filter.Team
+	fits domain.Fits
+	// readers has the subscribers who have a decision for the model to make, by id.
+	readers map[string]filter.Reader
+	// items has the alerts that it has to weigh, and scorers and readings those that it has weighed, by id.
+	items    map[string]*filter.Item
+	scorers  map[string]*filter.Scorer
+	readings map[string]domain.Reading
+	// recentChanged is set once an alert has been added to team.Recent.
+	recentChanged bool
 }
 
-func (r *run) loadModel(ctx context.Context) (m *model, err error) {
-	m = &model{run: r, items: map[string]*filter.Item{}, readers: map[string]*filter.Reader{}, readings: map[string]domain.Reading{}}
-	users := make([]string, len(r.subscribers))
-	for i, s := range r.subscribers {
-		users[i] = s.user.ID
+// question is a decision that needs a score.
+type question struct {
+	alert      domain.Alert
+	subscriber subscriber
+}
+
+// questions lists the decisions that nothing else settles, and the backlog, which is settled but also scored.
+func (r *run) questions() []question {
+	var questions []question
+	for _, alert := range r.alerts {
+		for _, s := range r.subscribers {
+			verdict, _, settled := r.settle(alert, s)
+			if !settled || verdict == domain.Backlog {
+				questions = append(questions, question{alert: alert, subscriber: s})
+			}
+		}
+	}
+	return questions
+}
+
+// loadModel reads what the batch's questions need, and no more: nothing if rules decide it all, and only three
+// small records if nobody has rated anything.
+func (r *run) loadModel(ctx context.Context) (*model, error) {
+	m := &model{
+		run:      r,
+		readers:  map[string]filter.Reader{},
+		items:    map[string]*filter.Item{},
+		scorers:  map[string]*filter.Scorer{},
+		readings: map[string]domain.Reading{},
+	}
+	questions := r.questions()
+	if len(questions) == 0 {
+		return m, nil
+	}
+	if err := m.loadReaders(ctx, questions); err != nil {
+		return nil, err
+	}
+	questions = slices.DeleteFunc(questions, func(q question) bool { return m.hasNothingToGoOn(q.subscriber) })
+	if len(questions) == 0 {
+		return m, nil
+	}
+	for _, q := range questions {
+		if m.items[q.alert.ID] == nil {
+			m.items[q.alert.ID] = filter.Parse(q.alert)
+		}
+	}
+	if err := m.loadVectors(ctx, questions); err != nil {
+		return nil, err
+	}
+	return m, m.loadTallies(ctx)
+}
+
+// consistency is strong for a second look, which depends on the very latest rating. Other reads may lag, at half
+// the price.
+func (m *model) consistency() table.Consistency { return table.Consistency(m.run.batch.SecondLook) }
+
+func (m *model) loadReaders(ctx context.Context, questions []question) error {
+	step, team := m.run.step, m.run.team
+	learning, err := step.Store.Learning(ctx, team.ID, tally.Totals, m.consistency())
+	if err != nil {
+		return err
+	}
+	asked := map[string]subscriber{}
+	for _, q := range questions {
+		asked[q.subscriber.user.ID] = q.subscriber
+	}
+	teamModel, err := step.Models.team(ctx, step.Store, team.ID, learning)
+	if err != nil {
+		return err
+	}
+	userModels, err := step.Models.users(ctx, step.Store, team.ID, learning.Fits, slices.Sorted(maps.Keys(asked)))
+	if err != nil {
+		return err
+	}
+
+	m.fits = learning.Fits
+	m.team = filter.Team{
+		Judge:   team.Judge,
+		Model:   teamModel,
+		Tallies: domain.Tallies{tally.Totals: learning.Totals},
+		Recent:  learning.Recent,
+	}
+	for id, s := range asked {
+		m.readers[id] = filter.Reader{
+			ID:       id,
+			Settings: s.user.Settings,
+			Model:    userModels[id],
+			Trend:    learning.Fits.Users[id].Trend,
+			Topics:   s.sub.Topics,
+			Shadow:   s.sub.Mode == domain.Shadow,
+		}
+	}
+	return nil
+}
+
+func (m *model) hasNothingToGoOn(s subscriber) bool {
+	return m.readers[s.user.ID].HasNothingToGoOn(m.team.Tallies[tally.Totals])
+}
+
+func (m *model) loadTallies(ctx context.Context) error {
+	var raters []string // only they have tallies of their own
+	for id := range m.readers {
+		if m.team.OwnCount(id).Total() > 0 {
+			raters = append(raters, id)
+		}
 	}
 	var names []string
-	for _, alert := range r.alerts {
-		m.items[alert.ID] = filter.Parse(alert)
-		names = append(names, m.items[alert.ID].Names(users...)...)
+	for _, item := range m.items {
+		names = append(names, item.TallyNames(raters...)...)
 	}
 	slices.Sort(names)
-	// Only a second look depends on the very latest rating. Other reads may lag, at half the price.
-	if m.tallies, err = r.step.Store.Tallies(ctx, r.team.ID, table.Consistency(r.batch.SecondLook), slices.Compact(names)); err != nil {
-		return nil, err
-	}
-	if m.team, err = r.step.Store.TeamModel(ctx, r.team.ID); err != nil {
-		return nil, err
-	}
-	if m.signatures, err = r.step.Store.Signatures(ctx, r.team.ID); err != nil {
-		return nil, err
-	}
-	models, err := r.step.Store.UserModels(ctx, r.team.ID, table.Eventual, users...)
+	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == tally.Totals })
+	tallies, err := m.run.step.Store.Tallies(ctx, m.run.team.ID, m.consistency(), names)
 	if err != nil {
-		return nil, err
+		return fmt.Errorf("reading %d tallies: %w", len(names), err)
 	}
-	for _, s := range r.subscribers {
-		history, err := r.step.Store.Decisions(ctx, s.user, store.Span{Reverse: true, Limit: filter.History})
-		if err != nil {
-			return nil, err
-		}
-		m.readers[s.user.ID] = &filter.Reader{ID: s.user.ID, Settings: s.user.Settings, Model: models[s.user.ID], Topics: s.sub.Topics, History: history, Shadow: s.sub.Mode == domain.Shadow}
-	}
-	return m, nil
+	maps.Copy(m.team.Tallies, tallies)
+	return nil
 }
 
-func (m *model) turnTo(alert domain.Alert) {
-	m.alert, m.item, m.sheet = alert, m.items[alert.ID], nil
-}
-
-// ask has the model decide the alert in hand for a subscriber. Even a panic is only an error, since an
-// alert that cannot be scored must still be delivered.
-func (m *model) ask(s subscriber) (outcome filter.Outcome, err error) {
+// ask has the model decide an alert for a subscriber. For backlog, only the outcome's Assessment is set.
+// Even a panic is only an error, since an alert that cannot be scored must still be delivered.
+func (m *model) ask(alert domain.Alert, s subscriber) (outcome filter.Outcome, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%v", cause)
 		}
 	}()
-	if m.sheet == nil {
-		m.sheet = m.item.Weigh(m.tallies, m.run.team.Judge, m.team)
+	if _, loaded := m.readers[s.user.ID]; !loaded {
+		return filter.Outcome{}, errNotLoaded
 	}
-	reading, read := m.readings[m.alert.ID]
-	if !read {
-		reading = m.sheet.Read(m.signatures)
-		m.readings[m.alert.ID] = reading
-		if !m.alert.Private && !m.run.batch.Backlog {
-			m.signatures = m.item.Join(m.signatures)
-		}
+	if m.hasNothingToGoOn(s) {
+		return filter.Unweighed(), nil
 	}
-	if m.run.batch.SecondLook {
-		return m.sheet.Reconsider(reading, *m.readers[s.user.ID], m.run.step.Now())
+	if m.items[alert.ID] == nil {
+		return filter.Outcome{}, errNotLoaded
 	}
-	return m.sheet.Decide(reading, *m.readers[s.user.ID], m.run.step.Now())
+	scorer, reading := m.weigh(alert.ID)
+	reader := m.readers[s.user.ID]
+	now := m.run.step.Now()
+	switch {
+	case m.run.batch.Backlog:
+		outcome.Assessment, err = scorer.Assess(reading, reader, now)
+		return outcome, err
+	case m.run.batch.SecondLook:
+		return scorer.Reconsider(reading, reader, now)
+	default:
+		return scorer.Decide(reading, reader, now)
+	}
 }
 
+// errNotLoaded is for a decision that was settled when the model was loaded, by a mute that has ended since.
+var errNotLoaded = errors.New("the source was muted until a moment ago")
+
+// weigh does the work that all of an alert's subscribers share, the first time that it is needed.
+func (m *model) weigh(alertID string) (*filter.Scorer, domain.Reading) {
+	if m.scorers[alertID] == nil {
+		m.scorers[alertID] = m.items[alertID].Weigh(m.team)
+	}
+	if _, read := m.readings[alertID]; !read {
+		m.readings[alertID] = m.scorers[alertID].Read()
+	}
+	return m.scorers[alertID], m.readings[alertID]
+}
+
+// remember makes a new alert, with its decisions, part of what later alerts are compared with.
+func (m *model) remember(alert domain.Alert, decisions []domain.Decision) {
+	item := m.items[alert.ID]
+	if item == nil || m.run.batch.Backlog {
+		return
+	}
+	var sentTo []string
+	for _, d := range decisions {
+		if d.Verdict == domain.Deliver {
+			sentTo = append(sentTo, d.User)
+		}
+	}
+	m.team.Recent.Add(item.Trace(m.run.step.Now()), sentTo)
+	m.recentChanged = true
+}
+
+// decided returns what to store for the batch.
 func (m *model) decided(decisions []domain.Decision) store.Decided {
 	decided := store.Decided{Decisions: decisions, Readings: m.readings}
-	if len(m.readings) > 0 && !m.run.batch.Backlog {
-		decided.Signatures = m.signatures
+	if m.recentChanged {
+		decided.Recent = &m.team.Recent
 	}
 	return decided
+}
+
+// askForTraining has the train step look at each reader whose model the new alerts, or time, may have outdated.
+// A message that is lost does no harm, since the next batch asks again.
+func (m *model) askForTraining(ctx context.Context) {
+	step := m.run.step
+	var jobs []domain.Job
+	for _, id := range slices.Sorted(maps.Keys(m.readers)) {
+		freshness := filter.Freshness{
+			Fit:       m.fits.Users[id],
+			Ratings:   m.team.OwnCount(id),
+			Interests: m.readers[id].Settings.Interests,
+			Team:      m.team.Model,
+			CanEncode: step.Vectors.Ready(),
+			Now:       step.Now(),
+		}
+		if freshness.Due() || freshness.AwaitsAlerts() {
+			jobs = append(jobs, domain.Job{Training: &domain.Training{Team: m.run.team.ID, User: id}})
+		}
+	}
+	if len(jobs) > 0 {
+		step.Jobs.SendOrLog(ctx, jobs...)
+	}
 }

@@ -18,7 +18,6 @@ func (r *run) reconsiderAll(ctx context.Context) (standing, made []domain.Decisi
 		return nil, nil, fmt.Errorf("reading what the filter first made of the alerts: %w", err)
 	}
 	for _, alert := range r.alerts {
-		m.turnTo(alert)
 		for _, s := range r.subscribers {
 			d, changed, err := r.reconsider(ctx, m, alert, s)
 			if err != nil {
@@ -57,7 +56,7 @@ func (r *run) reconsider(ctx context.Context, m *model, alert domain.Alert, s su
 	again := held
 	verdict, reason, settled := r.settle(alert, s)
 	if !settled {
-		outcome, err := m.ask(s)
+		outcome, err := m.ask(alert, s)
 		if err != nil {
 			return held, false, nil // the hold was sound when it was made, so it stands
 		}

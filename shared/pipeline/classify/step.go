@@ -8,17 +8,20 @@ import (
 
 	"feedme/shared/pipeline/jobs"
 	"feedme/shared/pipeline/outbox"
+	"feedme/shared/pipeline/vectors"
 	"feedme/shared/store"
 )
 
 // Step is the classify step. It is safe for concurrent use.
 type Step struct {
-	Store  *store.Store
-	Jobs   *jobs.Dispatcher
-	Outbox *outbox.Step
-	Now    func() time.Time
-	Log    *slog.Logger
-	Count  func(what, outcome string, n int)
+	Store   *store.Store
+	Jobs    *jobs.Dispatcher
+	Outbox  *outbox.Step
+	Vectors *vectors.Source
+	Models  *ModelCache
+	Now     func() time.Time
+	Log     *slog.Logger
+	Count   func(what, outcome string, n int)
 	// BaseURL starts the links in notices.
 	BaseURL string
 }

@@ -2,12 +2,15 @@ package train
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/filter"
+	"feedme/shared/filter/tally"
 	"feedme/shared/pipeline/jobs"
+	"feedme/shared/store/table"
 )
 
 // stragglersEnd is when no step or request can still be running that began before a user was deleted.
@@ -39,6 +42,7 @@ func (s *Step) forget(ctx context.Context, job domain.Training) error {
 		s.eraseRatings,
 		s.Store.EraseLists,
 		s.Store.EraseExamples,
+		s.Store.EraseVectors,
 		s.Store.EraseHistory,
 		s.eraseRest,
 	}
@@ -63,46 +67,62 @@ func (s *Step) eraseRest(ctx context.Context, team, user string) (bool, error) {
 	if err := s.Store.DeleteUserModel(ctx, team, user); err != nil {
 		return false, err
 	}
-	totals, err := s.totals(ctx, team)
+	learning, err := s.Store.Learning(ctx, team, tally.Totals, table.Strong)
 	if err != nil {
 		return false, err
 	}
-	return true, s.fitTeam(ctx, team, totals)
+	_, err = s.updateTeam(ctx, team, learning.Totals)
+	return err == nil, err
 }
 
 const erasedAtOnce = 50
 
 func (s *Step) erasePrivateFeeds(ctx context.Context, team, user string) (bool, error) {
 	sources, err := s.Store.Sources(ctx, team)
-	feeds := slices.DeleteFunc(sources, func(source domain.Source) bool { return source.Owner != user })
-	done := true
-	for i := 0; i < min(len(feeds), erasedAtOnce) && done && err == nil; i++ {
-		done, err = s.Store.EraseFeed(ctx, feeds[i])
+	if err != nil {
+		return false, fmt.Errorf("listing the feeds to erase: %w", err)
 	}
-	return done && len(feeds) <= erasedAtOnce, err
+	feeds := slices.DeleteFunc(sources, func(source domain.Source) bool { return source.Owner != user })
+	for _, feed := range feeds[:min(len(feeds), erasedAtOnce)] {
+		done, err := s.Store.EraseFeed(ctx, feed)
+		if err != nil || !done {
+			return false, err
+		}
+	}
+	return len(feeds) <= erasedAtOnce, nil
 }
 
 func (s *Step) eraseSubscriptions(ctx context.Context, team, user string) (bool, error) {
 	subs, err := s.Store.Subscriptions(ctx, team, user)
-	for i := 0; i < min(len(subs), erasedAtOnce) && err == nil; i++ {
-		err = s.Store.Unsubscribe(ctx, subs[i])
+	if err != nil {
+		return false, fmt.Errorf("listing the subscriptions to erase: %w", err)
 	}
-	return len(subs) <= erasedAtOnce, err
+	for _, sub := range subs[:min(len(subs), erasedAtOnce)] {
+		if err := s.Store.Unsubscribe(ctx, sub); err != nil {
+			return false, fmt.Errorf("erasing the subscription to %s: %w", sub.Source, err)
+		}
+	}
+	return len(subs) <= erasedAtOnce, nil
 }
 
 func (s *Step) eraseRatings(ctx context.Context, team, user string) (bool, error) {
 	ratings, err := s.Store.LatestRatings(ctx, team, user, erasedAtOnce)
-	for i := 0; i < len(ratings) && err == nil; i++ {
-		err = s.Store.EraseRating(ctx, team, user, ratings[i].Alert.ID, takeBack)
+	if err != nil {
+		return false, fmt.Errorf("listing the ratings to erase: %w", err)
 	}
-	return len(ratings) < erasedAtOnce, err
+	for _, rating := range ratings {
+		if err := s.Store.EraseRating(ctx, team, user, rating.Alert.ID, takeBack); err != nil {
+			return false, fmt.Errorf("erasing the rating of alert %s: %w", rating.Alert.ID, err)
+		}
+	}
+	return len(ratings) < erasedAtOnce, nil
 }
 
 // takeBack is what undoes a rating. One that was withdrawn adds nothing, but has left zeros in its tallies.
 func takeBack(r domain.Rating) domain.Tallies {
-	change := filter.Change(&r, domain.Rating{})
+	change := tally.Change(&r, domain.Rating{})
 	if r.Thumb == domain.Withdrawn {
-		for _, name := range filter.Parse(r.Alert).Names(r.User) {
+		for _, name := range filter.Parse(r.Alert).TallyNames(r.User) {
 			change[name] = nil
 		}
 	}

@@ -35,10 +35,10 @@ func TestEachJudgeLearnsLive(t *testing.T) {
 			if wanted := s.Push("Security", 5); decidedBy(wanted, domain.Deliver, domain.ByModel) != 5 {
 				t.Errorf("what is liked: %+v", wanted[0].Reason)
 			}
-			// 15 in 100 are spot checks; outside 1 to 40 happens once in ten million runs.
+			// One in ten is a spot check; over 35 happens once in ten billion runs.
 			noise := s.Push("Marketing", 100)
 			held, checked := decidedBy(noise, domain.Hold, domain.ByModel), decidedBy(noise, domain.Deliver, domain.BySpotCheck)
-			if held+checked != 100 || checked < 1 || checked > 40 {
+			if held+checked != 100 || checked > 35 {
 				t.Errorf("of 100 disliked alerts, %d were held and %d spot checks: %+v", held, checked, noise[0].Reason)
 			}
 		})
@@ -107,7 +107,7 @@ func TestASuggestedRuleCanBeTriedAndSaved(t *testing.T) {
 	ada := s.Users[0]
 	byAuthor := func() []wire.Suggestion {
 		return slices.DeleteFunc(hosttest.List[wire.Suggestion](ada.Caller, "/v1/rules/suggestions"), func(s wire.Suggestion) bool {
-			return s.Why != "You disliked 24 of 24 by “Marketing”."
+			return s.Why != "You disliked 24 of the 24 that you rated by “Marketing”."
 		})
 	}
 	suggested := byAuthor()

@@ -3,10 +3,13 @@ package train
 import (
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/filter"
+	"feedme/shared/filter/tally"
 	"feedme/shared/store"
 	"feedme/shared/store/table"
 )
@@ -20,83 +23,173 @@ const (
 // Rate records a user's thumb, and reports whether it had to be queued. Either way it will count.
 func (s *Step) Rate(ctx context.Context, user domain.User, request domain.ThumbRequest) (queued bool, err error) {
 	request.At = s.stamp()
-	job := domain.Training{Team: user.Team, User: user.ID, Rated: request.Alert}
-	changed := false
 	waiting, stop := context.WithTimeout(ctx, ratingWait)
 	defer stop()
-	err = store.Retry(waiting, ratingTries, func() (err error) {
-		changed, err = s.record(waiting, user.Team, user.ID, request)
-		return err
-	})
-	switch {
-	case store.Conflicted(err) || errors.Is(err, context.DeadlineExceeded): // if it was written after all, the repeat changes nothing
-		job.Thumb = &request
-		err = s.Jobs.Commit(ctx, []domain.Job{{Training: &job}}, func(filed []domain.Job) error {
-			return s.Store.FileJobs(ctx, filed...)
+	err = store.Retry(waiting, ratingTries, func() error {
+		change, err := s.prepare(waiting, user.Team, user.ID, request)
+		if err != nil || change == nil {
+			return err
+		}
+		followUp := domain.Job{Training: change.followUp()}
+		return s.Jobs.Commit(waiting, []domain.Job{followUp}, func(filed []domain.Job) error {
+			return s.Store.SaveRating(waiting, change.old, change.rating, change.tallies, filed...)
 		})
-		return err == nil, err
-	case err != nil || !changed && request.Implicit:
+	})
+	if !store.Conflicted(err) && !errors.Is(err, context.DeadlineExceeded) {
 		return false, err
-	case request.Thumb == domain.Up:
-		job.Liked = request.Alert
 	}
-	// A repeat asks for training too, since it may be the retry of a request that failed just here.
-	return false, s.Jobs.Send(ctx, domain.Job{Training: &job})
+
+	// If it was written after all, the repeat changes no thumb.
+	takeOver := domain.Job{Training: &domain.Training{Team: user.Team, User: user.ID, Thumb: &request}}
+	err = s.Jobs.Commit(ctx, []domain.Job{takeOver}, func(filed []domain.Job) error {
+		return s.Store.FileJobs(ctx, filed...)
+	})
+	if err != nil {
+		return false, fmt.Errorf("queueing the rating of alert %s: %w", request.Alert, err)
+	}
+	return true, nil
+}
+
+// recordQueued records a rating that Rate gave up on, and returns the training that is to follow it.
+func (s *Step) recordQueued(ctx context.Context, job domain.Training) (domain.Training, error) {
+	// A repeat of this job finds the rating written, and must still follow it up.
+	followUp := domain.Training{Team: job.Team, User: job.User, Rated: job.Thumb.Alert}
+	if job.Thumb.Thumb == domain.Up {
+		followUp.Liked = job.Thumb.Alert
+	}
+	err := store.Retry(ctx, store.MaxTries, func() error {
+		change, err := s.prepare(ctx, job.Team, job.User, *job.Thumb)
+		if err != nil || change == nil {
+			return err
+		}
+		followUp = *change.followUp()
+		return s.Store.SaveRating(ctx, change.old, change.rating, change.tallies)
+	})
+	return followUp, err
 }
 
 // stamp returns the time, made later than any that it returned before.
 func (s *Step) stamp() time.Time {
 	for {
 		last := s.lastStamp.Load()
-		if next := max(s.Now().UnixNano(), last+1); s.lastStamp.CompareAndSwap(last, next) {
+		next := max(s.Now().UnixNano(), last+1)
+		if s.lastStamp.CompareAndSwap(last, next) {
 			return time.Unix(0, next).UTC()
 		}
 	}
 }
 
-// record makes one attempt at a rating's transaction, and reports whether the rating was written.
-func (s *Step) record(ctx context.Context, team, user string, request domain.ThumbRequest) (bool, error) {
+// ratingChange is a rating's transaction, ready to be tried.
+type ratingChange struct {
+	old     store.Rater
+	rating  domain.Rating
+	tallies domain.Tallies
+}
+
+func (c *ratingChange) followUp() *domain.Training {
+	job := &domain.Training{Team: c.old.User.Value.Team, User: c.rating.User, Rated: c.rating.Alert.ID}
+	if c.rating.Thumb == domain.Up {
+		job.Liked = c.rating.Alert.ID
+	}
+	return job
+}
+
+// prepare works out a request's transaction from what is stored now. It returns nil if there is nothing to write.
+func (s *Step) prepare(ctx context.Context, team, user string, request domain.ThumbRequest) (*ratingChange, error) {
 	old, err := s.Store.Rater(ctx, team, user, request.Alert)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
-	thumb := filter.Thumb{User: user, Thumb: request.Thumb, Implicit: request.Implicit, Feedback: request.Feedback, At: request.At}
-	if previous := old.Rating.Value; old.Rating.Exists() {
-		// Opening never overrides a thumb, nor its withdrawal. Even a repeat is written, for its time:
-		// an older request for the opposite may still be in the queue.
-		if !request.At.After(previous.At) && (request.Implicit || !previous.Implicit) || request.Implicit && !previous.Implicit {
-			return false, nil
+	var previous *domain.Rating
+	if old.Rating.Exists() {
+		previous = &old.Rating.Value
+	}
+	vote, counts := voteOf(user, request, previous)
+	if !counts {
+		return nil, nil
+	}
+	if previous == nil {
+		if err := s.loadRated(ctx, old.User.Value, request.Alert, &vote); err != nil {
+			return nil, err
 		}
-		thumb.Previous, thumb.Alert = &previous, previous.Alert
-	} else if err := s.loadRated(ctx, old.User.Value, request.Alert, &thumb); err != nil {
-		return false, err
 	}
-	if thumb.Alert.Source == domain.NoticeSource {
-		return false, nil // a notice says nothing about anyone's taste
+	if vote.Alert.Source == domain.NoticeSource {
+		return nil, nil // a notice says nothing about anyone's taste
 	}
-	sub, err := s.Store.Subscription(ctx, team, user, thumb.Alert.Source)
+
+	sub, err := s.Store.Subscription(ctx, team, user, vote.Alert.Source)
 	if err != nil && !errors.Is(err, domain.ErrNotFound) {
-		return false, err
+		return nil, fmt.Errorf("reading the subscription of rated alert %s: %w", request.Alert, err)
 	}
-	thumb.Topics = sub.Topics
-	tallies, err := s.Store.Tallies(ctx, team, table.Strong, thumb.Names())
+	vote.Topics = sub.Topics
+	tallies, err := s.Store.Tallies(ctx, team, table.Strong, vote.TallyNames())
 	if err != nil {
-		return false, err
+		return nil, fmt.Errorf("reading the tallies of rated alert %s: %w", request.Alert, err)
 	}
-	rating := thumb.Rating(tallies)
-	return true, s.Store.SaveRating(ctx, old, rating, filter.Change(thumb.Previous, rating))
+	rating := vote.Rating(tallies)
+	return &ratingChange{old: old, rating: rating, tallies: tally.Change(previous, rating)}, nil
+}
+
+// voteOf says what a request does to the previous rating, which may be nil, and whether it does anything.
+func voteOf(user string, request domain.ThumbRequest, previous *domain.Rating) (filter.Vote, bool) {
+	vote := filter.Vote{
+		User:     user,
+		Thumb:    request.Thumb,
+		Implicit: request.Implicit,
+		Feedback: request.Feedback,
+		At:       request.At,
+		Previous: previous,
+	}
+	if previous != nil {
+		vote.Alert = previous.Alert
+	}
+	if request.Spent == 0 {
+		return vote, previous == nil || replaces(request, *previous)
+	}
+
+	if previous != nil {
+		// Time on the page leaves the thumb as it is, and its time too: a later time would void a thumb that was
+		// given in between and is still on its way.
+		vote.Thumb = previous.Thumb
+		vote.Implicit = previous.Implicit
+		vote.Feedback = previous.Feedback
+		vote.At = previous.At
+	}
+	vote.Feedback = withTimeOnPage(vote.Feedback, request.Spent)
+	return vote, vote.Thumb != domain.Withdrawn
+}
+
+// replaces reports whether a request takes the place of a rating. Even a repeat does, for its time: an older
+// request for the opposite may still be in the queue.
+func replaces(request domain.ThumbRequest, previous domain.Rating) bool {
+	if request.Implicit != previous.Implicit {
+		return previous.Implicit // an open never overrides a thumb, nor its withdrawal, and a thumb always an open
+	}
+	return request.At.After(previous.At)
+}
+
+func withTimeOnPage(feedback domain.Feedback, spent time.Duration) domain.Feedback {
+	values := map[string]float64{}
+	maps.Copy(values, feedback.Values)
+	values[domain.TimeOnPage] += float64(spent.Milliseconds())
+	feedback.Values = values
+	return feedback
 }
 
 // loadRated gives a first rating its alert and the evidence as it stood.
-func (s *Step) loadRated(ctx context.Context, user domain.User, id string, thumb *filter.Thumb) error {
+func (s *Step) loadRated(ctx context.Context, user domain.User, id string, vote *filter.Vote) error {
 	alert, decision, err := s.Store.HistoryItem(ctx, user, id)
 	if err != nil {
 		return err
 	}
-	thumb.Alert, thumb.Decision = alert, &decision
+	vote.Alert = alert
+	vote.Decision = &decision
 	readings, err := s.Store.Readings(ctx, user.Team, []string{id})
-	if reading, ok := readings[id]; ok {
-		thumb.Reading = &reading
+	if err != nil {
+		return fmt.Errorf("reading what the filter made of alert %s: %w", id, err)
 	}
-	return err
+	if reading, ok := readings[id]; ok {
+		vote.Reading = &reading
+	}
+	return nil
 }

@@ -170,7 +170,7 @@ func expectUndoneExactly(t *rapid.T, a *hosttest.App, users map[string]domain.Us
 		ratings, err := records.Ratings(ctx, user.Team, user.ID, store.Span{})
 		a.Must(err)
 		for _, r := range ratings {
-			names = append(names, filter.Parse(r.Alert).Names(user.ID)...)
+			names = append(names, filter.Parse(r.Alert).TallyNames(user.ID)...)
 			_, err := a.Service.Rate(ctx, user, r.Alert.ID, wire.NewRating{Rating: domain.Withdrawn})
 			a.Must(err)
 		}

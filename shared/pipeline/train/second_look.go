@@ -18,9 +18,12 @@ func (s *Step) askSecondLook(ctx context.Context, team, user, alertID string) er
 		return nil
 	}
 	alerts, err := s.Store.Alerts(ctx, team, []string{alertID})
-	alert, ok := alerts[alertID]
-	if err != nil || !ok {
+	if err != nil {
 		return err
+	}
+	alert, kept := alerts[alertID]
+	if !kept {
+		return nil
 	}
 	followers, err := s.Store.Followers(ctx, team, alert.Source)
 	if err != nil {
@@ -39,7 +42,8 @@ func (s *Step) askSecondLook(ctx context.Context, team, user, alertID string) er
 	})
 	var jobs []domain.Job
 	for users := range slices.Chunk(held, domain.MaxBatchDecisions/2) { // each may change two of the day's counts
-		jobs = append(jobs, domain.Job{Batch: &domain.Batch{Team: team, Source: alert.Source, Alerts: []string{alertID}, Users: users, SecondLook: true}})
+		batch := domain.Batch{Team: team, Source: alert.Source, Alerts: []string{alertID}, Users: users, SecondLook: true}
+		jobs = append(jobs, domain.Job{Batch: &batch})
 	}
 	return s.Jobs.Submit(ctx, jobs...)
 }

@@ -3,16 +3,18 @@ package train
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
 	"feedme/shared/domain"
 	"feedme/shared/filter"
-	"feedme/shared/store"
+	"feedme/shared/filter/tally"
+	"feedme/shared/pipeline/vectors"
 	"feedme/shared/store/table"
 )
 
-// Train follows up a user's rating. A team's jobs run one at a time, so they never contend with each other.
+// Train does one job. A team's jobs run one at a time, so they never contend with each other.
 func (s *Step) Train(ctx context.Context, job domain.Training) error {
 	switch {
 	case job.Forget:
@@ -22,86 +24,149 @@ func (s *Step) Train(ctx context.Context, job domain.Training) error {
 	case job.Index:
 		return s.inPieces(ctx, job, func() (bool, error) { return s.Store.IndexHistory(ctx, job.Team, job.User) })
 	}
-	var err error
-	if thumb := job.Thumb; thumb != nil {
-		err = store.Retry(ctx, store.MaxTries, func() error {
-			_, err := s.record(ctx, job.Team, job.User, *thumb)
-			return err
-		})
-		if thumb.Thumb == domain.Up {
-			job.Liked = thumb.Alert
-		}
-	} else {
-		_, err = s.Store.User(ctx, job.Team, job.User)
+	err := s.learn(ctx, job)
+	if err != nil && !errors.Is(err, domain.ErrNotFound) { // the user may have been deleted meanwhile
+		return fmt.Errorf("training for user %s of team %s: %w", job.User, job.Team, err)
 	}
-	if errors.Is(err, domain.ErrNotFound) {
-		return nil // the user was deleted meanwhile
-	} else if err != nil {
-		return err
-	}
-	if job.Liked != "" {
-		if err := s.askSecondLook(ctx, job.Team, job.User, job.Liked); err != nil {
-			return err
-		}
-	}
-	totals, err := s.totals(ctx, job.Team)
-	if err != nil {
-		return err
-	}
-	if err := s.fitUser(ctx, job.Team, job.User, job.Rated, totals); err != nil {
-		return err
-	}
-	return s.fitTeam(ctx, job.Team, totals)
-}
-
-func (s *Step) totals(ctx context.Context, team string) (domain.Tally, error) {
-	tallies, err := s.Store.Tallies(ctx, team, table.Strong, []string{filter.Totals})
-	return tallies[filter.Totals], err
-}
-
-func (s *Step) fitUser(ctx context.Context, team, user, rated string, totals domain.Tally) error {
-	began := s.Now()
-	previous, err := s.Store.UserModels(ctx, team, table.Strong, user)
-	if err != nil {
-		return err
-	}
-	latest, err := s.Store.RatingsToFit(ctx, team, user, filter.UserWindow, rated)
-	if err != nil {
-		return err
-	}
-	return s.Store.SaveUserModel(ctx, team, user, filter.FitUser(previous[user], user, latest, totals, began))
-}
-
-// fitTeam fits the team's model if it is due.
-func (s *Step) fitTeam(ctx context.Context, team string, totals domain.Tally) error {
-	began := s.Now()
-	model, err := s.Store.TeamModel(ctx, team)
-	if err != nil || !filter.TeamDue(model, totals) {
-		return err
-	}
-	names, err := s.Store.UserNames(ctx, team)
-	if err != nil {
-		return err
-	}
-	raters := slices.DeleteFunc(slices.Sorted(maps.Keys(names)), func(user string) bool {
-		own, _ := filter.Counts(totals, user)
-		return own.Up+own.Down == 0
-	})
-	var ratings []domain.Rating
-	for _, user := range raters {
-		latest, err := s.Store.RatingsToFit(ctx, team, user, filter.TeamWindow(len(raters)), "")
-		if err != nil {
-			return err
-		}
-		ratings = append(ratings, latest...)
-	}
-	if model, err = filter.FitTeam(ratings, totals, began); err != nil {
-		return err
-	}
-	return s.Store.SaveTeamModel(ctx, team, model)
+	return nil
 }
 
 // Refit has a user's model fitted again soon. Call it after a change to their examples or stated interests.
 func (s *Step) Refit(ctx context.Context, user domain.User) error {
-	return s.Jobs.Submit(ctx, domain.Job{Training: &domain.Training{Team: user.Team, User: user.ID, Refit: true}})
+	return s.Jobs.Submit(ctx, RefitJob(user))
+}
+
+// RefitJob is the job that Refit submits, for a caller who files it with a write of its own.
+func RefitJob(user domain.User) domain.Job {
+	return domain.Job{Training: &domain.Training{Team: user.Team, User: user.ID, Refit: true}}
+}
+
+// learn follows up a rating, if the job has one, and brings the models up to date.
+func (s *Step) learn(ctx context.Context, job domain.Training) error {
+	var err error
+	if job.Thumb != nil {
+		job, err = s.recordQueued(ctx, job)
+		if err != nil {
+			return fmt.Errorf("recording a queued rating: %w", err)
+		}
+	}
+	user, err := s.Store.User(ctx, job.Team, job.User)
+	if err != nil {
+		return err
+	}
+	team, err := s.Store.Team(ctx, job.Team)
+	if err != nil {
+		return err
+	}
+	if job.Liked != "" {
+		if err := s.askSecondLook(ctx, job.Team, job.User, job.Liked); err != nil {
+			return fmt.Errorf("asking for a second look at alert %s: %w", job.Liked, err)
+		}
+	}
+
+	learning, err := s.Store.Learning(ctx, team.ID, tally.Totals, table.Strong)
+	if err != nil {
+		return err
+	}
+	teamModel, err := s.updateTeam(ctx, team.ID, learning.Totals)
+	if err != nil {
+		return err
+	}
+	fit := &userFit{
+		step:      s,
+		team:      team,
+		user:      user,
+		requested: job.Refit,
+		freshness: filter.Freshness{
+			Fit:       learning.Fits.Users[user.ID],
+			Ratings:   tally.OwnCount(learning.Totals, user.ID),
+			Interests: user.Settings.Interests,
+			Team:      teamModel,
+			CanEncode: s.Vectors.Ready(),
+			Now:       s.Now(),
+		},
+	}
+	switch {
+	case job.Refit || fit.freshness.Due():
+		return fit.run(ctx)
+	case job.Rated != "":
+		return s.absorbRating(ctx, fit, job.Rated)
+	default:
+		return s.fitIfOutgrown(ctx, fit)
+	}
+}
+
+// absorbRating does what is left to do for a rating that does not make the model due.
+func (s *Step) absorbRating(ctx context.Context, fit *userFit, alert string) error {
+	ratings, err := s.Store.RatingsByID(ctx, fit.user, []string{alert})
+	if err != nil {
+		return fmt.Errorf("reading the rating of alert %s: %w", alert, err)
+	}
+	rating := ratings[alert]
+	switch {
+	case fit.freshness.Overlooks(rating):
+		return fit.run(ctx)
+	case !rating.At.After(fit.freshness.Fit.Through):
+		return nil // the fit for an earlier job took in this rating too
+	}
+
+	// The next fit will want its vector.
+	items := []*filter.Item{filter.Parse(rating.Alert)}
+	request := vectors.Request{Team: fit.team, Owner: fit.user.ID, Items: items, Patience: encodePatience}
+	if _, err := s.Vectors.Attach(ctx, request); err != nil {
+		return err
+	}
+	latest, err := s.Store.RatingsToFit(ctx, fit.team.ID, fit.user.ID, filter.TrendWindow, alert)
+	if err != nil {
+		return fmt.Errorf("reading the latest ratings: %w", err)
+	}
+	return s.Store.SaveTrend(ctx, fit.team.ID, fit.user.ID, filter.FitTrend(latest))
+}
+
+// fitIfOutgrown fits a model again if many alerts have come since it was fitted on a few.
+func (s *Step) fitIfOutgrown(ctx context.Context, fit *userFit) error {
+	if !fit.freshness.AwaitsAlerts() {
+		return nil
+	}
+	stream, full, err := s.Stream(ctx, fit.user)
+	if err != nil || !fit.freshness.Outgrown(len(stream), full) {
+		return err
+	}
+	return fit.run(ctx)
+}
+
+// updateTeam returns the team's model, which it first fits again if that is due.
+func (s *Step) updateTeam(ctx context.Context, team string, totals domain.Tally) (domain.TeamModel, error) {
+	model, err := s.Store.TeamModel(ctx, team)
+	if err != nil || !filter.TeamDue(model, totals) {
+		return model, err
+	}
+	ratings, err := s.teamRatings(ctx, team, totals)
+	if err != nil {
+		return domain.TeamModel{}, fmt.Errorf("reading the team's latest ratings: %w", err)
+	}
+	model, err = filter.FitTeam(ratings, totals, s.Now())
+	if err != nil {
+		return domain.TeamModel{}, fmt.Errorf("fitting the team's model: %w", err)
+	}
+	return model, s.Store.SaveTeamModel(ctx, team, model)
+}
+
+// teamRatings reads the latest ratings of each member who has any.
+func (s *Step) teamRatings(ctx context.Context, team string, totals domain.Tally) ([]domain.Rating, error) {
+	names, err := s.Store.UserNames(ctx, team)
+	if err != nil {
+		return nil, err
+	}
+	hasNotRated := func(user string) bool { return tally.OwnCount(totals, user).Total() == 0 }
+	raters := slices.DeleteFunc(slices.Sorted(maps.Keys(names)), hasNotRated)
+	var ratings []domain.Rating
+	for _, user := range raters {
+		latest, err := s.Store.RatingsToFit(ctx, team, user, filter.TeamWindow(len(raters)), "")
+		if err != nil {
+			return nil, err
+		}
+		ratings = append(ratings, latest...)
+	}
+	return ratings, nil
 }

@@ -12,7 +12,7 @@ import (
 
 type statedTopic struct {
 	Name string
-	domain.TopicView
+	View domain.TopicView
 }
 
 type filterView struct {
@@ -25,27 +25,60 @@ type filterView struct {
 	Topics []statedTopic
 }
 
+// SpotChecksRated is how many spot checks the measured miss rate can go by.
+func (f filterView) SpotChecksRated() int64 { return f.SpotChecks.Up + f.SpotChecks.Down }
+
+// Expected is the miss rate that the model expects. It is empty during the warm-up.
+func (f filterView) Expected() string {
+	if f.ExpectedMisses == nil {
+		return ""
+	}
+	return percent(*f.ExpectedMisses)
+}
+
 func (v *visit) filterPage() error {
 	model, err := v.svc.Model(v.ctx, v.User)
 	if err != nil {
 		return err
 	}
-	view := filterView{Model: model, Slider: int(math.Round(model.MissBudget * 100)), Noise: newNoiseChart(model), Missed: newMissChart(model)}
-	if view.Preview, err = v.svc.Preview(v.ctx, v.User); err != nil {
-		return err
-	}
-	if tried, err := strconv.Atoi(v.field("budget")); err == nil && tried >= 0 && tried < len(view.Preview.Budgets) {
-		view.Slider = tried
-	}
-	subs, err := v.svc.Subscriptions(v.ctx, v.User)
+	preview, err := v.svc.Preview(v.ctx, v.User)
 	if err != nil {
 		return err
 	}
-	stated := v.User.Settings.Interests.Topics
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(topicsOf(subs), maps.Keys(stated))))) {
-		view.Topics = append(view.Topics, statedTopic{name, stated[name]})
+	topics, err := v.statedTopics()
+	if err != nil {
+		return err
+	}
+	view := filterView{
+		Model:   model,
+		Preview: preview,
+		Slider:  int(math.Round(model.MissBudget * 100)),
+		Noise:   newNoiseChart(model),
+		Missed:  newMissChart(model),
+		Topics:  topics,
+	}
+	// Without scripts, the Preview button asks for the page again with the budget to try.
+	tried, err := strconv.Atoi(v.field("budget"))
+	if err == nil && tried >= 0 && tried < len(preview.Budgets) {
+		view.Slider = tried
 	}
 	return v.render("filter", "My filter", view)
+}
+
+// statedTopics lists the topics of the user's subscriptions, and any other that they have stated a view of.
+func (v *visit) statedTopics() ([]statedTopic, error) {
+	subs, err := v.svc.Subscriptions(v.ctx, v.User)
+	if err != nil {
+		return nil, err
+	}
+	stated := v.User.Settings.Interests.Topics
+	names := slices.AppendSeq(topicsOf(subs), maps.Keys(stated))
+	slices.Sort(names)
+	var topics []statedTopic
+	for _, name := range slices.Compact(names) {
+		topics = append(topics, statedTopic{Name: name, View: stated[name]})
+	}
+	return topics, nil
 }
 
 func (v *visit) saveBudget() error {
@@ -61,8 +94,19 @@ func (v *visit) saveBudget() error {
 }
 
 func (v *visit) saveInterests() error {
-	interests := domain.Interests{Words: v.list("words"), Authors: v.lines("authors"), Topics: map[string]domain.TopicView{}}
+	interests := v.User.Settings.Interests
+	if v.changed("words") {
+		interests.Words = v.list("words")
+	}
+	if v.changed("authors") {
+		interests.Authors = v.lines("authors")
+	}
+	interests.Topics = map[string]domain.TopicView{}
+	maps.Copy(interests.Topics, v.User.Settings.Interests.Topics)
 	for _, name := range v.ticks("topic") {
+		if !v.changed("liking:"+name, "familiarity:"+name) {
+			continue
+		}
 		liking, err := v.number("liking:"+name, "a topic’s liking")
 		if err != nil {
 			return err

@@ -91,7 +91,7 @@ func readCounts(ctx context.Context, d Deployment, earlier map[table.Key]int64) 
 		c.versions[item.Key] = item.Version
 		c.sums.add(record.Team, rating)
 		if earlier != nil && earlier[item.Key] != item.Version {
-			for _, name := range filter.Parse(rating.Alert).Names(rating.User) {
+			for _, name := range filter.Parse(rating.Alert).TallyNames(rating.User) {
 				c.busy[tallyName{record.Team, name}] = true
 			}
 		}

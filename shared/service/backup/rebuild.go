@@ -2,7 +2,7 @@ package backup
 
 import (
 	"feedme/shared/domain"
-	"feedme/shared/filter"
+	"feedme/shared/filter/tally"
 	"feedme/shared/store"
 	"feedme/shared/store/table"
 )
@@ -14,7 +14,7 @@ func (t teamTallies) add(team string, rating domain.Rating) {
 	if t[team] == nil {
 		t[team] = domain.Tallies{}
 	}
-	filter.Apply(t[team], rating, 1)
+	tally.Apply(t[team], rating, 1)
 }
 
 func (s *snapshot) rebuildTallies() []table.Item {

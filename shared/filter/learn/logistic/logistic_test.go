@@ -3,6 +3,7 @@ package logistic
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -28,7 +29,7 @@ func TestBothWaysRecoverKnownWeights(t *testing.T) {
 			sums[i] = Sums{sums[i].Pull + step.Pull, sums[i].Precision + step.Precision}
 		}
 	}
-	batch := Fit(inputs, outcomes, make([]float64, len(truth)), 1)
+	batch := Fit(inputs, outcomes, slices.Repeat([]Prior{{Spread: 1}}, len(truth)))
 	for i, want := range truth {
 		if online := sums[i].Term(1, 1).Mean; !(math.Abs(online-want) < 0.1 && math.Abs(batch[i]-want) < 0.1) {
 			t.Errorf("weight %d is %.3f online and %.3f in a batch, want %v", i, online, batch[i], want)
@@ -38,7 +39,7 @@ func TestBothWaysRecoverKnownWeights(t *testing.T) {
 
 func TestPriorHoldsSeparableDataBack(t *testing.T) {
 	// The optimum has w = 2 (1 − sigmoid(w)).
-	w := Fit([][]float64{{1}, {-1}}, []float64{1, 0}, []float64{0}, 1)[0]
+	w := Fit([][]float64{{1}, {-1}}, []float64{1, 0}, []Prior{{Spread: 1}})[0]
 	if !(math.Abs(w-2*(1-Sigmoid(w))) < 1e-6) {
 		t.Errorf("the weight is %v", w)
 	}

@@ -1,0 +1,69 @@
+package filter
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"feedme/shared/domain"
+)
+
+// missesOf has a stream of 90 held alerts, 10 spot checks and 200 that passed, of which the model expects 40 likes.
+func missesOf(ratings ...[]domain.Rating) Misses {
+	var stream []domain.Decision
+	for i := range 300 {
+		d := domain.Decision{Alert: fmt.Sprint(i), Verdict: domain.Deliver, Assessment: &domain.Assessment{}}
+		switch {
+		case i < 90:
+			d.Verdict = domain.Hold
+		case i < 100:
+			d.Reason.By = domain.BySpotCheck
+		default:
+			d.Assessment.Scores[combinedJudge] = 0.2
+		}
+		stream = append(stream, d)
+	}
+	return MeasureMisses(slices.Concat(ratings...), stream)
+}
+
+func sampledRatings(n int, thumb domain.Thumb, chance float32) []domain.Rating {
+	return slices.Repeat([]domain.Rating{{Thumb: thumb, Sampled: true, Assessment: &domain.Assessment{Chance: chance}}}, n)
+}
+
+func TestMissesAreNotStatedWhileSpotChecksGoUnrated(t *testing.T) {
+	opened := sampledRatings(5, domain.Up, SpotChecks)
+	for i := range opened {
+		opened[i].Implicit = true
+	}
+	got := missesOf(sampledRatings(300, domain.Up, 1), sampledRatings(9, domain.Down, SpotChecks), opened)
+	if got.Measured != nil || got.SpotChecks.Total() != 9 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestMissRateByHand(t *testing.T) {
+	// One spot check in ten is liked, so 9 of the held alerts would have been. The user rates only the best of
+	// what passes, and likes it all, which must not swell the 40 likes that passed.
+	got := missesOf(
+		sampledRatings(100, domain.Up, 1),
+		sampledRatings(1, domain.Up, SpotChecks),
+		sampledRatings(9, domain.Down, SpotChecks),
+	).Measured
+	near(t, "rate", got.Rate, 9.0/(9+1+40), 1e-6)
+	// The exact interval on 1 of 10 is 0.00253 to 0.445.
+	near(t, "low", got.Low, 0.228/(0.253+40), 1e-4)
+	near(t, "high", got.High, 40.05/(44.5+40), 1e-3)
+}
+
+func TestKnownMissesAreNeverStatedAsNone(t *testing.T) {
+	var found []domain.Rating
+	for i := range 10 {
+		held := &domain.Assessment{Chance: SpotChecks}
+		found = append(found, domain.Rating{Alert: domain.Alert{ID: fmt.Sprint(i)}, Thumb: domain.Up, Assessment: held})
+	}
+	got := missesOf(found, sampledRatings(10, domain.Down, SpotChecks))
+	if got.HeldAndLiked != 10 {
+		t.Errorf("%d held alerts were liked", got.HeldAndLiked)
+	}
+	near(t, "rate", got.Measured.Rate, 10.0/(10+40), 1e-6)
+}

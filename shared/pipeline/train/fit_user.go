@@ -1,0 +1,190 @@
+package train
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"feedme/shared/domain"
+	"feedme/shared/filter"
+	"feedme/shared/pipeline/vectors"
+	"feedme/shared/store"
+	"feedme/shared/store/table"
+)
+
+const (
+	// encodePatience leaves a fit time to end within the step's two minutes. The next fit encodes what it could not.
+	encodePatience = 80 * time.Second
+	// questions is how many alerts a fit lines up for the user to rate.
+	questions = 40
+	// streamPages bounds the search for scored alerts in a history that is mostly decided by rules.
+	streamPages = 3
+)
+
+// Stream returns the decisions that stand for a user's alerts to come, as filter.Stream picks them. Full is set if
+// more alerts would not make it longer.
+func (s *Step) Stream(ctx context.Context, user domain.User) (stream []domain.Decision, full bool, err error) {
+	var latest []domain.Decision
+	span := store.Span{Reverse: true, Limit: filter.StreamSize}
+	for range streamPages {
+		page, err := s.Store.Decisions(ctx, user, span)
+		if err != nil {
+			return nil, false, fmt.Errorf("reading the latest decisions of user %s: %w", user.ID, err)
+		}
+		latest = append(latest, page...)
+		var allNew bool
+		stream, allNew = filter.Stream(latest)
+		if allNew || len(page) < span.Limit {
+			return stream, len(stream) == filter.StreamSize, nil
+		}
+		span.After = page[len(page)-1].Alert
+	}
+	return stream, true, nil
+}
+
+// userFit is one fit of a user's model.
+type userFit struct {
+	step      *Step
+	team      domain.Team
+	user      domain.User
+	freshness filter.Freshness
+	// requested is set if the user has changed their examples or interests, or has come to teach.
+	requested bool
+
+	data filter.UserData
+	// alerts has the data's items, those of the ratings first.
+	alerts []*filter.Item
+}
+
+// run reads all that the model is fitted on, fits it, and stores it.
+func (f *userFit) run(ctx context.Context) error {
+	f.data = filter.UserData{
+		Reader:     filter.Reader{ID: f.user.ID, Settings: f.user.Settings},
+		Team:       filter.Team{Judge: f.team.Judge, Model: f.freshness.Team},
+		Count:      f.freshness.Ratings,
+		Items:      map[string]*filter.Item{},
+		Statements: filter.Statements(f.user.Settings.Interests),
+		Questions:  questions,
+	}
+	for _, load := range []func(context.Context) error{
+		f.loadPrevious, f.loadRatings, f.loadStream, f.loadExamples, f.loadTopics, f.loadTallies,
+	} {
+		if err := load(ctx); err != nil {
+			return err
+		}
+	}
+	lacksVectors, err := f.loadVectors(ctx)
+	if err != nil {
+		return err
+	}
+	model, fit, err := filter.FitUser(&f.data, f.freshness.Now)
+	if err != nil {
+		return err
+	}
+	fit.LacksVectors = lacksVectors
+	return f.step.Store.SaveUserModel(ctx, f.team.ID, f.user.ID, model, fit)
+}
+
+func (f *userFit) loadPrevious(ctx context.Context) error {
+	models, err := f.step.Store.UserModels(ctx, f.team.ID, f.user.ID)
+	f.data.Reader.Model = models[f.user.ID]
+	return err
+}
+
+func (f *userFit) loadRatings(ctx context.Context) error {
+	ratings, err := f.step.Store.LatestRatings(ctx, f.team.ID, f.user.ID, filter.UserWindow)
+	if err != nil {
+		return fmt.Errorf("reading the latest ratings: %w", err)
+	}
+	f.data.Ratings = ratings
+	for _, r := range ratings {
+		if r.Thumb != domain.Withdrawn {
+			f.addAlert(r.Alert)
+		}
+	}
+	return nil
+}
+
+func (f *userFit) addAlert(alert domain.Alert) {
+	item := filter.Parse(alert)
+	f.data.Items[alert.ID] = item
+	f.alerts = append(f.alerts, item)
+}
+
+func (f *userFit) loadStream(ctx context.Context) error {
+	stream, full, err := f.step.Stream(ctx, f.user)
+	if err != nil {
+		return err
+	}
+	var unrated []string
+	for _, d := range stream {
+		if f.data.Items[d.Alert] == nil {
+			unrated = append(unrated, d.Alert)
+		}
+	}
+	alerts, err := f.step.Store.Alerts(ctx, f.team.ID, unrated)
+	if err != nil {
+		return fmt.Errorf("reading the latest alerts: %w", err)
+	}
+	for _, id := range unrated {
+		if alert, kept := alerts[id]; kept {
+			f.addAlert(alert)
+		}
+	}
+	f.data.Stream = slices.DeleteFunc(stream, func(d domain.Decision) bool { return f.data.Items[d.Alert] == nil })
+	f.data.StreamFull = full
+	return nil
+}
+
+// loadExamples reads all of them only if they may have changed. Otherwise the last fit's sample serves.
+func (f *userFit) loadExamples(ctx context.Context) error {
+	if !f.requested && f.freshness.Fit.Version != 0 {
+		sample, err := f.step.Store.ExamplesByID(ctx, f.user, f.data.Reader.Model.Examples)
+		f.data.Examples = filter.ParseExamples(sample)
+		f.data.ExampleCount = f.freshness.Fit.Examples
+		return err
+	}
+	all, err := f.step.Store.Examples(ctx, f.user)
+	f.data.Examples = filter.ParseExamples(filter.SampleExamples(all))
+	f.data.ExampleCount = len(all)
+	return err
+}
+
+// loadTopics reads the subscriptions of the alerts in hand, since a user may have thousands of others.
+func (f *userFit) loadTopics(ctx context.Context) error {
+	sources := make([]string, len(f.alerts))
+	for i, item := range f.alerts {
+		sources[i] = item.Alert().Source
+	}
+	slices.Sort(sources)
+	subs, err := f.step.Store.SubscriptionsTo(ctx, f.user, slices.Compact(sources))
+	f.data.Topics = map[string][]string{}
+	for source, sub := range subs {
+		f.data.Topics[source] = sub.Topics
+	}
+	return err
+}
+
+func (f *userFit) loadTallies(ctx context.Context) error {
+	tallies, err := f.step.Store.Tallies(ctx, f.team.ID, table.Eventual, f.data.TallyNames())
+	if err != nil {
+		return fmt.Errorf("reading the tallies of the common features: %w", err)
+	}
+	f.data.Team.Tallies = tallies
+	return nil
+}
+
+// loadVectors encodes nothing for a user who has taught nothing and has not come to.
+func (f *userFit) loadVectors(ctx context.Context) (lacking bool, err error) {
+	if !f.requested && !f.freshness.Taught() {
+		return false, nil
+	}
+	complete, err := f.step.Vectors.Attach(ctx, vectors.Request{
+		Team:     f.team,
+		Owner:    f.user.ID,
+		Items:    slices.Concat(f.data.Statements, f.data.Examples, f.alerts),
+		Patience: encodePatience,
+	})
+	return !complete, err
+}
