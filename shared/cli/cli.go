@@ -46,7 +46,7 @@ type commands struct {
 	Lists        listsCommand        `cmd:"" group:"setup" help:"Keep lists of words for rules to look for."`
 	Settings     settingsCommand     `cmd:"" group:"setup" help:"Set your miss budget, quiet hours and digest."`
 	Tokens       tokensCommand       `cmd:"" group:"setup" help:"Manage your API tokens."`
-	Apply        applyCommand        `cmd:"" group:"setup" help:"Make your feeds, rules and destinations match a YAML file."`
+	Apply        applyCommand        `cmd:"" group:"setup" help:"Make your set-up match a YAML file."`
 	Export       exportCommand       `cmd:"" group:"setup" help:"Print your configuration, feeds or ratings."`
 
 	Users      usersCommand      `cmd:"" group:"operate" help:"Invite people, and make shared channels."`
