@@ -6,18 +6,19 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
+	"feedme/shared/wire"
 
-	"feedme/shared/client"
-	"feedme/shared/domain"
+	"golang.org/x/sync/errgroup"
 )
 
 // paced starts n calls at a fixed rate, whether or not earlier ones have finished, so that a stall
 // counts against every call that it delays. It returns when each began and how long each took.
 func paced(n, perSecond int, call func(i int) error) (starts []time.Time, took []time.Duration, err error) {
-	starts, took = make([]time.Time, n), make([]time.Duration, n)
+	starts = make([]time.Time, n)
+	took = make([]time.Duration, n)
 	var calls errgroup.Group
-	for first, i := time.Now(), 0; i < n; i++ {
+	first := time.Now()
+	for i := range n {
 		starts[i] = first.Add(time.Duration(i) * time.Second / time.Duration(perSecond))
 		time.Sleep(time.Until(starts[i]))
 		calls.Go(func() error {
@@ -35,36 +36,91 @@ func printSpread(what string, took []time.Duration) {
 }
 
 func latency(ctx context.Context) error {
-	const pushes, pushRate, ratings, ratingRate = 2000, 100, 500, 20
-	fmt.Println("Latency, for a trained team of 5")
+	fmt.Println("Latency with meaning off, for a trained team of 5")
+	if err := measureLatency(ctx, setup{users: 5, meaningOff: true}, 100); err != nil {
+		return err
+	}
+	fmt.Println("Latency by default, for a trained team of 12")
+	return measureLatency(ctx, setup{users: 12}, 10)
+}
+
+func measureLatency(ctx context.Context, how setup, pushesPerSecond int) error {
 	w := newWorld(oldFeed)
 	defer w.Close()
-	return withServer(ctx, 5, func(s *server) error {
-		in, err := s.train(ctx, w)
+	return withServer(ctx, how, func(s *server) error {
+		in, err := s.train(ctx, w, how.users)
 		if err != nil {
 			return err
 		}
-		alerts := entries(newPath, 0, pushes)
-		starts, _, err := paced(pushes, pushRate, func(i int) error { return in.push(ctx, alerts[i]) })
-		if err != nil {
+		if err := s.timePushes(ctx, w, in, pushesPerSecond); err != nil {
 			return err
 		}
-		if got, _ := w.await(ctx, pushes*len(s.users), outageTime); got < pushes*len(s.users) {
-			return fmt.Errorf("only %d deliveries arrived", got)
+		if err := s.timePage(ctx, w); err != nil {
+			return err
 		}
-		var took []time.Duration
-		for key, arrived := range w.arrivals {
-			took = append(took, arrived.Sub(starts[key[1]]))
-		}
-		printSpread(fmt.Sprintf("push to webhook, at %d alerts/s", pushRate), took)
-
-		items, err := client.List[domain.Item](ctx, s.users[0], "/v1/alerts", ratings)
-		if err == nil {
-			_, took, err = paced(ratings, ratingRate, func(i int) error { return s.rate(ctx, i%len(s.users), items[i]) })
-		}
-		if err == nil {
-			printSpread(fmt.Sprintf("a rating, at %d a second", ratingRate), took)
-		}
-		return err
+		return s.timeRatings(ctx)
 	})
+}
+
+func (s *server) timePushes(ctx context.Context, w *world, in inbox, perSecond int) error {
+	const seconds = 20
+	alerts := entries(newPath, 0, seconds*perSecond)
+	starts, _, err := paced(len(alerts), perSecond, func(i int) error { return in.push(ctx, alerts[i]) })
+	if err != nil {
+		return err
+	}
+	want := len(alerts) * len(s.users)
+	if got, _ := w.await(ctx, want, outageTime); got < want {
+		return fmt.Errorf("only %d of %d deliveries arrived", got, want)
+	}
+	var took []time.Duration
+	for delivery, arrived := range w.arrivals {
+		took = append(took, arrived.Sub(starts[delivery.entry]))
+	}
+	printSpread(fmt.Sprintf("push to webhook, at %d alerts/s", perSecond), took)
+	return nil
+}
+
+// timePage has a feed that everyone follows gain a page of abstracts, each too long for the sentence model.
+func (s *server) timePage(ctx context.Context, w *world) error {
+	const abstracts = 100
+	var sub wire.Subscription
+	for _, user := range s.users {
+		var err error
+		sub, err = user.Subscribe(ctx, wire.NewSubscription{URL: w.feedURL(0), Backlog: new(0), SubscriptionChange: shadow})
+		if err != nil {
+			return err
+		}
+	}
+	if err := s.idle(ctx); err != nil {
+		return err
+	}
+	page := entries("/abstract/", 0, abstracts)
+	for i := range page {
+		page[i].Summary += entry("/abstract/more/", i).Summary
+	}
+	w.feeds.Store(new(func(int) string { return rss(0, page) }))
+	start := time.Now()
+	if _, err := s.users[len(s.users)-1].Refresh(ctx, sub.ID); err != nil {
+		return err
+	}
+	if err := s.idle(ctx); err != nil {
+		return err
+	}
+	fmt.Printf("  %-42s %.1f s\n", "100 abstracts, decided and delivered:", time.Since(start).Seconds())
+	return nil
+}
+
+func (s *server) timeRatings(ctx context.Context) error {
+	const ratings, perSecond = 300, 20
+	items, err := s.latest(ctx, ratings)
+	if err != nil {
+		return err
+	}
+	_, took, err := paced(ratings, perSecond, func(i int) error { return s.rate(ctx, i%len(s.users), items[i]) })
+	if err != nil {
+		return err
+	}
+	printSpread(fmt.Sprintf("a rating, at %d a second", perSecond), took)
+	return nil
 }

@@ -18,8 +18,9 @@ import (
 const callers = 16
 
 var (
-	binary = flag.String("feedme", "bin/feedme", "the binary to measure")
-	runs   = flag.Int("runs", 3, "how often to measure throughput; the median run is reported")
+	binary    = flag.String("feedme", "bin/feedme", "the binary to measure")
+	realFeeds = flag.String("real", "", "a folder of captured feeds, for features to subscribe to")
+	runs      = flag.Int("runs", 3, "how often to measure throughput; the median run is reported")
 )
 
 var benchmarks = []struct {
@@ -32,11 +33,13 @@ var benchmarks = []struct {
 	{"history", history},
 	{"feeds", manyFeeds},
 	{"meaning", sentenceModel},
+	{"features", features},
 }
 
 func main() {
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: bench [flags] [throughput|outage|latency|history|feeds|meaning]...\nSet MINIFLUX_URL, MINIFLUX_USER and MINIFLUX_PASSWORD to measure a running Miniflux too.")
+		fmt.Fprintln(os.Stderr, "usage: bench [flags] [throughput|outage|latency|history|feeds|meaning|features]...")
+		fmt.Fprintln(os.Stderr, "Set MINIFLUX_URL, MINIFLUX_USER and MINIFLUX_PASSWORD to measure a running Miniflux too.")
 		flag.PrintDefaults()
 	}
 	flag.Parse()

@@ -118,14 +118,14 @@ func (l load) onMiniflux(ctx context.Context) (_ result, err error) {
 	}
 	feeds := make([]struct {
 		ID int `json:"feed_id"`
-	}, feedCount*l.subscribers)
+	}, l.feeds*l.subscribers)
 	if err := each(len(feeds), func(i int) error {
-		return users[i/feedCount].create(ctx, "/v1/feeds", map[string]string{"feed_url": w.feedURL(i % feedCount)}, &feeds[i])
+		return users[i/l.feeds].create(ctx, "/v1/feeds", map[string]string{"feed_url": w.feedURL(i % l.feeds)}, &feeds[i])
 	}); err != nil {
 		return result{}, err
 	}
 	return l.measure(ctx, w, len(feeds), func(i int) error {
-		_, err := users[i/feedCount].send(ctx, http.MethodPut, fmt.Sprintf("/v1/feeds/%d/refresh", feeds[i].ID), "", nil)
+		_, err := users[i/l.feeds].send(ctx, http.MethodPut, fmt.Sprintf("/v1/feeds/%d/refresh", feeds[i].ID), "", nil)
 		return err
 	})
 }

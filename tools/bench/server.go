@@ -6,120 +6,114 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"os/exec"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
-	"feedme/shared/store/queue"
 	"feedme/shared/wire"
 )
 
-// server is a feedme serve with its default settings, on a new data folder.
+// setup says how a server differs from its defaults.
+type setup struct {
+	users      int
+	meaningOff bool
+}
+
+// server is a feedme serve on a new data folder.
 type server struct {
 	operator client.Client
 	users    []client.Client
-	process  *exec.Cmd
 	data     string
-	ownMB    atomic.Int64
+	process  *exec.Cmd
+	log      strings.Builder
+	memory   *memoryWatch
 }
 
-// withServer runs do against a server that has n users.
-func withServer(ctx context.Context, n int, do func(*server) error) (err error) {
+// withServer runs do against a server of its own.
+func withServer(ctx context.Context, how setup, do func(*server) error) (err error) {
 	s := &server{operator: client.Client{Token: domain.RandomID(40)}}
 	if s.data, err = os.MkdirTemp("", "feedme-bench-"); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(s.data)) }()
-	s.process = exec.CommandContext(ctx, *binary, "serve", "--data", s.data, "--listen", "127.0.0.1:0", "--allow-private")
-	s.process.Env = append(os.Environ(), "FEEDME_OPERATOR_TOKEN="+s.operator.Token)
-	var log strings.Builder
-	s.process.Stderr = &log
-	output, err := s.process.StdoutPipe()
-	if err == nil {
-		err = s.process.Start()
-	}
+
+	output, err := s.start(ctx, how)
 	if err != nil {
-		return err
+		return fmt.Errorf("starting %s: %w", *binary, err)
 	}
 	defer func() {
-		if err = errors.Join(err, s.process.Process.Signal(os.Interrupt), s.process.Wait()); err != nil {
-			err = fmt.Errorf("%w\n%s", err, &log)
+		if err = errors.Join(err, s.stop()); err != nil {
+			err = fmt.Errorf("%w\n%s", err, &s.log)
 		}
 	}()
-	watching, stop := context.WithCancel(ctx)
-	defer stop()
-	go s.watchMemory(watching)
+	if err := s.connect(ctx, output, how.users); err != nil {
+		return err
+	}
+	return do(s)
+}
+
+func (s *server) start(ctx context.Context, how setup) (output io.Reader, err error) {
+	args := []string{"serve", "--data", s.data, "--listen", "127.0.0.1:0", "--allow-private"}
+	if how.meaningOff {
+		args = append(args, "--meaning", "off")
+	}
+	s.process = exec.CommandContext(ctx, *binary, args...)
+	s.process.Env = append(os.Environ(), "FEEDME_OPERATOR_TOKEN="+s.operator.Token)
+	s.process.Stderr = &s.log
+	if output, err = s.process.StdoutPipe(); err != nil {
+		return nil, err
+	}
+	if err := s.process.Start(); err != nil {
+		return nil, err
+	}
+	s.memory = watchMemory(s.process.Process.Pid)
+	return output, nil
+}
+
+func (s *server) stop() error {
+	s.memory.stop()
+	return errors.Join(s.process.Process.Signal(os.Interrupt), s.process.Wait())
+}
+
+// connect reads the server's address from its greeting, adds users, and waits for the sentence model.
+func (s *server) connect(ctx context.Context, output io.Reader, users int) error {
 	greeting, err := bufio.NewReader(output).ReadString('\n')
 	if err != nil {
-		return err
+		return fmt.Errorf("reading the server's greeting: %w", err)
 	}
 	go func() { _, _ = io.Copy(io.Discard, output) }()
 	s.operator.BaseURL = regexp.MustCompile(`http://[\d.:]+`).FindString(greeting)
-	for i := range n {
-		user, err := post[wire.User](ctx, s.operator, "/v1/users", wire.NewUser{Name: fmt.Sprint("user", i)})
+	for i := range users {
+		user, err := s.operator.CreateUser(ctx, wire.NewUser{Name: fmt.Sprint("user", i)})
 		if err != nil {
 			return err
 		}
 		s.users = append(s.users, client.Client{BaseURL: s.operator.BaseURL, Token: user.Token})
 	}
-	return do(s)
-}
-
-func post[Out any](ctx context.Context, c client.Client, path string, in any) (Out, error) {
-	return client.Call[Out](ctx, c, http.MethodPost, path, in)
+	return until(func() (bool, error) {
+		model, err := s.users[0].Model(ctx)
+		return model.Meaning != "loading", err
+	})
 }
 
 // idle waits until the queues are empty.
 func (s *server) idle(ctx context.Context) error {
-	for tick := time.Tick(50 * time.Millisecond); ; <-tick {
-		depths, err := client.List[queue.Depth](ctx, s.operator, "/v1/queues", 0)
-		if err != nil || !slices.ContainsFunc(depths, func(d queue.Depth) bool { return d.Waiting+d.Running > 0 }) {
+	return until(func() (bool, error) {
+		depths, err := s.operator.Depths(ctx)
+		return !slices.ContainsFunc(depths, func(d wire.Depth) bool { return d.Waiting+d.Running > 0 }), err
+	})
+}
+
+func until(done func() (bool, error)) error {
+	for {
+		if ok, err := done(); ok || err != nil {
 			return err
 		}
+		time.Sleep(20 * time.Millisecond)
 	}
-}
-
-// usage is what a process has used so far. It is zero where there is no /proc.
-type usage struct {
-	cpu time.Duration
-	// ownMB is the most memory of its own that it had. residentMB adds the pages of the data files and
-	// the binary that it had mapped, which are the kernel's cache and are given back on demand.
-	ownMB, residentMB int64
-}
-
-func (u usage) memory() string {
-	return fmt.Sprintf("peak %d MB (%d MB with mapped files)", u.ownMB, u.residentMB)
-}
-
-// watchMemory samples the process's own memory, whose peak the kernel does not keep, until ctx ends.
-func (s *server) watchMemory(ctx context.Context) {
-	for tick := time.Tick(50 * time.Millisecond); ctx.Err() == nil; <-tick {
-		s.ownMB.Store(max(s.ownMB.Load(), s.megabytes("RssAnon")))
-	}
-}
-
-func (s *server) megabytes(field string) (n int64) {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.process.Process.Pid))
-	_, rest, _ := strings.Cut(string(status), field+":")
-	_, _ = fmt.Sscan(rest, &n)
-	return n * 1024 / 1e6
-}
-
-func (s *server) usage() (u usage) {
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", s.process.Process.Pid))
-	if fields := strings.Fields(string(stat)); len(fields) > 14 {
-		user, _ := strconv.Atoi(fields[13])
-		system, _ := strconv.Atoi(fields[14])
-		u.cpu = time.Duration(user+system) * 10 * time.Millisecond
-	}
-	u.ownMB, u.residentMB = s.ownMB.Load(), s.megabytes("VmHWM")
-	return u
 }

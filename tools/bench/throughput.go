@@ -8,36 +8,40 @@ import (
 	"slices"
 	"time"
 
-	"feedme/shared/client"
 	"feedme/shared/wire"
 )
 
 const (
-	feedCount  = 500
-	newEntries = feedCount * entriesPerFeed
-	outageTime = 10 * time.Second
+	feedCount = 500
+	// feedsWithMeaning is fewer, since encoding is far slower than all the rest.
+	feedsWithMeaning = 50
+	outageTime       = 10 * time.Second
 )
 
 // load is one run: every feed gains its entries and is refreshed.
 type load struct {
-	subscribers int
+	feeds, subscribers int
+	// meaning leaves the sentence model on, as it is by default.
+	meaning bool
 	// outage has the webhook answer 503 for the first outageTime.
 	outage bool
 }
 
+func (l load) entries() int { return l.feeds * entriesPerFeed }
+
 type result struct {
-	took          time.Duration
-	fetches, lost int
+	took                   time.Duration
+	entries, fetches, lost int
 	usage
 }
 
-func (r result) rate() float64 { return newEntries / r.took.Seconds() }
+func (r result) rate() float64 { return float64(r.entries) / r.took.Seconds() }
 
 func oldFeed(n int) string { return rss(n, entries("/older/", n, 1)) }
 
 // measure times from the first of n refreshes until the last entry has reached the webhook.
 func (l load) measure(ctx context.Context, w *world, n int, refresh func(i int) error) (result, error) {
-	grown := make([]string, feedCount)
+	grown := make([]string, l.feeds)
 	for i := range grown {
 		grown[i] = rss(i, append(entries(newPath, i*entriesPerFeed, entriesPerFeed), entry("/older/", i)))
 	}
@@ -51,29 +55,30 @@ func (l load) measure(ctx context.Context, w *world, n int, refresh func(i int) 
 	if err := each(n, refresh); err != nil {
 		return result{}, err
 	}
-	got, last := w.await(ctx, newEntries*l.subscribers, 3*outageTime)
-	return result{took: last.Sub(start), fetches: int(w.fetches.Load()), lost: newEntries*l.subscribers - got}, ctx.Err()
+	want := l.entries() * l.subscribers
+	got, last := w.await(ctx, want, 3*outageTime)
+	return result{took: last.Sub(start), entries: l.entries(), fetches: int(w.fetches.Load()), lost: want - got}, ctx.Err()
 }
 
 func (l load) onFeedMe(ctx context.Context) (r result, err error) {
 	w := newWorld(oldFeed)
 	defer w.Close()
-	err = withServer(ctx, l.subscribers, func(s *server) error {
-		if _, err := s.train(ctx, w); err != nil {
+	err = withServer(ctx, setup{users: l.subscribers, meaningOff: !l.meaning}, func(s *server) error {
+		if _, err := s.train(ctx, w, l.subscribers); err != nil {
 			return err
 		}
-		subscriptions := make([]wire.Subscription, feedCount*l.subscribers)
+		subscriptions := make([]wire.Subscription, l.feeds*l.subscribers)
 		err := each(len(subscriptions), func(i int) (err error) {
-			request := wire.NewSubscription{URL: w.feedURL(i % feedCount), Backlog: new(0), SubscriptionChange: shadow}
-			subscriptions[i], err = post[wire.Subscription](ctx, s.users[i/feedCount], "/v1/subscriptions", request)
+			request := wire.NewSubscription{URL: w.feedURL(i % l.feeds), Backlog: new(0), SubscriptionChange: shadow}
+			subscriptions[i], err = s.users[i/l.feeds].Subscribe(ctx, request)
 			return err
 		})
 		if err = cmp.Or(err, s.idle(ctx)); err != nil {
 			return err
 		}
 		before := s.usage()
-		r, err = l.measure(ctx, w, feedCount, func(i int) error { // a feed is the team's, so one refresh serves all
-			_, err := post[client.None](ctx, s.users[0], "/v1/subscriptions/"+subscriptions[i].ID+"/refresh", nil)
+		r, err = l.measure(ctx, w, l.feeds, func(i int) error { // a feed is the team's, so one refresh serves all
+			_, err := s.users[0].Refresh(ctx, subscriptions[i].ID)
 			return err
 		})
 		r.usage = s.usage()
@@ -109,28 +114,40 @@ func (l load) compare(ctx context.Context, n int) ([]result, error) {
 }
 
 func throughput(ctx context.Context) error {
-	fmt.Printf("%d feeds each gain %d entries; the median of %d runs\n", feedCount, entriesPerFeed, *runs)
+	fmt.Printf("%d feeds each gain %d entries, with meaning off; the median of %d runs\n", feedCount, entriesPerFeed, *runs)
 	for _, subscribers := range []int{1, 5} {
-		results, err := load{subscribers: subscribers}.compare(ctx, *runs)
+		results, err := load{feeds: feedCount, subscribers: subscribers}.compare(ctx, *runs)
 		if err != nil {
 			return err
 		}
 		ours := results[0]
-		fmt.Printf("  FeedMe,   subscribers %d: %5.0f entries/s, %4d fetches, %d lost, %.1f CPU s, %s\n",
-			subscribers, ours.rate(), ours.fetches, ours.lost, ours.cpu.Seconds(), ours.memory())
+		ours.print(subscribers)
 		for _, peer := range results[1:] {
 			fmt.Printf("  Miniflux, subscribers %d: %5.0f entries/s, %4d fetches, %d lost; FeedMe is %.1f times as fast\n",
 				subscribers, peer.rate(), peer.fetches, peer.lost, ours.rate()/peer.rate())
 		}
 	}
+	fmt.Printf("The same by default, with the sentence model, for %d feeds; one run\n", feedsWithMeaning)
+	for _, subscribers := range []int{1, 5} {
+		ours, err := load{feeds: feedsWithMeaning, subscribers: subscribers, meaning: true}.onFeedMe(ctx)
+		if err != nil {
+			return err
+		}
+		ours.print(subscribers)
+	}
 	return nil
 }
 
+func (r result) print(subscribers int) {
+	fmt.Printf("  FeedMe,   subscribers %d: %5.0f entries/s, %4d fetches, %d lost, %.1f CPU s, %s\n",
+		subscribers, r.rate(), r.fetches, r.lost, r.cpu.Seconds(), r.memory())
+}
+
 func outage(ctx context.Context) error {
-	fmt.Printf("The same for one subscriber, whose webhook fails for the first %v\n", outageTime)
-	results, err := load{subscribers: 1, outage: true}.compare(ctx, 1)
+	fmt.Printf("One subscriber with meaning off, whose webhook fails for the first %v\n", outageTime)
+	results, err := load{feeds: feedCount, subscribers: 1, outage: true}.compare(ctx, 1)
 	for i, r := range results {
-		fmt.Printf("  %-9s %d of %d lost\n", []string{"FeedMe:", "Miniflux:"}[i], r.lost, newEntries)
+		fmt.Printf("  %-9s %d of %d lost\n", []string{"FeedMe:", "Miniflux:"}[i], r.lost, r.entries)
 	}
 	return err
 }

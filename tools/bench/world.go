@@ -57,6 +57,8 @@ func entries(path string, from, n int) []wire.PushedAlert {
 	return all
 }
 
+type delivery struct{ subscriber, entry int }
+
 // world is the feeds and the webhook, on one loopback server.
 type world struct {
 	*httptest.Server
@@ -65,13 +67,13 @@ type world struct {
 	down    atomic.Bool
 
 	mu sync.Mutex
-	// arrivals has, by subscriber and entry, when each new entry first reached the webhook.
-	arrivals map[[2]int]time.Time
+	// arrivals has when each new entry first reached the webhook.
+	arrivals map[delivery]time.Time
 	last     time.Time
 }
 
 func newWorld(feeds func(int) string) *world {
-	w := &world{arrivals: map[[2]int]time.Time{}}
+	w := &world{arrivals: map[delivery]time.Time{}}
 	w.feeds.Store(&feeds)
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /feed/{n}", func(out http.ResponseWriter, r *http.Request) {
@@ -115,8 +117,10 @@ func (w *world) receive(out http.ResponseWriter, r *http.Request) {
 	defer w.mu.Unlock()
 	for _, rest := range strings.Split(string(body), newPath)[1:] {
 		number, _, _ := strings.Cut(rest, `"`)
-		if n, err := strconv.Atoi(number); err == nil && w.arrivals[[2]int{subscriber, n}].IsZero() {
-			w.arrivals[[2]int{subscriber, n}], w.last = now, now
+		n, err := strconv.Atoi(number)
+		if arrived := (delivery{subscriber, n}); err == nil && w.arrivals[arrived].IsZero() {
+			w.arrivals[arrived] = now
+			w.last = now
 		}
 	}
 }
