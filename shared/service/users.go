@@ -108,7 +108,11 @@ func (s *Service) worstDestinationState(ctx context.Context, user domain.User) (
 	if err != nil {
 		return "", err
 	}
-	for _, state := range []string{wire.StatePaused, wire.StateFailing, wire.StateOK} {
+	worstFirst := []string{
+		wire.StatePaused, wire.StateFailing, wire.StateUnsubscribed, wire.StateUnconfirmed,
+		wire.StateUntested, wire.StateOK,
+	}
+	for _, state := range worstFirst {
 		if slices.ContainsFunc(destinations, func(d wire.Destination) bool { return d.State == state }) {
 			return state, nil
 		}

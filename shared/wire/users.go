@@ -14,7 +14,7 @@ type User struct {
 	Managers []string  `json:"managers,omitempty"`
 	Invited  bool      `json:"invited,omitempty" doc:"Has not signed in yet."`
 	Created  time.Time `json:"created"`
-	State    string    `json:"state,omitempty" enum:"ok,failing,paused" doc:"Of a channel's worst destination."`
+	State    string    `json:"state,omitempty" doc:"For a channel, the state of its worst destination."`
 
 	Token     string `json:"token,omitempty" doc:"A first API token. Shown once, and only to the operator."`
 	SignInURL string `json:"signin_url,omitempty" doc:"Shown only when the user is invited."`

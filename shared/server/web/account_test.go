@@ -95,6 +95,7 @@ func TestTeamShowsThatAChannelIsFailing(t *testing.T) {
 	c.get("/team").press("Make a channel", "channel", "ops").follow("Team").shows("No destination")
 	ada.Client.As = "ops"
 	_, hook := ada.Destination(domain.Webhook)
+	c.get("/team").lacks("No destination")
 	pause(ada, hook)
 	c.get("/team").follow("See why ops is").shows("You are acting for", "is paused")
 }

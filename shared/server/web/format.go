@@ -31,7 +31,6 @@ var functions = template.FuncMap{
 	"list":      func(members ...string) []string { return members },
 }
 
-
 // percent writes a share, with a decimal only where it is small.
 func percent(share float64) string {
 	if share < 0.0995 {

@@ -57,7 +57,8 @@ func (b tab) look(name string) {
 
 func (b tab) lookAt(name, path string) { b.t.Helper(); b.open(path); b.look(name) }
 
-var idInPath = regexp.MustCompile(`/(alerts|sources|inboxes|destinations|rules|lists|team)/([^/]*[0-9][^/]*|[a-z]{6})$`)
+// idInPath matches the id in a page's path. "new" is too short to be one, and "several" has a letter that ids lack.
+var idInPath = regexp.MustCompile(`/(alerts|sources|inboxes|destinations|rules|team)/(default-)?[0-9a-hjkmnp-tv-z]{6,}$`)
 
 // lookAtEveryPage looks at one page of each kind that the user's links lead to, so that no new page is left out.
 func (b tab) lookAtEveryPage(u hosttest.User, prefix string) {
@@ -103,6 +104,9 @@ func TestBrowserLooksWhenFull(t *testing.T) {
 	b.lookAt("history-best", "/?sort=score&since=7&rating=none")
 	b.lookAtEveryPage(u, "full")
 
+	b.open("/sources")
+	b.submit(".rows li:nth-child(2) a")
+	b.look("feed")
 	b.open("/sources")
 	b.fill("[name=inbox]", "Deploys")
 	b.submit("[action=inboxes] button")
