@@ -75,6 +75,8 @@ func showHealth(view *wire.Destination, d domain.Destination, box domain.Outbox)
 	switch {
 	case d.Blocked != "":
 		view.State = string(d.Blocked)
+		view.Error = "its alerts wait until the address is confirmed"
+		view.Advice = "Have the confirming mail sent again, and follow its link."
 	// Trouble and success from before a change of address say nothing about the new one.
 	case trouble.Failures > 0 && !trouble.Since.Before(d.Moved):
 		view.State = wire.StateFailing

@@ -217,7 +217,7 @@ func headersOf(c wire.Credentials) (map[string]string, error) {
 		size += len(name) + len(value)
 	}
 	if size > maxHeaderBytes {
-		return nil, domain.ErrInvalid.Errorf("a feed's headers hold at most 8 KiB")
+		return nil, domain.ErrInvalid.Errorf("the headers can hold at most 8 KiB")
 	}
 	if c.Username != "" || c.Password != "" {
 		headers["Authorization"] = "Basic " + base64.StdEncoding.EncodeToString([]byte(c.Username+":"+c.Password))
