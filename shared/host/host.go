@@ -1,4 +1,7 @@
-// Package host puts FeedMe together over a table and queues. Both deployments start here.
+// Package host puts FeedMe together over a table and queues. Both deployments start at New.
+//
+// Package local gives it the embedded adapters and runs it as one process. Package onlambda gives it DynamoDB and
+// SQS, and runs each step as a function. Package hosttest runs it inside a test.
 package host
 
 import (

@@ -40,7 +40,13 @@ type message struct {
 }
 
 func newInternet(m *meter, random *rand.Rand) *internet {
-	return &internet{m, random, rand.NewZipf(random, 1.05, 20, vocabulary-1), map[string][]string{}, map[string][]message{}}
+	return &internet{
+		meter:  m,
+		random: random,
+		ranks:  rand.NewZipf(random, 1.05, 20, vocabulary-1),
+		feeds:  map[string][]string{},
+		chats:  map[string][]message{},
+	}
 }
 
 func feedHost(n int) string { return fmt.Sprintf("feed%d.example", n) }
@@ -106,10 +112,12 @@ func (in *internet) RoundTrip(r *http.Request) (*http.Response, error) {
 	m.current.fetched = true
 	entries := in.feeds[r.URL.Host]
 	etag := fmt.Sprintf(`"%d"`, len(entries))
-	if w.Header().Set("ETag", etag); r.Header.Get("If-None-Match") == etag {
+	w.Header().Set("ETag", etag)
+	if r.Header.Get("If-None-Match") == etag {
 		w.WriteHeader(http.StatusNotModified)
 	} else {
-		fmt.Fprintf(w, `<rss version="2.0"><channel><title>News from %s</title>%s</channel></rss>`, r.URL.Host, strings.Join(entries[max(0, len(entries)-feedLength):], ""))
+		listed := strings.Join(entries[max(0, len(entries)-feedLength):], "")
+		fmt.Fprintf(w, `<rss version="2.0"><channel><title>News from %s</title>%s</channel></rss>`, r.URL.Host, listed)
 	}
 	response := w.Result()
 	response.Request = r

@@ -10,7 +10,7 @@ import (
 	"feedme/shared/domain"
 )
 
-// Beside its databases, the data folder has what the operator's commands need to find the server.
+// Beside the table, the data folder has what the operator's commands need to find the server.
 const (
 	tokenFile   = "operator-token"
 	addressFile = "address"
@@ -30,8 +30,11 @@ func OperatorToken(data string) (string, error) { return readLine(data, tokenFil
 
 func ensureOperatorToken(data string) (string, error) {
 	token, err := OperatorToken(data)
-	if token != "" || err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return token, err
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	if token != "" {
+		return token, nil
 	}
 	token = "fm_operator_" + domain.RandomID(40)
 	return token, writeLine(data, tokenFile, token)

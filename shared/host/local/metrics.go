@@ -12,7 +12,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/store/queue"
-	tablebolt "feedme/shared/store/table/bolt"
+	"feedme/shared/store/table/bolt"
 )
 
 // metrics is what /metrics shows. No label names a team, a user or a feed.
@@ -23,29 +23,45 @@ type metrics struct {
 	requests *prometheus.CounterVec
 }
 
-func newMetrics(table *tablebolt.Table, queues queue.Queues) *metrics {
+func newMetrics(table *bolt.Table, queues queue.Queues) *metrics {
 	m := &metrics{registry: prometheus.NewRegistry(), events: map[string]*prometheus.CounterVec{}}
-	m.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), depths{queues})
-	with := promauto.With(m.registry)
-	event := func(what, help string, outcomes ...string) {
-		m.events[what] = with.NewCounterVec(prometheus.CounterOpts{Name: "feedme_" + what + "_total", Help: help}, []string{"outcome"})
-		for _, outcome := range outcomes {
-			m.count(what, outcome, 0) // or a rate would miss the first
-		}
-	}
-	event("polls", "Fetches of feeds.", "succeeded", "failed")
-	event("decisions", "Decisions, by verdict.", string(domain.Deliver), string(domain.Hold), string(domain.Duplicate), string(domain.Backlog))
-	event("deliveries", "Deliveries that were sent, and tries that failed.", "sent", "failed")
-	m.steps = with.NewHistogramVec(prometheus.HistogramOpts{
-		Name: "feedme_step_duration_seconds", Help: "Runs of the steps that work in the background.", Buckets: []float64{.005, .025, .1, .5, 2.5, 10, 60},
+	m.registry.MustRegister(
+		collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+		depths{queues: queues},
+	)
+	m.addEvent("polls", "Fetches of feeds.", "succeeded", "failed")
+	m.addEvent("decisions", "Decisions, by verdict.",
+		string(domain.Deliver), string(domain.Hold), string(domain.Duplicate), string(domain.Backlog))
+	m.addEvent("deliveries", "Deliveries that were sent, and tries that failed.", "sent", "failed")
+
+	registered := promauto.With(m.registry)
+	m.steps = registered.NewHistogramVec(prometheus.HistogramOpts{
+		Name:    "feedme_step_duration_seconds",
+		Help:    "Runs of the steps that work in the background.",
+		Buckets: []float64{.005, .025, .1, .5, 2.5, 10, 60},
 	}, []string{"step", "outcome"})
 	for _, step := range append([]queue.Name{"schedule", "sweep"}, queue.Names...) {
-		m.steps.WithLabelValues(string(step), "failed")
+		m.steps.WithLabelValues(string(step), "failed") // so that it exists before the first failure
 	}
-	m.requests = with.NewCounterVec(prometheus.CounterOpts{Name: "feedme_http_requests_total", Help: "Requests to the API and the pages."}, []string{"code"})
-	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "feedme_stored_bytes", Help: "The size of the records, as DynamoDB would bill it."},
-		func() float64 { return float64(table.Usage().StoredBytes) })
+	m.requests = registered.NewCounterVec(prometheus.CounterOpts{
+		Name: "feedme_http_requests_total",
+		Help: "Requests to the API and the pages.",
+	}, []string{"code"})
+	registered.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "feedme_stored_bytes",
+		Help: "The size of the records, as DynamoDB would bill it.",
+	}, func() float64 { return float64(table.Usage().StoredBytes) })
 	return m
+}
+
+// addEvent starts each outcome's counter at zero, or a rate would miss the first event.
+func (m *metrics) addEvent(what, help string, outcomes ...string) {
+	options := prometheus.CounterOpts{Name: "feedme_" + what + "_total", Help: help}
+	m.events[what] = promauto.With(m.registry).NewCounterVec(options, []string{"outcome"})
+	for _, outcome := range outcomes {
+		m.count(what, outcome, 0)
+	}
 }
 
 // count is the pipeline's Count.
@@ -73,9 +89,11 @@ func (s *Server) withMetrics(product http.Handler) http.Handler {
 			return
 		}
 		_, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-		if caller, _ := s.Service.Authenticate(r.Context(), strings.TrimSpace(token), domain.APIToken); !caller.Operator {
+		caller, err := s.Service.Authenticate(r.Context(), strings.TrimSpace(token), domain.APIToken)
+		if err != nil || !caller.Operator {
+			const refusal = "this needs the operator's token; send it as Authorization: Bearer TOKEN"
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			http.Error(w, "this needs the operator's token; send it as Authorization: Bearer TOKEN", http.StatusUnauthorized)
+			http.Error(w, refusal, http.StatusUnauthorized)
 			return
 		}
 		exposition.ServeHTTP(w, r)
@@ -85,7 +103,8 @@ func (s *Server) withMetrics(product http.Handler) http.Handler {
 // depths reads the queues at each scrape.
 type depths struct{ queues queue.Queues }
 
-var depthDesc = prometheus.NewDesc("feedme_queue_messages", "Messages that are waiting, running or dead.", []string{"queue", "state"}, nil)
+var depthDesc = prometheus.NewDesc("feedme_queue_messages", "Messages that are waiting, running or dead.",
+	[]string{"queue", "state"}, nil)
 
 func (depths) Describe(to chan<- *prometheus.Desc) { to <- depthDesc }
 
@@ -95,8 +114,10 @@ func (d depths) Collect(to chan<- prometheus.Metric) {
 		to <- prometheus.NewInvalidMetric(depthDesc, err)
 	}
 	for _, depth := range all {
-		for state, n := range map[string]int{"waiting": depth.Waiting, "running": depth.Running, "dead": depth.Dead} {
-			to <- prometheus.MustNewConstMetric(depthDesc, prometheus.GaugeValue, float64(n), string(depth.Queue), state)
+		name := string(depth.Queue)
+		byState := map[string]int{"waiting": depth.Waiting, "running": depth.Running, "dead": depth.Dead}
+		for state, n := range byState {
+			to <- prometheus.MustNewConstMetric(depthDesc, prometheus.GaugeValue, float64(n), name, state)
 		}
 	}
 }

@@ -11,7 +11,8 @@ import (
 func route(job domain.Job) (queue.Name, queue.Message) {
 	switch {
 	case job.Batch != nil:
-		return queue.Classify, queue.Message{Group: job.Batch.Team, Lane: job.Batch.Source, Urgent: job.Batch.Operational}
+		batch := job.Batch
+		return queue.Classify, queue.Message{Group: batch.Team, Lane: batch.Source, Urgent: batch.Operational}
 	case job.Wake != nil:
 		return queue.Deliver, queue.Message{Group: job.Wake.Team}
 	case len(job.Wakes) > 0:

@@ -1,4 +1,7 @@
-// Package table is DynamoDB's model cut to what FeedMe uses. Its adapters are bolt and dynamo.
+// Package table is DynamoDB's model cut to what FeedMe uses. Start at Table.
+//
+// Its adapters are dynamo, and bolt for one process. Both keep to DynamoDB's limits and pass the suite in
+// tabletest, so what works on one works on the other.
 package table
 
 import (

@@ -26,7 +26,8 @@ func (q *Queues) Depths(ctx context.Context) ([]queue.Depth, error) {
 		if err != nil {
 			return nil, err
 		}
-		depth.Queue, depth.Dead = name, dead.Waiting+dead.Running
+		depth.Queue = name
+		depth.Dead = dead.Waiting + dead.Running
 		depths = append(depths, depth)
 	}
 	return depths, nil
@@ -42,7 +43,7 @@ func (q *Queues) depth(ctx context.Context, url string) (queue.Depth, error) {
 		QueueUrl: &url, AttributeNames: []types.QueueAttributeName{visible, delayed, running},
 	})
 	if err != nil {
-		return queue.Depth{}, fmt.Errorf("sqs: %w", err)
+		return queue.Depth{}, fmt.Errorf("sqs: count the messages of %s: %w", url, err)
 	}
 	count := func(name types.QueueAttributeName) int {
 		n, _ := strconv.Atoi(out.Attributes[string(name)])
@@ -66,11 +67,15 @@ func (q *Queues) DeadLetters(ctx context.Context, of queue.Name, limit int) (let
 		}
 		held = append(held, batch...)
 		for _, m := range batch {
-			sent, _ := strconv.ParseInt(m.Attributes[string(types.MessageSystemAttributeNameSentTimestamp)], 10, 64)
-			letters = append(letters, queue.DeadLetter{ID: aws.ToString(m.MessageId), Body: aws.ToString(m.Body), Sent: time.UnixMilli(sent).UTC()})
+			letters = append(letters, letterOf(m))
 		}
 	}
 	return letters, nil
+}
+
+func letterOf(m types.Message) queue.DeadLetter {
+	sent, _ := strconv.ParseInt(m.Attributes[string(types.MessageSystemAttributeNameSentTimestamp)], 10, 64)
+	return queue.DeadLetter{ID: aws.ToString(m.MessageId), Body: aws.ToString(m.Body), Sent: time.UnixMilli(sent).UTC()}
 }
 
 // Resend implements queue.Queues. A letter is deleted only after it has been sent again, so one that
@@ -85,24 +90,31 @@ func (q *Queues) Resend(ctx context.Context, to queue.Name) (moved int, err erro
 			return moved, err
 		}
 		var messages []queue.Message
-		var receipts []types.DeleteMessageBatchRequestEntry
-		for i, m := range batch {
+		for _, m := range batch {
 			group := m.Attributes[string(types.MessageSystemAttributeNameMessageGroupId)]
 			messages = append(messages, queue.Message{Body: []byte(aws.ToString(m.Body)), Group: group})
-			receipts = append(receipts, types.DeleteMessageBatchRequestEntry{Id: aws.String(strconv.Itoa(i)), ReceiptHandle: m.ReceiptHandle})
 		}
 		if err := q.Send(ctx, to, messages...); err != nil {
 			return moved, err
 		}
 		moved += len(batch)
-		out, err := q.client.DeleteMessageBatch(ctx, &sqs.DeleteMessageBatchInput{QueueUrl: aws.String(q.urls[to].Dead), Entries: receipts})
-		if err == nil {
-			err = failures(out.Failed)
-		}
-		if err != nil {
+		if err := q.deleteDead(ctx, to, batch); err != nil {
 			return moved, fmt.Errorf("sqs: delete re-sent dead letters of %s: %w", to, err)
 		}
 	}
+}
+
+func (q *Queues) deleteDead(ctx context.Context, of queue.Name, letters []types.Message) error {
+	in := &sqs.DeleteMessageBatchInput{QueueUrl: aws.String(q.urls[of].Dead)}
+	for i, m := range letters {
+		receipt := types.DeleteMessageBatchRequestEntry{Id: aws.String(strconv.Itoa(i)), ReceiptHandle: m.ReceiptHandle}
+		in.Entries = append(in.Entries, receipt)
+	}
+	out, err := q.client.DeleteMessageBatch(ctx, in)
+	if err != nil {
+		return err
+	}
+	return failures(out.Failed)
 }
 
 func (q *Queues) receiveDead(ctx context.Context, of queue.Name, limit int) ([]types.Message, error) {

@@ -107,7 +107,8 @@ func (q *Queues) sendBatch(ctx context.Context, to queue.Name, batch []entry) er
 	}
 	pauses := backoff.NewExponentialBackOff()
 	pauses.InitialInterval = 50 * time.Millisecond
-	if _, err := backoff.Retry(ctx, attempt, backoff.WithBackOff(pauses), backoff.WithMaxTries(maxAttempts)); err != nil {
+	_, err := backoff.Retry(ctx, attempt, backoff.WithBackOff(pauses), backoff.WithMaxTries(maxAttempts))
+	if err != nil {
 		return fmt.Errorf("sqs: send to %s: %w", to, err)
 	}
 	return nil

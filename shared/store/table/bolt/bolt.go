@@ -1,5 +1,8 @@
 // Package bolt is the embedded table: one bbolt file that enforces DynamoDB's limits and counts
 // what DynamoDB would bill.
+//
+// record.go has the encoding of keys and items. Reads use a snapshot and never wait. Writes go through
+// package boltfile, which lets concurrent writers share one commit.
 package bolt
 
 import (
@@ -8,8 +11,8 @@ import (
 
 	"go.etcd.io/bbolt"
 
-	"feedme/shared/store/boltfile"
 	"feedme/shared/store/table"
+	"feedme/shared/store/table/bolt/boltfile"
 )
 
 var (
@@ -30,7 +33,9 @@ type Table struct {
 	file *boltfile.File
 	now  func() time.Time
 
-	halfReads, writes atomic.Int64
+	// halfReads counts read units in halves, as that is the price of an eventually consistent read.
+	halfReads atomic.Int64
+	writes    atomic.Int64
 }
 
 var _ table.Table = (*Table)(nil)

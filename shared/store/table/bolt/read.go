@@ -43,24 +43,13 @@ func (t *Table) Query(ctx context.Context, r table.Range) ([]table.Item, error) 
 	if err := cmp.Or(ctx.Err(), table.CheckRange(r)); err != nil {
 		return nil, err
 	}
-	now, prefix := t.now().Unix(), 2+len(r.Partition)
+	now := t.now().Unix()
+	sortOffset := len(encodeKey(table.Key{Partition: r.Partition}))
 	low, high := bounds(r)
 	var items []table.Item
 	err := t.file.View(func(tx *bbolt.Tx) error {
 		cursor := tx.Bucket(itemsBucket).Cursor()
-		var k, v []byte
-		step := cursor.Next
-		if r.Reverse {
-			step = cursor.Prev
-			k, _ = cursor.Seek(high)
-			if k == nil {
-				k, v = cursor.Last()
-			} else {
-				k, v = cursor.Prev()
-			}
-		} else {
-			k, v = cursor.Seek(low)
-		}
+		k, v, step := begin(cursor, low, high, r.Reverse)
 		size := 0
 		for ; bytes.Compare(low, k) <= 0 && bytes.Compare(k, high) < 0; k, v = step() {
 			rec := parseRecord(v)
@@ -68,7 +57,7 @@ func (t *Table) Query(ctx context.Context, r table.Range) ([]table.Item, error) 
 			if !rec.live(now) {
 				continue
 			}
-			items = append(items, rec.item(table.Key{Partition: r.Partition, Sort: string(k[prefix:])}))
+			items = append(items, rec.item(table.Key{Partition: r.Partition, Sort: string(k[sortOffset:])}))
 			if len(items) == r.Limit {
 				break
 			}
@@ -79,9 +68,24 @@ func (t *Table) Query(ctx context.Context, r table.Range) ([]table.Item, error) 
 	return items, err
 }
 
+// begin moves a cursor to the first entry in the direction of travel, and returns how to step to the next.
+func begin(cursor *bbolt.Cursor, low, high []byte, reverse bool) (key, value []byte, step func() ([]byte, []byte)) {
+	if !reverse {
+		key, value = cursor.Seek(low)
+		return key, value, cursor.Next
+	}
+	if beyond, _ := cursor.Seek(high); beyond == nil {
+		key, value = cursor.Last()
+	} else {
+		key, value = cursor.Prev()
+	}
+	return key, value, cursor.Prev
+}
+
 // bounds turns a range into the stored keys from low up to, but not including, high.
 func bounds(r table.Range) (low, high []byte) {
-	from, before := r.From, "\xff" // no UTF-8 text has this byte
+	from := r.From
+	before := "\xff" // no UTF-8 text has this byte
 	if r.To != "" {
 		before = r.To + "\x00"
 	}
@@ -99,7 +103,8 @@ func (t *Table) Scan(ctx context.Context, after table.Key, limit int) (items []t
 	if err := ctx.Err(); err != nil {
 		return nil, next, err
 	}
-	now, size := t.now().Unix(), 0
+	now := t.now().Unix()
+	size := 0
 	err = t.file.View(func(tx *bbolt.Tx) error {
 		cursor := tx.Bucket(itemsBucket).Cursor()
 		for k, v := cursor.Seek(append(encodeKey(after), 0)); k != nil; k, v = cursor.Next() {

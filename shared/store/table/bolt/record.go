@@ -19,8 +19,9 @@ func encodeKey(k table.Key) []byte {
 }
 
 func decodeKey(b []byte) table.Key {
-	n, s := binary.BigEndian.Uint16(b), string(b[2:])
-	return table.Key{Partition: s[:n], Sort: s[n:]}
+	partitionLength := binary.BigEndian.Uint16(b)
+	both := string(b[2:])
+	return table.Key{Partition: both[:partitionLength], Sort: both[partitionLength:]}
 }
 
 const expiryPrefixBytes = 8
@@ -52,9 +53,11 @@ func encodeRecord(it table.Item, size int) []byte {
 	for _, n := range [...]int64{int64(size), it.Version, expirySecond(it.Expires), int64(len(it.Data))} {
 		b = binary.AppendVarint(b, n)
 	}
-	b = binary.AppendVarint(append(b, it.Data...), int64(len(it.Counters)))
+	b = append(b, it.Data...)
+	b = binary.AppendVarint(b, int64(len(it.Counters)))
 	for name, n := range it.Counters {
-		b = append(binary.AppendVarint(b, int64(len(name))), name...)
+		b = binary.AppendVarint(b, int64(len(name)))
+		b = append(b, name...)
 		b = binary.AppendVarint(b, n)
 	}
 	return b
@@ -103,9 +106,10 @@ func (r record) item(key table.Key) table.Item {
 	it.Counters = make(map[string]int64, count)
 	names := string(b) // one allocation for them all
 	for range count {
-		n, rest := varint(b)
-		name := names[len(names)-len(rest):][:n]
-		it.Counters[name], b = varint(rest[n:])
+		nameLength, rest := varint(b)
+		offset := len(names) - len(rest)
+		name := names[offset : offset+int(nameLength)]
+		it.Counters[name], b = varint(rest[nameLength:])
 	}
 	return it
 }

@@ -1,9 +1,7 @@
 package bolt
 
 import (
-	"bytes"
 	"context"
-	"encoding/binary"
 	"fmt"
 
 	"go.etcd.io/bbolt"
@@ -37,14 +35,17 @@ func (t *Table) Write(ctx context.Context, writes ...table.Write) ([]bool, error
 	if err := table.CheckWrites(writes); err != nil || len(writes) == 0 {
 		return nil, err
 	}
-	edits, applied, now := prepare(writes), make([]bool, len(writes)), t.now().Unix()
+	edits := prepare(writes)
+	applied := make([]bool, len(writes))
+	now := t.now().Unix()
 	err := t.file.Update(ctx, func(tx *bbolt.Tx) (wrote bool, err error) {
 		b := bucketsOf(tx)
 		for i, e := range edits {
 			e.old = b.get(e.key)
 			t.writes.Add(e.writeUnits())
 			applied[i] = e.old.meets(writes[i].If, now)
-			if !applied[i] || e.value == nil && e.old.size == 0 {
+			deletesNothing := e.value == nil && e.old.size == 0
+			if !applied[i] || deletesNothing {
 				continue
 			}
 			wrote = true
@@ -65,7 +66,8 @@ func (t *Table) Transact(ctx context.Context, writes ...table.Write) error {
 	if err := table.CheckTransaction(writes); err != nil || len(writes) == 0 {
 		return err
 	}
-	edits, now := prepare(writes), t.now().Unix()
+	edits := prepare(writes)
+	now := t.now().Unix()
 	return t.file.Update(ctx, func(tx *bbolt.Tx) (wrote bool, refusal error) {
 		b := bucketsOf(tx)
 		for i, w := range writes {
@@ -121,47 +123,14 @@ func add(old record, delta table.Item, now int64) table.Item {
 	return it
 }
 
-// sweepStep is how many items one commit removes, so that other writers never wait long.
-const sweepStep = 1000
-
-// Sweep deletes the items that have expired, and returns how many. New items reuse their space.
-func (t *Table) Sweep(ctx context.Context) (int, error) {
-	now := t.now().Unix()
-	for total := 0; ; {
-		var due [][]byte
-		err := t.file.Update(ctx, func(tx *bbolt.Tx) (bool, error) {
-			b := bucketsOf(tx)
-			cursor := b.expiry.Cursor()
-			for k, _ := cursor.First(); k != nil && len(due) < sweepStep; k, _ = cursor.Next() {
-				if int64(binary.BigEndian.Uint64(k)) > now {
-					break
-				}
-				due = append(due, bytes.Clone(k[expiryPrefixBytes:]))
-			}
-			for _, key := range due {
-				if err := b.apply(edit{key: key, old: b.get(key)}); err != nil {
-					return true, err
-				}
-			}
-			return len(due) > 0, nil
-		})
-		if err != nil {
-			return total, err
-		}
-		total += len(due)
-		if len(due) < sweepStep {
-			return total, nil
-		}
-	}
-}
-
 // buckets keeps the items, their expiry index and the count of stored bytes in step.
 type buckets struct{ items, expiry *bbolt.Bucket }
 
 func bucketsOf(tx *bbolt.Tx) buckets {
-	b := buckets{tx.Bucket(itemsBucket), tx.Bucket(expiryBucket)}
+	b := buckets{items: tx.Bucket(itemsBucket), expiry: tx.Bucket(expiryBucket)}
 	// Most keys arrive in time order within their partition. An even split would leave pages half empty.
-	b.items.FillPercent, b.expiry.FillPercent = 0.9, 0.9
+	b.items.FillPercent = 0.9
+	b.expiry.FillPercent = 0.9
 	return b
 }
 

@@ -1,5 +1,8 @@
 // Package dynamo is the table on DynamoDB. The table's keys are the strings "p" and "s", and its
 // time to live is "x".
+//
+// item.go spells items and expression.go conditions. Every request goes through retry.go, which repeats it
+// and keeps apart "nothing was written" from "it may have been".
 package dynamo
 
 import (
@@ -26,7 +29,7 @@ var _ table.Table = (*Table)(nil)
 func New(config aws.Config, name string, now func() time.Time) *Table {
 	// The SDK would hide an attempt whose reply was lost, and it leaves conflicts alone. See retry.
 	client := dynamodb.NewFromConfig(config, func(o *dynamodb.Options) { o.Retryer = aws.NopRetryer{} })
-	return &Table{client, name, now}
+	return &Table{client: client, name: name, now: now}
 }
 
 // inParallel returns a group that runs as many requests at once as the SDK keeps connections.

@@ -26,44 +26,56 @@ func condition(c table.Condition, now time.Time) (*string, attributes) {
 
 // addition spells an Add. Counters' names go in placeholders, so they may hold anything.
 func addition(it table.Item) *types.Update {
-	u := &types.Update{Key: encodeKey(it.Key), ExpressionAttributeValues: attributes{}}
-	var terms []string
-	if len(it.Counters) == 0 && it.Version == 0 { // an update must say something, and this changes nothing
-		terms = []string{"v :0"}
-		u.ExpressionAttributeValues[":0"] = number(0)
-	} else if len(it.Counters) > 0 {
-		u.ExpressionAttributeNames = map[string]string{}
-	}
+	names := map[string]string{}
+	values := attributes{}
+	var adds []string
 	for name, n := range it.Counters {
-		i := strconv.Itoa(len(terms))
-		u.ExpressionAttributeNames["#"+i] = counterPrefix + name
-		u.ExpressionAttributeValues[":"+i] = number(n)
-		terms = append(terms, "#"+i+" :"+i)
+		i := strconv.Itoa(len(adds))
+		names["#"+i] = counterPrefix + name
+		values[":"+i] = number(n)
+		adds = append(adds, "#"+i+" :"+i)
 	}
-	var clauses, sets []string
+	if len(adds) == 0 && it.Version == 0 { // an update must say something, and this changes nothing
+		values[":0"] = number(0)
+		adds = append(adds, "v :0")
+	}
+	var sets []string
 	if it.Version != 0 {
-		sets, u.ExpressionAttributeValues[":v"] = append(sets, "v = :v"), number(it.Version)
+		values[":v"] = number(it.Version)
+		sets = append(sets, "v = :v")
 	}
 	if !it.Expires.IsZero() {
-		sets, u.ExpressionAttributeValues[":x"] = append(sets, "x = :x"), number(it.Expires.Unix())
+		values[":x"] = number(it.Expires.Unix())
+		sets = append(sets, "x = :x")
 	}
-	if len(terms) > 0 {
-		clauses = append(clauses, "ADD "+strings.Join(terms, ", "))
+
+	var clauses []string
+	if len(adds) > 0 {
+		clauses = append(clauses, "ADD "+strings.Join(adds, ", "))
 	}
 	if len(sets) > 0 {
 		clauses = append(clauses, "SET "+strings.Join(sets, ", "))
 	}
-	u.UpdateExpression = aws.String(strings.Join(clauses, " "))
-	return u
+	update := &types.Update{
+		Key:                       encodeKey(it.Key),
+		UpdateExpression:          aws.String(strings.Join(clauses, " ")),
+		ExpressionAttributeValues: values,
+	}
+	if len(names) > 0 { // DynamoDB refuses an empty map
+		update.ExpressionAttributeNames = names
+	}
+	return update
 }
 
 // keyCondition selects a partition's sort keys between inclusive bounds, either of which may be open.
 func keyCondition(partition, from, to string) (*string, attributes) {
-	expression, values := "p = :p", attributes{":p": text(partition)}
+	expression := "p = :p"
+	values := attributes{":p": text(partition)}
 	switch {
 	case from != "" && to != "":
 		expression += " AND s BETWEEN :from AND :to"
-		values[":from"], values[":to"] = text(from), text(to)
+		values[":from"] = text(from)
+		values[":to"] = text(to)
 	case from != "":
 		expression += " AND s >= :from"
 		values[":from"] = text(from)

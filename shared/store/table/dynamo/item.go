@@ -70,24 +70,30 @@ func decode(a attributes) (table.Item, error) {
 			if err != nil {
 				return it, fmt.Errorf("dynamo: attribute %q: %w", name, err)
 			}
-			switch counter, isCounter := strings.CutPrefix(name, counterPrefix); {
-			case isCounter && it.Counters == nil:
-				it.Counters = map[string]int64{counter: n}
-			case isCounter:
-				it.Counters[counter] = n
-			case name == versionName:
-				it.Version = n
-			case name == expiresName:
-				it.Expires = time.Unix(n, 0).UTC()
-			}
+			setNumber(&it, name, n)
 		}
 	}
 	return it, nil
 }
 
+func setNumber(it *table.Item, attribute string, n int64) {
+	counter, isCounter := strings.CutPrefix(attribute, counterPrefix)
+	switch {
+	case isCounter && it.Counters == nil:
+		it.Counters = map[string]int64{counter: n}
+	case isCounter:
+		it.Counters[counter] = n
+	case attribute == versionName:
+		it.Version = n
+	case attribute == expiresName:
+		it.Expires = time.Unix(n, 0).UTC()
+	}
+}
+
 // decodeLive leaves out expired items, which DynamoDB goes on serving for days.
 func (t *Table) decodeLive(page []attributes) ([]table.Item, error) {
-	now, items := t.now(), make([]table.Item, 0, len(page))
+	now := t.now()
+	items := make([]table.Item, 0, len(page))
 	for _, a := range page {
 		it, err := decode(a)
 		if err != nil {

@@ -54,8 +54,9 @@ func (t *Table) Get(ctx context.Context, c table.Consistency, keys ...table.Key)
 func (t *Table) getBatch(ctx context.Context, c table.Consistency, keys []attributes) ([]table.Item, error) {
 	var found []attributes
 	err := drain(ctx, keys, func(ctx context.Context, keys []attributes) ([]attributes, error) {
+		wanted := types.KeysAndAttributes{Keys: keys, ConsistentRead: aws.Bool(bool(c))}
 		out, err := t.client.BatchGetItem(ctx, &dynamodb.BatchGetItemInput{
-			RequestItems: map[string]types.KeysAndAttributes{t.name: {Keys: keys, ConsistentRead: aws.Bool(bool(c))}},
+			RequestItems: map[string]types.KeysAndAttributes{t.name: wanted},
 		})
 		if err != nil {
 			return nil, err
@@ -74,22 +75,18 @@ func (t *Table) Query(ctx context.Context, r table.Range) ([]table.Item, error) 
 	if err := table.CheckRange(r); err != nil {
 		return nil, err
 	}
-	// After narrows a bound, since DynamoDB refuses a start key that lies outside them.
-	from, to := r.From, r.To
-	page := r.Limit
-	if r.After != "" {
-		page++
-		if !r.Reverse {
-			from = max(from, r.After)
-		} else if to == "" || r.After < to {
-			to = r.After
-		}
-	}
+	from, to := bounds(r)
 	if to != "" && from > to {
 		return nil, nil
 	}
+	page := r.Limit
+	if r.After != "" {
+		page++ // for the item at After itself
+	}
 	in := &dynamodb.QueryInput{
-		TableName: &t.name, ConsistentRead: aws.Bool(bool(r.Consistency)), ScanIndexForward: aws.Bool(!r.Reverse),
+		TableName:        &t.name,
+		ConsistentRead:   aws.Bool(bool(r.Consistency)),
+		ScanIndexForward: aws.Bool(!r.Reverse),
 	}
 	in.KeyConditionExpression, in.ExpressionAttributeValues = keyCondition(r.Partition, from, to)
 	var items []table.Item
@@ -135,4 +132,19 @@ func (t *Table) Scan(ctx context.Context, after table.Key, limit int) ([]table.I
 	}
 	items, err := t.decodeLive(out.Items)
 	return items, last.Key, err
+}
+
+// bounds narrows a range's inclusive bounds by its After. As a start key, DynamoDB would refuse one that
+// lies outside them.
+func bounds(r table.Range) (from, to string) {
+	switch {
+	case r.After == "":
+		return r.From, r.To
+	case !r.Reverse:
+		return max(r.From, r.After), r.To
+	case r.To == "":
+		return r.From, r.After
+	default:
+		return r.From, min(r.To, r.After)
+	}
 }

@@ -61,23 +61,11 @@ func (t *Table) writeBatch(ctx context.Context, batch []types.WriteRequest) (lef
 	return out.UnprocessedItems[t.name], nil
 }
 
+// writeIf makes a conditional write, and reports whether its condition held.
 func (t *Table) writeIf(ctx context.Context, w table.Write) (applied bool, err error) {
-	guard, values := condition(w.If, t.now())
-	err = retry(ctx, func(ctx context.Context, inDoubt bool) (err error) {
-		if w.Action == table.Put {
-			in := &dynamodb.PutItemInput{
-				TableName: &t.name, Item: encode(w.Item), ConditionExpression: guard, ExpressionAttributeValues: values,
-			}
-			if inDoubt {
-				in.ReturnValuesOnConditionCheckFailure = types.ReturnValuesOnConditionCheckFailureAllOld
-			}
-			_, err = t.client.PutItem(ctx, in)
-		} else {
-			_, err = t.client.DeleteItem(ctx, &dynamodb.DeleteItemInput{
-				TableName: &t.name, Key: encodeKey(w.Key),
-				ConditionExpression: guard, ExpressionAttributeValues: values,
-			})
-		}
+	now := t.now()
+	err = retry(ctx, func(ctx context.Context, inDoubt bool) error {
+		err := t.tryWriteIf(ctx, w, now, inDoubt)
 		refusal, refused := errors.AsType[*types.ConditionalCheckFailedException](err)
 		if !refused || !inDoubt {
 			return err
@@ -92,6 +80,31 @@ func (t *Table) writeIf(ctx context.Context, w table.Write) (applied bool, err e
 		return false, nil
 	}
 	return err == nil, err
+}
+
+// tryWriteIf makes one attempt. If an earlier one is in doubt, a refusal is to show the item as it stands.
+func (t *Table) tryWriteIf(ctx context.Context, w table.Write, now time.Time, inDoubt bool) error {
+	guard, values := condition(w.If, now)
+	if w.Action == table.Delete {
+		_, err := t.client.DeleteItem(ctx, &dynamodb.DeleteItemInput{
+			TableName:                 &t.name,
+			Key:                       encodeKey(w.Key),
+			ConditionExpression:       guard,
+			ExpressionAttributeValues: values,
+		})
+		return err
+	}
+	in := &dynamodb.PutItemInput{
+		TableName:                 &t.name,
+		Item:                      encode(w.Item),
+		ConditionExpression:       guard,
+		ExpressionAttributeValues: values,
+	}
+	if inDoubt {
+		in.ReturnValuesOnConditionCheckFailure = types.ReturnValuesOnConditionCheckFailureAllOld
+	}
+	_, err := t.client.PutItem(ctx, in)
+	return err
 }
 
 // Transact implements table.Table.

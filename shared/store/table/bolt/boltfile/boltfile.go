@@ -1,4 +1,5 @@
-// Package boltfile is a bbolt file with group commit, under both embedded adapters.
+// Package boltfile is a bbolt file with group commit: the changes that arrive while one commit waits for the
+// disk all go into the next. Start at File.Update.
 package boltfile
 
 import (
@@ -57,12 +58,15 @@ func Open(path string, noSync bool, buckets ...[]byte) (*File, error) {
 	f := &File{db: db}
 	err = f.Update(context.Background(), func(tx *bbolt.Tx) (wrote bool, err error) {
 		for _, name := range buckets {
-			if err == nil && tx.Bucket(name) == nil {
-				wrote = true
-				_, err = tx.CreateBucket(name)
+			if tx.Bucket(name) != nil {
+				continue
+			}
+			wrote = true
+			if _, err := tx.CreateBucket(name); err != nil {
+				return true, err
 			}
 		}
-		return wrote, err
+		return wrote, nil
 	})
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
@@ -91,7 +95,7 @@ func (f *File) Submit(change Change) <-chan error {
 		done <- bberrors.ErrDatabaseNotOpen
 		return done
 	}
-	f.waiting = append(f.waiting, job{change, done})
+	f.waiting = append(f.waiting, job{change: change, done: done})
 	if !f.committing {
 		f.committing = true
 		f.committer.Go(f.drain)
