@@ -91,6 +91,10 @@ func TestFormat1OpensWhole(t *testing.T) {
 	if err := json.Unmarshal(store.Must(os.ReadFile(filepath.Join(fixtureFolder, "witness.json"))), &w); err != nil {
 		t.Fatal(err)
 	}
+	// The webhook is not calm, so its stored cap has no effect, and it is now shown as having none.
+	webhook := w.Answers["/v1/destinations"].(map[string]any)["items"].([]any)[0].(map[string]any)
+	webhook["daily_cap"] = 0.0
+
 	t.Run("data folder", func(t *testing.T) {
 		folder, outside := t.TempDir(), &internet{}
 		store.Unzip(t, filepath.Join(fixtureFolder, "table.db.gz"), folder)
