@@ -117,8 +117,8 @@ func TestWhatTheFilterLearnedIsShown(t *testing.T) {
 	}
 	sh.ok("send news Another --author Bot")
 	sh.ok("why last", "What counted", "-- author Bot")
-	sh.ok("status", "10 up, 10 down", "Against Bot (author)")
-	sh.ok("rules suggestions", "You disliked 10 of 10 by")
+	sh.ok("status", "10 up, 10 down", "Not measured yet", "Against Bot (author)")
+	sh.ok("rules suggestions", "You disliked 10 of the 10 that you rated by")
 	sh.ok("rules suggestions --accept 1", "Rule 1:", "is(authors,")
 	sh.ok("settings preview", "On your latest 21 scored alerts")
 }

@@ -11,7 +11,7 @@ func TestDemoDeliversAndItsRatingsHoldAnAlert(t *testing.T) {
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)
 	// Each of the three unwanted alerts may be a spot check, so that now and then none is held.
-	held := regexp.MustCompile(`(?m)^  hold +(Nightly|Webinar|Bump).*\n +Score .* under your threshold`)
+	held := regexp.MustCompile(`(?m)^  hold +(Nightly|Webinar|Bump).*\n +Like .* which you disliked.* under your threshold`)
 	var out strings.Builder
 	for try := 0; !held.MatchString(out.String()); try++ {
 		if code := run(t.Context(), []string{"demo"}, &console{out: &out, err: t.Output()}); code != 0 || try == 4 {

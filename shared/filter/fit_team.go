@@ -3,6 +3,7 @@ package filter
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -79,25 +80,28 @@ func fitReadability(ratings []*domain.Rating) []float64 {
 
 // What it takes to trust a team's ratings for a member who has given none.
 const (
-	minNewcomers           = 5
-	minNewcomerRatings     = 50
-	minNewcomerCorrelation = 0.25
+	minNewcomers           = 3
+	minNewcomerRatings     = 20
+	minNewcomerCorrelation = 0.12
+	// minStandardErrors is how far above zero the correlation must be. Chance gets there one time in fifteen.
+	minStandardErrors = 1.5
 )
 
-// predictsNewcomers tests the scores that members were given before they had rated anything against the thumbs that
-// they then gave. Tastes are alike in some teams and not in others, and only this tells which.
+// predictsNewcomers tests what teammates' ratings said of alerts, to members who had rated nothing, against the
+// thumbs that those then gave. Tastes are alike in some teams and not in others, and only this tells which.
 func predictsNewcomers(ratings []*domain.Rating) bool {
-	var scores, outcomes []float64
+	var foretold, outcomes []float64
 	newcomers := map[string]bool{}
 	for _, r := range ratings {
 		if r.Assessment != nil && r.Assessment.Newcomer {
-			scores = append(scores, float64(r.Assessment.Scores[combinedJudge]))
+			foretold = append(foretold, unpack(r.Assessment)[formRelevance])
 			outcomes = append(outcomes, thumbOutcome(r))
 			newcomers[r.User] = true
 		}
 	}
-	if len(newcomers) < minNewcomers || len(scores) < minNewcomerRatings {
+	if len(newcomers) < minNewcomers || len(outcomes) < minNewcomerRatings {
 		return false
 	}
-	return stat.Correlation(scores, outcomes, nil) >= minNewcomerCorrelation
+	needed := max(minNewcomerCorrelation, minStandardErrors/math.Sqrt(float64(len(outcomes))))
+	return stat.Correlation(foretold, outcomes, nil) >= needed
 }

@@ -13,7 +13,7 @@ const (
 	LikesNeeded    = 3
 	ExamplesNeeded = 10
 	// minStream is how many alerts it takes to set a threshold.
-	minStream = 20
+	minStream = 10
 
 	// maxThreshold is even odds: what is more likely wanted than not is never held.
 	maxThreshold = 0.5
