@@ -47,7 +47,14 @@ func (c *evalCommand) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	options := eval.Options{Delay: c.Delay, ClosedLoop: c.ClosedLoop, RatedShare: c.RatedShare, MissBudget: c.MissBudget, Judge: c.Judge, Seed: c.Seed}
+	options := eval.Options{
+		Delay:      c.Delay,
+		ClosedLoop: c.ClosedLoop,
+		RatedShare: c.RatedShare,
+		MissBudget: c.MissBudget,
+		Judge:      c.Judge,
+		Seed:       c.Seed,
+	}
 	options.Meaning, err = c.forStudy(ctx, con)
 	if err != nil {
 		return err

@@ -2,7 +2,7 @@ package domain
 
 import "time"
 
-// UserModel is what training fits for one user. The zero value is a new user's. It may take 250 KB, so it is read
+// UserModel is what training fits for one user. The zero value is a new user's. It may take 280 KB, so it is read
 // only when its Fit shows a new version. Tags 1 to 4 and 6 were used by format 1.
 type UserModel struct {
 	// Ranks is set once enough is known of the user's taste to order their alerts, and so to hold some.

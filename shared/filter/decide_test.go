@@ -2,6 +2,7 @@ package filter
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -175,5 +176,36 @@ func TestDecisionStaysUnderAKilobyte(t *testing.T) {
 	})
 	if err != nil || len(out.Assessment.Features) < 2 || len(stored) > 850 { // the rest is for its key
 		t.Errorf("%d bytes with %d features, %v", len(stored), len(out.Assessment.Features), err)
+	}
+}
+
+func TestTheLargestModelFitsOneRecord(t *testing.T) {
+	tm := newTeam(t)
+	chance := rand.New(rand.NewPCG(1, 2))
+	unique := func(n int) []string {
+		words := make([]string, n)
+		for i := range words {
+			words[i] = fmt.Sprint("w", chance.Uint64())
+		}
+		return words
+	}
+	title := func() string { return strings.Join(unique(40), " ") }
+	for i := range 150 {
+		alert := tm.alert(title())
+		alert.Authors = unique(8)
+		alert.Tags = unique(8)
+		vote := tm.vote("ada", alert, []domain.Thumb{domain.Up, domain.Up, domain.Down}[i%3])
+		vote.Implicit = i%3 == 0
+		tm.record(vote)
+	}
+	interests := &tm.reader("ada").Settings.Interests
+	for i := range 50 {
+		tm.examples["ada"] = append(tm.examples["ada"], domain.Example{ID: fmt.Sprint(i), Title: title()})
+		interests.Words = append(interests.Words, title())
+	}
+	tm.train("ada")
+	stored, err := cbor.Marshal(tm.reader("ada").Model)
+	if err != nil || len(stored) > 280<<10 {
+		t.Errorf("%d bytes, %v", len(stored), err)
 	}
 }

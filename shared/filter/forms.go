@@ -59,7 +59,7 @@ var forms = [formCount]form{
 	formTopicLiking:      {name: "topic_liking", label: "your liking for the topic", spread: 0.6, weight: 0.7},
 	formTopicFamiliarity: {name: "topic_familiarity", label: "knowing the topic", spread: 0.6, weight: 0.3},
 	formInterests:        {name: "interests", label: "your stated interests", mean: 0.1, spread: 0.35, weight: 1.5},
-	formSimilarity:       {name: "similarity", label: "similarity"},
+	formSimilarity:       {name: "similarity", label: "your taste"},
 }
 
 // Forms names the forms of evidence that are known when deciding.

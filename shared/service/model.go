@@ -138,7 +138,8 @@ func missesSummary(misses filter.Misses) string {
 	switch m := misses.Measured; {
 	case m != nil:
 		return fmt.Sprintf("The filter held about %.1f%% of the alerts that you would have liked "+
-			"(between %.1f%% and %.1f%%), going by %d spot checks that you rated.", 100*m.Rate, 100*m.Low, 100*m.High, rated)
+			"(between %.1f%% and %.1f%%), going by %d spot checks that you rated.",
+			100*m.Rate, 100*m.Low, 100*m.High, rated)
 	case rated >= filter.SpotChecksNeeded:
 		return "Not measured, since the filter has decided no recent alert."
 	default:

@@ -17,11 +17,17 @@ const maxFeedbackValues = 30
 
 // feedbackRanges bounds the answers that the filter knows. Any other value is an action, and not negative.
 var feedbackRanges = map[string][2]float64{
-	domain.Likes: {1, 5}, domain.Relevant: {1, 5}, domain.Novel: {1, 5}, domain.Readable: {0, 1}, domain.Authoritative: {0, 1},
+	domain.Likes:         {1, 5},
+	domain.Relevant:      {1, 5},
+	domain.Novel:         {1, 5},
+	domain.Readable:      {0, 1},
+	domain.Authoritative: {0, 1},
 }
 
 // Rate records a thumb on any alert of the user's history, or withdraws it.
-func (s *Service) Rate(ctx context.Context, user domain.User, alert string, rating wire.NewRating) (wire.Rated, error) {
+func (s *Service) Rate(
+	ctx context.Context, user domain.User, alert string, rating wire.NewRating,
+) (wire.Rated, error) {
 	feedback := domain.Feedback(rating.Feedback)
 	if rating.Rating < domain.Down || rating.Rating > domain.Up {
 		return wire.Rated{}, domain.ErrInvalid.Errorf("rating must be 1 or -1")
@@ -73,7 +79,9 @@ func (s *Service) Feedback(ctx context.Context, user domain.User, alert string) 
 
 // Ratings returns a page of ratings as the lines of a rating log, user by user and oldest alert first.
 // A user gets their own, and the operator a whole team's.
-func (s *Service) Ratings(ctx context.Context, caller Caller, teamID string, paging wire.Paging) (wire.Page[wire.Entry], error) {
+func (s *Service) Ratings(
+	ctx context.Context, caller Caller, teamID string, paging wire.Paging,
+) (wire.Page[wire.Entry], error) {
 	page := wire.Page[wire.Entry]{Items: []wire.Entry{}}
 	team, err := s.teamOf(ctx, caller, teamID)
 	if err != nil {
@@ -81,7 +89,8 @@ func (s *Service) Ratings(ctx context.Context, caller Caller, teamID string, pag
 	}
 	names := map[string]string{caller.User.ID: caller.User.Name}
 	if caller.Operator {
-		if names, err = s.store.UserNames(ctx, team.ID); err != nil {
+		names, err = s.store.UserNames(ctx, team.ID)
+		if err != nil {
 			return page, err
 		}
 	}

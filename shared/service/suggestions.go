@@ -35,7 +35,8 @@ func (s *Service) Suggestions(ctx context.Context, user domain.User) ([]wire.Sug
 		}
 		covers := func(r domain.Rule) bool { return rule.Covers(r.When, when) }
 		if !slices.ContainsFunc(s.liveRules(user), covers) {
-			suggestions = append(suggestions, wire.Suggestion{When: when, Action: found.Action, Why: whySuggested(found)})
+			suggestion := wire.Suggestion{When: when, Action: found.Action, Why: whySuggested(found)}
+			suggestions = append(suggestions, suggestion)
 		}
 	}
 	return suggestions, nil

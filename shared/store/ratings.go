@@ -15,7 +15,9 @@ func ratings(team, user string) string { return partition(team, "ratings", user)
 func tallyKey(team, name string) table.Key { return one(team, "tally", name) }
 
 // Tallies returns those of the named tallies that exist.
-func (s *Store) Tallies(ctx context.Context, team string, c table.Consistency, names []string) (domain.Tallies, error) {
+func (s *Store) Tallies(
+	ctx context.Context, team string, c table.Consistency, names []string,
+) (domain.Tallies, error) {
 	keys := make([]table.Key, len(names))
 	for i, name := range names {
 		keys[i] = tallyKey(team, name)
@@ -37,17 +39,20 @@ type Rater struct {
 }
 
 // Rater reads what SaveRating is conditional on.
-func (s *Store) Rater(ctx context.Context, team, user, alert string) (r Rater, err error) {
-	if r.User, err = get[domain.User](ctx, s, userKey(team, user), "user"); err == nil {
-		r.Rating, err = lookup[domain.Rating](ctx, s, in(ratings(team, user), alert))
+func (s *Store) Rater(ctx context.Context, team, user, alert string) (Rater, error) {
+	stored, err := get[domain.User](ctx, s, userKey(team, user), "user")
+	if err != nil {
+		return Rater{}, err
 	}
-	return r, err
+	rating, err := lookup[domain.Rating](ctx, s, in(ratings(team, user), alert))
+	return Rater{User: stored, Rating: rating}, err
 }
 
 func additions(team string, change domain.Tallies) []table.Write {
 	writes := make([]table.Write, 0, len(change)+2)
 	for name, tally := range change {
-		writes = append(writes, table.Write{Action: table.Add, Item: table.Item{Key: tallyKey(team, name), Version: newVersion(), Counters: tally}})
+		item := table.Item{Key: tallyKey(team, name), Version: newVersion(), Counters: tally}
+		writes = append(writes, table.Write{Action: table.Add, Item: item})
 	}
 	return writes
 }
@@ -93,6 +98,9 @@ func (s *Store) RatingsToFit(ctx context.Context, team, user string, n int, rate
 }
 
 // RatingsByID returns a user's ratings of those of the alerts that have one.
-func (s *Store) RatingsByID(ctx context.Context, user domain.User, alerts []string) (map[string]domain.Rating, error) {
-	return getMap[string, domain.Rating](ctx, s, table.Strong, alerts, func(id string) table.Key { return in(ratings(user.Team, user.ID), id) })
+func (s *Store) RatingsByID(
+	ctx context.Context, user domain.User, alerts []string,
+) (map[string]domain.Rating, error) {
+	key := func(id string) table.Key { return in(ratings(user.Team, user.ID), id) }
+	return getMap[string, domain.Rating](ctx, s, table.Strong, alerts, key)
 }

@@ -76,10 +76,10 @@ func newKernel(entries []Entry) *kernel {
 	return k
 }
 
-func mapEntries[T any](entries []Entry, pick func(*Document) T) []T {
+func mapEntries[T any](entries []Entry, of func(*Document) T) []T {
 	picked := make([]T, len(entries))
 	for i, entry := range entries {
-		picked[i] = pick(entry.Document)
+		picked[i] = of(entry.Document)
 	}
 	return picked
 }
@@ -88,7 +88,8 @@ func mapEntries[T any](entries []Entry, pick func(*Document) T) []T {
 func (k *kernel) compareTexts() *mat.Dense {
 	k.rarity = rarities(k.entries)
 	rarity := func(key uint32) float64 { return k.rarity[key] }
-	k.wordVectors = newSparseVectors(mapEntries(k.entries, func(d *Document) []component { return d.weighWords(rarity) }))
+	weighed := mapEntries(k.entries, func(d *Document) []component { return d.weighWords(rarity) })
+	k.wordVectors = newSparseVectors(weighed)
 	k.words = newSpace(k.wordVectors, k.stream)
 
 	k.meaningShare = meaningShare(k.entries)

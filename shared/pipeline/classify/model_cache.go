@@ -36,7 +36,9 @@ func NewModelCache() *ModelCache {
 }
 
 // team returns a team's model. One that format 1 stored has no version, and is read each time until it is replaced.
-func (c *ModelCache) team(ctx context.Context, s *store.Store, team string, l store.Learning) (domain.TeamModel, error) {
+func (c *ModelCache) team(
+	ctx context.Context, s *store.Store, team string, l store.Learning,
+) (domain.TeamModel, error) {
 	if tally.TeamCount(l.Totals).Total() == 0 {
 		return domain.TeamModel{}, nil
 	}

@@ -42,7 +42,13 @@ func (s *Step) askSecondLook(ctx context.Context, team, user, alertID string) er
 	})
 	var jobs []domain.Job
 	for users := range slices.Chunk(held, domain.MaxBatchDecisions/2) { // each may change two of the day's counts
-		batch := domain.Batch{Team: team, Source: alert.Source, Alerts: []string{alertID}, Users: users, SecondLook: true}
+		batch := domain.Batch{
+			Team:       team,
+			Source:     alert.Source,
+			Alerts:     []string{alertID},
+			Users:      users,
+			SecondLook: true,
+		}
 		jobs = append(jobs, domain.Job{Batch: &batch})
 	}
 	return s.Jobs.Submit(ctx, jobs...)

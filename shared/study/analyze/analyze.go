@@ -1,5 +1,8 @@
 // Package analyze repeats the studies of the two papers on a replayed rating log.
 // docs/evaluation.md explains how to read them.
+//
+// Start at [Run]. It turns the replay into columns (variables.go), describes each (describe.go), searches for direct
+// links among them, and compares four ways of combining them (compare.go).
 package analyze
 
 import (
@@ -52,15 +55,18 @@ type Node struct {
 // Run replays a log, so that each rating has the evidence as it stood before it, and studies the result.
 func Run(ctx context.Context, log []eval.Entry, options eval.Options) (*Study, error) {
 	if len(log) < minRatings {
-		return nil, domain.ErrInvalid.Errorf("the studies need at least %d ratings, and the log has %d", minRatings, len(log))
+		return nil, domain.ErrInvalid.Errorf("the studies need at least %d ratings, and the log has %d",
+			minRatings, len(log))
 	}
 	scored, err := eval.Replay(ctx, log, options)
 	if err != nil {
 		return nil, err
 	}
-	all, split := tabulate(scored), len(scored)*2/3
+	all := tabulate(scored)
+	split := len(scored) * 2 / 3
 	if !all[0].varies(split) {
-		return nil, domain.ErrInvalid.Errorf("the first two thirds of the log all have the same %s, so there is nothing to predict", all[0].name)
+		return nil, domain.ErrInvalid.Errorf(
+			"the first two thirds of the log all have the same %s, so there is nothing to predict", all[0].name)
 	}
 	study := &Study{Ratings: len(scored), Target: all[0].name, Strengths: strengths(scored), Evidence: summarise(all)}
 	usable := slices.DeleteFunc(all, func(v variable) bool { return !v.varies(split) })
@@ -70,9 +76,10 @@ func Run(ctx context.Context, log []eval.Entry, options eval.Options) (*Study, e
 	}
 	study.Graph.Links = graph.Links()
 	for _, v := range usable {
-		study.Graph.Nodes = append(study.Graph.Nodes, Node{v.name, v.tier})
+		study.Graph.Nodes = append(study.Graph.Nodes, Node{Name: v.name, Tier: v.place.tier})
 	}
-	if study.Comparison, err = compare(ctx, usable, split); err != nil {
+	study.Comparison, err = compare(ctx, usable, split)
+	if err != nil {
 		return nil, fmt.Errorf("compare the models: %w", err)
 	}
 	var scores []float64
@@ -99,7 +106,8 @@ func discover(ctx context.Context, variables []variable, rows [][]float64) (*cau
 				}
 			}
 		}
-		data.Tiers, data.Together = append(data.Tiers, int(v.tier)), append(data.Together, together)
+		data.Tiers = append(data.Tiers, int(v.place.tier))
+		data.Together = append(data.Together, together)
 	}
 	graph, err := causal.Search(ctx, data, significance)
 	return graph, normal, err

@@ -25,67 +25,102 @@ type Result struct {
 	Correlation *Correlation `json:"correlation"`
 }
 
+// comparison has the rows, and the three models that are fitted once on all the evidence.
+type comparison struct {
+	train, test [][]float64
+	// target has the test rows' values of the first variable, as they were given.
+	target                        []float64
+	complete, causal, substituted gaussian.Normal
+}
+
 // compare trains on the rows before split and tests on the rest. The target is the first variable.
 func compare(ctx context.Context, variables []variable, split int) ([]Condition, error) {
-	rows, prior := standardise(variables, split), gaussian.Independent(len(variables))
-	train, test := rows[:split], rows[split:]
-	graph, complete, err := discover(ctx, variables, train)
+	c, err := newComparison(ctx, variables, split)
 	if err != nil {
 		return nil, err
 	}
-	causal, err := graph.Network().Fit(train, prior, priorRows, emRounds)
-	if err != nil {
-		return nil, err
-	}
-	// On rows without gaps, conditioning a fitted Gaussian is least squares. The mean of every variable is 0.
-	labelled := slices.DeleteFunc(slices.Clone(train), func(row []float64) bool { return math.IsNaN(row[0]) })
-	substituted, err := gaussian.Fit(withMeans(labelled), prior, priorRows, 1)
-	if err != nil {
-		return nil, err
-	}
-
 	conditions := []Condition{}
 	for at, name := range stepNames {
-		c, shown := Condition{Adds: name}, []int{0}
+		condition := Condition{Adds: name}
+		shown := []int{0}
 		for i, v := range variables {
-			if v.step <= step(at) {
+			if v.place.step <= step(at) {
 				shown = append(shown, i)
 			}
-			if v.step == step(at) {
-				c.Evidence = append(c.Evidence, v.name)
+			if v.place.step == step(at) {
+				condition.Evidence = append(condition.Evidence, v.name)
 			}
 		}
-		if len(c.Evidence) == 0 {
+		if len(condition.Evidence) == 0 {
 			continue
 		}
-		// LR_different learns from the shown variables alone, and drops every row that lacks one.
-		whole := slices.DeleteFunc(columns(train, shown), func(row []float64) bool { return slices.ContainsFunc(row, math.IsNaN) })
-		different, err := gaussian.Fit(whole, gaussian.Independent(len(shown)), priorRows, 1)
+		condition.Models, err = c.given(shown)
 		if err != nil {
 			return nil, err
 		}
-		given := hideOthers(test, shown)
-		for m, trial := range [len(Models)]struct {
-			model gaussian.Normal
-			rows  [][]float64
-		}{{complete, given}, {causal, given}, {substituted, withMeans(given)}, {different, withMeans(columns(test, shown))}} {
-			predictions, err := predict(trial.model, trial.rows)
-			if err != nil {
-				return nil, err
-			}
-			c.Models = append(c.Models, Result{Models[m], correlate(predictions, variables[0].values[split:])})
-		}
-		conditions = append(conditions, c)
+		conditions = append(conditions, condition)
 	}
 	return conditions, nil
 }
 
-func predict(model gaussian.Normal, rows [][]float64) (predictions []float64, err error) {
-	predictor, predictions := model.Predictor(0), make([]float64, len(rows))
-	for i, row := range rows {
-		if predictions[i], err = predictor.Predict(row); err != nil {
+func newComparison(ctx context.Context, variables []variable, split int) (*comparison, error) {
+	rows := standardise(variables, split)
+	c := &comparison{train: rows[:split], test: rows[split:], target: variables[0].values[split:]}
+	graph, complete, err := discover(ctx, variables, c.train)
+	if err != nil {
+		return nil, err
+	}
+	c.complete = complete
+	prior := gaussian.Independent(len(variables))
+	c.causal, err = graph.Network().Fit(c.train, prior, priorRows, emRounds)
+	if err != nil {
+		return nil, err
+	}
+	// On rows without gaps, conditioning a fitted Gaussian is least squares. The mean of every variable is 0.
+	labelled := slices.DeleteFunc(slices.Clone(c.train), func(row []float64) bool { return math.IsNaN(row[0]) })
+	c.substituted, err = gaussian.Fit(withMeans(labelled), prior, priorRows, 1)
+	return c, err
+}
+
+// given tests each model with only some variables shown.
+func (c *comparison) given(shown []int) ([]Result, error) {
+	// LR_different learns from the shown variables alone, and drops every row that lacks one.
+	hasGap := func(row []float64) bool { return slices.ContainsFunc(row, math.IsNaN) }
+	whole := slices.DeleteFunc(columns(c.train, shown), hasGap)
+	different, err := gaussian.Fit(whole, gaussian.Independent(len(shown)), priorRows, 1)
+	if err != nil {
+		return nil, err
+	}
+	hidden := hideOthers(c.test, shown)
+	trials := [len(Models)]struct {
+		model gaussian.Normal
+		rows  [][]float64
+	}{
+		{model: c.complete, rows: hidden},
+		{model: c.causal, rows: hidden},
+		{model: c.substituted, rows: withMeans(hidden)},
+		{model: different, rows: withMeans(columns(c.test, shown))},
+	}
+	var results []Result
+	for i, trial := range trials {
+		predictions, err := predict(trial.model, trial.rows)
+		if err != nil {
 			return nil, err
 		}
+		results = append(results, Result{Model: Models[i], Correlation: correlate(predictions, c.target)})
+	}
+	return results, nil
+}
+
+func predict(model gaussian.Normal, rows [][]float64) ([]float64, error) {
+	predictor := model.Predictor(0)
+	predictions := make([]float64, len(rows))
+	for i, row := range rows {
+		prediction, err := predictor.Predict(row)
+		if err != nil {
+			return nil, err
+		}
+		predictions[i] = prediction
 	}
 	return predictions, nil
 }

@@ -36,34 +36,52 @@ type attribute struct {
 	lines      [][]int
 }
 
-func strengths(scored []eval.Scored) []Strength {
+// attributesOf lists the attributes that have at least two values, in order of first appearance.
+func attributesOf(scored []eval.Scored) []*attribute {
 	var attributes []*attribute
-	byName, ratings := map[string]*attribute{}, make([]float64, len(scored))
+	byName := map[string]*attribute{}
+	named := func(name string, contextual bool) *attribute {
+		if byName[name] == nil {
+			byName[name] = &attribute{name: name, contextual: contextual, places: map[string]int{}}
+			attributes = append(attributes, byName[name])
+		}
+		return byName[name]
+	}
 	for line := range scored {
-		note := func(name, value string, contextual bool) {
-			a := byName[name]
-			if a == nil {
-				a = &attribute{name: name, contextual: contextual, places: map[string]int{}}
-				byName[name], attributes = a, append(attributes, a)
-			}
-			if _, ok := a.places[value]; !ok {
-				a.places[value], a.lines = len(a.lines), append(a.lines, nil)
-			}
-			a.lines[a.places[value]] = append(a.lines[a.places[value]], line)
+		for _, f := range scored[line].Item.Features() {
+			named(string(f.Kind), false).add(f.Name, line)
 		}
-		s := &scored[line]
-		ratings[line] = float64(s.Rating)
-		for _, f := range s.Item.Features() {
-			note(string(f.Kind), f.Name, false)
-		}
-		for i, bucket := range s.Assessment.Context {
-			note(feature.ContextNames[i], strconv.Itoa(int(bucket)), true)
+		for i, bucket := range scored[line].Assessment.Context {
+			named(feature.ContextNames[i], true).add(strconv.Itoa(int(bucket)), line)
 		}
 	}
-	attributes = slices.DeleteFunc(attributes, func(a *attribute) bool { return len(a.lines) < 2 })
+	return slices.DeleteFunc(attributes, func(a *attribute) bool { return len(a.lines) < 2 })
+}
+
+func (a *attribute) add(value string, line int) {
+	place, known := a.places[value]
+	if !known {
+		place = len(a.lines)
+		a.places[value] = place
+		a.lines = append(a.lines, nil)
+	}
+	a.lines[place] = append(a.lines[place], line)
+}
+
+func strengths(scored []eval.Scored) []Strength {
+	ratings := make([]float64, len(scored))
+	for line := range scored {
+		ratings[line] = float64(scored[line].Rating)
+	}
+	attributes := attributesOf(scored)
 	found := make([]Strength, len(attributes))
 	for i, a := range attributes {
-		found[i] = Strength{label(a.name), a.contextual, len(a.lines), a.strength(ratings), 0}
+		found[i] = Strength{
+			Attribute:  label(a.name),
+			Contextual: a.contextual,
+			Values:     len(a.lines),
+			Strength:   a.strength(ratings),
+		}
 	}
 	chance := rand.New(rand.NewPCG(1, 1))
 	for range shuffles {
@@ -104,7 +122,13 @@ func summarise(variables []variable) []Summary {
 	for i, v := range variables {
 		known := present(v.values)
 		mean, variance := stat.PopMeanVariance(known, nil)
-		summaries[i] = Summary{v.name, mean, math.Sqrt(max(0, variance)), correlate(v.values, variables[0].values), 1 - float64(len(known))/float64(len(v.values))}
+		summaries[i] = Summary{
+			Name:        v.name,
+			Mean:        mean,
+			Spread:      math.Sqrt(max(0, variance)),
+			Correlation: correlate(v.values, variables[0].values),
+			Missing:     1 - float64(len(known))/float64(len(v.values)),
+		}
 	}
 	return summaries
 }
@@ -121,7 +145,8 @@ func correlate(a, b []float64) *Correlation {
 	var x, y variable
 	for i := range a {
 		if !math.IsNaN(a[i] + b[i]) {
-			x.values, y.values = append(x.values, a[i]), append(y.values, b[i])
+			x.values = append(x.values, a[i])
+			y.values = append(y.values, b[i])
 		}
 	}
 	n := len(x.values)
@@ -129,6 +154,8 @@ func correlate(a, b []float64) *Correlation {
 		return nil
 	}
 	r := min(max(stat.Correlation(x.values, y.values, nil), -1), 1)
-	z, half := math.Atanh(r), 1.96/math.Sqrt(float64(n-3))
-	return &Correlation{r, math.Tanh(z - half), math.Tanh(z + half)}
+	// Fisher's transformation makes the coefficient's error normal.
+	z := math.Atanh(r)
+	margin := 1.96 / math.Sqrt(float64(n-3))
+	return &Correlation{R: r, Low: math.Tanh(z - margin), High: math.Tanh(z + margin)}
 }

@@ -53,10 +53,16 @@ type place struct {
 
 // places has the forms of evidence that the paper has a counterpart of. The rest are other scores.
 var places = map[string]place{
-	"source": {Background, sourceStep}, "length": {Background, textStep},
-	"readability": {Scores, textStep}, "novelty": {Scores, textStep},
-	"topic_liking": {Background, topicStep}, "topic_familiarity": {Background, topicStep}, "interests": {Background, topicStep},
-	"relevance": {Scores, relevanceStep}, "habit": {Scores, relevanceStep},
+	"source":            {Background, sourceStep},
+	"length":            {Background, textStep},
+	"readability":       {Scores, textStep},
+	"novelty":           {Scores, textStep},
+	"topic_liking":      {Background, topicStep},
+	"topic_familiarity": {Background, topicStep},
+	"interests":         {Background, topicStep},
+	"relevance":         {Scores, relevanceStep},
+	"habit":             {Scores, relevanceStep},
+	"similarity":        {Scores, relevanceStep},
 }
 
 var criteria = []string{domain.Relevant, domain.Novel, domain.Authoritative, domain.Readable}
@@ -71,8 +77,8 @@ const (
 
 // variable is a column of the study, with NaN where a rating has no value.
 type variable struct {
-	name string
-	place
+	name   string
+	place  place
 	values []float64
 }
 
@@ -80,7 +86,7 @@ type variable struct {
 func tabulate(scored []eval.Scored) []variable {
 	var all []variable
 	add := func(name string, at place, value func(*eval.Scored) float64) {
-		v := variable{label(name), at, make([]float64, len(scored))}
+		v := variable{name: label(name), place: at, values: make([]float64, len(scored))}
 		for i := range scored {
 			v.values[i] = value(&scored[i])
 		}
@@ -111,12 +117,15 @@ func tabulate(scored []eval.Scored) []variable {
 		addFeedback(domain.Likes, place{Criteria, explicitStep})
 	}
 	for i, form := range filter.Forms() {
-		add(form, cmp.Or(places[form], place{Scores, otherScoresStep}), func(s *eval.Scored) float64 { return filter.Evidence(&s.Assessment)[i] })
+		at := cmp.Or(places[form], place{Scores, otherScoresStep})
+		add(form, at, func(s *eval.Scored) float64 { return filter.Evidence(&s.Assessment)[i] })
 	}
 	for _, name := range criteria {
 		addFeedback(name, place{Criteria, explicitStep})
 	}
-	actions := slices.SortedFunc(maps.Keys(answered), func(a, b string) int { return cmp.Or(answered[b]-answered[a], cmp.Compare(a, b)) })
+	actions := slices.SortedFunc(maps.Keys(answered), func(a, b string) int {
+		return cmp.Or(answered[b]-answered[a], cmp.Compare(a, b))
+	})
 	for _, name := range actions[:min(len(actions), maxActions)] {
 		addFeedback(name, place{Actions, actionsStep})
 	}

@@ -22,7 +22,8 @@ type Ablation struct {
 func Ablate(ctx context.Context, log []Entry, full []Scored, options Options) ([]Ablation, error) {
 	var ablations []Ablation
 	for i, form := range filter.Forms() {
-		if slices.ContainsFunc(full, func(s Scored) bool { return !math.IsNaN(filter.Evidence(&s.Assessment)[i]) }) {
+		hasForm := func(s Scored) bool { return !math.IsNaN(filter.Evidence(&s.Assessment)[i]) }
+		if slices.ContainsFunc(full, hasForm) {
 			ablations = append(ablations, Ablation{Without: form})
 		}
 	}
@@ -30,14 +31,16 @@ func Ablate(ctx context.Context, log []Entry, full []Scored, options Options) ([
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range ablations {
 		group.Go(func() error {
-			a, options := &ablations[i], options
-			options.Without = a.Without
-			scored, err := Replay(ctx, log, options)
-			if err == nil {
-				combined := Measure(scored, options).combined()
-				a.UserAUC, a.LogLoss = combined.UserAUC, combined.LogLoss
+			without := options
+			without.Without = ablations[i].Without
+			scored, err := Replay(ctx, log, without)
+			if err != nil {
+				return err
 			}
-			return err
+			combined := Measure(scored, without).combined()
+			ablations[i].UserAUC = combined.UserAUC
+			ablations[i].LogLoss = combined.LogLoss
+			return nil
 		})
 	}
 	return ablations, group.Wait()

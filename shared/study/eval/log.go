@@ -1,4 +1,7 @@
 // Package eval replays a log of ratings through the filter, and measures the result.
+//
+// [ReadLog] reads a log, [Replay] runs it through package filter as the live steps would (team.go), and [Measure]
+// sums up the scores.
 package eval
 
 import (
@@ -64,7 +67,9 @@ func ReadLog(r io.Reader) ([]Entry, error) {
 	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, maxLineBytes)
 	var entries []Entry
-	number, users, sources := 0, spellings{}, spellings{}
+	number := 0
+	users := spellings{}
+	sources := spellings{}
 	for lines.Scan() {
 		number++
 		line := bytes.TrimSpace(lines.Bytes())
@@ -78,14 +83,18 @@ func ReadLog(r io.Reader) ([]Entry, error) {
 		if err != nil && lines.Err() == nil {
 			return nil, domain.ErrInvalid.Errorf("line %d: %v", number, err)
 		}
-		if entry.User, entry.Alert.Source = users.of(entry.User), sources.of(entry.Alert.Source); len(users) > maxUsers {
-			return nil, domain.ErrTooLarge.Errorf("line %d: a log is replayed as one team, of at most %d users; split it by user", number, maxUsers)
+		entry.User = users.of(entry.User)
+		entry.Alert.Source = sources.of(entry.Alert.Source)
+		if len(users) > maxUsers {
+			return nil, domain.ErrTooLarge.Errorf(
+				"line %d: a log is replayed as one team, of at most %d users; split it by user", number, maxUsers)
 		}
 		entries = append(entries, entry)
 	}
 	switch err := lines.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
-		return nil, domain.ErrTooLarge.Errorf("line %d is over %d MiB; a log has one rating on each line", number+1, maxLineBytes>>20)
+		return nil, domain.ErrTooLarge.Errorf("line %d is over %d MiB; a log has one rating on each line",
+			number+1, maxLineBytes>>20)
 	case err != nil:
 		return nil, fmt.Errorf("read the log after line %d: %w", number, err)
 	case len(entries) == 0:
@@ -147,7 +156,8 @@ func parseEntry(line []byte) (Entry, error) {
 	case mistyped != nil && mistyped.Field == "rating", err == nil && raw.Rating != 1 && raw.Rating != -1:
 		return e, errors.New(`"rating" must be the number 1 or -1`)
 	case mistyped != nil:
-		return e, fmt.Errorf("%q cannot be a JSON %s", strings.NewReplacer(".LoggedAlert", "", ".Alert", "").Replace(mistyped.Field), mistyped.Value)
+		field := strings.NewReplacer(".LoggedAlert", "", ".Alert", "").Replace(mistyped.Field)
+		return e, fmt.Errorf("%q cannot be a JSON %s", field, mistyped.Value)
 	case err != nil:
 		return e, err
 	case e.Time.IsZero(), e.User == "", e.Alert.ID == "", e.Alert.Source == "":

@@ -63,17 +63,24 @@ type Point struct {
 
 // Measure sums up a replay.
 func Measure(scored []Scored, options Options) Report {
-	report := Report{Ratings: len(scored), Judge: options.Judge, MissBudget: options.MissBudget, ClosedLoop: options.ClosedLoop}
+	report := Report{
+		Ratings:    len(scored),
+		Judge:      options.Judge,
+		MissBudget: options.MissBudget,
+		ClosedLoop: options.ClosedLoop,
+	}
 	users := byUser(scored)
 	report.Users = len(users)
 	report.Held = tradeoff(scored, 1, func(s *Scored) bool { return !s.Delivered })
 	always := perform("always deliver", users, func(*Scored) float64 { return 1 })
-	always.LogLoss, report.Likes = nil, always.Confusion.TruePositive
+	always.LogLoss = nil
+	report.Likes = always.Confusion.TruePositive
 	report.Models = []Performance{always}
 	for j, judge := range domain.Judges {
 		p := perform(string(judge), users, func(s *Scored) float64 { return s.LogOdds[j] })
 		for b, budget := range budgets {
-			p.Curve = append(p.Curve, Point{budget, tradeoff(scored, 1-filter.SpotChecks, func(s *Scored) bool { return s.under[j][b] })})
+			held := tradeoff(scored, 1-filter.SpotChecks, func(s *Scored) bool { return s.under[j][b] })
+			p.Curve = append(p.Curve, Point{MissBudget: budget, Tradeoff: held})
 		}
 		report.Models = append(report.Models, p)
 	}
@@ -86,28 +93,38 @@ func byUser(scored []Scored) [][]*Scored {
 	for i := range scored {
 		s := &scored[i]
 		if _, ok := index[s.User]; !ok {
-			index[s.User], users = len(users), append(users, nil)
+			index[s.User] = len(users)
+			users = append(users, nil)
 		}
 		users[index[s.User]] = append(users[index[s.User]], s)
 	}
 	return users
 }
 
-func tradeoff(scored []Scored, share float64, held func(*Scored) bool) Tradeoff {
-	all, kept := map[domain.Thumb]float64{}, map[domain.Thumb]float64{}
+// tradeoff counts a share of each alert that is under the threshold as held.
+func tradeoff(scored []Scored, share float64, isUnder func(*Scored) bool) Tradeoff {
+	all := map[domain.Thumb]float64{}
+	held := map[domain.Thumb]float64{}
 	for i := range scored {
 		all[scored[i].Rating]++
-		if held(&scored[i]) {
-			kept[scored[i].Rating] += share
+		if isUnder(&scored[i]) {
+			held[scored[i].Rating] += share
 		}
 	}
-	return Tradeoff{kept[domain.Up] / max(1, all[domain.Up]), kept[domain.Down] / max(1, all[domain.Down])}
+	return Tradeoff{
+		Missed:   held[domain.Up] / max(1, all[domain.Up]),
+		NoiseCut: held[domain.Down] / max(1, all[domain.Down]),
+	}
 }
 
 func perform(name string, users [][]*Scored, logOdds func(*Scored) float64) Performance {
-	p, all, loss := Performance{Name: name}, slices.Concat(users...), 0.0
+	p := Performance{Name: name}
+	all := slices.Concat(users...)
+	loss := 0.0
 	for _, s := range all {
-		switch liked, predicted := s.Rating == domain.Up, logOdds(s) > 0; {
+		liked := s.Rating == domain.Up
+		predicted := logOdds(s) > 0
+		switch {
 		case liked && predicted:
 			p.Confusion.TruePositive++
 		case liked:
@@ -121,11 +138,13 @@ func perform(name string, users [][]*Scored, logOdds func(*Scored) float64) Perf
 		loss += max(against, 0) + math.Log1p(math.Exp(-math.Abs(against)))
 	}
 	p.Accuracy = float64(p.Confusion.TruePositive+p.Confusion.TrueNegative) / float64(len(all))
-	p.AUC, p.LogLoss = auc(all, logOdds), new(loss/float64(len(all)))
+	p.AUC = auc(all, logOdds)
+	p.LogLoss = new(loss / float64(len(all)))
 	var sum, weight float64
 	for _, own := range users {
 		if a := auc(own, logOdds); a != nil {
-			sum, weight = sum+*a*float64(len(own)), weight+float64(len(own))
+			sum += *a * float64(len(own))
+			weight += float64(len(own))
 		}
 	}
 	if weight > 0 {
@@ -136,7 +155,8 @@ func perform(name string, users [][]*Scored, logOdds func(*Scored) float64) Perf
 
 // auc is the chance that a like scores above a dislike. A tie counts half.
 func auc(scored []*Scored, score func(*Scored) float64) *float64 {
-	sorted := slices.SortedFunc(slices.Values(scored), func(a, b *Scored) int { return cmp.Compare(score(a), score(b)) })
+	sorted := slices.Clone(scored)
+	slices.SortFunc(sorted, func(a, b *Scored) int { return cmp.Compare(score(a), score(b)) })
 	var likes, dislikes, wins float64
 	for len(sorted) > 0 {
 		var up, down float64
@@ -148,7 +168,8 @@ func auc(scored []*Scored, score func(*Scored) float64) *float64 {
 			}
 		}
 		wins += up * (dislikes + down/2)
-		likes, dislikes = likes+up, dislikes+down
+		likes += up
+		dislikes += down
 	}
 	if likes == 0 || dislikes == 0 {
 		return nil
@@ -168,7 +189,7 @@ func WriteScores(w io.Writer, scored []Scored) error {
 	lines := make([]line, len(scored))
 	for i := range scored {
 		p := func(judge int) float64 { return logistic.Sigmoid(scored[i].LogOdds[judge]) }
-		lines[i] = line{p(0), p(1), p(2), p(3), scored[i].Delivered}
+		lines[i] = line{NB: p(0), PNB: p(1), CNB: p(2), FeedMe: p(3), Delivered: scored[i].Delivered}
 	}
 	return writeLines(w, lines)
 }

@@ -34,7 +34,8 @@ type Link struct {
 func complete(tiers []int) *Graph {
 	g := &Graph{tiers: tiers}
 	for i := range tiers {
-		g.linked, g.arrow = append(g.linked, slices.Repeat([]bool{true}, len(tiers))), append(g.arrow, make([]bool, len(tiers)))
+		g.linked = append(g.linked, slices.Repeat([]bool{true}, len(tiers)))
+		g.arrow = append(g.arrow, make([]bool, len(tiers)))
 		g.linked[i][i] = false
 	}
 	return g

@@ -35,7 +35,12 @@ type search struct {
 
 // Search links two variables unless some others make them independent at the significance level.
 func Search(ctx context.Context, data Data, significance float64) (*Graph, error) {
-	s := search{data, complete(data.Tiers), distuv.UnitNormal.Quantile(1 - significance/2), map[[2]int][]int{}}
+	s := search{
+		Data:       data,
+		Graph:      complete(data.Tiers),
+		critical:   distuv.UnitNormal.Quantile(1 - significance/2),
+		separators: map[[2]int][]int{},
+	}
 	for size := range maxGiven + 1 {
 		// Neighbours are fixed for a round, so that the links do not depend on the order of the variables.
 		neighbours := make([][]int, len(s.Tiers))
@@ -60,7 +65,9 @@ func Search(ctx context.Context, data Data, significance float64) (*Graph, error
 // separate unlinks i and j if holding that many of the neighbours fixed makes them independent.
 func (s *search) separate(i, j int, neighbours []int, size int) error {
 	// What comes after both may be their common effect, and cannot be their common cause.
-	candidates := slices.DeleteFunc(slices.Clone(neighbours), func(k int) bool { return k == j || s.Tiers[k] > max(s.Tiers[i], s.Tiers[j]) })
+	candidates := slices.DeleteFunc(slices.Clone(neighbours), func(k int) bool {
+		return k == j || s.Tiers[k] > max(s.Tiers[i], s.Tiers[j])
+	})
 	if !s.linked[i][j] || len(candidates) < size {
 		return nil
 	}
@@ -88,7 +95,9 @@ func (s *search) independent(i, j int, given []int) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	ii, jj, ij, rows := s.Normal.At(i, i), s.Normal.At(j, j), s.Normal.At(i, j), s.Together[i][j]
+	// These become the variances and the covariance that are left once the given variables are known.
+	ii, jj, ij := s.Normal.At(i, i), s.Normal.At(j, j), s.Normal.At(i, j)
+	rows := s.Together[i][j]
 	for a, k := range given {
 		ii -= weights[2*a] * s.Normal.At(k, i)
 		jj -= weights[2*a+1] * s.Normal.At(k, j)
@@ -121,7 +130,8 @@ func (s *search) orient() {
 		for i := range s.Tiers {
 			for _, j := range s.neighbours(i) {
 				if s.open(i, j) && s.forced(i, j) {
-					s.arrow[i][j], changed = true, true
+					s.arrow[i][j] = true
+					changed = true
 				}
 			}
 		}

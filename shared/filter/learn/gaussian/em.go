@@ -22,8 +22,12 @@ func Fit(rows [][]float64, prior Normal, strength float64, rounds int) (Normal, 
 }
 
 // fit lets constrain replace each round's estimate by the most likely one that is allowed.
-func fit(rows [][]float64, prior Normal, strength float64, rounds int, constrain func(Normal) (Normal, error)) (Normal, error) {
-	groups, n, d := groupRows(rows), len(prior.Mean), prior
+func fit(
+	rows [][]float64, prior Normal, strength float64, rounds int, constrain func(Normal) (Normal, error),
+) (Normal, error) {
+	groups := groupRows(rows)
+	n := len(prior.Mean)
+	d := prior
 	for range rounds {
 		moments := mat.NewDense(n+1, n+1, nil)
 		for i := range n {
@@ -61,7 +65,8 @@ func groupRows(rows [][]float64) []*group {
 				}
 			}
 			g.moments = mat.NewDense(len(g.present)+1, len(g.present)+1, nil)
-			byPattern[key], groups = g, append(groups, g)
+			byPattern[key] = g
+			groups = append(groups, g)
 		}
 		values = values[:0]
 		for _, i := range g.present {
