@@ -42,16 +42,17 @@ func TestBrowserFirstRun(t *testing.T) {
 	b.submit("button.main")
 	b.sees("The test got through")
 	a.Drain()
-	b.submit(".onward a")
-	b.click(".alert:last-child .down")
-	b.holds(`document.querySelector(".down[aria-pressed=true]")`)
+	b.submit(".onward .main")
+	b.submit(".answers .down")
+	b.reloadAndGoBack()
+	equal(t, "dislikes", u.Counts("").User.Down, 1)
 	b.submit(".onward a")
 	b.sees("Everything that arrived")
 
 	b.open(hook.Delivered()[0].Links.Up)
 	b.submit("button.main")
 	b.sees("You’ll get more like this")
-	equal(t, "ratings", fmt.Sprint(u.Counts("").User), "{1 1}")
+	equal(t, "likes", u.Counts("").User.Up, 1)
 }
 
 func TestBrowserHistoryByKeyboard(t *testing.T) {
@@ -135,11 +136,10 @@ func TestBrowserOneTap(t *testing.T) {
 	b.sees("You’ll get less like this")
 	equal(t, "with one tap", u.Latest().Rating, domain.Down)
 	b.submit("[formaction$=undo]")
-	b.do(chromedp.Reload())
+	b.reload()
 	b.sees("Your rating is undone")
-	evaluate[bool](b, "history.back(), true")
-	b.holds(`!location.search && document.readyState == "complete"`)
-	b.do(chromedp.Reload())
+	b.back()
+	b.reload()
 	b.sees("Was this worth your time?")
 
 	b.open(rollUp(u))
