@@ -79,7 +79,7 @@ SAM_STACK := build/sam/$(STACK).template.json http://127.0.0.1:$(SAM_PORT)
 SAM_FLAGS := --template build/sam/template.json --env-vars build/sam/env.json --docker-network $(SAM_NETWORK)
 
 sam-local: $(call binaries,$(HOST_ARCH)) $(MODEL) $(CDK) $(PYTHON_TOOLS) ## Start local DynamoDB and SQS, with the template's table and queues, and sample data
-	$(OFFLINE) $(CDK) synth $(CDK_FLAGS) --quiet --context arch=$(HOST_ARCH) --output build/sam
+	$(OFFLINE) $(CDK) synth $(CDK_FLAGS) --quiet --no-path-metadata --context arch=$(HOST_ARCH) --output build/sam
 	$(DOCKER) network inspect $(SAM_NETWORK) >/dev/null 2>&1 || $(DOCKER) network create $(SAM_NETWORK)
 	$(DOCKER) container inspect feedme-moto >/dev/null 2>&1 || $(DOCKER) run --detach --rm --name feedme-moto \
 		--network $(SAM_NETWORK) --publish 127.0.0.1:$(SAM_PORT):5000 --entrypoint python \

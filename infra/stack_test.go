@@ -105,11 +105,11 @@ func TestStack(t *testing.T) {
 			}),
 		}})
 	})
-	check("roles have no wildcards, and only api scans or reads the token", func(t *testing.T) {
+	check("roles have no wildcards, and only api reads the token", func(t *testing.T) {
 		template.AllResourcesProperties(new("AWS::IAM::Role"), object{"ManagedPolicyArns": absent})
 		for id, policy := range *template.FindResources(new("AWS::IAM::Policy"), nil) {
 			text, _ := json.Marshal(policy)
-			privileged := regexp.MustCompile(`dynamodb:Scan|operator-token`).Match(text)
+			privileged := strings.Contains(string(text), "operator-token")
 			if strings.Contains(string(text), "*") || privileged != strings.HasPrefix(id, "Api") {
 				t.Errorf("%s allows too much or too little: %s", id, text)
 			}

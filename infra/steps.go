@@ -55,7 +55,7 @@ var steps = []step{
 		batch:   5,
 		share:   2,
 		table:   []string{"UpdateItem"},
-		sendsTo: []string{"classify", "deliver"},
+		sendsTo: []string{"classify", "deliver", "train"},
 		meaning: true,
 	},
 	{
@@ -74,7 +74,7 @@ var steps = []step{
 		timeout: 120,
 		batch:   1, // in a FIFO batch, the messages behind a bad one would use up their attempts with it
 		fifo:    true,
-		table:   []string{"UpdateItem"},
+		table:   []string{"UpdateItem", "Scan"}, // it scans to erase a deleted team
 		sendsTo: []string{"classify"},
 		meaning: true,
 	},

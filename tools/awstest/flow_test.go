@@ -43,6 +43,7 @@ func TestTheWholeWay(t *testing.T) {
 		{"queued rating", func() { queuedRating(s, deploys) }},
 		{"burst", func() { burst(s, deploys) }},
 		{"dead destination", func() { deadDestination(s, o, ada, sub) }},
+		{"the sentence model", func() { sentenceModel(s) }},
 		{"the digest arrives", func() { digest.arrives(s, o) }},
 		{"import, delete, back up", func() { upkeep(s, o, ada) }},
 	} {
@@ -106,9 +107,12 @@ func overdueJobs(s *stack, ada wire.User, sub wire.Subscription) {
 	}
 	must(s.T, records.FileJobs(s.Context(), jobs...))
 	s.tick()
-	left, err := records.Jobs(s.Context(), time.Now().AddDate(1, 0, 0), "", 10)
-	if err != nil || len(left) > 0 {
-		s.Errorf("jobs are left: %+v (%v)", left, err)
+	filed, err := records.Jobs(s.Context(), time.Now().AddDate(1, 0, 0), "", 100)
+	must(s.T, err)
+	for _, job := range filed {
+		if isTimer := job.Wake != nil && !job.Wake.Timer.IsZero(); !isTimer {
+			s.Errorf("a job is left: %+v", job)
+		}
 	}
 }
 
@@ -244,6 +248,10 @@ func upkeep(s *stack, o *world, ada wire.User) {
 	if got := s.counts(s.user("after"), "word:nightly"); got != (wire.Counts{}) {
 		s.Errorf("a deleted user's rating still counts: %+v", got)
 	}
+
+	team := call[wire.Team](s, template.LocalToken, http.MethodPost, "/v1/teams", wire.Named{Name: "Gone"})
+	call[client.None](s, template.LocalToken, http.MethodDelete, "/v1/teams/"+team.ID, nil)
+	s.drain()
 
 	file := filepath.Join(s.TempDir(), "backup.jsonl.gz")
 	s.feedme("backup", file)

@@ -18,6 +18,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // gate stands in front of moto and adds what it lacks: IAM, atomic writes, conflicts between
@@ -111,33 +112,50 @@ func (g *gate) transact(w http.ResponseWriter, r *http.Request, in request) {
 			items = append(items, a.Key.P.S+a.Item.P.S+"\x00"+a.Key.S.S+a.Item.S.S)
 		}
 	}
-	mark := func(locked bool) {
-		for _, item := range items {
-			g.locked[item] = locked
-		}
+	if refusal := g.admit(r.Context(), in.ClientRequestToken, items); refusal != nil {
+		refusal(w)
+		return
 	}
+	status := g.forward(w, r)
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	committed, known := g.tokens[in.ClientRequestToken]
+	for _, item := range items {
+		g.locked[item] = false
+	}
+	g.tokens[in.ClientRequestToken] = true
+	if status != http.StatusOK {
+		delete(g.tokens, in.ClientRequestToken)
+	}
+}
+
+// admit locks a transaction's items, or returns the answer that it gets instead. A repeat waits for the first
+// attempt to end: on a busy machine, moto may take longer over it than DynamoDB ever would.
+func (g *gate) admit(ctx context.Context, token string, items []string) (answer func(http.ResponseWriter)) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	committed, known := g.tokens[token]
+	for known && !committed && ctx.Err() == nil {
+		g.mu.Unlock()
+		time.Sleep(20 * time.Millisecond)
+		g.mu.Lock()
+		committed, known = g.tokens[token]
+	}
 	switch {
 	case committed:
-		_, _ = io.WriteString(w, "{}")
+		return func(w http.ResponseWriter) { _, _ = io.WriteString(w, "{}") }
 	case known:
-		refuse(w, "TransactionInProgressException", "")
+		return func(w http.ResponseWriter) { refuse(w, "TransactionInProgressException", "") }
 	case g.contended.Load() || slices.ContainsFunc(items, func(item string) bool { return g.locked[item] }):
 		g.conflicts++
-		refuse(w, "TransactionCanceledException", `,"CancellationReasons":[{"Code":"TransactionConflict"}]`)
-	default:
-		mark(true)
-		g.tokens[in.ClientRequestToken] = false
-		g.mu.Unlock()
-		status := g.forward(w, r)
-		g.mu.Lock()
-		mark(false)
-		if g.tokens[in.ClientRequestToken] = true; status != http.StatusOK {
-			delete(g.tokens, in.ClientRequestToken)
+		return func(w http.ResponseWriter) {
+			refuse(w, "TransactionCanceledException", `,"CancellationReasons":[{"Code":"TransactionConflict"}]`)
 		}
 	}
+	for _, item := range items {
+		g.locked[item] = true
+	}
+	g.tokens[token] = false
+	return nil
 }
 
 func refuse(w http.ResponseWriter, kind, rest string) {

@@ -9,9 +9,10 @@ import json
 import os
 import sys
 import urllib.request
+from unittest.mock import MagicMock
 
 from samcli.cli.main import cli
-from samcli.commands.local.cli_common.invoke_context import InvokeContext
+from samcli.local.docker.container_client_factory import ContainerClientFactory
 from samcli.local.lambdafn.runtime import LambdaRuntime
 
 
@@ -32,5 +33,5 @@ def invoke(_runtime, function, event, *_args, stdout, **_options):
 
 
 LambdaRuntime.invoke = invoke
-InvokeContext._get_container_manager = staticmethod(lambda *_args: None)
+ContainerClientFactory.create_client = MagicMock()
 cli(sys.argv[1:], prog_name="sam")

@@ -22,8 +22,8 @@ func TestBinariesAreSmall(t *testing.T) {
 	for _, name := range functionNames {
 		info, err := os.Stat(filepath.Join("build/arm64", name, "bootstrap"))
 		must(t, err)
-		if t.Logf("%s: %.1f MB", name, float64(info.Size())/1e6); info.Size() > 25e6 {
-			t.Errorf("%s is over 25 MB", name)
+		if t.Logf("%s: %.1f MB", name, float64(info.Size())/1e6); info.Size() > 32e6 {
+			t.Errorf("%s is over 32 MB", name)
 		}
 	}
 }

@@ -3,27 +3,12 @@ package onlambda
 import (
 	"time"
 
-	"feedme/shared/host"
 	"feedme/shared/pipeline"
 	"feedme/shared/store"
 )
 
-// App returns the whole product on this function's table and queues.
-func (e Env) App(secrets Secrets) *host.App {
-	return host.New(host.Config{
-		Table:         e.Table,
-		Queues:        e.Queues,
-		Now:           time.Now,
-		Log:           e.Log,
-		BaseURL:       e.BaseURL,
-		AllowPrivate:  e.AllowPrivate,
-		OperatorToken: secrets[OperatorToken],
-		Mail:          secrets.Relay(),
-		Meaning:       e.Meaning,
-	})
-}
-
-// Pipeline returns only the steps, which keeps the API and the pages out of a worker's binary.
+// Pipeline returns the steps on this function's table and queues. It does not use package host, which would
+// put the API and the pages in every worker's binary.
 func (e Env) Pipeline(secrets Secrets) *pipeline.Pipeline {
 	now := func() time.Time { return time.Now().UTC() }
 	return pipeline.New(pipeline.Config{
