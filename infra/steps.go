@@ -50,7 +50,7 @@ var steps = []step{
 	},
 	{
 		name:    "classify",
-		memory:  1769,
+		memory:  1024, // it mostly waits for the table, and then more memory only costs more
 		timeout: 120,
 		batch:   5,
 		share:   2,

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"time"
 
 	"feedme/shared/domain"
@@ -47,7 +48,8 @@ func main() {
 		fmt.Fprintln(os.Stderr, "cost: give at least 1 user, feed, alert and day, and no negative number")
 		os.Exit(2)
 	}
-	runtime.GOMAXPROCS(1) // as no function has more than one core
+	runtime.GOMAXPROCS(1)   // as no function has more than one core
+	debug.SetGCPercent(400) // the heap is small, so this saves much time
 	if err := run(context.Background(), t, *days, *byRecord); err != nil {
 		fmt.Fprintln(os.Stderr, "cost:", err)
 		os.Exit(1)
