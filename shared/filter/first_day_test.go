@@ -15,7 +15,7 @@ import (
 func firstDay(t *testing.T) *team { return teachBacklog(newTeam(t)) }
 
 func teachBacklog(tm *team) *team {
-	for theme, alerts := range tm.backlog("ada", 20) {
+	for theme, alerts := range tm.backlog(20) {
 		thumb := domain.Down
 		if theme == databases {
 			thumb = domain.Up
@@ -33,8 +33,8 @@ func TestAFewRatingsOfBacklogCutNoise(t *testing.T) {
 		tm := newTeam(t)
 		tm.encoder = encoder
 		teachBacklog(tm)
-		missed := tm.under("ada", databases)
-		cut := tm.under("ada", football) + tm.under("ada", cooking)
+		missed := tm.under(databases)
+		cut := tm.under(football) + tm.under(cooking)
 		if missed > 0 || cut < 4 {
 			t.Errorf("%s: %d of 20 wanted alerts and %d of 40 others are under the threshold", name, missed, cut)
 		}
@@ -43,7 +43,7 @@ func TestAFewRatingsOfBacklogCutNoise(t *testing.T) {
 
 func TestNothingIsHeldBeforeThreeLikes(t *testing.T) {
 	tm := newTeam(t)
-	backlog := tm.backlog("ada", 20)
+	backlog := tm.backlog(20)
 	for _, alert := range backlog[football] {
 		tm.rate("ada", alert, domain.Down)
 	}
@@ -53,7 +53,7 @@ func TestNothingIsHeldBeforeThreeLikes(t *testing.T) {
 		}
 		tm.rate("ada", alert, domain.Up)
 	}
-	if tm.under("ada", football) == 0 {
+	if tm.under(football) == 0 {
 		t.Error("nothing is held after the third like")
 	}
 }
@@ -76,7 +76,7 @@ func TestTheStreamIsScoredAsNewAlertsAre(t *testing.T) {
 
 func TestLikesAloneRank(t *testing.T) {
 	tm := newTeam(t)
-	for _, alert := range tm.backlog("ada", 20)[cooking][:10] {
+	for _, alert := range tm.backlog(20)[cooking][:10] {
 		tm.rate("ada", alert, domain.Up)
 	}
 	wanted := tm.decide("ada", tm.about(cooking)).Assessment.Score
@@ -89,7 +89,7 @@ func TestLikesAloneRank(t *testing.T) {
 func TestExamplesRankWithoutPassingForRatings(t *testing.T) {
 	for _, n := range []int{ExamplesNeeded, domain.MaxExamples} {
 		tm := newTeam(t)
-		tm.backlog("ada", 20)
+		tm.backlog(20)
 		for i := range n {
 			example := domain.Example{ID: domain.HashID(8, fmt.Sprint(i)), Title: tm.about(cooking).Title}
 			tm.examples["ada"] = append(tm.examples["ada"], example)
@@ -109,7 +109,7 @@ func TestExamplesRankWithoutPassingForRatings(t *testing.T) {
 
 func TestAStatedSentenceRanksButHoldsNothing(t *testing.T) {
 	tm := newTeam(t)
-	tm.backlog("ada", 20)
+	tm.backlog(20)
 	tm.reader("ada").Settings.Interests.Words = []string{"a vacuum of the replica and its btree", "postgres"}
 	tm.train("ada")
 	var scores []float32
@@ -145,7 +145,7 @@ func TestASourceIsLearnedAmongLikeTexts(t *testing.T) {
 
 func TestTheFirstQuestionsAreUnratedAndUnlikeEachOther(t *testing.T) {
 	tm := newTeam(t)
-	backlog := tm.backlog("ada", 20)
+	backlog := tm.backlog(20)
 	tm.train("ada")
 	asked := tm.reader("ada").Model.Questions
 	var themesAsked []int

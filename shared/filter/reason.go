@@ -2,6 +2,7 @@ package filter
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +23,9 @@ type reasonWriter struct {
 	side float64
 }
 
+// minOpposing is the log odds from which a factor that lost is worth a mention.
+const minOpposing = 0.2
+
 // write leads with the strongest factor on the verdict's side, after a word on any special circumstance.
 func (w reasonWriter) write(by domain.Decider) string {
 	lead := w.leadingForm()
@@ -38,14 +42,17 @@ func (w reasonWriter) write(by domain.Decider) string {
 		lead = "Nothing speaks for it strongly enough."
 	}
 
+	isSlight := func(f domain.Factor) bool { return math.Abs(float64(f.Weight)) < minOpposing }
+	opposing := listFactors(slices.DeleteFunc(slices.Clone(factors), isSlight), -w.side)
+
 	doubt := ""
 	if w.findings.opinion.WordsOnly {
 		doubt = "Judged by its words alone, with doubt in its favour."
 	}
 	if lead == "" { // it passed with nothing in its favour, so the score is the reason
-		return joinSentences(circumstance(by), w.score(by), listFactors(factors, -w.side), doubt)
+		return joinSentences(circumstance(by), w.score(by), opposing, doubt)
 	}
-	return joinSentences(circumstance(by), lead, listFactors(factors, -w.side), w.score(by), doubt)
+	return joinSentences(circumstance(by), lead, opposing, w.score(by), doubt)
 }
 
 func joinSentences(sentences ...string) string {

@@ -7,10 +7,10 @@ import (
 	"feedme/shared/domain"
 )
 
-// reasonFor decides in shadow mode, so that no draw of a spot check changes the words.
-func (tm *team) reasonFor(user string, alert domain.Alert) string {
-	tm.reader(user).Shadow = true
-	return strings.TrimPrefix(tm.decide(user, alert).Reason.Text, "Would have been held. ")
+// reasonFor decides for Ada in shadow mode, so that no draw of a spot check changes the words.
+func (tm *team) reasonFor(alert domain.Alert) string {
+	tm.reader("ada").Shadow = true
+	return strings.TrimPrefix(tm.decide("ada", alert).Reason.Text, "Would have been held. ")
 }
 
 func TestAReasonNamesTheNearestThingRated(t *testing.T) {
@@ -27,7 +27,7 @@ func TestAReasonNamesTheNearestThingRated(t *testing.T) {
 		"Postgres replica lag":          "Like “Postgres replica lag graphs”, which you opened. For: ",
 		"Football derby referee sacked": "Like “Football referee sacked again”, which you disliked. Against: ",
 	} {
-		if got := tm.reasonFor("ada", tm.alert(title)); !strings.HasPrefix(got, want) {
+		if got := tm.reasonFor(tm.alert(title)); !strings.HasPrefix(got, want) {
 			t.Errorf("got %q, want it to start with %q", got, want)
 		}
 	}
@@ -39,7 +39,7 @@ func TestAReasonNamesNoPrivateAlert(t *testing.T) {
 	secret := tm.alert("Postgres index merger with Initech")
 	secret.Private = true
 	tm.rate("ada", secret, domain.Up)
-	if got := tm.reasonFor("ada", tm.alert("Postgres index merger")); strings.Contains(got, "Initech") {
+	if got := tm.reasonFor(tm.alert("Postgres index merger")); strings.Contains(got, "Initech") {
 		t.Errorf("got %q", got)
 	}
 }
@@ -48,13 +48,13 @@ func TestAReasonLeadsWithAStatedInterest(t *testing.T) {
 	tm := newTeam(t)
 	tm.reader("ada").Settings.Interests.Words = []string{"C++"}
 	for range 2 { // before and after training
-		if got := tm.reasonFor("ada", tm.alert("Modules in C++26")); !strings.HasPrefix(got, "Matches your interest “C++”.") {
+		if got := tm.reasonFor(tm.alert("Modules in C++26")); !strings.HasPrefix(got, "Matches your interest “C++”.") {
 			t.Errorf("got %q", got)
 		}
-		if got := tm.reasonFor("ada", tm.alert("Vitamin C and colds")); strings.Contains(got, "Matches") {
+		if got := tm.reasonFor(tm.alert("Vitamin C and colds")); strings.Contains(got, "Matches") {
 			t.Errorf("got %q", got)
 		}
-		tm.backlog("ada", 5)
+		tm.backlog(5)
 		tm.train("ada")
 	}
 }
@@ -70,7 +70,7 @@ func TestAReasonCreditsNobodyWithRatingsTheyDidNotGive(t *testing.T) {
 		for _, form := range out.Assessment.Forms {
 			said += " " + form.Name
 		}
-		if strings.Contains(said, "your") || strings.Contains(said, "this alert") {
+		if strings.Contains(said, "your ") || strings.Contains(said, "this alert") {
 			t.Errorf("%s: %q", tm.Judge, said)
 		}
 	}

@@ -206,8 +206,9 @@ func (tm *team) about(theme int) domain.Alert {
 	return tm.alert(fmt.Sprint(words[n%7], " ", words[(n+1+n/7%3)%7], " ", words[(n+4+n/21%3)%7]))
 }
 
-// backlog gives a user n alerts of each theme, and returns them by theme.
-func (tm *team) backlog(user string, n int) [][]domain.Alert {
+// backlog gives Ada n alerts of each theme, and returns them by theme.
+func (tm *team) backlog(n int) [][]domain.Alert {
+	const user = "ada"
 	alerts := make([][]domain.Alert, len(themes))
 	for range n {
 		for theme := range themes {
@@ -222,11 +223,11 @@ func (tm *team) backlog(user string, n int) [][]domain.Alert {
 	return alerts
 }
 
-// under returns how many of 20 new alerts of a theme score under a user's threshold.
-func (tm *team) under(user string, theme int) int {
+// under returns how many of 20 new alerts of a theme score under Ada's threshold.
+func (tm *team) under(theme int) int {
 	n := 0
 	for range 20 {
-		if a := tm.decide(user, tm.about(theme)).Assessment; a.Score < a.Threshold {
+		if a := tm.decide("ada", tm.about(theme)).Assessment; a.Score < a.Threshold {
 			n++
 		}
 	}

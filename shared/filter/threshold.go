@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	// LikesNeeded is how many likes the filter waits for before it holds anything. ExamplesNeeded do as well.
-	LikesNeeded    = 3
+	// LikesNeeded is how many likes the filter waits for before it holds anything.
+	LikesNeeded = 3
+	// ExamplesNeeded is how many examples do as well. They show less, since none was chosen among the user's alerts.
 	ExamplesNeeded = 10
 	// minStream is how many alerts it takes to set a threshold.
 	minStream = 10
