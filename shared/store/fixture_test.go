@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/filter/meaning"
 	"feedme/shared/host"
 	"feedme/shared/host/hosttest"
 	"feedme/shared/host/local"
@@ -24,8 +25,6 @@ import (
 	tablebolt "feedme/shared/store/table/bolt"
 	"feedme/shared/wire"
 )
-
-const fixtureFolder = "testdata/format1"
 
 // witness is what a user held and saw when the fixture was made. Its secrets are good for nothing else.
 type witness struct {
@@ -74,6 +73,7 @@ func openFolder(t *testing.T, folder string, now time.Time, outside *internet) *
 	a := hosttest.New(t, func(c *host.Config) {
 		table = store.Must(tablebolt.Open(filepath.Join(folder, "table.db"), c.Now, tablebolt.Options{NoSync: true}))
 		c.Table = table
+		c.Meaning = meaning.StandIn{}
 		c.BaseURL = "https://feedme.example"
 		c.Client = &http.Client{Transport: outside}
 		c.Log = slog.New(slog.DiscardHandler)
@@ -87,24 +87,40 @@ func openFolder(t *testing.T, folder string, now time.Time, outside *internet) *
 }
 
 func TestFormat1OpensWhole(t *testing.T) {
-	var w witness
-	if err := json.Unmarshal(store.Must(os.ReadFile(filepath.Join(fixtureFolder, "witness.json"))), &w); err != nil {
-		t.Fatal(err)
-	}
+	const fixture = "testdata/format1"
+	w := readWitness(t, fixture)
 	// The webhook is not calm, so its stored cap has no effect, and it is now shown as having none.
 	webhook := w.Answers["/v1/destinations"].(map[string]any)["items"].([]any)[0].(map[string]any)
 	webhook["daily_cap"] = 0.0
+	w.confirmFixture(t, fixture)
+}
 
+func TestFormat2OpensWhole(t *testing.T) {
+	const fixture = "testdata/format2"
+	readWitness(t, fixture).confirmFixture(t, fixture)
+}
+
+func readWitness(t *testing.T, fixture string) (w witness) {
+	if err := json.Unmarshal(store.Must(os.ReadFile(filepath.Join(fixture, "witness.json"))), &w); err != nil {
+		t.Fatal(err)
+	}
+	return w
+}
+
+// confirmFixture opens a fixture both as a data folder and from its backup.
+func (w witness) confirmFixture(t *testing.T, fixture string) {
 	t.Run("data folder", func(t *testing.T) {
-		folder, outside := t.TempDir(), &internet{}
-		store.Unzip(t, filepath.Join(fixtureFolder, "table.db.gz"), folder)
-		store.Unzip(t, filepath.Join(fixtureFolder, "queues.db.gz"), folder)
+		folder := t.TempDir()
+		for _, zipped := range store.Must(filepath.Glob(filepath.Join(fixture, "*.db.gz"))) {
+			store.Unzip(t, zipped, folder)
+		}
+		outside := &internet{}
 		w.confirm(openFolder(t, folder, w.Now, outside), outside)
 	})
 	t.Run("backup", func(t *testing.T) {
 		outside := &internet{}
 		a := openFolder(t, t.TempDir(), w.Now, outside)
-		file := store.Must(os.Open(filepath.Join(fixtureFolder, "backup.jsonl.gz")))
+		file := store.Must(os.Open(filepath.Join(fixture, "backup.jsonl.gz")))
 		defer file.Close()
 		store.Must(backup.Restore(t.Context(), a.Service, file))
 		w.confirm(a, outside)

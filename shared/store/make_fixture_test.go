@@ -46,7 +46,7 @@ func TestMakeFixture(t *testing.T) {
 	a.Must(os.WriteFile(filepath.Join(folder, "witness.json"), append(store.Must(json.MarshalIndent(w, "", " ")), '\n'), 0o644))
 }
 
-// useEverything leaves a record of every kind, one delivery pending and one alert undecided.
+// useEverything uses each feature that stores something. It leaves one delivery pending and one alert undecided.
 func useEverything(a *hosttest.App, outside *internet) witness {
 	ada, bob := a.NewUser(wire.NewUser{Name: "Ada", Admin: true}), a.User("Bob")
 	a.NewUser(wire.NewUser{Name: "Ops", Channel: true, Managers: []string{"Bob"}})
@@ -61,6 +61,9 @@ func useEverything(a *hosttest.App, outside *internet) witness {
 	bob.Do(http.MethodPost, "/v1/destinations", map[string]any{"kind": "telegram", "url": "https://api.telegram.org/bot1:example/sendMessage", "chat_id": "1"})
 	ada.Do(http.MethodPost, "/v1/rules", wire.RuleChange{When: new(`title == "Build 1 passed"`), Action: new(domain.Hold), Expires: new(a.Now().AddDate(1, 0, 0))})
 	ada.Do(http.MethodPost, "/v1/rules", wire.RuleChange{When: new(`title == "Pending"`), Action: new(domain.Deliver), Destinations: &[]string{hook.ID}})
+	ada.Do(http.MethodPut, "/v1/lists/stack", wire.ListItems{Items: []string{"postgres", "open telemetry"}})
+	ada.Do(http.MethodPost, "/v1/rules", wire.RuleChange{When: new(`has(title, lists.stack)`), Action: new(domain.Deliver), Priority: new(domain.Critical)})
+	ada.Do(http.MethodPost, "/v1/examples", []map[string]string{{"title": "A survey of comets", "summary": "Where they come from."}})
 
 	outside.feed = presentEntry + departedEntry
 	ada.Do(http.MethodPost, "/v1/subscriptions", map[string]any{"url": "https://news.example/feed", "topics": []string{"space"}, "edits": true, "interval_minutes": 5, "backlog": 2})
@@ -99,7 +102,7 @@ func useEverything(a *hosttest.App, outside *internet) witness {
 	}
 	for _, path := range []string{
 		"me", "users", "tokens", "rules", "inboxes", "subscriptions", "destinations", "destinations/" + hook.ID + "/deliveries",
-		"alerts", "ratings", "model/counts", "model/counts?feature=author:kim",
+		"lists/stack", "examples", "alerts", "ratings", "model/counts", "model/counts?feature=author:kim",
 	} {
 		w.Answers["/v1/"+path] = hosttest.Call[any](ada.Caller, http.MethodGet, "/v1/"+path, nil)
 	}
