@@ -46,9 +46,9 @@ func (s *session) imported(result wire.Imported) {
 type feedsShared struct{}
 
 func (feedsShared) Run(s *session) error {
-	const columns = "ID\tKIND\tFOLLOWED\tTITLE*\tADDRESS*"
+	const columns = "ID\tKIND\tFOLLOWED\tPRIVATE\tTITLE*\tADDRESS*"
 	return sources.table(s, "Your team has no feeds or inboxes yet.", columns, func(source wire.Source) []any {
-		return []any{source.ID, source.Kind, source.Subscribed, source.Title, source.URL}
+		return []any{source.ID, source.Kind, source.Subscribed, source.Private, source.Title, source.URL}
 	})
 }
 

@@ -24,3 +24,18 @@ func TestWhichQueriesMayHoldAKey(t *testing.T) {
 		}
 	}
 }
+
+func TestWhichPathsHoldAKey(t *testing.T) {
+	for path, want := range map[string]bool{
+		"/pri/9f8a7b6c5d4e3f2a1b0c9d8e7f6a5b4c/feed.xml": true,
+		"/alerts/feeds/01234567890123456789/987":         true,
+		"/rss/123e4567-e89b-12d3-a456-426614174000":      true,
+		"/blog/2026-archive-of-all-posts/feed.xml":       false,
+		"/r/MachineLearningNews2026/.rss":                false,
+		"/channel/UC4x5XG1OV2P6uZZ5FSM9Ttw":              false,
+	} {
+		if got := MayHoldKey("https://example.org" + path); got != want {
+			t.Errorf("%q: got %v", path, got)
+		}
+	}
+}
