@@ -136,7 +136,9 @@ func strongest(weights []float64, side float64, label func(int) string) []domain
 			order = append(order, i)
 		}
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(math.Abs(weights[b]), math.Abs(weights[a])) })
+	slices.SortFunc(order, func(a, b int) int {
+		return cmp.Or(cmp.Compare(math.Abs(weights[b]), math.Abs(weights[a])), a-b)
+	})
 	if leader := slices.IndexFunc(order, func(i int) bool { return weights[i]*side > 0 }); leader > 0 {
 		order = slices.Insert(order, 0, order[leader]) // its second appearance is dropped as a repeated label
 	}

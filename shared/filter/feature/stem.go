@@ -13,7 +13,7 @@ import (
 
 // stemCache remembers recent words, each in the place that its hash picks. Most of a text is common words, and
 // stemming them afresh would be half the cost of parsing an alert.
-var stemCache [1 << 14]atomic.Pointer[Term]
+var stemCache [1 << 16]atomic.Pointer[Term]
 
 // maxCachedBytes bounds the cache's memory: a feed can make one word of a whole summary.
 const maxCachedBytes = 64

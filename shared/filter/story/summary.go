@@ -19,17 +19,22 @@ const (
 
 // hasOwnSummary reports whether an alert's summary could tell it from another story of the same title.
 func hasOwnSummary(alert domain.Alert) bool {
-	words := text.Words(text.Shorten(alert.Summary, judgedBytes))
-	var size weight
-	for _, word := range words {
-		if !articles[word] {
-			size.add(word)
-		}
-	}
-	if size.telling+size.ideographs/3 < minTellingWords {
+	mayRepeatTitle := len(alert.Summary) <= 2*len(alert.Title)
+	if mayRepeatTitle && slices.Equal(text.Words(alert.Summary), text.Words(alert.Title)) {
 		return false
 	}
-	return len(alert.Summary) > 2*len(alert.Title) || !slices.Equal(words, text.Words(alert.Title))
+	var size weight
+	for field := range strings.FieldsSeq(text.Shorten(alert.Summary, judgedBytes)) {
+		for _, word := range text.Words(field) {
+			if !articles[word] {
+				size.add(word)
+			}
+		}
+		if size.telling+size.ideographs/3 >= minTellingWords {
+			return true
+		}
+	}
+	return false
 }
 
 // summariesAgree reports whether two summaries have the same words, or one is an excerpt of the other.

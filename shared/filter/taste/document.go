@@ -11,6 +11,8 @@ import (
 type Document struct {
 	// words has each stem once, valued by the logarithm of its count.
 	words []component
+	// places has the index of each word, by key.
+	places map[uint32]int
 	// metadata has length 1, shared equally among the kinds of metadata, so that eight authors weigh as one source.
 	metadata []component
 	// Vector is nil if the sentence model has not read the text.
@@ -25,7 +27,8 @@ type component struct {
 
 // NewDocument takes the words and the metadata from an alert's features.
 func NewDocument(set *feature.Set, vector meaning.Vector) *Document {
-	return &Document{words: wordsOf(set), metadata: metadataOf(set), Vector: vector}
+	words, places := wordsOf(set)
+	return &Document{words: words, places: places, metadata: metadataOf(set), Vector: vector}
 }
 
 // Key returns the key under which a model weighs a feature.
@@ -39,9 +42,15 @@ func Key(f feature.Feature) uint32 {
 // HasText reports whether there is anything to compare. The model has no opinion of a document without words.
 func (d *Document) HasText() bool { return len(d.words) > 0 }
 
-func wordsOf(set *feature.Set) []component {
-	var words []component
-	places := make(map[uint32]int, len(set.Features))
+func (d *Document) has(key uint32) bool {
+	_, found := d.places[key]
+	return found
+}
+
+func wordsOf(set *feature.Set) (words []component, places map[uint32]int) {
+	most := len(set.TitleTerms) + len(set.SummaryTerms)
+	words = make([]component, 0, most)
+	places = make(map[uint32]int, most)
 	for _, terms := range [][]feature.Term{set.TitleTerms, set.SummaryTerms} {
 		for _, term := range terms {
 			key := feature.Hash(term.Stem)
@@ -55,9 +64,11 @@ func wordsOf(set *feature.Set) []component {
 		}
 	}
 	for i := range words {
-		words[i].value = 1 + math.Log(words[i].value)
+		if words[i].value > 1 { // most words come once, and a logarithm is slow
+			words[i].value = 1 + math.Log(words[i].value)
+		}
 	}
-	return words
+	return words, places
 }
 
 func metadataOf(set *feature.Set) []component {

@@ -1,8 +1,6 @@
 package taste
 
 import (
-	"slices"
-
 	"feedme/shared/domain"
 	"feedme/shared/filter/feature"
 	"feedme/shared/filter/meaning"
@@ -59,7 +57,8 @@ func Nearest(t *domain.Taste, d *Document, liked bool) (domain.Exemplar, bool) {
 		}
 		closeness := closenessTo(exemplar, d)
 		if closeness > best {
-			nearest, best = exemplar, closeness
+			nearest = exemplar
+			best = closeness
 		}
 	}
 	return nearest, best >= 1
@@ -71,8 +70,8 @@ func closenessTo(exemplar domain.Exemplar, d *Document) float64 {
 		return meaning.Cosine(exemplar.Vector, d.Vector) / minCosine
 	}
 	shared := 0.0
-	for _, word := range d.words {
-		if slices.Contains(exemplar.Keywords, word.key) {
+	for _, key := range exemplar.Keywords {
+		if d.has(key) {
 			shared++
 		}
 	}

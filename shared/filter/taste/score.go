@@ -50,20 +50,24 @@ func hasMeaning(t *domain.Taste) bool {
 
 // scoreWords notes each word's term as well.
 func scoreWords(t *domain.Taste, d *Document, terms map[uint32]float64) float64 {
-	words := d.weighWords(func(key uint32) float64 {
-		if known, ok := t.Words[key]; ok {
-			return float64(known.Rarity)
+	// Each word is looked up once. Its TF-IDF value is scaled to length 1 only at the end.
+	weighted := make([]float64, len(d.words))
+	var squares, byMean float64
+	for i, word := range d.words {
+		known, ok := t.Words[word.key]
+		if !ok {
+			known.Rarity = t.UnknownRarity
 		}
-		return float64(t.UnknownRarity)
-	})
-	byMean := 0.0
-	for _, word := range words {
-		byMean += word.value * float64(t.Words[word.key].Mean)
+		value := word.value * float64(known.Rarity)
+		squares += value * value
+		byMean += value * float64(known.Mean)
+		weighted[i] = value * float64(known.Weight)
 	}
-	distance := distanceFromMean(byMean, t.WordCentre.MeanByMean)
+	length := math.Sqrt(squares)
+	distance := distanceFromMean(byMean/length, t.WordCentre.MeanByMean)
 	score := -t.WordCentre.MeanByWeights / distance
-	for _, word := range words {
-		term := word.value * float64(t.Words[word.key].Weight) / distance
+	for i, word := range d.words {
+		term := weighted[i] / length / distance
 		terms[word.key] = term
 		score += term
 	}
