@@ -147,20 +147,22 @@ func TestTeamsLearnApart(t *testing.T) {
 }
 
 func TestATeammatesLikeBringsASecondLook(t *testing.T) {
-	s := hosttest.NewSchool(t, "ada", "bob", "cy")
-	s.Teach()
-	ada, bob, cy := s.Users[0], s.Users[1], s.Users[2]
-	// All three agree, and now and then all like something of Marketing's. Ada rates after the others.
-	for round := range 40 {
-		thumb := domain.Down
-		if round%4 == 0 {
-			thumb = domain.Up
-		}
-		item := s.Push("Marketing", 1)[0]
-		for _, user := range []hosttest.User{bob, cy, ada} {
-			user.Rate(item.ID, thumb)
+	s := hosttest.NewSchool(t, "ada", "bob", "cy", "di")
+	ada, mates := s.Users[0], s.Users[1:]
+	// All agree, and now and then all like something of Marketing's. Ada rates after the others.
+	rateAll := func(items []domain.Item, thumb func(i int) domain.Thumb) {
+		for i, item := range items {
+			for _, user := range append(slices.Clone(mates), ada) {
+				user.Rate(item.ID, thumb(i))
+			}
 		}
 		s.Drain()
+	}
+	for range 2 {
+		rateAll(s.Push("Security", 20), func(int) domain.Thumb { return domain.Up })
+		rateAll(s.Push("Marketing", 18), func(i int) domain.Thumb {
+			return []domain.Thumb{domain.Up, domain.Down, domain.Down}[i%3]
+		})
 	}
 	ada.Do(http.MethodPatch, "/v1/me", wire.SettingsChange{MissBudget: new(0.5)})
 	_, hook := ada.Destination(domain.Webhook)
@@ -168,8 +170,9 @@ func TestATeammatesLikeBringsASecondLook(t *testing.T) {
 	ada.Rule(`author == "Security"`, domain.Hold)
 	fresh, stale, ruled := held[0].ID, held[1].ID, s.Push("Security", 1)[0].ID
 	like := func(id string) domain.Item {
-		bob.Rate(id, domain.Up)
-		cy.Rate(id, domain.Up)
+		for _, mate := range mates {
+			mate.Rate(id, domain.Up)
+		}
 		s.Drain()
 		return hosttest.Call[domain.Item](ada.Caller, http.MethodGet, "/v1/alerts/"+id, nil)
 	}

@@ -22,6 +22,9 @@ type countingEncoder struct {
 	mu    sync.Mutex
 	state meaning.State
 	texts int
+	// busy makes it run out of time, and patience is how long it was given.
+	busy     bool
+	patience time.Duration
 }
 
 func (e *countingEncoder) State() meaning.State {
@@ -33,6 +36,10 @@ func (e *countingEncoder) State() meaning.State {
 func (e *countingEncoder) Encode(ctx context.Context, texts []string) ([]meaning.Vector, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	if deadline, _ := ctx.Deadline(); e.busy {
+		e.patience = time.Until(deadline)
+		return make([]meaning.Vector, len(texts)), context.DeadlineExceeded
+	}
 	e.texts += len(texts)
 	return meaning.StandIn{}.Encode(ctx, texts)
 }
@@ -147,6 +154,20 @@ func TestWordsServeUntilTheSentenceModelHasCome(t *testing.T) {
 	p.receive(1)
 	if reason := p.receive(1)[0].Reason.Text; strings.Contains(reason, "words alone") {
 		t.Errorf("once it is ready: %q", reason)
+	}
+}
+
+func TestAnInstantAlertWaitsAtMostThirtySecondsForItsVector(t *testing.T) {
+	p := newPupil(t, meaning.Ready)
+	p.receive(40)
+	p.answer(10)
+	p.encoder.busy = true
+	item := p.receive(1)[0]
+	if item.Verdict != domain.Deliver || !strings.Contains(item.Reason.Text, "words alone") {
+		t.Errorf("got %s, %+v", item.Verdict, item.Reason)
+	}
+	if p.encoder.patience <= 0 || p.encoder.patience > 30*time.Second {
+		t.Errorf("the encoder was given %v", p.encoder.patience)
 	}
 }
 
