@@ -68,7 +68,8 @@ func (c *evalCommand) Run(ctx context.Context, con *console) error {
 	}
 	report := eval.Measure(scored, options)
 	if c.Ablation {
-		if report.Ablation, err = eval.Ablate(ctx, log, scored, options); err != nil {
+		report.Ablation, err = eval.Ablate(ctx, log, scored, options)
+		if err != nil {
 			return err
 		}
 	}

@@ -40,7 +40,8 @@ Examples:
 type inboxesList struct{}
 
 func (inboxesList) Run(s *session) error {
-	return inboxes.table(s, `Your team has no inboxes. Make one with "feedme inboxes add NAME".`, "NAME*\tADDRESS", func(inbox wire.Inbox) []any {
+	const none = `Your team has no inboxes. Make one with "feedme inboxes add NAME".`
+	return inboxes.table(s, none, "NAME*\tADDRESS", func(inbox wire.Inbox) []any {
 		return []any{inbox.Name, inbox.URL}
 	})
 }
@@ -52,7 +53,8 @@ type inboxesAdd struct {
 
 func (c inboxesAdd) Run(s *session) error {
 	if inbox, err := inboxes.find(s, c.Name); err == nil {
-		return fmt.Errorf(`the team has an inbox called %q already; follow it with "feedme feeds join %s"`, inbox.Name, inbox.ID)
+		return fmt.Errorf(`the team has an inbox called %q already; follow it with "feedme feeds join %s"`,
+			inbox.Name, inbox.ID)
 	}
 	inbox, err := s.api.CreateInbox(s.ctx, wire.Named{Name: c.Name})
 	if err != nil {

@@ -99,7 +99,8 @@ func (s *session) filterStatus(model wire.Model) {
 	}
 	s.field("Missed", model.Summary)
 	if model.ExpectedMisses != nil {
-		s.field("Expected", fmt.Sprintf("%.1f%% missed, by the model's own estimate, which is no measurement", 100**model.ExpectedMisses))
+		s.field("Expected", fmt.Sprintf("%.1f%% missed, by the model's own estimate, which is no measurement",
+			100*(*model.ExpectedMisses)))
 	}
 	s.field("Known misses", text.Plural(model.HeldAndLiked, "held alert")+" that you liked")
 	if model.Meaning != "ready" {

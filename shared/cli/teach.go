@@ -120,7 +120,8 @@ func (l *lesson) fetch() (wire.Teach, error) {
 
 func (l *lesson) show(next wire.Teach, count int) {
 	const summaryLength = 400
-	s, item := l.session, next.Items[0]
+	s := l.session
+	item := next.Items[0]
 	s.say("%s", next.Progress.Summary)
 	s.say("\n%d of %d · %s", len(l.rated)+1, count, item.SourceTitle)
 	s.say("%s", item.Title)

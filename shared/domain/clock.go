@@ -52,9 +52,11 @@ func (s Settings) Local(t time.Time) time.Time {
 
 // QuietUntil returns the end of the quiet hours that now lies in, if it does.
 func (s Settings) QuietUntil(now time.Time) (time.Time, bool) {
-	from, until, clock := s.Quiet.From, s.Quiet.Until, s.Local(now).Format(ClockLayout)
+	from := s.Quiet.From
+	until := s.Quiet.Until
+	clock := s.Local(now).Format(ClockLayout)
 	quiet := from <= clock && clock < until
-	if from > until {
+	if from > until { // they span midnight
 		quiet = from <= clock || clock < until
 	}
 	if !quiet {
@@ -95,9 +97,13 @@ func (s Settings) reaches(local time.Time, days int, clock string) (first, last 
 		_, seconds := s.Local(t).Zone()
 		return time.Duration(seconds) * time.Second
 	}
-	before, after := offset(wall.AddDate(0, 0, -1)), offset(wall.AddDate(0, 0, 1))
-	first, last = wall.Add(-before), wall.Add(-after)
-	switch holdsBefore, holdsAfter := offset(first) == before, offset(last) == after; {
+	before := offset(wall.AddDate(0, 0, -1))
+	after := offset(wall.AddDate(0, 0, 1))
+	first = wall.Add(-before)
+	last = wall.Add(-after)
+	holdsBefore := offset(first) == before
+	holdsAfter := offset(last) == after
+	switch {
 	case holdsBefore && holdsAfter:
 		return first, last
 	case holdsBefore:

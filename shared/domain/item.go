@@ -33,9 +33,17 @@ type Why struct {
 // NewItem shows a decision with its alert.
 func NewItem(alert Alert, d Decision) Item {
 	alert.SourceTitle = cmp.Or(d.SourceTitle, alert.SourceTitle)
-	item := Item{Alert: alert, Author: alert.Author(), Arrived: Arrival(alert.ID), Verdict: d.Verdict, Reason: d.Reason, DuplicateOf: d.First}
+	item := Item{
+		Alert:       alert,
+		Author:      alert.Author(),
+		Arrived:     Arrival(alert.ID),
+		Verdict:     d.Verdict,
+		Reason:      d.Reason,
+		DuplicateOf: d.First,
+	}
 	if a := d.Assessment; a != nil {
-		item.Score, item.Why = &a.Score, &Why{a.Threshold, a.Features, a.Forms}
+		item.Score = &a.Score
+		item.Why = &Why{Threshold: a.Threshold, Features: a.Features, Evidence: a.Forms}
 	}
 	return item
 }

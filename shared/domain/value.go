@@ -77,11 +77,14 @@ func (v *Value) UnmarshalJSON(data []byte) error {
 	case '"', 'n':
 		field = &v.Text
 	case 't', 'f':
-		v.Kind, field = FlagValue, &v.Flag
+		v.Kind = FlagValue
+		field = &v.Flag
 	case '[':
-		v.Kind, field = ListValue, &v.List
+		v.Kind = ListValue
+		field = &v.List
 	default:
-		v.Kind, field = NumberValue, &v.Number
+		v.Kind = NumberValue
+		field = &v.Number
 	}
 	if json.Unmarshal(data, field) != nil {
 		return errors.New("an attribute must be a string, a number, a boolean or a list of strings")

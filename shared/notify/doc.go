@@ -7,8 +7,9 @@
 //
 // # Adding a kind
 //
-// Copy mattermost.go, the shortest chat, give your Kind a Name of its own, such as "zulip", and add it to the
-// list in kind.go. The API, the command line, the YAML file and the pages all read that list, and the tests of
-// this package run on all of it. Then put the service's limits in the contracts of chat_test.go, and give it a
-// row in docs/destinations.md.
+// Copy mattermost.go, the shortest chat, give your Kind a Name of its own, such as "zulip", and add it to kinds
+// in kind.go. The other kinds' names are constants in domain/destination.go; yours needs one only if other code
+// refers to it. The API, the command line, the YAML file and the pages all read kinds, and the tests of this
+// package run on all of it. Then put the service's limits in the contracts of chat_test.go, and give it its rows
+// in docs/destinations.md.
 package notify

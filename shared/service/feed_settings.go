@@ -75,7 +75,8 @@ func (s *Service) changeFeed(
 // readdress points a feed at another address. It keeps its id, and so its history, rules and ratings, and
 // its marks, so that the entries which it had are not new.
 func (s *Service) readdress(
-	ctx context.Context, user domain.User, sub domain.Subscription, source domain.Source, change wire.SubscriptionChange,
+	ctx context.Context, user domain.User, sub domain.Subscription, source domain.Source,
+	change wire.SubscriptionChange,
 ) error {
 	wish, err := s.wishFor(user, *change.Address, change)
 	if err != nil {

@@ -47,7 +47,8 @@ func (s *Service) newInboxToken(inbox domain.Source, holder string) (wire.Inbox,
 // Inboxes lists the team's inboxes.
 func (s *Service) Inboxes(ctx context.Context, user domain.User) ([]wire.Inbox, error) {
 	sources, err := s.store.Sources(ctx, user.Team)
-	return views(slices.DeleteFunc(sources, func(source domain.Source) bool { return source.Kind != domain.Inbox }), s.inboxView), err
+	inboxes := slices.DeleteFunc(sources, func(source domain.Source) bool { return source.Kind != domain.Inbox })
+	return views(inboxes, s.inboxView), err
 }
 
 var errNoInbox = domain.ErrNotFound.Errorf("there is no such inbox; check the id")
@@ -68,13 +69,13 @@ func (s *Service) managedInbox(ctx context.Context, user domain.User, id string)
 		return source, err
 	}
 	creator, err := s.store.User(ctx, user.Team, source.Creator)
-	if err == nil {
-		return source, domain.ErrForbidden.Errorf("only %s, who made this inbox, or an admin can change it", creator.Name)
-	}
 	if errors.Is(err, domain.ErrNotFound) {
-		err = nil
+		return source, nil
 	}
-	return source, err
+	if err != nil {
+		return source, err
+	}
+	return source, domain.ErrForbidden.Errorf("only %s, who made this inbox, or an admin can change it", creator.Name)
 }
 
 // ManagesInbox reports whether a user may change an inbox.
@@ -87,7 +88,9 @@ func (s *Service) ManagesInbox(ctx context.Context, user domain.User, id string)
 }
 
 // ChangeInbox changes an inbox's name or its mapping.
-func (s *Service) ChangeInbox(ctx context.Context, user domain.User, id string, change wire.InboxChange) (wire.Inbox, error) {
+func (s *Service) ChangeInbox(
+	ctx context.Context, user domain.User, id string, change wire.InboxChange,
+) (wire.Inbox, error) {
 	if _, err := s.managedInbox(ctx, user, id); err != nil {
 		return wire.Inbox{}, err
 	}

@@ -28,7 +28,8 @@ func (s *Service) Push(
 	if err != nil {
 		return wire.Pushed{}, err
 	}
-	if request.Body, err = readBody(); err != nil {
+	request.Body, err = readBody()
+	if err != nil {
 		return wire.Pushed{}, err
 	}
 	if signed {
@@ -45,7 +46,8 @@ func (s *Service) checkInboxToken(ctx context.Context, id, secret string) error 
 	case err != nil:
 		return err
 	case caller.Token.Kind != domain.InboxToken:
-		return domain.ErrForbidden.Errorf("pushing needs the inbox's own token, which was shown when the inbox was made")
+		return domain.ErrForbidden.Errorf(
+			"pushing needs the inbox's own token, which was shown when the inbox was made")
 	case caller.Token.Owner != id:
 		return domain.ErrNotFound.Errorf("the token belongs to another inbox; check the address")
 	}
@@ -56,7 +58,8 @@ func (s *Service) checkInboxToken(ctx context.Context, id, secret string) error 
 func (s *Service) Send(ctx context.Context, user domain.User, id string, body []byte) (wire.Pushed, error) {
 	inbox, err := s.managedInbox(ctx, user, id)
 	if errors.Is(err, domain.ErrForbidden) {
-		return wire.Pushed{}, domain.ErrForbidden.Errorf("only this inbox's maker or an admin can send to it without its token")
+		return wire.Pushed{}, domain.ErrForbidden.Errorf(
+			"only this inbox's maker or an admin can send to it without its token")
 	}
 	if err != nil {
 		return wire.Pushed{}, err
@@ -115,7 +118,12 @@ func (s *Service) TryMapping(
 	header := http.Header{"Content-Type": {refused.ContentType}}
 	push, err := inbound.Parse(inbound.Request{Header: header, Body: []byte(refused.Body), Mapping: mapping})
 	return views(push.Alerts, func(p inbound.Pushed) wire.PushedAlert {
-		alert := p.Alert
-		return wire.PushedAlert{ID: p.Key, Title: alert.Title, URL: alert.URL, Summary: alert.Summary, Attributes: alert.Attributes}
+		return wire.PushedAlert{
+			ID:         p.Key,
+			Title:      p.Alert.Title,
+			URL:        p.Alert.URL,
+			Summary:    p.Alert.Summary,
+			Attributes: p.Alert.Attributes,
+		}
 	}), err
 }

@@ -44,10 +44,12 @@ type ruleTrial struct {
 }
 
 func (t *ruleTrial) run(ctx context.Context) (err error) {
-	if t.subs, err = t.service.subscriptionsBySource(ctx, t.user); err != nil {
+	t.subs, err = t.service.subscriptionsBySource(ctx, t.user)
+	if err != nil {
 		return err
 	}
-	if t.lists, err = classify.LoadLists(ctx, t.service.store, t.user, []domain.Rule{t.rule}); err != nil {
+	t.lists, err = classify.LoadLists(ctx, t.service.store, t.user, []domain.Rule{t.rule})
+	if err != nil {
 		return err
 	}
 	if err := t.tryHistory(ctx); err != nil {
@@ -129,7 +131,8 @@ func (t *ruleTrial) match(ctx context.Context, alerts []domain.Alert) ([]trialOu
 	for some := range slices.Chunk(alerts, textsAtOnce) {
 		if readsText {
 			var err error
-			if some, err = t.service.store.WithTexts(ctx, t.user.Team, some); err != nil {
+			some, err = t.service.store.WithTexts(ctx, t.user.Team, some)
+			if err != nil {
 				return nil, err
 			}
 		}

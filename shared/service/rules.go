@@ -67,7 +67,9 @@ func (s *Service) CreateRule(ctx context.Context, user domain.User, request wire
 }
 
 // ChangeRule changes a rule or moves it.
-func (s *Service) ChangeRule(ctx context.Context, user domain.User, id string, change wire.RuleChange) (wire.Rule, error) {
+func (s *Service) ChangeRule(
+	ctx context.Context, user domain.User, id string, change wire.RuleChange,
+) (wire.Rule, error) {
 	var saved wire.Rule
 	_, err := s.updateUser(ctx, user, func(u *domain.User) error {
 		old, err := s.takeRule(u, id)

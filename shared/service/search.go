@@ -78,7 +78,8 @@ func (q *search) page(ctx context.Context, paging wire.Paging) (found []entry, n
 		span.From = domain.FirstAlertID(q.filter.Since)
 	}
 	if q.filter.Sort == wire.ByScore {
-		if read, err = q.ranked(ctx, read, span.From); err != nil {
+		read, err = q.ranked(ctx, read, span.From)
+		if err != nil {
 			return nil, "", err
 		}
 	}

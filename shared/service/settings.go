@@ -107,10 +107,12 @@ func cleanDigest(digest *domain.Digest) error {
 }
 
 func cleanInterests(interests *domain.Interests) (err error) {
-	if interests.Words, err = cleanNames(interests.Words, maxInterests, "words"); err != nil {
+	interests.Words, err = cleanNames(interests.Words, maxInterests, "words")
+	if err != nil {
 		return err
 	}
-	if interests.Authors, err = cleanNames(interests.Authors, maxInterests, "authors"); err != nil {
+	interests.Authors, err = cleanNames(interests.Authors, maxInterests, "authors")
+	if err != nil {
 		return err
 	}
 	topics := map[string]domain.TopicView{}

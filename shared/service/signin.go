@@ -78,7 +78,8 @@ func (s *Service) SignIn(ctx context.Context, linkSecret string, kind domain.Tok
 		return "", err
 	}
 	wanted := domain.Token{Team: caller.User.Team, Kind: kind, Owner: caller.User.ID}
-	if wanted.Name, err = cleanName(name, "the token a name"); err != nil {
+	wanted.Name, err = cleanName(name, "the token a name")
+	if err != nil {
 		return "", err
 	}
 	if kind == domain.SessionToken {

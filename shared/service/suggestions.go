@@ -45,10 +45,12 @@ func (s *Service) Suggestions(ctx context.Context, user domain.User) ([]wire.Sug
 // whySuggested says that it counts rated alerts, since a trial of the rule counts all that match.
 func whySuggested(found filter.Suggestion) string {
 	influence := found.Influence
-	verb, run := "disliked", influence.Count.Down
+	verb := "disliked"
+	count := influence.Count.Down
 	if found.Action == domain.Deliver {
-		verb, run = "liked", influence.Count.Up
+		verb = "liked"
+		count = influence.Count.Up
 	}
 	return fmt.Sprintf("You %s %d of the %d that you rated %s “%s”.",
-		verb, run, influence.Count.Total(), suggestible[influence.Kind].phrase, influence.Label)
+		verb, count, influence.Count.Total(), suggestible[influence.Kind].phrase, influence.Label)
 }

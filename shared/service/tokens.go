@@ -51,7 +51,8 @@ func (s *Service) RenameToken(
 	if err != nil {
 		return wire.Token{}, err
 	}
-	if token.Name, err = cleanName(request.Name, "the token a name"); err != nil {
+	token.Name, err = cleanName(request.Name, "the token a name")
+	if err != nil {
 		return wire.Token{}, err
 	}
 	return tokenView(token), s.store.RenameToken(ctx, token, token.Name)

@@ -67,7 +67,8 @@ func (s *Service) createUser(ctx context.Context, caller Caller, request wire.Ne
 	if !caller.Operator {
 		user.Settings.TimeZone = caller.User.Settings.TimeZone
 	}
-	if user.Name, err = cleanName(request.Name, "the user a name"); err != nil {
+	user.Name, err = cleanName(request.Name, "the user a name")
+	if err != nil {
 		return domain.User{}, err
 	}
 	if err := s.setManagers(ctx, &user, request.Managers); err != nil {
@@ -95,7 +96,8 @@ func (s *Service) Users(ctx context.Context, caller Caller, teamID string) ([]wi
 		if !user.Channel {
 			continue
 		}
-		if listed[i].State, err = s.worstDestinationState(ctx, user); err != nil {
+		listed[i].State, err = s.worstDestinationState(ctx, user)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -13,14 +14,16 @@ import (
 // EraseRating deletes a deleted user's rating of an alert, if there is one, and adds what takeBack returns
 // for it to the tallies. Of each tally that takeBack names it drops the counters that are then zero, and
 // the item itself with the last of them: its name may be a word from a private feed.
-func (s *Store) EraseRating(ctx context.Context, team, user, alert string, takeBack func(domain.Rating) domain.Tallies) error {
-	k := in(ratings(team, user), alert)
+func (s *Store) EraseRating(
+	ctx context.Context, team, user, alert string, takeBack func(domain.Rating) domain.Tallies,
+) error {
+	key := ratingKey(team, user, alert)
 	return Retry(ctx, MaxTries, func() error {
-		old, err := lookup[domain.Rating](ctx, s, k)
+		old, err := lookup[domain.Rating](ctx, s, key)
 		if err != nil || !old.Exists() {
 			return err
 		}
-		erase := remove(k)
+		erase := remove(key)
 		erase.If = old.unchanged()
 		changes := additions(team, takeBack(old.Value))
 		keys := make([]table.Key, len(changes))
@@ -29,19 +32,21 @@ func (s *Store) EraseRating(ctx context.Context, team, user, alert string, takeB
 		}
 		stored, err := s.table.Get(ctx, table.Strong, keys...)
 		if err != nil {
-			return err
+			return fmt.Errorf("reading %d tallies of team %s: %w", len(keys), team, err)
 		}
 		writes := []table.Write{erase}
 		for _, change := range changes {
-			writes = append(writes, tidied(stored[change.Key], change.Item))
+			writes = append(writes, sumWithoutZeros(stored[change.Key], change.Item))
 		}
 		return s.commit(ctx, writes...)
 	})
 }
 
-// tidied returns the write that replaces a tally with its sum with a change, without zeros.
-func tidied(tally, change table.Item) table.Write {
-	write := table.Write{Item: change, If: Versioned[domain.Tally]{version: tally.Version}.unchanged()}
+// sumWithoutZeros returns the write that adds a change to a tally and drops the counters that are then zero.
+// It deletes a tally that has none left.
+func sumWithoutZeros(tally, change table.Item) table.Write {
+	asRead := Versioned[domain.Tally]{version: tally.Version}
+	write := table.Write{Item: change, If: asRead.unchanged()}
 	write.Counters = domain.Tally{}
 	maps.Copy(write.Counters, tally.Counters)
 	for counter, n := range change.Counters {
@@ -56,7 +61,8 @@ func tidied(tally, change table.Item) table.Write {
 
 // EraseFeed erases part of a deleted user's private feed, and reports whether none is left.
 func (s *Store) EraseFeed(ctx context.Context, feed domain.Source) (bool, error) {
-	if empty, err := s.purge(ctx, partition(feed.Team, "seen", feed.ID)); err != nil || !empty {
+	empty, err := s.purge(ctx, partition(feed.Team, "seen", feed.ID))
+	if err != nil || !empty {
 		return false, err
 	}
 	window, err := s.Window(ctx, feed.Team, feed.ID)
@@ -70,7 +76,9 @@ func (s *Store) EraseFeed(ctx context.Context, feed domain.Source) (bool, error)
 	if err := s.eraseAlerts(ctx, feed.Team, alerts); err != nil {
 		return false, err
 	}
-	return true, s.commit(ctx, append(reindex(feed, domain.Source{}), remove(sourceKey(feed.Team, feed.ID)), remove(windowKey(feed.Team, feed.ID)))...)
+	writes := reindex(feed, domain.Source{})
+	writes = append(writes, remove(sourceKey(feed.Team, feed.ID)), remove(windowKey(feed.Team, feed.ID)))
+	return true, s.commit(ctx, writes...)
 }
 
 // eraseAlerts erases what belongs to the alerts first, so that a repeat still finds the alerts that lead to it.
@@ -101,11 +109,13 @@ func (s *Store) EraseHistory(ctx context.Context, team, user string) (bool, erro
 	span := Span{Limit: 500}
 	items, err := s.table.Query(ctx, span.of(decisions(team, user), table.Strong))
 	if err != nil {
-		return false, err
+		return false, failed("listing", decisions(team, user), err)
 	}
-	ids, removals := make([]string, len(items)), make([]table.Write, len(items))
+	ids := make([]string, len(items))
+	removals := make([]table.Write, len(items))
 	for i, item := range items {
-		ids[i], removals[i] = item.Sort, remove(item.Key)
+		ids[i] = item.Sort
+		removals[i] = remove(item.Key)
 	}
 	alerts, err := s.Alerts(ctx, team, ids)
 	if err != nil {

@@ -50,3 +50,19 @@ func (s *Store) DeleteExample(ctx context.Context, user domain.User, id string) 
 func (s *Store) EraseExamples(ctx context.Context, team, user string) (bool, error) {
 	return s.purge(ctx, examples(team, user))
 }
+
+// ExamplesByID returns those of a user's examples that still exist, in the order of the ids.
+func (s *Store) ExamplesByID(ctx context.Context, user domain.User, ids []string) ([]domain.Example, error) {
+	key := func(id string) table.Key { return in(examples(user.Team, user.ID), id) }
+	byID, err := getMap[string, domain.Example](ctx, s, table.Eventual, ids, key)
+	if err != nil {
+		return nil, fmt.Errorf("reading %d examples of user %s: %w", len(ids), user.ID, err)
+	}
+	var found []domain.Example
+	for _, id := range ids {
+		if example, ok := byID[id]; ok {
+			found = append(found, example)
+		}
+	}
+	return found, nil
+}

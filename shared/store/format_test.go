@@ -51,6 +51,7 @@ func recordType(k table.Key) (t reflect.Type, known bool) {
 	return reflect.TypeOf(example), known
 }
 
+// recordKinds has the kinds of record that format 1 had.
 var recordKinds = map[string]any{
 	"format": 0, "teams": "", "jobs": domain.Job{}, "intervals": 0, "due": domain.FeedRef{}, "schedule": int64(0),
 	"team": domain.Team{}, "roster": roster{}, "users": domain.User{}, "tokens": domain.Token{},
@@ -124,16 +125,70 @@ func TestANewerFormatIsRefused(t *testing.T) {
 	}
 }
 
+// storedTypes has a value of each type that a kind of record holds today. Counters and bare keys have none.
+var storedTypes = map[string][]any{
+	"due":       {domain.FeedRef{}},
+	"erasing":   {erasure{}},
+	"flash":     {[]byte{}},
+	"format":    {0},
+	"intervals": {0},
+	"jobs":      {domain.Job{}},
+	"restore":   {Restoration{}},
+	"schedule":  {int64(0)},
+	"teams":     {""},
+	"upgrade":   {upgrade{}},
+
+	"lists":  {domain.WordList{}},
+	"roster": {roster{}},
+	"team":   {domain.Team{}},
+	"tokens": {domain.Token{}},
+	"users":  {domain.User{}},
+
+	"followers":     {domain.Subscription{}},
+	"moved":         {""},
+	"refused":       {domain.RefusedPush{}},
+	"seen":          {domain.Mark{}, true, ""},
+	"sources":       {domain.Source{}},
+	"subscriptions": {domain.Subscription{}},
+	"window":        {[]domain.Mark{}},
+
+	"alert":      {domain.Alert{}},
+	"bylink":     {[]string{}},
+	"bysource":   {},
+	"days":       {},
+	"decisions":  {domain.Decision{}},
+	"indexing":   {indexing{}},
+	"reading":    {domain.Reading{}},
+	"recent":     {domain.Recent{}},
+	"signatures": {[]domain.Signature{}},
+	"story":      {[]StoryEntry{}},
+	"text":       {""},
+
+	"bundles":    {domain.Bundle{}},
+	"deliveries": {domain.Delivery{}},
+	"mailbox":    {Mail{}},
+	"outbox":     {domain.Outbox{}},
+	"pending":    {domain.Delivery{}},
+
+	"examples": {domain.Example{}},
+	"fits":     {domain.Fits{}},
+	"model":    {domain.TeamModel{}, domain.UserModel{}},
+	"ratings":  {domain.Rating{}},
+	"tally":    {},
+	"vector":   {[]byte{}},
+	"vectors":  {[]byte{}},
+}
+
 // A field without a tag is stored under its Go name, so renaming it would lose what users have stored.
+// No kind escapes this test, since another one finds any that is missing from kinds.
 func TestEveryStoredFieldHasATag(t *testing.T) {
-	expectTags(t, reflect.TypeFor[domain.UserModel]())
-	expectTags(t, reflect.TypeFor[domain.Fits]())
-	expectTags(t, reflect.TypeFor[domain.Recent]())
-	expectTags(t, reflect.TypeFor[domain.WordList]())
-	expectTags(t, reflect.TypeFor[domain.Bundle]())
-	for _, example := range recordKinds {
-		if example != nil {
-			expectTags(t, reflect.TypeOf(example))
+	for kind := range kinds {
+		values, listed := storedTypes[kind]
+		if !listed {
+			t.Errorf("add the kind %q to storedTypes, with the type that it holds", kind)
+		}
+		for _, value := range values {
+			expectTags(t, reflect.TypeOf(value))
 		}
 	}
 }

@@ -13,6 +13,8 @@ func alertKey(team, id string) table.Key   { return one(team, "alert", id) }
 func readingKey(team, id string) table.Key { return one(team, "reading", id) }
 func decisions(team, user string) string   { return partition(team, "decisions", user) }
 
+func decisionKey(team, user, alert string) table.Key { return in(decisions(team, user), alert) }
+
 // SaveAlerts stores and indexes alerts for as long as their team keeps history.
 func (s *Store) SaveAlerts(ctx context.Context, team domain.Team, alerts []domain.Alert) error {
 	expiry := team.Expiry(s.now())
@@ -30,12 +32,14 @@ func (s *Store) SaveAlerts(ctx context.Context, team domain.Team, alerts []domai
 
 // Alerts returns those of the alerts that are still kept.
 func (s *Store) Alerts(ctx context.Context, team string, ids []string) (map[string]domain.Alert, error) {
-	return getMap[string, domain.Alert](ctx, s, table.Strong, ids, func(id string) table.Key { return alertKey(team, id) })
+	key := func(id string) table.Key { return alertKey(team, id) }
+	return getMap[string, domain.Alert](ctx, s, table.Strong, ids, key)
 }
 
 // Readings returns what the filter worked out for those of the alerts that it has read.
 func (s *Store) Readings(ctx context.Context, team string, ids []string) (map[string]domain.Reading, error) {
-	return getMap[string, domain.Reading](ctx, s, table.Strong, ids, func(id string) table.Key { return readingKey(team, id) })
+	key := func(id string) table.Key { return readingKey(team, id) }
+	return getMap[string, domain.Reading](ctx, s, table.Strong, ids, key)
 }
 
 // Decided is what one run of the classify step has to store.
@@ -52,7 +56,8 @@ func (s *Store) SaveDecided(ctx context.Context, team domain.Team, d Decided) (f
 	expiry := team.Expiry(s.now())
 	var writes []table.Write
 	for _, decision := range d.Decisions {
-		writes = append(writes, expiring(putIf(table.Absent, in(decisions(team.ID, decision.User), decision.Alert), decision), expiry))
+		key := decisionKey(team.ID, decision.User, decision.Alert)
+		writes = append(writes, expiring(putIf(table.Absent, key, decision), expiry))
 	}
 	for alert, reading := range d.Readings {
 		writes = append(writes, expiring(putIf(table.Absent, readingKey(team.ID, alert), reading), expiry))
@@ -65,7 +70,7 @@ func (s *Store) SaveDecided(ctx context.Context, team domain.Team, d Decided) (f
 	}
 	applied, err := s.table.Write(ctx, writes...)
 	if err != nil {
-		return nil, err
+		return nil, failed("writing", writes[0].Partition, err)
 	}
 	return applied[:len(d.Decisions)], nil
 }
@@ -74,13 +79,19 @@ func (s *Store) SaveDecided(ctx context.Context, team domain.Team, d Decided) (f
 type DecisionRef struct{ User, Alert string }
 
 // DecisionsOf returns those of the decisions that exist.
-func (s *Store) DecisionsOf(ctx context.Context, team string, refs []DecisionRef) (map[DecisionRef]domain.Decision, error) {
-	return getMap[DecisionRef, domain.Decision](ctx, s, table.Strong, refs, func(r DecisionRef) table.Key { return in(decisions(team, r.User), r.Alert) })
+func (s *Store) DecisionsOf(
+	ctx context.Context, team string, refs []DecisionRef,
+) (map[DecisionRef]domain.Decision, error) {
+	key := func(ref DecisionRef) table.Key { return decisionKey(team, ref.User, ref.Alert) }
+	return getMap[DecisionRef, domain.Decision](ctx, s, table.Strong, refs, key)
 }
 
 // DecisionsByID returns a user's decisions on those of the alerts that have one.
-func (s *Store) DecisionsByID(ctx context.Context, user domain.User, alerts []string) (map[string]domain.Decision, error) {
-	return getMap[string, domain.Decision](ctx, s, table.Strong, alerts, func(id string) table.Key { return in(decisions(user.Team, user.ID), id) })
+func (s *Store) DecisionsByID(
+	ctx context.Context, user domain.User, alerts []string,
+) (map[string]domain.Decision, error) {
+	key := func(alert string) table.Key { return decisionKey(user.Team, user.ID, alert) }
+	return getMap[string, domain.Decision](ctx, s, table.Strong, alerts, key)
 }
 
 // Decisions returns a span of a user's history. It may lag a moment behind the writes.
@@ -89,15 +100,24 @@ func (s *Store) Decisions(ctx context.Context, user domain.User, span Span) ([]d
 }
 
 // Overturn replaces a hold with the decision of a second look, and returns the decision that then stands.
-func (s *Store) Overturn(ctx context.Context, team domain.Team, d domain.Decision) (standing domain.Decision, changed bool, err error) {
-	k := in(decisions(team.ID, d.User), d.Alert)
+func (s *Store) Overturn(
+	ctx context.Context, team domain.Team, d domain.Decision,
+) (standing domain.Decision, changed bool, err error) {
+	key := decisionKey(team.ID, d.User, d.Alert)
+	expiry := team.Expiry(domain.Arrival(d.Alert))
 	err = Retry(ctx, MaxTries, func() error {
-		old, err := get[domain.Decision](ctx, s, k, "alert")
-		if standing, changed = old.Value, false; err != nil || standing.Verdict != domain.Hold {
+		old, err := get[domain.Decision](ctx, s, key, "alert")
+		standing = old.Value
+		changed = false
+		if err != nil {
 			return err
 		}
-		standing, changed = d, true
-		return s.commit(ctx, expiring(putIf(old.unchanged(), k, d), team.Expiry(domain.Arrival(d.Alert))))
+		if standing.Verdict != domain.Hold {
+			return nil
+		}
+		standing = d
+		changed = true
+		return s.commit(ctx, expiring(putIf(old.unchanged(), key, d), expiry))
 	})
 	return standing, changed, err
 }
@@ -112,17 +132,25 @@ func dayKey(team string, day time.Time) table.Key {
 // CountDay adds to a day's counts, of which there may be up to table.MaxAdds. The whole team shares one
 // item, so that counting costs one write for a batch and not one for each user.
 func (s *Store) CountDay(ctx context.Context, team domain.Team, day time.Time, counts map[DayCount]int64) error {
-	write := table.Write{Action: table.Add, Item: table.Item{Key: dayKey(team.ID, day), Counters: map[string]int64{}, Expires: team.Expiry(s.now())}}
+	const tries = 5
+	counters := map[string]int64{}
 	for count, n := range counts {
-		write.Counters[count.User+"/"+count.Kind] = n
+		counters[count.User+"/"+count.Kind] = n
 	}
-	return Retry(ctx, 5, func() error { return s.commit(ctx, write) })
+	write := table.Write{
+		Action: table.Add,
+		Item:   table.Item{Key: dayKey(team.ID, day), Counters: counters, Expires: team.Expiry(s.now())},
+	}
+	return Retry(ctx, tries, func() error { return s.commit(ctx, write) })
 }
 
 // Days returns a user's counts by date and kind, from a day on.
 func (s *Store) Days(ctx context.Context, user domain.User, from time.Time) (map[string]map[string]int64, error) {
 	first := dayKey(user.Team, from)
 	items, err := s.table.Query(ctx, table.Range{Partition: first.Partition, From: first.Sort})
+	if err != nil {
+		return nil, failed("listing", first.Partition, err)
+	}
 	days := make(map[string]map[string]int64, len(items))
 	for _, item := range items {
 		days[item.Sort] = map[string]int64{}
@@ -132,7 +160,7 @@ func (s *Store) Days(ctx context.Context, user domain.User, from time.Time) (map
 			}
 		}
 	}
-	return days, err
+	return days, nil
 }
 
 // ErrNoAlert answers for an alert that is not in a user's history.
@@ -148,8 +176,13 @@ func (s *Store) HistoryItem(ctx context.Context, user domain.User, id string) (d
 		return domain.Alert{}, domain.Decision{}, err
 	}
 	alerts, err := s.Alerts(ctx, user.Team, []string{id})
-	if err == nil && len(decisions)+len(alerts) < 2 {
+	if err != nil {
+		return domain.Alert{}, domain.Decision{}, err
+	}
+	alert, kept := alerts[id]
+	decision, decided := decisions[id]
+	if !kept || !decided {
 		return domain.Alert{}, domain.Decision{}, ErrNoAlert
 	}
-	return alerts[id], decisions[id], err
+	return alert, decision, nil
 }

@@ -115,31 +115,3 @@ func (s *Store) changeFits(ctx context.Context, team string, change func(*domain
 	}
 	return nil
 }
-
-// ExamplesByID returns those of a user's examples that still exist, in the order of the ids.
-func (s *Store) ExamplesByID(ctx context.Context, user domain.User, ids []string) ([]domain.Example, error) {
-	key := func(id string) table.Key { return in(examples(user.Team, user.ID), id) }
-	byID, err := getMap[string, domain.Example](ctx, s, table.Eventual, ids, key)
-	if err != nil {
-		return nil, fmt.Errorf("reading %d examples of user %s: %w", len(ids), user.ID, err)
-	}
-	var found []domain.Example
-	for _, id := range ids {
-		if example, ok := byID[id]; ok {
-			found = append(found, example)
-		}
-	}
-	return found, nil
-}
-
-// SubscriptionsTo returns a user's subscriptions to those of the sources that they follow, by source.
-func (s *Store) SubscriptionsTo(
-	ctx context.Context, user domain.User, sources []string,
-) (map[string]domain.Subscription, error) {
-	key := func(source string) table.Key { return subscriptionKey(user.Team, user.ID, source) }
-	subs, err := getMap[string, domain.Subscription](ctx, s, table.Eventual, sources, key)
-	if err != nil {
-		return nil, fmt.Errorf("reading %d subscriptions of user %s: %w", len(sources), user.ID, err)
-	}
-	return subs, nil
-}

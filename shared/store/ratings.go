@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,6 +11,8 @@ import (
 )
 
 func ratings(team, user string) string { return partition(team, "ratings", user) }
+
+func ratingKey(team, user, alert string) table.Key { return in(ratings(team, user), alert) }
 
 // Each tally is a partition of its own, so that a team's hot features spread over DynamoDB's.
 func tallyKey(team, name string) table.Key { return one(team, "tally", name) }
@@ -23,13 +26,16 @@ func (s *Store) Tallies(
 		keys[i] = tallyKey(team, name)
 	}
 	items, err := s.table.Get(ctx, c, keys...)
+	if err != nil {
+		return nil, fmt.Errorf("reading %d tallies of team %s: %w", len(names), team, err)
+	}
 	tallies := make(domain.Tallies, len(items))
 	for i, name := range names {
 		if item, ok := items[keys[i]]; ok {
 			tallies[name] = item.Counters
 		}
 	}
-	return tallies, err
+	return tallies, nil
 }
 
 // Rater is a user with their present rating of one alert, which may not exist.
@@ -48,6 +54,7 @@ func (s *Store) Rater(ctx context.Context, team, user, alert string) (Rater, err
 	return Rater{User: stored, Rating: rating}, err
 }
 
+// additions returns the writes that add a change to a team's tallies.
 func additions(team string, change domain.Tallies) []table.Write {
 	writes := make([]table.Write, 0, len(change)+2)
 	for name, tally := range change {
@@ -66,7 +73,7 @@ func (s *Store) SaveRating(
 	user := old.User.Value
 	writes := append(additions(user.Team, change), filings(jobs)...)
 	writes = append(writes,
-		putIf(old.Rating.unchanged(), in(ratings(user.Team, user.ID), rating.Alert.ID), rating),
+		putIf(old.Rating.unchanged(), ratingKey(user.Team, user.ID, rating.Alert.ID), rating),
 		table.Write{Action: table.Check, Item: table.Item{Key: userKey(user.Team, user.ID)}, If: old.User.unchanged()},
 	)
 	return s.commit(ctx, writes...)
@@ -85,13 +92,15 @@ func (s *Store) LatestRatings(ctx context.Context, team, user string, n int) ([]
 // RatingsToFit is LatestRatings at half the price. It may lag a moment behind the writes, except for the
 // rating of the alert that is named, if one is.
 func (s *Store) RatingsToFit(ctx context.Context, team, user string, n int, rated string) ([]domain.Rating, error) {
-	latest, err := list[domain.Rating](ctx, s, Span{Reverse: true, Limit: n}.of(ratings(team, user), table.Eventual))
+	newestFirst := Span{Reverse: true, Limit: n}
+	latest, err := list[domain.Rating](ctx, s, newestFirst.of(ratings(team, user), table.Eventual))
 	if err != nil {
 		return nil, err
 	}
-	fresh, err := lookup[domain.Rating](ctx, s, in(ratings(team, user), rated))
+	fresh, err := lookup[domain.Rating](ctx, s, ratingKey(team, user, rated))
 	if fresh.Exists() {
-		latest = append(slices.DeleteFunc(latest, func(r domain.Rating) bool { return r.Alert.ID == rated }), fresh.Value)
+		latest = slices.DeleteFunc(latest, func(r domain.Rating) bool { return r.Alert.ID == rated })
+		latest = append(latest, fresh.Value)
 		slices.SortFunc(latest, func(a, b domain.Rating) int { return strings.Compare(b.Alert.ID, a.Alert.ID) })
 	}
 	return latest[:min(n, len(latest))], err
@@ -101,6 +110,6 @@ func (s *Store) RatingsToFit(ctx context.Context, team, user string, n int, rate
 func (s *Store) RatingsByID(
 	ctx context.Context, user domain.User, alerts []string,
 ) (map[string]domain.Rating, error) {
-	key := func(id string) table.Key { return in(ratings(user.Team, user.ID), id) }
+	key := func(id string) table.Key { return ratingKey(user.Team, user.ID, id) }
 	return getMap[string, domain.Rating](ctx, s, table.Strong, alerts, key)
 }

@@ -27,14 +27,16 @@ func (s *Store) Window(ctx context.Context, team, source string) ([]domain.Mark,
 
 // Departed returns the marks that were saved under any of the keys.
 func (s *Store) Departed(ctx context.Context, team, source string, keys []string) ([]domain.Mark, error) {
-	marks, err := getMap[string, domain.Mark](ctx, s, table.Strong, keys, func(key string) table.Key {
-		return seenKey(team, source, key)
-	})
+	tableKey := func(key string) table.Key { return seenKey(team, source, key) }
+	marks, err := getMap[string, domain.Mark](ctx, s, table.Strong, keys, tableKey)
+	if err != nil {
+		return nil, err
+	}
 	found := make([]domain.Mark, 0, len(marks))
 	for _, key := range slices.Sorted(maps.Keys(marks)) {
 		found = append(found, marks[key])
 	}
-	return found, err
+	return found, nil
 }
 
 // SaveDeparted remembers, by key, the marks of entries that are about to leave a feed's window.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 
 	"feedme/shared/domain"
 	"feedme/shared/store/table"
@@ -71,4 +72,16 @@ func (s *Store) Unsubscribe(ctx context.Context, sub domain.Subscription) error 
 		return err
 	}
 	return s.write(ctx, remove(subscriptionKey(sub.Team, sub.User, sub.Source)))
+}
+
+// SubscriptionsTo returns a user's subscriptions to those of the sources that they follow, by source.
+func (s *Store) SubscriptionsTo(
+	ctx context.Context, user domain.User, sources []string,
+) (map[string]domain.Subscription, error) {
+	key := func(source string) table.Key { return subscriptionKey(user.Team, user.ID, source) }
+	subs, err := getMap[string, domain.Subscription](ctx, s, table.Eventual, sources, key)
+	if err != nil {
+		return nil, fmt.Errorf("reading %d subscriptions of user %s: %w", len(sources), user.ID, err)
+	}
+	return subs, nil
 }

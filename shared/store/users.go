@@ -74,23 +74,30 @@ func (s *Store) Users(ctx context.Context, team string) ([]domain.User, error) {
 // UsersByID returns those of the users that exist.
 func (s *Store) UsersByID(ctx context.Context, team string, ids []string) (map[string]domain.User, error) {
 	// A get is billed for each key and a query by size, so most of a team is cheaper to read as a whole.
-	if len(ids) > 4 {
-		all := whole(partition(team, "users"))
-		all.Limit = 2 * len(ids)
-		users, err := list[domain.User](ctx, s, all)
-		if err != nil || len(users) < all.Limit {
-			found := make(map[string]domain.User, len(ids))
-			for _, user := range users {
-				if slices.Contains(ids, user.ID) {
-					found[user.ID] = user
-				}
-			}
-			return found, err
+	const fewUsers = 4
+	if len(ids) > fewUsers {
+		page := whole(partition(team, "users"))
+		page.Limit = 2 * len(ids)
+		users, err := list[domain.User](ctx, s, page)
+		if err != nil {
+			return nil, err
+		}
+		if len(users) < page.Limit { // the page is the whole team
+			return pickUsers(users, ids), nil
 		}
 	}
-	return getMap[string, domain.User](ctx, s, table.Strong, ids, func(id string) table.Key {
-		return userKey(team, id)
-	})
+	key := func(id string) table.Key { return userKey(team, id) }
+	return getMap[string, domain.User](ctx, s, table.Strong, ids, key)
+}
+
+func pickUsers(users []domain.User, ids []string) map[string]domain.User {
+	picked := make(map[string]domain.User, len(ids))
+	for _, user := range users {
+		if slices.Contains(ids, user.ID) {
+			picked[user.ID] = user
+		}
+	}
+	return picked
 }
 
 // UserNames returns the names of a team's users, by id.

@@ -77,7 +77,8 @@ func (in *internet) text(topic, length int) string {
 
 // publish adds an entry to a feed. Half of a feed's entries are on one topic.
 func (in *internet) publish(feed int, now time.Time) {
-	host, topic := feedHost(feed), feed%topics
+	host := feedHost(feed)
+	topic := feed % topics
 	if in.random.IntN(2) == 0 {
 		topic = in.random.IntN(topics)
 	}
@@ -93,7 +94,8 @@ var chatItem = regexp.MustCompile(`example/topic(\d+)/.*?(/r/[\w.-]+/)up`)
 
 // RoundTrip serves a feed, with an ETag, or takes a chat message.
 func (in *internet) RoundTrip(r *http.Request) (*http.Response, error) {
-	m, w := in.meter, httptest.NewRecorder()
+	m := in.meter
+	w := httptest.NewRecorder()
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.sentBytes += requestBytes

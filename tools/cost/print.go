@@ -15,7 +15,8 @@ func printAssumptions(t team, days int) {
 	fmt.Printf(`Each user   likes %d of %d topics, gives the opposite thumb %.0f%% of the time, and each day rates %d alerts by
             link and lists %d pages of history.
 `, likedTopics, topics, 100*contrary, t.ratings, t.visits)
-	fmt.Printf("The feeds   list %d entries and answer 304 when unchanged. An alert has %d words of title and %d of summary.\n",
+	fmt.Printf(
+		"The feeds   list %d entries and answer 304 when unchanged. An alert has %d words of title and %d of summary.\n",
 		feedLength, titleWords, summaryWords)
 	fmt.Printf(`The run     is %d days, after a warm-up of %d ratings a user. Storage is projected to the end of the first year.
 Counted     table units, stored bytes, queue requests, invocations (one a message), log bytes and processor time.
@@ -29,7 +30,8 @@ Counted     table units, stored bytes, queue requests, invocations (one a messag
 
 func printCounts(count map[string]float64) {
 	held := 100 * count["decisions hold"] / count["decisions"]
-	fmt.Printf("A month has %.0f polls, %.0f sentence vectors, %.0f decisions (%.0f%% held), %.0f deliveries and %.0f ratings.\n\n",
+	fmt.Printf(
+		"A month has %.0f polls, %.0f sentence vectors, %.0f decisions (%.0f%% held), %.0f deliveries and %.0f ratings.\n\n",
 		count["polls"], count["vectors"], count["decisions"], held, count["deliveries sent"], count["ratings"])
 }
 

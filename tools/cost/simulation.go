@@ -149,7 +149,9 @@ func (s *simulation) enrol(ctx context.Context, t team) error {
 }
 
 // join adds a user with one destination and some feeds. It returns the user, and the destination's id.
-func join(ctx context.Context, app *host.App, name string, to wire.NewDestination, feeds int) (wire.User, string, error) {
+func join(
+	ctx context.Context, app *host.App, name string, to wire.NewDestination, feeds int,
+) (wire.User, string, error) {
 	created, err := app.Service.CreateUser(ctx, service.Caller{Operator: true}, wire.NewUser{Name: name})
 	if err != nil {
 		return created, "", err

@@ -32,7 +32,12 @@ func parseLink(raw string) link {
 	if target := parseLink(googleTarget(u)); target.host != "" {
 		return target
 	}
-	l := link{host: strings.ToLower(u.Host), path: u.Path, query: cleanQuery(u.RawQuery), fragment: cleanFragment(u.Fragment)}
+	l := link{
+		host:     strings.ToLower(u.Host),
+		path:     u.Path,
+		query:    cleanQuery(u.RawQuery),
+		fragment: cleanFragment(u.Fragment),
+	}
 	if port := u.Port(); port == "80" || port == "443" {
 		l.host = strings.TrimSuffix(l.host, ":"+port)
 	}
@@ -73,8 +78,9 @@ var mirrorLabels = set("www m mobile amp")
 // trackers are the parameters that never choose a page. Others, such as "ref" and "source",
 // sometimes do, and are dropped only when their value names a way of arriving.
 var (
-	trackers = set(`fbclid gclid dclid gbraid wbraid msclkid yclid twclid igshid mc_cid mc_eid mkt_tok _hsenc _hsmi _ga _gl
-		cmp cmpid ncid ocid smid smtyp ref_src at_medium at_campaign wt_mc wt.mc_id guccounter xtor`)
+	trackers = set(`
+		fbclid gclid dclid gbraid wbraid msclkid yclid twclid igshid mc_cid mc_eid mkt_tok _hsenc _hsmi _ga _gl cmp
+		cmpid ncid ocid smid smtyp ref_src at_medium at_campaign wt_mc wt.mc_id guccounter xtor`)
 	referrers = set("ref source src from via partner emc rss af")
 	arrivals  = set("rss atom feed feedly newsletter email twitter hn hackernews reddit")
 )
@@ -83,7 +89,9 @@ func cleanQuery(query string) string {
 	pairs := slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool {
 		name, value, _ := strings.Cut(strings.ToLower(pair), "=")
 		value, _, _ = strings.Cut(value, "-") // Medium writes source=rss----1a2b
-		return pair == "" || strings.HasPrefix(name, "utm_") || trackers[name] || referrers[name] && (arrivals[value] || name == "rss")
+		tracks := strings.HasPrefix(name, "utm_") || trackers[name]
+		namesArrival := referrers[name] && (arrivals[value] || name == "rss")
+		return pair == "" || tracks || namesArrival
 	})
 	slices.Sort(pairs)
 	return strings.Join(pairs, "&")
@@ -101,8 +109,10 @@ func cleanFragment(fragment string) string {
 }
 
 // listings are pages whose content changes, which a source links to for want of a better link.
-var listings = set(`blog news changelog changes releases release-notes latest updates whats-new downloads download status history
-	incidents alerts dashboard home index index.php feed rss podcast episodes security advisories issues pulls actions jobs en en-us`)
+var listings = set(`
+	blog news changelog changes releases release-notes latest updates whats-new downloads download status
+	history incidents alerts dashboard home index index.php feed rss podcast episodes security advisories issues
+	pulls actions jobs en en-us`)
 
 func (l link) namesOneStory() bool {
 	if l.query != "" || l.fragment != "" {

@@ -12,7 +12,9 @@ import (
 
 var (
 	// Labels such as "Update:" and "Resolved:" stay, because they announce something new.
-	leadingLabel  = regexp.MustCompile(`^(?:(?:breaking news|breaking|exclusive|just in|watch|video|show hn|launch hn) ?(?::|[-–—|] )|\[(?:breaking|exclusive|video|pdf)\]) ?`)
+	leadingLabel = regexp.MustCompile(`^(?:` +
+		`(?:breaking news|breaking|exclusive|just in|watch|video|show hn|launch hn) ?(?::|[-–—|] )` +
+		`|\[(?:breaking|exclusive|video|pdf)\]) ?`)
 	trailingLabel = []string{"[pdf]", "[video]", "(pdf)", "(video)"}
 	separators    = []string{" - ", " – ", " — ", " | ", " · ", " :: ", " » "}
 )
@@ -21,7 +23,8 @@ var (
 // sources could well choose the same title. host is that of the alert's link.
 func titleKey(title, host string) string {
 	title = text.Line(text.Fold(strings.ReplaceAll(title, "™", "")))
-	title = withoutPublisher(title[len(leadingLabel.FindString(title)):], host)
+	title = strings.TrimPrefix(title, leadingLabel.FindString(title))
+	title = withoutPublisher(title, host)
 	for _, label := range trailingLabel {
 		title = strings.TrimSuffix(title, label)
 	}
@@ -30,7 +33,8 @@ func titleKey(title, host string) string {
 	var size weight
 	afterDigit := false
 	for word := range strings.FieldsSeq(title) {
-		if word = bare(word); word == "" || articles[word] {
+		word = bare(word)
+		if word == "" || articles[word] {
 			continue
 		}
 		// Words run together, so that "open source" is "open-source", but numbers stay apart.
@@ -74,10 +78,12 @@ func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 // withoutPublisher drops an ending such as " - The Verge". An ending may as well name a server or
 // an environment, so it goes only if it is the linked site's name or reads like a publisher's.
 func withoutPublisher(title, host string) string {
-	at, ending := -1, ""
+	at := -1
+	ending := ""
 	for _, separator := range separators {
 		if i := strings.LastIndex(title, separator); i > at {
-			at, ending = i, title[i+len(separator):]
+			at = i
+			ending = title[i+len(separator):]
 		}
 	}
 	words := strings.Fields(strings.TrimPrefix(ending, "the "))
@@ -87,8 +93,9 @@ func withoutPublisher(title, host string) string {
 	name := strings.Join(words, "")
 	site, _ := publicsuffix.EffectiveTLDPlusOne(host) // "" for an address or a bare name
 	site, _, _ = strings.Cut(site, ".")
-	if host == "news.google.com" || publishers[name] || len(words) > 1 && mastheads[words[len(words)-1]] ||
-		name == site || "the"+name == site {
+	namesSite := name == site || "the"+name == site
+	namesPublisher := publishers[name] || len(words) > 1 && mastheads[words[len(words)-1]]
+	if host == "news.google.com" || namesSite || namesPublisher {
 		return title[:at]
 	}
 	return title
@@ -96,12 +103,16 @@ func withoutPublisher(title, host string) string {
 
 // weight measures how much a title says.
 type weight struct {
-	words, telling, ideographs int
-	versioned                  bool
+	words int
+	// telling counts the words that are not commonplace.
+	telling    int
+	ideographs int
+	// versioned says that a word is a version number or a CVE id.
+	versioned bool
 }
 
 func (w *weight) add(word string) {
-	letters, digits, ideographs := 0, 0, 0
+	var letters, digits, ideographs int
 	for _, r := range word {
 		switch {
 		case isDigit(r):
@@ -116,14 +127,22 @@ func (w *weight) add(word string) {
 	if letters+digits > 0 {
 		w.words++
 	}
-	w.versioned = w.versioned || digits > 1 && strings.Contains(word, ".") || strings.HasPrefix(word, "cve") && digits > 7
-	if letters > 1 && (digits == 0 || letters > 2) && !commonplace[word] && !commonplace[strings.TrimSuffix(word, "s")] {
+	isVersion := digits > 1 && strings.Contains(word, ".")
+	isCVE := strings.HasPrefix(word, "cve") && digits > 7
+	if isVersion || isCVE {
+		w.versioned = true
+	}
+	isWord := letters > 1 && (digits == 0 || letters > 2)
+	if isWord && !commonplace[word] && !commonplace[strings.TrimSuffix(word, "s")] {
 		w.telling++
 	}
 }
 
 func (w weight) distinctive() bool {
 	// About three characters make a word in the scripts without spaces.
-	words, telling := w.words+w.ideographs/3, w.telling+w.ideographs/3
-	return telling >= 3 && words >= 4 || telling >= 2 && words >= 5 || telling >= 1 && words >= 3 && w.versioned
+	words := w.words + w.ideographs/3
+	telling := w.telling + w.ideographs/3
+	return telling >= 3 && words >= 4 ||
+		telling >= 2 && words >= 5 ||
+		telling >= 1 && words >= 3 && w.versioned
 }

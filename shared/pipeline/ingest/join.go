@@ -91,7 +91,8 @@ func (s *Step) joiningJobs(
 		ids[i] = mark.Alert
 	}
 	decide = min(max(decide, 0), len(ids))
-	news, backlog := ids[:decide], ids[decide:]
+	news := ids[:decide]
+	backlog := ids[decide:]
 
 	// Someone who subscribes again must not be sent an alert a second time.
 	decided, err := s.Store.DecisionsByID(ctx, domain.User{Team: sub.Team, ID: sub.User}, news)

@@ -17,7 +17,8 @@ func (s *Step) Push(ctx context.Context, inbox domain.Source, pushed []inbound.P
 	if err != nil {
 		return 0, fmt.Errorf("reading team %s: %w", inbox.Team, err)
 	}
-	now, seed := s.Now(), domain.RandomID(16)
+	now := s.Now()
+	seed := domain.RandomID(16)
 	for i := range pushed {
 		alert := &pushed[i].Alert
 		alert.ID = domain.AlertID(now, i, seed)
@@ -42,7 +43,9 @@ func (s *Step) Push(ctx context.Context, inbox domain.Source, pushed []inbound.P
 }
 
 // accept makes one attempt at the transaction that takes some alerts in, and returns how many were news.
-func (s *Step) accept(ctx context.Context, team domain.Team, inbox domain.Source, pushed []inbound.Pushed) (int, error) {
+func (s *Step) accept(
+	ctx context.Context, team domain.Team, inbox domain.Source, pushed []inbound.Pushed,
+) (int, error) {
 	alerts, acceptance, err := s.withoutRepeats(ctx, inbox, pushed)
 	if err != nil || len(alerts) == 0 {
 		return 0, err
@@ -57,7 +60,8 @@ func (s *Step) accept(ctx context.Context, team domain.Team, inbox domain.Source
 		if err != nil {
 			return 0, err
 		}
-		if followers, err = s.Store.Followers(ctx, inbox.Team, inbox.ID); err != nil {
+		followers, err = s.Store.Followers(ctx, inbox.Team, inbox.ID)
+		if err != nil {
 			return 0, err
 		}
 		if len(followers) == 0 {
@@ -85,16 +89,18 @@ func (s *Step) accept(ctx context.Context, team domain.Team, inbox domain.Source
 }
 
 func (s *Step) keepForFirstFollower(
-	ctx context.Context, team domain.Team, inbox store.Versioned[domain.Source], alerts []domain.Alert, a store.Acceptance,
+	ctx context.Context, team domain.Team, inbox store.Versioned[domain.Source],
+	alerts []domain.Alert, acceptance store.Acceptance,
 ) error {
 	if inbox.Value.Unfollowed+len(alerts) > domain.MaxUnfollowedAlerts {
-		return domain.ErrInvalid.Errorf("nobody follows this inbox, and it keeps at most %d alerts for its first follower; "+
-			"follow it, or delete it", domain.MaxUnfollowedAlerts)
+		return domain.ErrInvalid.Errorf(
+			"nobody follows this inbox, and it keeps at most %d alerts for its first follower; follow it, or delete it",
+			domain.MaxUnfollowedAlerts)
 	}
 	if err := s.Store.SaveAlerts(ctx, team, alerts); err != nil {
 		return err
 	}
-	return s.Store.AcceptUnfollowed(ctx, a, inbox, alertIDs(alerts))
+	return s.Store.AcceptUnfollowed(ctx, acceptance, inbox, alertIDs(alerts))
 }
 
 // withoutRepeats returns the alerts that are news to the inbox, and the states that accepting them leaves.

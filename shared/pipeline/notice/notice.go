@@ -12,7 +12,9 @@ import (
 
 // Save stores a notice, and returns the batch that delivers it to some of a team's users.
 // The caller submits that batch as a job.
-func Save(ctx context.Context, records *store.Store, teamID string, users []string, alert domain.Alert) (domain.Batch, error) {
+func Save(
+	ctx context.Context, records *store.Store, teamID string, users []string, alert domain.Alert,
+) (domain.Batch, error) {
 	team, err := records.Team(ctx, teamID)
 	if err != nil {
 		return domain.Batch{}, fmt.Errorf("reading team %s: %w", teamID, err)

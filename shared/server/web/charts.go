@@ -44,7 +44,8 @@ func (r row) Chart() *whyChart {
 		}
 		return bars
 	}
-	score, threshold := float64(*r.Score), float64(r.Why.Threshold)
+	score := float64(*r.Score)
+	threshold := float64(r.Why.Threshold)
 	return &whyChart{score, threshold, position(score), position(threshold), bars(r.Why.Features), bars(r.Why.Evidence)}
 }
 
@@ -69,7 +70,8 @@ type noiseChart struct {
 
 func newNoiseChart(model wire.Model) noiseChart {
 	chart := noiseChart{Cut: model.Held + model.Duplicates}
-	if chart.Total = chart.Cut + model.Delivered; chart.Total <= 0 {
+	chart.Total = chart.Cut + model.Delivered
+	if chart.Total <= 0 {
 		return chart
 	}
 	chart.Share = float64(chart.Cut) / float64(chart.Total)
@@ -79,9 +81,18 @@ func newNoiseChart(model wire.Model) noiseChart {
 	slot := 1 / float64(len(model.Days))
 	for i, day := range model.Days {
 		date, _ := time.Parse(time.DateOnly, day.Date) // the service wrote it so
-		c := column{Day: day, Label: date.Format("2 Jan"), X: position((float64(i) + 0.14) * slot), Width: position(0.72 * slot)}
-		delivered, cut := float64(day.Delivered)/float64(chart.Busiest), float64(c.Cut())/float64(chart.Busiest)
-		c.DeliveredY, c.DeliveredSize, c.CutY, c.CutSize = position(1-delivered), position(delivered), position(1-delivered-cut), position(cut)
+		c := column{
+			Day:   day,
+			Label: date.Format("2 Jan"),
+			X:     position((float64(i) + 0.14) * slot),
+			Width: position(0.72 * slot),
+		}
+		delivered := float64(day.Delivered) / float64(chart.Busiest)
+		cut := float64(c.Cut()) / float64(chart.Busiest)
+		c.DeliveredY = position(1 - delivered)
+		c.DeliveredSize = position(delivered)
+		c.CutY = position(1 - delivered - cut)
+		c.CutSize = position(cut)
 		chart.Columns = append(chart.Columns, c)
 	}
 	chart.From = chart.Columns[0].Label
@@ -102,5 +113,12 @@ func newMissChart(model wire.Model) *missChart {
 		return nil
 	}
 	end := min(1, math.Ceil(max(m.High, model.MissBudget)*10+0.2)/10)
-	return &missChart{*m, end, position(m.Rate / end), position(m.Low / end), position(m.High / end), position(model.MissBudget / end)}
+	return &missChart{
+		Misses:  *m,
+		End:     end,
+		RateX:   position(m.Rate / end),
+		LowX:    position(m.Low / end),
+		HighX:   position(m.High / end),
+		BudgetX: position(model.MissBudget / end),
+	}
 }

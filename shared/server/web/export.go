@@ -62,7 +62,8 @@ type account struct {
 func (v *visit) writeAccount(w io.Writer) (err error) {
 	content := account{Me: v.svc.Me(v.User), Rules: v.svc.Rules(v.User), Lists: v.svc.Lists(v.User)}
 	for i, list := range content.Lists {
-		if content.Lists[i], err = v.svc.List(v.ctx, v.User, list.Name); err != nil {
+		content.Lists[i], err = v.svc.List(v.ctx, v.User, list.Name)
+		if err != nil {
 			return err
 		}
 	}
@@ -71,10 +72,12 @@ func (v *visit) writeAccount(w io.Writer) (err error) {
 		return err
 	}
 	content.Examples = examples.Items
-	if content.Subscriptions, err = v.svc.Subscriptions(v.ctx, v.User); err != nil {
+	content.Subscriptions, err = v.svc.Subscriptions(v.ctx, v.User)
+	if err != nil {
 		return err
 	}
-	if content.Destinations, err = v.svc.Destinations(v.ctx, v.User); err != nil {
+	content.Destinations, err = v.svc.Destinations(v.ctx, v.User)
+	if err != nil {
 		return err
 	}
 	encoder := json.NewEncoder(w)

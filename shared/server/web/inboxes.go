@@ -32,7 +32,8 @@ func (v *visit) inboxPage() error {
 	if made := resultOf[wire.Inbox](v); made != nil && made.ID == view.ID {
 		view.Inbox = *made // with its new token and secret
 	}
-	if view.Manages, err = v.svc.ManagesInbox(v.ctx, v.User, view.ID); err != nil {
+	view.Manages, err = v.svc.ManagesInbox(v.ctx, v.User, view.ID)
+	if err != nil {
 		return err
 	}
 	if view.Manages {
@@ -72,7 +73,8 @@ func (v *visit) tryMapping(view *inboxView) error {
 }
 
 func (v *visit) saveMapping() error {
-	if _, err := v.svc.ChangeInbox(v.ctx, v.User, v.id(), wire.InboxChange{Mapping: new(v.typedMapping())}); err != nil {
+	change := wire.InboxChange{Mapping: new(v.typedMapping())}
+	if _, err := v.svc.ChangeInbox(v.ctx, v.User, v.id(), change); err != nil {
 		return err
 	}
 	return v.done("inboxes/"+v.id(), "Saved. It applies to what is pushed from now on.")

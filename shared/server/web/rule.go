@@ -96,7 +96,12 @@ func (v *visit) readDraft() (saved, d draft, err error) {
 		d.Builder = builderOf(d.Rule.When)
 	case v.r.Form.Has("field"):
 		d.Rule.When = ""
-		d.Builder = builder{Field: v.field("field"), Value: v.field("value"), Source: v.field("source"), List: v.field("list")}
+		d.Builder = builder{
+			Field:  v.field("field"),
+			Value:  v.field("value"),
+			Source: v.field("source"),
+			List:   v.field("list"),
+		}
 	}
 	return saved, d, err
 }

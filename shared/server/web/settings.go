@@ -23,10 +23,12 @@ func (v *visit) settingsPage() error {
 		return err
 	}
 	view := settingsView{Tokens: tokens, ThisBrowser: v.caller.Token.ID}
-	if view.Browsers, err = v.svc.Sessions(v.ctx, v.User); err != nil {
+	view.Browsers, err = v.svc.Sessions(v.ctx, v.User)
+	if err != nil {
 		return err
 	}
-	if view.Removal, err = v.removalOf(v.User.ID); err != nil {
+	view.Removal, err = v.removalOf(v.User.ID)
+	if err != nil {
 		return err
 	}
 	for i := range 7 {

@@ -31,10 +31,12 @@ func (v *visit) Guide() string {
 }
 
 func (v *visit) renderStart(title string, view startView) (err error) {
-	if view.sourcesView, err = v.sources(); err != nil {
+	view.sourcesView, err = v.sources()
+	if err != nil {
 		return err
 	}
-	if view.Destinations, err = v.svc.Destinations(v.ctx, v.User); err != nil {
+	view.Destinations, err = v.svc.Destinations(v.ctx, v.User)
+	if err != nil {
 		return err
 	}
 	return v.render("start", title, view)

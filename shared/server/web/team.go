@@ -65,7 +65,8 @@ func (v *visit) teamPage() error {
 	if err != nil {
 		return err
 	}
-	if view.Exposed, err = v.svc.ExposedInboxes(v.ctx, v.Person()); err != nil {
+	view.Exposed, err = v.svc.ExposedInboxes(v.ctx, v.Person())
+	if err != nil {
 		return err
 	}
 	if removed := resultOf[wire.Removed](v); removed != nil && removed.Replaced {
@@ -138,7 +139,8 @@ func (v *visit) memberPage() error {
 	if err != nil {
 		return err
 	}
-	if view.Removal, err = v.removalOf(view.Member.ID); err != nil {
+	view.Removal, err = v.removalOf(view.Member.ID)
+	if err != nil {
 		return err
 	}
 	return v.render("member", view.Member.Name, view)

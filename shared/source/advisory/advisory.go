@@ -91,7 +91,10 @@ func scoreIn(mention string) (float64, bool) {
 	if parts == nil {
 		return 0, false
 	}
-	version, between, number, after := parts[1], parts[2], parts[3], parts[4]
+	version := parts[1]
+	between := parts[2]
+	number := parts[3]
+	after := parts[4]
 	calledScore := strings.Contains(strings.ToLower(between), "score")
 	mayBeVersion := version == "" && (slices.Contains(cvssVersions, number) || len(number) == 1)
 	if after != "" || (mayBeVersion && !calledScore) {

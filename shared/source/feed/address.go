@@ -28,7 +28,10 @@ func Address(typed string) (string, error) {
 		address = "https://" + address
 	}
 	if m := authority.FindStringSubmatch(address); m != nil {
-		scheme, user, host, rest := m[1], m[2], m[3], address[len(m[0]):]
+		scheme := m[1]
+		user := m[2]
+		host := m[3]
+		rest := address[len(m[0]):]
 		address = strings.ToLower(scheme) + user + strings.ToLower(host) + strings.ReplaceAll(rest, " ", "%20")
 	}
 	if _, err := outbound.CheckURL(address, true); err != nil {

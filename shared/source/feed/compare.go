@@ -89,7 +89,8 @@ func compare(window, departed []domain.Mark, entries []Entry) Changes {
 // until the two together come near to looking like another entry.
 func standsFor(old, current domain.Mark) bool {
 	if own(current).has(link|heading) && (old.GUID == current.GUID || gap(old, current) < maxDrift/2) {
-		old.GUID, old.Stem = current.GUID, current.Stem
+		old.GUID = current.GUID
+		old.Stem = current.Stem
 		old.Date = current.Date
 		old.Shared = old.Shared&^uint8(date) | current.Shared&uint8(date)
 	}

@@ -28,7 +28,8 @@ func follow(origin, from *url.URL, link string) (*url.URL, error) {
 	if err != nil {
 		return nil, err
 	}
-	target.Fragment, target.RawFragment = "", ""
+	target.Fragment = ""
+	target.RawFragment = ""
 	target.User = nil
 	if trusted(origin, target) {
 		target.User = origin.User

@@ -22,10 +22,13 @@ const (
 	maxValue     = 500  // characters of an attribute's value
 	standInTitle = 100  // characters of the summary that stand in for a title
 
-	maxAuthors, authorBytes       = 100, 2000
-	maxTags, tagBytes             = 50, 1000
-	maxAttributes, attributeBytes = 64, 4000
-	summaryBytes                  = 6000
+	maxAuthors     = 100
+	authorBytes    = 2000
+	maxTags        = 50
+	tagBytes       = 1000
+	maxAttributes  = 64
+	attributeBytes = 4000
+	summaryBytes   = 6000
 )
 
 // maxRead is the bytes of a text that are read. It leaves room for white space that is then removed.

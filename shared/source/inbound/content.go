@@ -23,7 +23,8 @@ func contentOf(request Request) (string, error) {
 	contentType := request.Header.Get("Content-Type")
 	mediaType, parameters, _ := mime.ParseMediaType(contentType) // a broken type is no type
 	if mediaType == "multipart/form-data" {
-		form, err := multipart.NewReader(bytes.NewReader(request.Body), parameters["boundary"]).ReadForm(domain.MaxWebhookBytes)
+		parts := multipart.NewReader(bytes.NewReader(request.Body), parameters["boundary"])
+		form, err := parts.ReadForm(domain.MaxWebhookBytes)
 		if err != nil || len(form.File) > 0 {
 			return "", domain.ErrInvalid.Errorf("the form is broken or has a file in it; send text fields only")
 		}

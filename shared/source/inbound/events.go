@@ -85,7 +85,8 @@ func structuredCloudEvent(raw json.RawMessage) Pushed {
 	data := fields.take("data")
 	if encoded := fields.takeText("data_base64"); encoded != "" {
 		decoded, err := base64.StdEncoding.DecodeString(encoded)
-		if data = decoded; err != nil || !utf8.Valid(decoded) {
+		data = decoded
+		if err != nil || !utf8.Valid(decoded) {
 			data = json.RawMessage("(binary data)")
 		}
 	}
@@ -110,7 +111,9 @@ func binaryCloudEvent(header http.Header, content string) Pushed {
 }
 
 func cloudEvent(fields object, data json.RawMessage) Pushed {
-	kind, source, subject := fields.takeText("type"), fields.takeText("source"), fields.takeText("subject")
+	kind := fields.takeText("type")
+	source := fields.takeText("source")
+	subject := fields.takeText("subject")
 	alert := eventAlert(cmp.Or(kind, "An event"), subject, data)
 	alert.Published, _ = feed.ParseDate(fields.takeText("time"))
 

@@ -42,7 +42,8 @@ func (e gitHubEvent) describeJob(alert *domain.Alert) {
 
 func (e gitHubEvent) describeCheck(alert *domain.Alert) {
 	check := e.Check
-	describeResult(alert, "Check", check.Name, cmp.Or(check.Conclusion, check.Status), check.Suite.Branch, check.Output.Title)
+	result := cmp.Or(check.Conclusion, check.Status)
+	describeResult(alert, "Check", check.Name, result, check.Suite.Branch, check.Output.Title)
 	alert.URL = check.URL
 	alert.Summary = check.Output.Summary
 }

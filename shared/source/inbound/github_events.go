@@ -56,7 +56,8 @@ func (e gitHubEvent) threadAction(thread *gitHubThing) string {
 var publishing = []string{"created", "published", "released", "prereleased"}
 
 func (e gitHubEvent) describeRelease(pushed *Pushed) {
-	alert, release := &pushed.Alert, e.Release
+	alert := &pushed.Alert
+	release := e.Release
 	noun := "Release"
 	if release.Draft {
 		noun = "Draft release"

@@ -44,7 +44,8 @@ func ownAlert(fields object) (Pushed, error) {
 	}
 	alert.Summary += message
 	if text.Line(alert.Title) == "" {
-		r.fail("title", "is missing; give each alert a line of text as its title, or tell the inbox which field that is")
+		r.fail("title",
+			"is missing; give each alert a line of text as its title, or tell the inbox which field that is")
 	}
 	addAttributes(alert.Attributes, fields)
 	addAttributes(alert.Attributes, stated)
@@ -111,7 +112,8 @@ func (r *fieldReader) date(field string) time.Time {
 	}
 	date, ok := feed.ParseDate(written)
 	if !ok {
-		r.fail(field, fmt.Sprintf("is %q, which is not a date or could be more than one; write it like 2025-06-02T09:00:00Z",
+		r.fail(field, fmt.Sprintf(
+			"is %q, which is not a date or could be more than one; write it like 2025-06-02T09:00:00Z",
 			text.Shorten(written, 40)))
 	}
 	return date

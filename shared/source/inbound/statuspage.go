@@ -40,9 +40,11 @@ var plannedStatuses = []string{"scheduled", "in_progress", "verifying", "complet
 
 func statuspageAlert(raw json.RawMessage) Pushed {
 	post := decodeLoosely[statuspagePost](raw)
-	pushed, state := post.componentChange(), post.Change.Status
+	pushed := post.componentChange()
+	state := post.Change.Status
 	if post.Incident != nil {
-		pushed, state = post.incidentUpdate(), post.Incident.Status
+		pushed = post.incidentUpdate()
+		state = post.Incident.Status
 	}
 	alert := &pushed.Alert
 	alert.Operational = !slices.Contains(plannedStatuses, state)

@@ -33,7 +33,8 @@ func isUptimeKuma(fields object) bool { return fields.has("heartbeat", "monitor"
 
 func uptimeKumaAlert(raw json.RawMessage) Pushed {
 	post := decodeLoosely[uptimeKumaPost](raw)
-	beat, monitor := post.Heartbeat, post.Monitor
+	beat := post.Heartbeat
+	monitor := post.Monitor
 	if beat == nil || beat.Status == kumaMaintenance { // a test, a certificate that expires, or planned work
 		title, summary := headline(post.Msg)
 		return Pushed{Alert: domain.Alert{Title: joinParts(": ", "Uptime Kuma", title), Summary: summary}}

@@ -108,7 +108,9 @@ func strip(source string, isHTML bool) (text string, hadTags bool) {
 		default:
 			name, hasAttrs := tokens.TagName()
 			t := tag{kind: kind, name: string(name), hasAttrs: hasAttrs}
-			t.before, t.raw, t.after = source[:from], raw, source[offset:]
+			t.before = source[:from]
+			t.raw = raw
+			t.after = source[offset:]
 			t.layout = layouts[t.name[strings.IndexByte(t.name, ':')+1:]]
 			_, isClosed := s.closed[t.name]
 			if t.layout != hidden || !isClosed || kind != html.StartTagToken {

@@ -190,7 +190,8 @@ func limits(f fixture) {
 		{queue.Train, queue.Message{Body: body, Group: "a b"}},
 		{queue.Train, queue.Message{Body: body, Group: "a", Delay: time.Second}},
 	} {
-		if err := f.Send(f.Context(), c.to, queue.Message{Body: body, Group: "a"}, c.Message); !errors.Is(err, queue.ErrLimit) {
+		err := f.Send(f.Context(), c.to, queue.Message{Body: body, Group: "a"}, c.Message)
+		if !errors.Is(err, queue.ErrLimit) {
 			f.Errorf("case %d: got %v, want ErrLimit", i, err)
 		}
 	}

@@ -117,7 +117,8 @@ func scan(f *fixture) {
 		for _, it := range items {
 			got[it.Key]++
 		}
-		if after = next; after == (table.Key{}) {
+		after = next
+		if after == (table.Key{}) {
 			break
 		}
 	}

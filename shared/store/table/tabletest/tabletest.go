@@ -102,7 +102,8 @@ func (f *fixture) item(sort string) table.Item {
 // sorts queries partition "p" and returns the sort keys.
 func (f *fixture) sorts(r table.Range) []string {
 	f.Helper()
-	r.Partition, r.Consistency = "p", table.Strong
+	r.Partition = "p"
+	r.Consistency = table.Strong
 	items, err := f.table.Query(f.Context(), r)
 	f.wantErr(err, nil)
 	var sorts []string

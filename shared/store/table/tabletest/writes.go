@@ -33,7 +33,10 @@ func transactions(f *fixture) {
 	f.write(put("guard", 1, table.Always), put("old", 1, table.Always))
 	change := func(guard table.Condition) []table.Write {
 		return []table.Write{
-			put("new", 1, table.Absent), act(table.Delete, "old", 1), add("sum", counts{"n": 1}), act(table.Check, "guard", guard),
+			put("new", 1, table.Absent),
+			act(table.Delete, "old", 1),
+			add("sum", counts{"n": 1}),
+			act(table.Check, "guard", guard),
 		}
 	}
 	f.transact(table.ErrCondition, change(2)...)
@@ -46,7 +49,8 @@ func transactions(f *fixture) {
 }
 
 func counters(f *fixture) {
-	f.write(table.Write{Item: table.Item{Key: key("a"), Version: 3, Data: []byte("kept"), Counters: counts{"up": 1, "other": 5}}})
+	existing := table.Item{Key: key("a"), Version: 3, Data: []byte("kept"), Counters: counts{"up": 1, "other": 5}}
+	f.write(table.Write{Item: existing})
 	first := add("a", counts{"up": 2, "word:a.b": -4, "v": 1})
 	first.Expires = f.now.Add(time.Hour)
 	f.transact(nil, first, add("empty", nil))
@@ -77,7 +81,9 @@ func additions(n int) []table.Write {
 
 func largestTransaction(f *fixture) {
 	writes := additions(table.MaxTransactWrites)
-	writes[0].Counters, writes[0].Version, writes[0].Expires = numbered(table.MaxAdds), 7, f.now.Add(time.Hour)
+	writes[0].Counters = numbered(table.MaxAdds)
+	writes[0].Version = 7
+	writes[0].Expires = f.now.Add(time.Hour)
 	f.transact(nil, writes...)
 	equal(f, f.item("0").Counters, numbered(table.MaxAdds))
 	equal(f, f.item("0").Version, 7)
@@ -93,7 +99,8 @@ func limits(f *fixture) {
 	for _, bad := range []table.Write{
 		at("", "s", 0), at("p", "", 0), at("p", "\xff", 0), at("p", "s", table.MaxItemBytes), good,
 		at(long(table.MaxPartitionBytes+1), "s", 0), at("p", long(table.MaxSortBytes+1), 0),
-		add("a", numbered(table.MaxAdds+1)), add("a", counts{"\xff": 1}), act(table.Add, "a", 1), act(table.Check, "a", table.Always),
+		add("a", numbered(table.MaxAdds+1)), add("a", counts{"\xff": 1}),
+		act(table.Add, "a", 1), act(table.Check, "a", table.Always),
 	} {
 		_, err := f.table.Write(f.Context(), good, bad)
 		f.wantErr(err, table.ErrLimit)
