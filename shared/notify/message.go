@@ -4,17 +4,18 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/wire"
 )
 
 // The types of message, as a webhook sees them.
 const (
-	TypeDelivered = "alert.delivered"
-	TypeRolledUp  = "alerts.rolled_up"
-	TypeDigest    = "alerts.digest"
-	TypeTest      = "test"
+	TypeDelivered = wire.TypeDelivered
+	TypeRolledUp  = wire.TypeRolledUp
+	TypeDigest    = wire.TypeDigest
+	TypeTest      = wire.TypeTest
 )
 
-// Message is one alert, or the best of several.
+// Message is one alert, or the best of several. A mailbox stores its JSON, which is read back as a wire.Message.
 type Message struct {
 	// ID stays the same when the message is sent again. It is a webhook's webhook-id.
 	ID   string    `json:"id"`

@@ -50,7 +50,7 @@ func (s *Store) Rater(ctx context.Context, team, user, alert string) (Rater, err
 	if err != nil {
 		return Rater{}, err
 	}
-	rating, err := lookup[domain.Rating](ctx, s, in(ratings(team, user), alert))
+	rating, err := lookup[domain.Rating](ctx, s, ratingKey(team, user, alert))
 	return Rater{User: stored, Rating: rating}, err
 }
 

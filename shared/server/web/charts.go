@@ -40,13 +40,20 @@ func (r row) Chart() *whyChart {
 	bars := func(factors []domain.Factor) (bars []bar) {
 		for _, f := range factors {
 			length := float64(f.Weight) / longest / 2
-			bars = append(bars, bar{f, position(0.5 + min(length, 0)), position(math.Abs(length))})
+			bars = append(bars, bar{Factor: f, X: position(0.5 + min(length, 0)), Width: position(math.Abs(length))})
 		}
 		return bars
 	}
 	score := float64(*r.Score)
 	threshold := float64(r.Why.Threshold)
-	return &whyChart{score, threshold, position(score), position(threshold), bars(r.Why.Features), bars(r.Why.Evidence)}
+	return &whyChart{
+		Score:      score,
+		Threshold:  threshold,
+		ScoreX:     position(score),
+		ThresholdX: position(threshold),
+		Features:   bars(r.Why.Features),
+		Evidence:   bars(r.Why.Evidence),
+	}
 }
 
 // column is a day of the noise chart: what was delivered, and on top of it what was cut.

@@ -11,7 +11,8 @@ import (
 
 // Comparison draws each model's correlation and its interval, as Zhang and Callan's Figure 7 does.
 func Comparison(w io.Writer, study *analyze.Study) error {
-	p := newPlot("Trained on the first two thirds, tested on the rest", "Evidence given", "Correlation with "+study.Target)
+	const title = "Trained on the first two thirds, tested on the rest"
+	p := newPlot(title, "Evidence given", "Correlation with "+study.Target)
 	for m, model := range analyze.Models {
 		var bars struct {
 			plotter.XYs
@@ -41,7 +42,9 @@ func Comparison(w io.Writer, study *analyze.Study) error {
 		ticks = append(ticks, plot.Tick{Value: float64(x), Label: "+ " + condition.Adds})
 	}
 	p.X.Tick.Marker = ticks
-	p.X.Min, p.X.Max = -0.3, float64(len(ticks))-0.7
-	p.Y.Min, p.Y.Max = min(0, p.Y.Min), 1
+	p.X.Min = -0.3
+	p.X.Max = float64(len(ticks)) - 0.7
+	p.Y.Min = min(0, p.Y.Min)
+	p.Y.Max = 1
 	return writeSVG(w, p)
 }

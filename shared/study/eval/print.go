@@ -10,7 +10,8 @@ import (
 func (r Report) String() string {
 	var b strings.Builder
 	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "Ratings: %d (%.1f%% likes). Users: %d.\n\n", r.Ratings, 100*float64(r.Likes)/float64(r.Ratings), r.Users)
+	fmt.Fprintf(w, "Ratings: %d (%.1f%% likes). Users: %d.\n\n",
+		r.Ratings, 100*float64(r.Likes)/float64(r.Ratings), r.Users)
 	fmt.Fprintln(w, "MODEL\tACCURACY\tAUC\tPER-USER AUC\tLOG LOSS\tTRUE +\tFALSE -\tFALSE +\tTRUE -")
 	for _, m := range r.Models {
 		c := m.Confusion
