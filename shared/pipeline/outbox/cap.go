@@ -12,7 +12,7 @@ import (
 )
 
 // A daily cap goes to the best alerts. If a destination usually gets 300 a day and its cap is 10, only an
-// alert that would be among the best 10 of 300 interrupts: the bar. Such alerts come all through the day, so
+// alert that would be among about the best 10 of 300 interrupts: the bar. Such alerts come all through the day, so
 // the cap is not used up by breakfast. The rest go to the daily digest.
 
 const (
@@ -103,7 +103,10 @@ func (s situation) barFrom(latest []domain.Decision) domain.Bar {
 	if float64(len(scores)) < volume/2 {
 		bar.Until = s.now.Add(barTrial)
 	}
-	bar.Score = cutOff(scores, float64(s.to.DailyCap)/volume)
+	// How many clear the bar varies from day to day, and the cap cuts off the good days. A bar set for exactly
+	// the cap would so leave a fifth of it unused.
+	aim := s.to.DailyCap + s.to.DailyCap/4
+	bar.Score = cutOff(scores, float64(aim)/volume)
 	return bar
 }
 

@@ -228,9 +228,9 @@ func TestTheBarLetsThroughAboutTheCap(t *testing.T) {
 		low, high float32
 	}{
 		"under the cap":      {stream(7, 9, false), 0, 0},
-		"100 a day":          {stream(14, 100, false), 0.88, 0.91},
-		"300 in a burst":     {stream(7, 300, true), 0.96, 0.97},
-		"the first burst":    {stream(1, 100, true), 0.89, 0.91},
+		"100 a day":          {stream(14, 100, false), 0.86, 0.89},
+		"300 in a burst":     {stream(7, 300, true), 0.95, 0.97},
+		"the first burst":    {stream(1, 100, true), 0.87, 0.89},
 		"more than is read":  {stream(1, 4000, false), 0.99, 1},
 		"routed to no place": {[]domain.Decision{{Timing: domain.Instant}}, 0, 0},
 	} {
