@@ -129,7 +129,7 @@ type Trouble struct {
 	Status int       `cbor:"Status,omitempty"`
 	Error  string    `cbor:"Error"`
 	// Refusals counts the latest failures in a row that blamed the message. ListRefused is set if the latest
-	// was of a roll-up in its full form.
+	// was of a roll-up in its full form, and a plainer one is to be tried.
 	Refusals    int  `cbor:"Refusals,omitempty"`
 	ListRefused bool `cbor:"ListRefused,omitempty"`
 	// General is set unless all that failed were alerts that the destination is known to single out.

@@ -94,7 +94,12 @@ func (w *worker) rollUpOf(all []domain.Delivery, items map[string]notify.Item) (
 // recordFailedRollUp notes the try on the alerts that were shown. A roll-up may be tried for days, so it does
 // not rewrite every row each time. A refusal blames none of them, since nobody knows which was the cause.
 func (w *worker) recordFailedRollUp(ctx context.Context, shown []domain.Delivery, sent try) error {
-	w.state.Trouble.ListRefused = sent.result.Refused && !sent.plain
+	// Critical alerts then go one by one, which hides nothing, so they need no second refusal.
+	again := w.state.Trouble.Refusals > 1 || shown[0].Critical
+	if sent.result.Refused && !sent.plain && again {
+		w.state.Trouble.ListRefused = true
+		w.state.Trouble.RetryAt = sent.at
+	}
 	attempt := attemptOf(sent)
 	attempt.Refused = false
 	tried := make([]domain.Delivery, len(shown))
@@ -128,6 +133,9 @@ func (w *worker) messageOf(bundle domain.Bundle, kind string) notify.Message {
 
 // bare returns a list that was refused in its plainest form: its heading and the link to its page. Something
 // in one of its alerts may be to blame, so it shows none.
+//
+// It is tried straight after the second refusal of the full form, and each later one. If it waited for the next
+// retry, a destination that had refused everything would get it, on recovery, as often as the full form.
 func bare(message notify.Message) notify.Message {
 	message.More += len(those(message.Items, func(item notify.Item) bool { return !item.Held }))
 	message.Items = nil

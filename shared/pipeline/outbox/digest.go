@@ -62,7 +62,7 @@ func (w *worker) sendDigest(ctx context.Context, timing domain.Timing) error {
 	}
 
 	digest := w.state.Digest(timing)
-	if digest.LastAttempt.Refused && !digest.LastAttempt.Plain {
+	if goesBare(*digest) {
 		message = bare(message)
 		message.More = len(bundle.Alerts)
 		shown = 0
@@ -74,11 +74,20 @@ func (w *worker) sendDigest(ctx context.Context, timing domain.Timing) error {
 	if !sent.result.OK {
 		digest.FailingSince = cmp.Or(digest.FailingSince, sent.at)
 		digest.LastAttempt = attemptOf(sent)
+		if goesBare(*digest) {
+			w.state.Trouble.RetryAt = sent.at
+		}
 		return nil
 	}
 	w.closeDigest(timing, found)
 	w.noteShown(bundle, shown)
 	return nil
+}
+
+// goesBare reports whether a digest's full form was just refused, and that was not its first failure.
+func goesBare(digest domain.NextDigest) bool {
+	last := digest.LastAttempt
+	return last.Refused && !last.Plain && last.Time.After(digest.FailingSince)
 }
 
 // closeDigest starts the next digest where a gathering ended.

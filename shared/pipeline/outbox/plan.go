@@ -134,7 +134,7 @@ func (s situation) digestDue(timing domain.Timing) time.Time {
 		return time.Time{}
 	}
 	due := s.settings.NextDigest(since, timing)
-	if tried := digest.LastAttempt.Time; tried.After(s.state.Recovered) {
+	if tried := digest.LastAttempt.Time; tried.After(s.state.Recovered) && !goesBare(*digest) {
 		due = later(due, retryTime(tried, tried.Sub(digest.FailingSince)))
 	}
 	return afterQuietHours(s.settings, s.to, later(due, s.now))

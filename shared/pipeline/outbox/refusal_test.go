@@ -98,6 +98,29 @@ func TestARefusedListGoesAsItsLinkAlone(t *testing.T) {
 	}
 }
 
+func TestAListIsWholeAfterAnOutage(t *testing.T) {
+	for _, timing := range []domain.Timing{domain.Instant, domain.Daily} {
+		for _, seconds := range []time.Duration{2, 8, 13, 18, 100, 300, 400} {
+			t.Run(string(timing), func(t *testing.T) {
+				r := hosttest.NewReader(t, domain.Slack)
+				r.Set(wire.SettingsChange{Digest: &domain.Digest{At: "12:01"}})
+				hosttest.ChangeFollowing(r.User, r.News, wire.SubscriptionChange{Timing: &timing})
+				r.Outlet.Reply(http.StatusBadRequest, "<html>a proxy's page</html>")
+				r.Push(20)
+				if timing == domain.Daily {
+					r.App.Advance(time.Minute)
+				}
+				r.App.Advance(seconds * time.Second)
+				r.Outlet.Reply(http.StatusOK, "ok")
+				r.App.Advance(5 * time.Minute)
+				if list := r.Outlet.Messages(1)[0].Body; len(hosttest.NamedIn(list)) == 0 {
+					t.Errorf("after %d s, the list names no alert: %s", seconds, list)
+				}
+			})
+		}
+	}
+}
+
 func TestANoticeThatIsRefusedCausesNoOther(t *testing.T) {
 	r := hosttest.NewReader(t, domain.Slack)
 	r.Outlet.RefuseSaying("could not")
