@@ -191,7 +191,9 @@ func afterSuccess(source domain.Source, response feed.Response, changed bool, no
 		state = old
 	}
 	source.Poll = state
-	source.Title = cmp.Or(response.Title, source.Title)
+	if old.Succeeded.IsZero() { // rules name a feed by its title, so the publisher cannot change it later
+		source.Title = cmp.Or(response.Title, source.Title)
+	}
 	source.URL = cmp.Or(response.MovedTo, source.URL)
 	source.Warned = nil
 	return source
