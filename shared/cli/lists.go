@@ -82,6 +82,9 @@ func (c listItems) read(s *session) ([]string, error) {
 		return nil, err
 	}
 	fromFile, err := rule.SplitList(markup.Decode(content, ""))
+	if err == nil && len(fromFile)+len(c.Items) == 0 { // a failed export must not empty a list that rules read
+		return nil, errors.New("the file has no items, so nothing was changed")
+	}
 	return append(fromFile, c.Items...), err
 }
 

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"encoding/json"
 	"regexp"
 	"strings"
 
@@ -9,10 +10,15 @@ import (
 )
 
 // SplitList reads a list as people type or save it. Lines, commas, semicolons and tabs separate its items,
-// quotes keep a separator inside one, and a line that starts with "# " is a comment.
+// quotes keep a separator inside one, and a line that starts with "# " is a comment. A JSON array of
+// strings is read as such.
 func SplitList(typed string) ([]string, error) {
 	if strings.ContainsAny(typed, "\x00\uFFFD") {
 		return nil, domain.ErrInvalid.Errorf("the list is not text in UTF-8; save it in that encoding")
+	}
+	var array []string
+	if json.Unmarshal([]byte(typed), &array) == nil && array != nil {
+		return array, nil
 	}
 	var items []string
 	for line := range strings.FieldsFuncSeq(typed, func(r rune) bool { return r == '\n' || r == '\r' }) {
