@@ -6,10 +6,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 	"feedme/shared/source/feed"
 )
 
@@ -56,7 +58,7 @@ func (a monitoringAlert) pushed(home string) Pushed {
 	key := domain.HashID(32, fmt.Sprintf("%q", a.Labels), a.Fingerprint)
 	alert := state.alert(a.subject(), key)
 	alert.URL = firstLink(a.PanelURL, a.DashboardURL, a.GeneratorURL, home)
-	alert.Summary = cmp.Or(a.Annotations["description"], a.Annotations["message"], a.Annotations["summary"])
+	alert.Summary = a.text(alert.Title)
 	maps.Copy(alert.Attributes, a.attributes())
 
 	started, _ := feed.ParseDate(a.StartsAt)
@@ -89,6 +91,16 @@ func (a monitoringAlert) subject() string {
 		subject += " on " + where
 	}
 	return joinParts(": ", subject, summary)
+}
+
+// text has what the annotations say in words. The summary is in the title, and is repeated only if there is
+// nothing else or the title will be cut.
+func (a monitoringAlert) text(title string) string {
+	details := slices.Compact([]string{a.Annotations["description"], a.Annotations["message"]})
+	if strings.Join(details, "") == "" || feed.Tidy(domain.Alert{Title: title}).Title != text.Line(title) {
+		details = append([]string{a.Annotations["summary"]}, details...)
+	}
+	return joinParts("\n", details...)
 }
 
 func (a monitoringAlert) attributes() map[string]domain.Value {

@@ -81,6 +81,7 @@ func parseSlack(raw json.RawMessage) (Push, error) {
 	for _, name := range slackFields {
 		others.take(name)
 	}
+	alert.URL = cmp.Or(alert.URL, firstLink(scalarText(others["url"])))
 	addAttributes(alert.Attributes, others)
 
 	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
