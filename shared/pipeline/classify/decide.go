@@ -88,7 +88,7 @@ func backlogReason(cause domain.BacklogCause) string {
 	case domain.ArchiveDumped:
 		return "Not new: the feed listed it at once with many other old entries."
 	case domain.PushedUnfollowed:
-		return "Not new: the inbox accepted it before anyone followed it."
+		return "Not new: the inbox accepted it while nobody followed it."
 	default: // a job that format 1 filed
 		return "Not new: it was in the feed when you subscribed, or came from the feed's archive."
 	}

@@ -36,7 +36,12 @@ func TestNoSequenceOfEventsLosesOrRepeatsAnAlert(t *testing.T) {
 					r.Set(wire.SettingsChange{Quiet: &domain.QuietHours{From: soon(-30, 10), Until: soon(10, 60)}})
 				},
 				func() {
-					r.Outlet.Change(wire.DestinationChange{DailyCap: new(chance.IntN(4)), Calm: new(kind != domain.Webhook || chance.IntN(2) == 0)})
+					dailyCap := chance.IntN(4)
+					calm := kind != domain.Webhook || chance.IntN(2) == 0
+					if !calm {
+						dailyCap = 0 // a cap would be refused
+					}
+					r.Outlet.Change(wire.DestinationChange{DailyCap: &dailyCap, Calm: &calm})
 				},
 				func() {
 					timing := []domain.Timing{domain.Instant, domain.Instant, domain.Daily, domain.Weekly}[chance.IntN(4)]

@@ -26,7 +26,7 @@ func TestWhatNobodyFollowsIsBacklogForTheFirstFollower(t *testing.T) {
 	inbox.Push(wire.PushedAlert{Title: "fourth"})
 	hosttest.ExpectTitles(ada, domain.Backlog, "first", "second", "third")
 	hosttest.ExpectTitles(ada, domain.Deliver, "fourth")
-	hosttest.ExpectSaid(t, ada.History()[1].Reason.Text, "before anyone followed")
+	hosttest.ExpectSaid(t, ada.History()[1].Reason.Text, "while nobody followed")
 
 	bo.Subscribe(wire.NewSubscription{Source: made.ID})
 	a.Drain()
