@@ -91,7 +91,11 @@ func (s *Service) ManagesInbox(ctx context.Context, user domain.User, id string)
 func (s *Service) ChangeInbox(
 	ctx context.Context, user domain.User, id string, change wire.InboxChange,
 ) (wire.Inbox, error) {
-	if _, err := s.managedInbox(ctx, user, id); err != nil {
+	old, err := s.managedInbox(ctx, user, id)
+	if err != nil {
+		return wire.Inbox{}, err
+	}
+	if err := s.keepRulesOnInbox(ctx, old, change.Name); err != nil {
 		return wire.Inbox{}, err
 	}
 	inbox, err := s.store.UpdateSource(ctx, user.Team, id, func(inbox *domain.Source) error {

@@ -7,6 +7,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
+	"feedme/shared/wire"
 )
 
 func TestAPublishersNewTitleBreaksNoRule(t *testing.T) {
@@ -17,4 +18,18 @@ func TestAPublishersNewTitleBreaksNoRule(t *testing.T) {
 	})
 	f.Refresh()
 	hosttest.ExpectTitles(f.Ada, domain.Hold, "b")
+}
+
+func TestRenamingAnInboxKeepsEveryFollowersRules(t *testing.T) {
+	a := hosttest.New(t)
+	ada := a.User("ada")
+	bo := a.User("bo")
+	inbox := ada.Inbox("Builds", bo)
+	for _, user := range []hosttest.User{ada, bo} {
+		user.Do(http.MethodPost, "/v1/rules", map[string]string{"when": `is(source, "builds")`, "action": "hold"})
+	}
+	ada.Do(http.MethodPatch, "/v1/inboxes/"+inbox.ID, map[string]string{"name": "CI"})
+	inbox.Push(wire.PushedAlert{Title: "Passed"})
+	hosttest.ExpectTitles(ada, domain.Hold, "Passed")
+	hosttest.ExpectTitles(bo, domain.Hold, "Passed")
 }
