@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 
 	"feedme/shared/internal/text"
 	"feedme/shared/wire"
@@ -79,6 +80,9 @@ func (s *session) failures(standing wire.Standing, whose, as string) {
 	printTable(s.console, failing, "NAME*\tSTATE\tFOR\tERROR*", func(d wire.Destination) []any {
 		return []any{d.Name, d.State, age(d.FailingSince), d.Error}
 	})
+	if slices.ContainsFunc(failing, func(d wire.Destination) bool { return d.State == wire.StateUnconfirmed }) {
+		s.note(`For an unconfirmed address, "feedme destinations confirm NAME%s" mails the link again.`, as)
+	}
 }
 
 func (s *session) filterStatus(model wire.Model) {
