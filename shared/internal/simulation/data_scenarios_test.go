@@ -28,12 +28,12 @@ func secondLook(w *world) {
 	ada, bob, cyd := w.person("Ada"), w.person("Bob"), w.person("Cyd")
 	ada.hook(false)
 	inbox := w.inbox(ada, bob, cyd)
-	w.request("push", ada.settings(wire.SettingsChange{MissBudget: new(0.5)}), inbox.push(slices.Concat(numbered("news", 2), numbered("spam", 4))...))
+	w.request("push", ada.settings(wire.SettingsChange{MissBudget: new(0.5)}), inbox.push(slices.Concat(numbered("news", 4), numbered("spam", 6))...))
 	w.rest()
-	for _, title := range numbered("news", 2) {
+	for _, title := range numbered("news", 4) {
 		w.request("rate", ada.rate(title, domain.Up)...)
 	}
-	for _, title := range numbered("spam", 4) {
+	for _, title := range numbered("spam", 6) {
 		w.request("rate", ada.rate(title, domain.Down)...)
 	}
 	var held string

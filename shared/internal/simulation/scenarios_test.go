@@ -13,22 +13,23 @@ import (
 
 // The scenarios are small, so that a fault at each of their writes in turn takes little time.
 var scenarios = map[string]func(*world){
-	"pushes":       pushes,
-	"large-push":   largePush,
-	"polls":        polls,
-	"joining":      joining,
-	"failing-feed": failingFeed,
-	"one-story":    oneStory,
-	"outage":       outage,
-	"dead-hook":    deadHook,
-	"overstay":     overstay,
-	"refusals":     refusals,
-	"capped":       capped,
-	"calm":         calm,
-	"ratings":      ratings,
-	"second-look":  secondLook,
-	"deletion":     deletion,
-	"move":         move,
+	"pushes":         pushes,
+	"large-push":     largePush,
+	"polls":          polls,
+	"joining":        joining,
+	"failing-feed":   failingFeed,
+	"one-story":      oneStory,
+	"outage":         outage,
+	"dead-hook":      deadHook,
+	"overstay":       overstay,
+	"refusals":       refusals,
+	"capped":         capped,
+	"calm":           calm,
+	"ratings":        ratings,
+	"rule-meanwhile": ruleMeanwhile,
+	"second-look":    secondLook,
+	"deletion":       deletion,
+	"move":           move,
 }
 
 func numbered(title string, n int) (titles []string) {
@@ -54,6 +55,17 @@ func pushes(w *world) {
 	w.arm()
 	w.request("push", inbox.push("one", "two"))
 	w.request("push", inbox.push("two", "three"))
+}
+
+// ruleMeanwhile saves a rule while alerts are being decided, so that a repeated step would decide otherwise.
+func ruleMeanwhile(w *world) {
+	ada, bob := w.pair()
+	inbox := w.inbox(ada, bob)
+	w.arm()
+	w.request("push", inbox.push("one", "two"))
+	w.request("push", inbox.push("three"), func(ctx context.Context) error {
+		return only(w.service.CreateRule(ctx, bob.user, wire.RuleChange{When: new("true"), Action: new(domain.Hold)}))
+	})
 }
 
 // largePush takes more than one transaction, and more than one run of the classify step.

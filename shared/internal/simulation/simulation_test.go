@@ -129,7 +129,7 @@ func TestPlantedBugsAreCaught(t *testing.T) {
 	}{
 		"a push does not guard its seen marks":      {careless{blind: "/seen/"}, pushes, "decided twice"},
 		"a poll does not guard its feed":            {careless{blind: "/sources"}, polls, "decided twice"},
-		"a repeat overwrites a decision":            {careless{blind: "/decisions/"}, pushes, "a decision changed"},
+		"a repeat overwrites a decision":            {careless{blind: "/decisions/"}, ruleMeanwhile, "a decision changed"},
 		"a delivery that was sent is not recorded":  {careless{forgetful: "/deliveries/"}, pushes, "repeated without cause"},
 		"a rating ignores the one before":           {careless{blind: "/ratings/"}, ratings, "the counts are not the sum"},
 		"accepted work is sent, but is never filed": {careless{forgetful: "*/jobs"}, pushes, "never decided"},
