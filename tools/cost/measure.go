@@ -54,13 +54,27 @@ func measure(ctx context.Context, t team, warmUp, length time.Duration) (monthly
 	if err := s.enrol(ctx, t); err != nil {
 		return monthly{}, fmt.Errorf("setting up: %w", err)
 	}
-	eager := t
-	eager.alerts = min(t.alerts, warmUpRatings)
-	eager.ratings = warmUpRatings
-	if err := s.run(ctx, eager, warmUp); err != nil {
-		return monthly{}, fmt.Errorf("warming up: %w", err)
+	for range warmUp / day {
+		if err := s.warmUpDay(ctx, t); err != nil {
+			return monthly{}, fmt.Errorf("warming up: %w", err)
+		}
 	}
 	return s.measureRun(ctx, t, length)
+}
+
+// warmUpDay has each user rate all of a quiet day's messages in one sitting, which then takes only one fit.
+func (s *simulation) warmUpDay(ctx context.Context, t team) error {
+	t.alerts = min(t.alerts, warmUpRatings)
+	t.ratings = 0
+	if err := s.run(ctx, t, day); err != nil {
+		return err
+	}
+	for n := range t.users * warmUpRatings {
+		if err := s.rate(ctx, n%t.users); err != nil {
+			return err
+		}
+	}
+	return s.workUntil(ctx, s.now)
 }
 
 func (s *simulation) measureRun(ctx context.Context, t team, length time.Duration) (monthly, error) {
