@@ -26,6 +26,7 @@ type seeded struct{ *hosttest.App }
 
 func seed(t *testing.T) seeded {
 	a := hosttest.New(t, func(c *host.Config) { c.OperatorToken = "local-operator-token" })
+	a.SetClock(hosttest.Start.AddDate(5, 0, 0)) // the samples must not go stale
 	feed := a.Receiver()
 	feed.Reply(http.StatusOK, events.Feed)
 	for range 2 {

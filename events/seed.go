@@ -22,13 +22,14 @@ import (
 	"feedme/shared/store"
 )
 
-// The ids in the samples.
+// The ids in the samples. An alert's id holds its arrival, and the history forgets the deliveries of old alerts,
+// so these arrive in 2099.
 const (
 	UserID        = "sample"
 	feedID        = "sample-feed"
 	destinationID = "sample-desktop"
-	decidedID     = "06eawtv600000example"
-	undecidedID   = "06eawtv600002example"
+	decidedID     = "0esxa4nc00000example"
+	undecidedID   = "0esxa4nc00002example"
 )
 
 // Feed is what the feed's address must serve.
