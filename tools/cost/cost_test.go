@@ -12,7 +12,7 @@ func TestAnIdleStackPaysForItsScheduleAndFixedCharges(t *testing.T) {
 	}
 	// Alarms 0.20, SQS 0.46, and the rest for a tick each minute.
 	ticks := math.Round(idle.total().invocations)
-	if dollars := totalCounted(bill(idle)); ticks != 730*60 || dollars < 0.68 || dollars > idleTarget {
+	if dollars := totalCounted(bill(idle)); ticks != 730*60 || dollars < 0.68 || dollars > idleCeiling {
 		t.Errorf("%.0f invocations cost $%.3f", ticks, dollars)
 	}
 }
