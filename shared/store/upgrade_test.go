@@ -31,8 +31,8 @@ func newOldData(t *testing.T) *oldData {
 	t.Cleanup(func() { _ = file.Close() })
 	d.store = New(file, clock)
 
-	real := migrations
-	t.Cleanup(func() { migrations = real })
+	actual := migrations
+	t.Cleanup(func() { migrations = actual })
 	migrations = []migration{{
 		name:   "visits",
 		to:     2,

@@ -68,9 +68,9 @@ func TestAnInboxIsTaughtToReadWhatItRefused(t *testing.T) {
 	if push() == nil {
 		t.Fatal("JSON without a title was accepted")
 	}
-	page := signIn(u).get("/inboxes/" + inbox.ID).shows("It refused a request", `"name": "<b>backup</b>"`)
+	page := signIn(u).get("/inboxes/"+inbox.ID).shows("It refused a request", `"name": "<b>backup</b>"`)
 	page = page.press("Try them on the refused request", "title", "body.name").shows("finds nothing")
 	page.press("Try them on the refused request", "title", "body.job.name").shows("They read the refused request as").press("Save the expressions")
 	a.Must(push())
-	signIn(a.User("bo")).get("/inboxes/"+inbox.ID).lacks("backup").lacks("Delete the inbox")
+	signIn(a.User("bo")).get("/inboxes/" + inbox.ID).lacks("backup").lacks("Delete the inbox")
 }

@@ -25,12 +25,11 @@ func delayed(body string, delay time.Duration) queue.Message {
 }
 
 // takeAll starts all that may run, and finishes nothing.
-func takeAll(q *memory.Queues, from queue.Name) (running []memory.Received, bodies []string) {
+func takeAll(q *memory.Queues, from queue.Name) (bodies []string) {
 	for r, ok := q.Take(from); ok; r, ok = q.Take(from) {
-		running = append(running, r)
 		bodies = append(bodies, string(r.Body))
 	}
-	return running, bodies
+	return bodies
 }
 
 func TestConformance(t *testing.T) {
@@ -89,7 +88,7 @@ func TestAFloodLeavesWorkersForOthers(t *testing.T) {
 		takeAll(q, queue.Classify)
 		c.other.Body = []byte("other")
 		send(t, q, queue.Classify, c.other)
-		if _, bodies := takeAll(q, queue.Classify); !slices.Equal(bodies, []string{"other"}) {
+		if bodies := takeAll(q, queue.Classify); !slices.Equal(bodies, []string{"other"}) {
 			t.Errorf("%s: started %v", name, bodies)
 		}
 	}
