@@ -23,7 +23,8 @@ type size struct {
 var sizes = []size{
 	{name: "small", users: 2, feeds: 10, rules: 3, items: 10, examples: 10},
 	{
-		name: "large", users: domain.MaxUsers, feeds: domain.MaxSubscriptions - 100, rules: domain.MaxRules,
+		// The server's own first user takes one of the team's places.
+		name: "large", users: domain.MaxUsers - 1, feeds: domain.MaxSubscriptions - 100, rules: domain.MaxRules,
 		items: domain.MaxListItems, examples: 5000,
 	},
 }

@@ -108,7 +108,7 @@ func median(do func() error) (time.Duration, error) {
 
 // signIn returns a browser that is signed in as the first user.
 func (s *server) signIn(ctx context.Context) (*http.Client, error) {
-	link, err := s.users[0].SignInLink(ctx, wire.SignInRequest{})
+	link, err := s.users[0].SignInLink(ctx, wire.SignInRequest{User: "user0"})
 	if err != nil {
 		return nil, err
 	}

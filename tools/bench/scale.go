@@ -17,7 +17,7 @@ import (
 
 func history(ctx context.Context) error {
 	const users, alerts = 20, 50000
-	return withServer(ctx, setup{users: users}, func(s *server) error {
+	return withServer(ctx, setup{users: users, meaningOff: true}, func(s *server) error {
 		in, err := s.inbox(ctx)
 		if err != nil {
 			return err
