@@ -79,17 +79,26 @@ func (s *Service) Now() time.Time { return s.now() }
 
 // PageOf cuts a page from a whole list, in the order of a unique key.
 func PageOf[T any](all []T, paging wire.Paging, key func(T) string) wire.Page[T] {
-	slices.SortFunc(all, func(a, b T) int { return strings.Compare(key(a), key(b)) })
+	// Each key is made once, since making one can cost more than comparing two.
+	type keyed struct {
+		key   string
+		index int
+	}
+	var rest []keyed
+	for i, item := range all {
+		if k := key(item); k > paging.Cursor {
+			rest = append(rest, keyed{key: k, index: i})
+		}
+	}
+	slices.SortFunc(rest, func(a, b keyed) int { return strings.Compare(a.key, b.key) })
+
 	page := wire.Page[T]{Items: []T{}}
-	for _, item := range all {
-		if key(item) <= paging.Cursor {
-			continue
-		}
-		if len(page.Items) == paging.Size() {
-			page.Next = key(page.Items[len(page.Items)-1])
-			break
-		}
-		page.Items = append(page.Items, item)
+	if len(rest) > paging.Size() {
+		rest = rest[:paging.Size()]
+		page.Next = rest[len(rest)-1].key
+	}
+	for _, entry := range rest {
+		page.Items = append(page.Items, all[entry.index])
 	}
 	return page
 }
