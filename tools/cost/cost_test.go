@@ -34,3 +34,14 @@ func TestTheSimulationDoesAllOfATeamsWork(t *testing.T) {
 		}
 	}
 }
+
+func TestManyTeamsNeverUseLessThanAnIdleStack(t *testing.T) {
+	idle := monthly{steps: map[string]usage{"schedule": {reads: 100, writes: 10}}}
+	one := monthly{steps: map[string]usage{"schedule": {reads: 99, writes: 12}}}
+
+	got := one.times(1000, idle).steps["schedule"]
+
+	if want := (usage{reads: 100, writes: 2010}); got != want {
+		t.Errorf("1,000 teams use %+v, want %+v", got, want)
+	}
+}

@@ -172,7 +172,7 @@ func (use monthly) times(n float64, idle monthly) monthly {
 		storedBytes: n * use.storedBytes,
 	}
 	for name, u := range use.steps {
-		own := u.plus(idle.steps[name], -1)
+		own := u.beyond(idle.steps[name])
 		all.steps[name] = idle.steps[name].plus(own, n)
 	}
 	for name, requests := range use.requests {

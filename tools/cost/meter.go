@@ -51,6 +51,17 @@ func (u usage) plus(other usage, times float64) usage {
 	return u
 }
 
+// beyond returns what u uses more than base. Two runs can differ a little either way, so it stops at zero.
+func (u usage) beyond(base usage) usage {
+	return usage{
+		invocations: max(0, u.invocations-base.invocations),
+		reads:       max(0, u.reads-base.reads),
+		writes:      max(0, u.writes-base.writes),
+		assumed:     max(0, u.assumed-base.assumed),
+		measured:    max(0, u.measured-base.measured),
+	}
+}
+
 // recordUsage is what one kind of record has used of the table.
 type recordUsage struct{ reads, writes, storedBytes float64 }
 
