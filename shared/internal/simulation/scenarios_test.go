@@ -216,6 +216,13 @@ func refusals(w *world) {
 	w.run(12 * time.Second)
 	chat.status = 0
 	w.request("push", inbox.push("two"))
+
+	// An alert is given up only if it is refused right after another got through. A fault can spoil that
+	// evidence, and the alert then rightly waits for the next one.
+	for _, title := range []string{"three", "four"} {
+		w.run(20 * time.Minute)
+		w.request("push", inbox.push(title))
+	}
 }
 
 // capped has alerts pass a daily cap, while others come just as the digest is being sent.
