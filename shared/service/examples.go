@@ -65,11 +65,13 @@ func (s *Service) Examples(ctx context.Context, user domain.User, query wire.Exa
 		return wire.Examples{}, err
 	}
 	total := len(all)
-	words := strings.Fields(text.Fold(query.Search))
-	matching := slices.DeleteFunc(all, func(example domain.Example) bool {
-		title := text.Fold(example.Title)
-		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(title, word) })
-	})
+	matching := all
+	if words := strings.Fields(text.Fold(query.Search)); len(words) > 0 {
+		matching = slices.DeleteFunc(all, func(example domain.Example) bool {
+			title := text.Fold(example.Title)
+			return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(title, word) })
+		})
+	}
 	newestFirst := func(example domain.Example) string {
 		return fmt.Sprintf("%016x%s", math.MaxInt64-example.Added.UnixNano(), example.ID)
 	}
