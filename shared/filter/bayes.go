@@ -17,24 +17,16 @@ type bayesScore struct {
 // naiveBayes returns NB, from the team's ratings, and PNB, from the user's. A feature that nobody has rated is
 // skipped: it would only repeat the difference between the numbers of likes and dislikes.
 func (s *Scorer) naiveBayes(user string, context domain.Context) (nb, pnb bayesScore) {
-	public := tally.Member(user)
-	private := tally.Private(user)
-	teamTotals := tally.Team.Counts(s.totals)
-	privateTotals := private.Counts(s.totals)
-	ownTotals := public.Counts(s.totals).Plus(privateTotals)
+	teamTotals := s.all.Team.Counts
+	ownTotals := s.all.Member(user).Counts()
 
 	nb = bayesScore{logOdds: teamTotals.LogOdds(), terms: make([]float64, len(s.features))}
 	pnb = bayesScore{logOdds: personalOdds(ownTotals, teamTotals), terms: make([]float64, len(s.features))}
 	for i := range s.features {
 		f := &s.features[i]
-		own := public.Counts(f.tally)
-		if privateTotals.Total() > 0 {
-			own = own.Plus(private.Counts(f.tally))
-		}
-		if f.teamCounts.Total() > 0 {
-			nb.terms[i] = f.likelihood.LogRatio()
-		}
-		if f.teamCounts.Total()+own.Total() > 0 {
+		own := f.tally.Member(user).Counts()
+		nb.terms[i] = f.logRatio
+		if f.isRated() || own.Total() > 0 {
 			pnb.terms[i] = s.prior.Personal(f.likelihood, own, ownTotals).LogRatio()
 		}
 		nb.logOdds += nb.terms[i]
@@ -65,42 +57,36 @@ func personalOdds(own, team bayes.Counts) float64 {
 // Most members have rated few of an alert's features. So it starts each from Equation 4 with no rating of any
 // feature, and then corrects for the counters that exist.
 func (s *Scorer) opinions() map[string]int8 {
-	corrections := map[string]float64{}
-	for name, n := range s.totals {
-		counter, ok := tally.ParseMemberCounter(name)
-		if ok && n > 0 && (counter.Kind == tally.Ups || counter.Kind == tally.Downs) {
-			corrections[counter.User] = 0
-		}
-	}
-
 	priorWeight := s.prior.Alpha + s.prior.Beta
+	corrections := make([]float64, len(s.all.Members))
 	var teamTerms, ratedFeatures float64
 	for i := range s.features {
 		f := &s.features[i]
-		if f.teamCounts.Total() == 0 {
+		if !f.isRated() {
 			continue
 		}
-		teamTerms += f.likelihood.LogRatio()
+		teamTerms += f.logRatio
 		ratedFeatures++
-		for name, n := range f.tally {
-			counter, ok := tally.ParseMemberCounter(name)
-			switch {
-			case !ok || n <= 0:
-			case counter.Kind == tally.Ups:
-				corrections[counter.User] += math.Log(1 + float64(n)/(f.likelihood.Up*priorWeight))
-			case counter.Kind == tally.Downs:
-				corrections[counter.User] -= math.Log(1 + float64(n)/(f.likelihood.Down*priorWeight))
+		for _, member := range f.tally.Members {
+			place, found := s.all.Find(member.User)
+			if !found {
+				continue // the totals were read before their first rating
 			}
+			likes := 1 + member.Public.Counts.Up/(f.likelihood.Up*priorWeight)
+			dislikes := 1 + member.Public.Counts.Down/(f.likelihood.Down*priorWeight)
+			corrections[place] += math.Log(likes / dislikes)
 		}
 	}
 
-	teamTotals := tally.Team.Counts(s.totals)
-	opinions := make(map[string]int8, len(corrections))
-	for member, correction := range corrections {
-		own := tally.Member(member).Counts(s.totals)
+	opinions := make(map[string]int8, len(s.all.Members))
+	for place, member := range s.all.Members {
+		own := member.Public.Counts
+		if own.Total() == 0 {
+			continue
+		}
 		denominators := ratedFeatures * math.Log((own.Up+priorWeight)/(own.Down+priorWeight))
-		logOdds := personalOdds(own, teamTotals) + teamTerms + correction - denominators
-		opinions[member] = int8(math.Round(math.MaxInt8 * math.Tanh(logOdds/2)))
+		logOdds := personalOdds(own, s.all.Team.Counts) + teamTerms + corrections[place] - denominators
+		opinions[member.User] = int8(math.Round(math.MaxInt8 * math.Tanh(logOdds/2)))
 	}
 	return opinions
 }

@@ -49,7 +49,7 @@ func BenchmarkDecide(b *testing.B) {
 		})
 	}
 	run("parse an alert", func() { Parse(alert) })
-	run("weigh an alert", func() { item.Weigh(tm.Team).Read() })
+	run("weigh an alert", func() { item.Weigh(scorer.team).Read() })
 	run("decide for a reader", func() {
 		if _, err := scorer.Decide(reading, reader, tm.now); err != nil {
 			b.Fatal(err)

@@ -10,7 +10,9 @@
 //
 //	item := filter.Parse(alert)
 //	item.SetVector(vector)                  // if some reader's model UsesMeaning
-//	team.Tallies = read(item.TallyNames(userIDs...))
+//	names := item.TallyNames(userIDs...)
+//	team.Tallies = read(names)
+//	team.Features = tally.FeaturesOf(team.Tallies, names)
 //	scorer := item.Weigh(team)
 //	reading := scorer.Read()                // stored with the alert
 //	outcome, err := scorer.Decide(reading, reader, now) // for each user; deliver on an error

@@ -71,7 +71,7 @@ func (s *Scorer) gatherCounted(r Reader, context domain.Context) *findings {
 	e[formNB] = squash(f.nb.logOdds)
 	e[formPNB] = squash(f.pnb.logOdds)
 
-	ratedPrivate := tally.Private(r.ID).Counts(s.totals).Total() > 0
+	ratedPrivate := s.all.Member(r.ID).Private.Counts.Total() > 0
 	f.relevance = s.relevance(r.ID, context, r.Topics, ratedPrivate)
 	e[formHabit] = f.relevance.base * f.relevance.prediction.Damping()
 	e[formRelevance] = f.relevance.prediction.LogOdds() - e[formHabit]
@@ -88,12 +88,12 @@ func (s *Scorer) sourceStanding() float64 {
 	if len(s.features) == 0 {
 		return absent
 	}
-	source := s.features[0]
-	if source.feature.Kind != feature.Source || source.teamCounts.Total() == 0 {
+	source := &s.features[0]
+	if s.item.Features()[0].Kind != feature.Source || !source.isRated() {
 		return absent
 	}
-	all := tally.Team.Counts(s.totals)
-	return personalOdds(source.teamCounts, all) - all.LogOdds()
+	all := s.all.Team.Counts
+	return personalOdds(source.tally.Team.Counts, all) - all.LogOdds()
 }
 
 // surfaceMeasures are the inputs of the readability model, centred on ordinary prose.

@@ -1,13 +1,12 @@
 package filter
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"feedme/shared/domain"
-	"feedme/shared/filter/feature"
-	"feedme/shared/filter/taste"
 )
 
 const (
@@ -18,9 +17,8 @@ const (
 // breakdown shares a judge's log odds out among the forms of evidence, and again among the alert's features.
 type breakdown struct {
 	byForm evidence
-	// byFeature has a weight for each of features. Those begin with the item's.
+	// byFeature has the weights of the item's features, in the order of feature.Set.At.
 	byFeature []float64
-	features  []feature.Feature
 }
 
 // explain gives an outcome its strongest factors and its reason.
@@ -32,7 +30,7 @@ func (s *Scorer) explain(out *Outcome, by domain.Decider, scored scored, r Reade
 	parts := s.breakDown(scored, r)
 	hasRated := scored.findings.ownRatings.Total() > 0
 	a := &out.Assessment
-	a.Features = strongest(parts.byFeature, side, func(i int) string { return parts.features[i].Label() })
+	a.Features = strongest(parts.byFeature, side, func(i int) string { return s.item.features.At(i).Label() })
 	a.Forms = strongest(parts.byForm[:], side, func(i int) string { return formLabel(i, hasRated) })
 
 	words := reasonWriter{item: s.item, reader: r, assessment: a, findings: scored.findings, parts: parts, side: side}
@@ -53,7 +51,7 @@ func formLabel(form int, hasRated bool) string {
 
 func (s *Scorer) breakDown(scored scored, r Reader) breakdown {
 	f := scored.findings
-	b := breakdown{features: s.item.Features()}
+	var b breakdown
 	switch judge := s.team.Judge; {
 	case judge == domain.JudgeNB:
 		b.byForm[formNB] = f.nb.logOdds
@@ -71,7 +69,7 @@ func (s *Scorer) breakDown(scored scored, r Reader) breakdown {
 
 func (s *Scorer) breakDownBlend(scored scored, r Reader) breakdown {
 	f := scored.findings
-	b := breakdown{byFeature: make([]float64, len(s.features)), features: slices.Clip(s.item.Features())}
+	b := breakdown{byFeature: make([]float64, s.item.features.Len())}
 
 	// In the Gaussian a feature acts through three forms, each of which scales the sum of its terms.
 	othersShare := 1 - scored.tasteShare
@@ -97,26 +95,8 @@ func (s *Scorer) breakDownBlend(scored scored, r Reader) breakdown {
 			b.byForm[form] += scored.tasteShare * r.Model.Taste.StatedWeight * forms[form].weight * f.evidence[form]
 		}
 	}
-	b.addTerms(f.opinion.Terms, scored.tasteShare, s.item.features.SummaryTerms)
+	floats.AddScaled(b.byFeature, scored.tasteShare, f.opinion.Terms)
 	return b
-}
-
-// addTerms adds similarity's terms. It reads the whole summary, so it may have some for words that are not counted.
-func (b *breakdown) addTerms(terms map[uint32]float64, share float64, summary []feature.Term) {
-	added := make(map[uint32]bool, len(terms))
-	for i, f := range b.features {
-		key := taste.Key(f)
-		b.byFeature[i] += share * terms[key]
-		added[key] = true
-	}
-	for _, word := range summary {
-		key := feature.Hash(word.Stem)
-		if weight := share * terms[key]; math.Abs(weight) >= minFactor && !added[key] {
-			b.features = append(b.features, feature.Feature{Kind: feature.Word, Value: word.Word})
-			b.byFeature = append(b.byFeature, weight)
-			added[key] = true
-		}
-	}
 }
 
 // squashing is the factor by which squash shrinks these log odds.
@@ -130,30 +110,41 @@ func squashing(logOdds float64) float64 {
 // strongest lists the largest weights, each label once. The largest on the verdict's side comes first, if there is
 // one. Side is 1 for an alert that passes and -1 for one that does not.
 func strongest(weights []float64, side float64, label func(int) string) []domain.Factor {
-	var order []int
-	for i, weight := range weights {
-		if math.Abs(weight) >= minFactor {
-			order = append(order, i)
-		}
-	}
-	slices.SortFunc(order, func(a, b int) int {
-		return cmp.Or(cmp.Compare(math.Abs(weights[b]), math.Abs(weights[a])), a-b)
-	})
-	if leader := slices.IndexFunc(order, func(i int) bool { return weights[i]*side > 0 }); leader > 0 {
-		order = slices.Insert(order, 0, order[leader]) // its second appearance is dropped as a repeated label
-	}
-
 	var factors []domain.Factor
-	for _, i := range order {
-		name := label(i)
-		if !slices.ContainsFunc(factors, func(f domain.Factor) bool { return f.Name == name }) {
-			factors = append(factors, domain.Factor{Name: name, Weight: roundWeight(weights[i])})
+	taken := make([]int, 0, 2*maxFactors)
+	for len(factors) < maxFactors {
+		next := -1
+		if len(taken) == 0 {
+			next = largest(weights, side, taken)
 		}
-		if len(factors) == maxFactors {
+		if next < 0 {
+			next = largest(weights, eitherSide, taken)
+		}
+		if next < 0 {
 			break
+		}
+		taken = append(taken, next)
+		name := label(next)
+		if !slices.ContainsFunc(factors, func(f domain.Factor) bool { return f.Name == name }) {
+			factors = append(factors, domain.Factor{Name: name, Weight: roundWeight(weights[next])})
 		}
 	}
 	return factors
+}
+
+const eitherSide = 0
+
+// largest returns the place of the largest weight on a side that is not taken, or -1 if none reaches minFactor.
+func largest(weights []float64, side float64, taken []int) int {
+	place, most := -1, 0.0
+	for i, weight := range weights {
+		size := math.Abs(weight)
+		if size > most && size >= minFactor && weight*side >= 0 && !slices.Contains(taken, i) {
+			place = i
+			most = size
+		}
+	}
+	return place
 }
 
 // roundWeight keeps the precision that a reader is shown, so that a weight is stored in two bytes and not four.

@@ -17,7 +17,7 @@ const UserWindow = 400
 type UserData struct {
 	// Reader has the model that is to be replaced.
 	Reader Reader
-	// Team has the tallies that TallyNames lists.
+	// Team has the Tallies that TallyNames lists, and needs no Features.
 	Team Team
 	// Count is how many ratings the user has in all. Read it first, so that Ratings has all that it counts.
 	Count domain.Count

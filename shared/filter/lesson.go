@@ -30,7 +30,10 @@ func (v *Vote) lesson(r *domain.Rating, tallies domain.Tallies) domain.Lesson {
 			context = r.Assessment.Context
 		}
 	}
-	scorer := v.item().Weigh(Team{Tallies: tallies})
+	self := v.item().selfTally()
+	features := tally.FeaturesFor(r.User, tallies, v.TallyNames())
+	features[self] = tally.FeatureOf(tallies[self]) // it has the teammates' surprises
+	scorer := v.item().Weigh(Team{Tallies: tallies, Features: features})
 	prediction := scorer.relevance(r.User, context, topics, r.Alert.Private).prediction
 	b := lessonBuilder{
 		rating:  r,
@@ -40,9 +43,9 @@ func (v *Vote) lesson(r *domain.Rating, tallies domain.Tallies) domain.Lesson {
 	}
 
 	b.addFeature(tally.Totals, baseVariances)
-	for _, f := range scorer.features {
-		if v.mayCount(f.feature.Name) {
-			b.addFeature(f.feature.Name, f.variances)
+	for i, f := range scorer.item.Features() {
+		if v.mayCount(f.Name) {
+			b.addFeature(f.Name, scorer.features[i].variances)
 		}
 	}
 	userTally := tally.OfUser(r.User)
@@ -50,10 +53,9 @@ func (v *Vote) lesson(r *domain.Rating, tallies domain.Tallies) domain.Lesson {
 		tally.AddSums(b.lesson.Other, userTally, topic, b.step(topic, userTally, topicVariance))
 	}
 	for _, bucket := range tally.Buckets(context) {
-		b.addBucket(bucket, tally.Totals, contextVariances.team)
-		b.addBucket(bucket, userTally, contextVariances.own)
+		b.addBucket(*bucket, tally.Totals, contextVariances.team)
+		b.addBucket(*bucket, userTally, contextVariances.own)
 	}
-	self := scorer.item.selfTally()
 	if !r.Alert.Private && self != "" && v.mayCount(self) {
 		b.addSurprise(self, likingOutcome(r)-logistic.Sigmoid(prediction.LogOdds()), scorer.peers(r.User))
 	}

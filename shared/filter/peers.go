@@ -1,9 +1,6 @@
 package filter
 
 import (
-	"cmp"
-	"slices"
-
 	"feedme/shared/filter/tally"
 )
 
@@ -20,13 +17,11 @@ type peer struct {
 // peers lists who else has rated this very alert.
 func (s *Scorer) peers(user string) []peer {
 	var peers []peer
-	for name, n := range s.team.Tallies[s.item.selfTally()] {
-		counter, ok := tally.ParseMemberCounter(name)
-		if ok && counter.Kind == tally.Surprise && counter.User != user && n != 0 {
-			peers = append(peers, peer{id: counter.User, surprise: tally.Real(n)})
+	for _, member := range s.team.Features[s.item.selfTally()].Members {
+		if member.Surprise != 0 && member.User != user {
+			peers = append(peers, peer{id: member.User, surprise: member.Surprise})
 		}
 	}
-	slices.SortFunc(peers, func(a, b peer) int { return cmp.Compare(a.id, b.id) })
 	return peers[:min(len(peers), maxPeers)]
 }
 

@@ -49,33 +49,31 @@ type relevance struct {
 }
 
 func (s *Scorer) relevance(user string, context domain.Context, topics []string, withPrivate bool) relevance {
-	owners := []tally.Owner{tally.Member(user)}
-	if withPrivate {
-		owners = append(owners, tally.Private(user))
-	}
 	r := relevance{terms: make([]float64, len(s.features))}
-	add := func(owner tally.Owner, t domain.Tally, variance float64) float64 {
-		return r.prediction.Add(owner.Sums(t).Term(variance, 1))
+	add := func(sums logistic.Sums, variance float64) float64 { return r.prediction.Add(sums.Term(variance, 1)) }
+	addOwn := func(counted tally.Feature, variance float64) float64 {
+		own := counted.Member(user)
+		added := add(own.Public.Sums, variance)
+		if withPrivate {
+			added += add(own.Private.Sums, variance)
+		}
+		return added
 	}
 
-	r.base = add(tally.Team, s.totals, baseVariances.team)
-	for _, owner := range owners {
-		r.base += add(owner, s.totals, baseVariances.own)
-	}
+	r.base = add(s.all.Team.Sums, baseVariances.team)
+	r.base += addOwn(s.all, baseVariances.own)
 	for i := range s.features {
 		f := &s.features[i]
 		r.terms[i] = r.prediction.Add(f.teamTerm)
-		for _, owner := range owners {
-			r.terms[i] += add(owner, f.tally, f.variances.own)
-		}
+		r.terms[i] += addOwn(f.tally, f.variances.own)
 	}
 	userTally := s.team.Tallies[tally.OfUser(user)]
 	for _, bucket := range tally.Buckets(context) {
-		add(bucket, s.totals, contextVariances.team)
-		add(bucket, userTally, contextVariances.own)
+		add(bucket.Sums(s.totals), contextVariances.team)
+		add(bucket.Sums(userTally), contextVariances.own)
 	}
 	for _, topic := range topicOwners(topics) {
-		add(topic, userTally, topicVariance)
+		add(topic.Sums(userTally), topicVariance)
 	}
 	return r
 }

@@ -12,9 +12,11 @@ import (
 type Team struct {
 	Judge domain.Judge
 	Model domain.TeamModel
-	// Tallies has at least those that the work in hand has named.
-	Tallies domain.Tallies
-	Recent  domain.Recent
+	// Of the tallies that the work in hand has named, Tallies has at least the totals and the users', and Features
+	// has the totals and the features'.
+	Tallies  domain.Tallies
+	Features tally.Features
+	Recent   domain.Recent
 }
 
 func (t Team) totals() domain.Tally { return t.Tallies[tally.Totals] }
@@ -46,7 +48,9 @@ type Scorer struct {
 	item   *Item
 	team   Team
 	totals domain.Tally
-	prior  bayes.Prior
+	// all is totals by owner.
+	all   tally.Feature
+	prior bayes.Prior
 	// features has an entry for each of the item's, in order.
 	features []weighedFeature
 	// combiner is made when first needed.
@@ -55,30 +59,32 @@ type Scorer struct {
 
 // weighedFeature is what the team knows of one feature.
 type weighedFeature struct {
-	feature    feature.Feature
-	tally      domain.Tally
-	teamCounts bayes.Counts
+	tally      tally.Feature
 	likelihood bayes.Likelihood
-	variances  variances
-	teamTerm   logistic.Term
+	// logRatio is the feature's term in NB. It is zero if nobody has rated the feature.
+	logRatio  float64
+	variances variances
+	teamTerm  logistic.Term
 }
+
+func (w *weighedFeature) isRated() bool { return w.tally.Team.Counts.Total() > 0 }
 
 // Weigh looks up the alert's features in the tallies that TallyNames listed.
 func (it *Item) Weigh(team Team) *Scorer {
-	s := &Scorer{item: it, team: team, totals: team.totals(), prior: bayes.DefaultPrior}
+	s := &Scorer{item: it, team: team, totals: team.totals(), all: team.Features[tally.Totals], prior: bayes.DefaultPrior}
 	if team.Model.Alpha > 0 {
 		s.prior = bayes.Prior{Alpha: team.Model.Alpha, Beta: team.Model.Beta}
 	}
-	all := tally.Team.Counts(s.totals)
 	s.features = make([]weighedFeature, len(it.Features()))
 	for i, f := range it.Features() {
 		w := &s.features[i]
-		w.feature = f
-		w.tally = team.Tallies[f.Name]
-		w.teamCounts = tally.Team.Counts(w.tally)
-		w.likelihood = s.prior.Team(w.teamCounts, all)
+		w.tally = team.Features[f.Name]
+		w.likelihood = s.prior.Team(w.tally.Team.Counts, s.all.Team.Counts)
+		if w.isRated() {
+			w.logRatio = w.likelihood.LogRatio()
+		}
 		w.variances = variancesOf(it.features, i)
-		w.teamTerm = tally.Team.Sums(w.tally).Term(w.variances.team, 1)
+		w.teamTerm = w.tally.Team.Sums.Term(w.variances.team, 1)
 	}
 	return s
 }

@@ -65,12 +65,14 @@ func (d *UserData) TallyNames() []string {
 // It takes the tallies of the common features as they are now. Those of all features would be thousands of reads,
 // and would hold the ratings of these very alerts. The rest of the evidence is as it stood on arrival.
 func (d *UserData) rescoreOthers(c *combiner) ([]combination, error) {
+	team := d.Team
+	team.Features = tally.FeaturesFor(d.Reader.ID, team.Tallies, slices.Collect(maps.Keys(team.Tallies)))
 	others := make([]combination, len(d.Stream))
 	for i, decision := range d.Stream {
 		item := d.Items[decision.Alert]
 		reader := d.Reader
 		reader.Topics = d.Topics[item.alert.Source]
-		counted := item.Weigh(d.Team).gatherCounted(reader, decision.Assessment.Context).evidence
+		counted := item.Weigh(team).gatherCounted(reader, decision.Assessment.Context).evidence
 
 		e := unpack(decision.Assessment)
 		for _, form := range countedForms {

@@ -62,7 +62,11 @@ func (tm *team) encoded(items ...*Item) []*Item {
 	return items
 }
 
-func (tm *team) scorer(alert domain.Alert) *Scorer { return tm.encoded(Parse(alert))[0].Weigh(tm.Team) }
+func (tm *team) scorer(alert domain.Alert) *Scorer {
+	item := tm.encoded(Parse(alert))[0]
+	tm.Features = tally.FeaturesOf(tm.Tallies, item.TallyNames())
+	return item.Weigh(tm.Team)
+}
 
 // decide leaves no trace.
 func (tm *team) decide(user string, alert domain.Alert) Outcome {

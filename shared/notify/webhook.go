@@ -1,15 +1,16 @@
 package notify
 
 import (
+	"crypto/hmac"
 	"crypto/rand"
+	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
-
-	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"feedme/shared/domain"
 )
@@ -43,18 +44,18 @@ func composeWebhook(to domain.Destination, m Message, now time.Time) (request, e
 	if err != nil {
 		return request{}, fmt.Errorf("encoding the message: %w", err)
 	}
-	signer, err := standardwebhooks.NewWebhook(to.Secret)
+	key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(to.Secret, secretPrefix))
 	if err != nil {
 		return request{}, fmt.Errorf("the signing secret is not valid, so replace it: %w", err)
 	}
-	signature, err := signer.Sign(m.ID, now, body)
-	if err != nil {
-		return request{}, fmt.Errorf("signing the message: %w", err)
-	}
+	timestamp := strconv.FormatInt(now.Unix(), 10)
+	mac := hmac.New(sha256.New, key)
+	mac.Write([]byte(m.ID + "." + timestamp + "."))
+	mac.Write(body)
 	header := http.Header{
 		"Webhook-Id":        {m.ID},
-		"Webhook-Timestamp": {strconv.FormatInt(now.Unix(), 10)},
-		"Webhook-Signature": {signature},
+		"Webhook-Timestamp": {timestamp},
+		"Webhook-Signature": {"v1," + base64.StdEncoding.EncodeToString(mac.Sum(nil))},
 	}
 	return request{url: to.URL, header: header, body: body}, nil
 }

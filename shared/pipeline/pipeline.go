@@ -111,6 +111,7 @@ func New(c Config) *Pipeline {
 	p.Classify = &classify.Step{
 		Vectors: sentenceVectors,
 		Models:  classify.NewModelCache(),
+		Tallies: classify.NewTallyCache(),
 		Store:   c.Store,
 		Jobs:    p.Jobs,
 		Outbox:  p.Outbox,

@@ -36,8 +36,9 @@ func (s *Store) UserModels(ctx context.Context, team string, users ...string) (m
 type Learning struct {
 	Fits   domain.Fits
 	Recent domain.Recent
-	// Totals is the tally of all ratings.
-	Totals domain.Tally
+	// Totals is the tally of all ratings. Every rating gives it a new TotalsVersion.
+	Totals        domain.Tally
+	TotalsVersion int64
 }
 
 // Learning reads a team's Learning in one call. Totals names the tally of all ratings.
@@ -46,7 +47,8 @@ func (s *Store) Learning(ctx context.Context, team, totals string, c table.Consi
 	if err != nil {
 		return Learning{}, fmt.Errorf("reading what team %s has learned: %w", team, err)
 	}
-	learning := Learning{Totals: items[tallyKey(team, totals)].Counters}
+	counted := items[tallyKey(team, totals)]
+	learning := Learning{Totals: counted.Counters, TotalsVersion: counted.Version}
 	if item, ok := items[fitsKey(team)]; ok {
 		fits, err := decode[domain.Fits](item)
 		if err != nil {

@@ -54,22 +54,21 @@ type Feature struct {
 type Set struct {
 	// Features has the metadata, then the title's words, then the summary's, each once.
 	Features []Feature
-	// Title is how many of the features come before the summary's words.
-	Title int
+	// Metadata is how many of the features come before the title's words, and Title how many before the summary's.
+	Metadata, Title int
+	// Vocabulary has all the words. Its first ones are those of Features, in the same order.
+	Vocabulary Vocabulary
 	// TitleTerms and SummaryTerms have every term in order, repeats and those past Max included.
-	TitleTerms, SummaryTerms []Term
+	TitleTerms, SummaryTerms []*Term
 	// Words counts the words of the text. The lengths are means, in letters and in words.
 	Words                      int
 	WordLength, SentenceLength float64
-
-	// seen has the names of the features, while they are being added.
-	seen map[string]bool
 }
 
 // Of extracts an alert's features.
 func Of(alert domain.Alert) *Set {
-	room := min(Max, 8+(len(alert.Title)+len(alert.Summary))/6)
-	s := &Set{Features: make([]Feature, 0, room), seen: make(map[string]bool, room)}
+	room := 8 + min(maxWords, (len(alert.Title)+len(alert.Summary))/4)
+	s := &Set{Features: make([]Feature, 0, room)}
 	s.add(Source, alert.Source, alert.Source)
 	s.add(Self, alert.ID, alert.ID)
 	link, err := url.Parse(alert.URL)
@@ -85,8 +84,18 @@ func Of(alert domain.Alert) *Set {
 	}
 	s.addAttributes(alert.Attributes)
 	s.addText(alert.Title, alert.Summary)
-	s.seen = nil
 	return s
+}
+
+// Len counts the metadata and all the words, those past the end of Features included.
+func (s *Set) Len() int { return s.Metadata + len(s.Vocabulary.Entries) }
+
+// At returns one of those that Len counts. Up to the end of Features, it is Features[i].
+func (s *Set) At(i int) Feature {
+	if i < len(s.Features) {
+		return s.Features[i]
+	}
+	return s.Vocabulary.Entries[i-s.Metadata].Term.feature()
 }
 
 // Name returns the name of the feature that a user means by "kind:value".
@@ -94,7 +103,7 @@ func Name(typed string) string {
 	kind, value, _ := strings.Cut(text.Fold(text.Line(typed)), ":")
 	value = strings.TrimSpace(value)
 	if Kind(kind) == Word {
-		value = stem(value)
+		value = snowball(value)
 	}
 	return name(Kind(kind), value)
 }
@@ -143,8 +152,7 @@ func (s *Set) add(kind Kind, key, value string) {
 		return
 	}
 	f := Feature{Kind: kind, Name: name(kind, key), Value: value}
-	if !s.seen[f.Name] {
-		s.seen[f.Name] = true
+	if !slices.ContainsFunc(s.Features, func(other Feature) bool { return other.Name == f.Name }) {
 		s.Features = append(s.Features, f)
 	}
 }

@@ -33,11 +33,11 @@ func TestMetadataComesFirstAndEachFeatureOnce(t *testing.T) {
 
 func TestLongWordsAreStemmedButNotRemembered(t *testing.T) {
 	long := strings.Repeat("ab", 500)
-	if got := stem(long + "ing"); got != long {
+	if got := stemmed(long + "ing").Stem; got != long {
 		t.Errorf("got %q", got)
 	}
-	for i := range stemCache {
-		if known := stemCache[i].Load(); known != nil && len(known.Word) > 64 {
+	for i := range termCache {
+		if known := termCache[i].Load(); known != nil && len(known.Word) > 64 {
 			t.Errorf("a word of %d bytes is kept", len(known.Word))
 		}
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 // Phrase is a word or a few that a user has stated an interest in.
-type Phrase []Term
+type Phrase []*Term
 
 // ParsePhrase reads a phrase as a user typed it.
 func ParsePhrase(typed string) Phrase {
@@ -19,7 +19,7 @@ func ParsePhrase(typed string) Phrase {
 }
 
 // In reports whether a text's terms have the phrase, in any inflection.
-func (p Phrase) In(terms []Term) bool {
+func (p Phrase) In(terms []*Term) bool {
 	if len(p) == 0 {
 		return false
 	}
@@ -32,6 +32,6 @@ func (p Phrase) In(terms []Term) bool {
 }
 
 // matches lets a single character of a script without spaces match the pairs that it is part of.
-func matches(found, wanted Term) bool {
+func matches(found, wanted *Term) bool {
 	return found.Stem == wanted.Stem || isUnspaced(wanted.Stem) && strings.Contains(found.Stem, wanted.Stem)
 }

@@ -11,26 +11,42 @@ import (
 	"github.com/blevesearch/snowballstem/russian"
 )
 
-// stemCache remembers recent words, each in the place that its hash picks. Most of a text is common words, and
+// Term is a word that says something about a text. Terms are shared between texts, and are never changed.
+type Term struct {
+	// Stem identifies the word in all its inflections, and Key is its Hash.
+	Stem string
+	Key  uint32
+	// Word is the word as it occurs, without case or accents.
+	Word string
+
+	// name is that of the word's feature.
+	name string
+}
+
+func newTerm(stem, word string) *Term {
+	return &Term{Stem: stem, Key: Hash(stem), Word: word, name: name(Word, stem)}
+}
+
+// termCache remembers recent words, each in the place that its hash picks. Most of a text is common words, and
 // stemming them afresh would be half the cost of parsing an alert.
-var stemCache [1 << 16]atomic.Pointer[Term]
+var termCache [1 << 16]atomic.Pointer[Term]
 
 // maxCachedBytes bounds the cache's memory: a feed can make one word of a whole summary.
 const maxCachedBytes = 64
 
-// stem returns what the inflections of a folded word have in common.
-func stem(word string) string {
+// stemmed returns the term of a folded word.
+func stemmed(word string) *Term {
 	if len(word) > maxCachedBytes {
-		return snowball(word)
+		return newTerm(snowball(word), word)
 	}
-	place := &stemCache[hash(word)%uint64(len(stemCache))]
+	place := &termCache[hash(word)%uint64(len(termCache))]
 	cached := place.Load()
 	if cached == nil || cached.Word != word {
 		word = strings.Clone(word) // or it would keep its whole text alive
-		cached = &Term{Stem: snowball(word), Word: word}
+		cached = newTerm(snowball(word), word)
 		place.Store(cached)
 	}
-	return cached.Stem
+	return cached
 }
 
 // snowball chooses a stemmer by script, since an alert does not name its language. Other languages in these two

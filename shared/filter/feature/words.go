@@ -10,14 +10,6 @@ import (
 	"feedme/shared/internal/text"
 )
 
-// Term is one occurrence of a word that says something about a text.
-type Term struct {
-	// Stem identifies the word in all its inflections.
-	Stem string
-	// Word is the word as it occurs, without case or accents.
-	Word string
-}
-
 // word is a word of a text, stop words included.
 type word struct {
 	folded string
@@ -77,20 +69,20 @@ func isAcronym(written string) bool {
 
 // termsOf stems words and drops stop words. In scripts without spaces, where one character says little, it pairs
 // each with the next.
-func termsOf(words []word) []Term {
-	terms := make([]Term, 0, len(words))
+func termsOf(words []word) []*Term {
+	terms := make([]*Term, 0, len(words))
 	for i, w := range words {
 		unspaced := isUnspaced(w.folded)
 		switch {
 		case unspaced && i+1 < len(words) && isUnspaced(words[i+1].folded):
 			pair := w.folded + words[i+1].folded
-			terms = append(terms, Term{Stem: pair, Word: pair})
+			terms = append(terms, newTerm(pair, pair))
 		case unspaced && i > 0 && isUnspaced(words[i-1].folded):
 			// The last character of a run is already in the pair before it.
 		case !stopWords[w.folded]:
-			terms = append(terms, Term{Stem: stem(w.folded), Word: w.folded})
+			terms = append(terms, stemmed(w.folded))
 		case w.acronym:
-			terms = append(terms, Term{Stem: w.folded, Word: strings.ToUpper(w.folded)})
+			terms = append(terms, newTerm(w.folded, strings.ToUpper(w.folded)))
 		}
 	}
 	return terms
@@ -110,10 +102,11 @@ func (s *Set) addText(title, summary string) {
 	s.TitleTerms = termsOf(titleWords)
 	s.SummaryTerms = termsOf(summaryWords)
 
-	limit := len(s.Features) + maxWords
-	s.addTerms(s.TitleTerms, limit)
+	s.Metadata = len(s.Features)
+	s.Vocabulary.reserve(len(s.TitleTerms) + len(s.SummaryTerms))
+	s.addTerms(s.TitleTerms)
 	s.Title = len(s.Features)
-	s.addTerms(s.SummaryTerms, limit)
+	s.addTerms(s.SummaryTerms)
 
 	s.Words = len(titleWords) + len(summaryWords)
 	if s.Words == 0 {
@@ -125,15 +118,18 @@ func (s *Set) addText(title, summary string) {
 	s.SentenceLength = float64(s.Words) / float64(sentences)
 }
 
-// addTerms adds terms until the set has limit features.
-func (s *Set) addTerms(terms []Term, limit int) {
+// addTerms adds terms to the vocabulary, and makes features of its first words.
+func (s *Set) addTerms(terms []*Term) {
+	limit := min(s.Metadata+maxWords, Max)
 	for _, term := range terms {
-		if len(s.Features) == limit {
-			return
+		isNew := s.Vocabulary.add(term)
+		if isNew && len(s.Features) < limit {
+			s.Features = append(s.Features, term.feature())
 		}
-		s.add(Word, term.Stem, term.Word)
 	}
 }
+
+func (t *Term) feature() Feature { return Feature{Kind: Word, Name: t.name, Value: t.Word} }
 
 func countLetters(words []word) int {
 	letters := 0
@@ -144,7 +140,7 @@ func countLetters(words []word) int {
 }
 
 func countSentences(s string) int {
-	isEnd := func(r rune) bool { return strings.ContainsRune(".!?。！？", r) }
+	isEnd := func(r rune) bool { return r == '.' || r == '!' || r == '?' || r == '。' || r == '！' || r == '？' }
 	sentences := 0
 	for range strings.FieldsFuncSeq(s, isEnd) {
 		sentences++

@@ -7,7 +7,6 @@ package tally
 
 import (
 	"math"
-	"strings"
 
 	"feedme/shared/domain"
 	"feedme/shared/filter/learn/bayes"
@@ -19,7 +18,9 @@ import (
 const Totals = "all"
 
 // OfUser names the tally of what is one user's alone: context, topics and agreement with teammates.
-func OfUser(user string) string { return "user/" + user }
+func OfUser(user string) string { return userPrefix + user }
+
+const userPrefix = "user/"
 
 // Kind says what a counter counts. The values are part of the stored format.
 type Kind string
@@ -84,11 +85,11 @@ func makeBuckets() (owners [len(domain.Context{})][bucketsPerAttribute]Owner, na
 
 // Buckets returns the owners of a context's features. An empty bucket is the absence of a feature.
 // The team's counters are in Totals, and a user's in their own tally.
-func Buckets(context domain.Context) []Owner {
-	var owners []Owner
+func Buckets(context domain.Context) []*Owner {
+	owners := make([]*Owner, 0, len(context))
 	for attribute, bucket := range context {
 		if bucket > 0 {
-			owners = append(owners, bucketOwners[attribute][min(bucket, bucketsPerAttribute-1)])
+			owners = append(owners, &bucketOwners[attribute][min(bucket, bucketsPerAttribute-1)])
 		}
 	}
 	return owners
@@ -109,26 +110,6 @@ func (o Owner) thumb(thumb domain.Thumb) string {
 		return o.ups
 	}
 	return o.downs
-}
-
-// MemberCounter is a counter that is owned by a Member.
-type MemberCounter struct {
-	User string
-	Kind Kind
-}
-
-// ParseMemberCounter reads the name of a counter of Totals or of a feature's tally. It reports false for the
-// counters of the team, of private alerts and of contextual attributes.
-func ParseMemberCounter(name string) (MemberCounter, bool) {
-	last := len(name) - 1
-	if last < 1 {
-		return MemberCounter{}, false
-	}
-	owner := name[:last]
-	if strings.HasSuffix(owner, privateMark) || bucketNames[owner] {
-		return MemberCounter{}, false
-	}
-	return MemberCounter{User: owner, Kind: Kind(name[last:])}, true
 }
 
 // OwnCount returns a user's ratings in a tally, those of private alerts included.

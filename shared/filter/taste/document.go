@@ -9,12 +9,13 @@ import (
 
 // Document is an alert or an example as the similarity model sees it.
 type Document struct {
-	// words has each stem once, valued by the logarithm of its count.
+	set *feature.Set
+	// words has each entry of the set's vocabulary, valued by the logarithm of its count.
 	words []component
-	// places has the index of each word, by key.
-	places map[uint32]int
 	// metadata has length 1, shared equally among the kinds of metadata, so that eight authors weigh as one source.
 	metadata []component
+	// metadataPlaces has the place of each of those among the set's features.
+	metadataPlaces []int
 	// Vector is nil if the sentence model has not read the text.
 	Vector meaning.Vector
 }
@@ -27,65 +28,40 @@ type component struct {
 
 // NewDocument takes the words and the metadata from an alert's features.
 func NewDocument(set *feature.Set, vector meaning.Vector) *Document {
-	words, places := wordsOf(set)
-	return &Document{words: words, places: places, metadata: metadataOf(set), Vector: vector}
-}
-
-// Key returns the key under which a model weighs a feature.
-func Key(f feature.Feature) uint32 {
-	if f.Kind == feature.Word {
-		return feature.Hash(f.Name[len(feature.Word)+len(":"):])
-	}
-	return feature.Hash(f.Name)
+	d := &Document{set: set, words: wordsOf(set), Vector: vector}
+	d.metadata, d.metadataPlaces = metadataOf(set)
+	return d
 }
 
 // HasText reports whether there is anything to compare. The model has no opinion of a document without words.
 func (d *Document) HasText() bool { return len(d.words) > 0 }
 
-func (d *Document) has(key uint32) bool {
-	_, found := d.places[key]
-	return found
-}
-
-func wordsOf(set *feature.Set) (words []component, places map[uint32]int) {
-	most := len(set.TitleTerms) + len(set.SummaryTerms)
-	words = make([]component, 0, most)
-	places = make(map[uint32]int, most)
-	for _, terms := range [][]feature.Term{set.TitleTerms, set.SummaryTerms} {
-		for _, term := range terms {
-			key := feature.Hash(term.Stem)
-			place, seen := places[key]
-			if !seen {
-				place = len(words)
-				places[key] = place
-				words = append(words, component{key: key})
-			}
-			words[place].value++
+func wordsOf(set *feature.Set) []component {
+	words := make([]component, len(set.Vocabulary.Entries))
+	for i, entry := range set.Vocabulary.Entries {
+		words[i] = component{key: entry.Key, value: 1}
+		if entry.Count > 1 { // most words come once, and a logarithm is slow
+			words[i].value += math.Log(float64(entry.Count))
 		}
 	}
-	for i := range words {
-		if words[i].value > 1 { // most words come once, and a logarithm is slow
-			words[i].value = 1 + math.Log(words[i].value)
-		}
-	}
-	return words, places
+	return words
 }
 
-func metadataOf(set *feature.Set) []component {
-	var shared []feature.Feature
+func metadataOf(set *feature.Set) (metadata []component, places []int) {
 	perKind := map[feature.Kind]int{}
-	for _, f := range set.Features {
+	for place, f := range set.Features[:set.Metadata] {
 		// No other alert shares the features that stand for the alert itself.
-		if f.Kind != feature.Word && f.Kind != feature.Self && f.Kind != feature.Link {
-			shared = append(shared, f)
+		if f.Kind != feature.Self && f.Kind != feature.Link {
+			places = append(places, place)
 			perKind[f.Kind]++
 		}
 	}
-	metadata := make([]component, len(shared))
-	for i, f := range shared {
-		metadata[i] = component{key: Key(f), value: 1 / math.Sqrt(float64(perKind[f.Kind]*len(perKind)))}
+	metadata = make([]component, len(places))
+	for i, place := range places {
+		f := set.Features[place]
+		metadata[i] = component{key: feature.Hash(f.Name), value: 1 / math.Sqrt(float64(perKind[f.Kind]*len(perKind)))}
 	}
-	return metadata
+	return metadata, places
 }
 
 // weighWords returns the document's TF-IDF vector, of length 1.

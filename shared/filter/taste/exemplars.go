@@ -51,13 +51,14 @@ func (k *kernel) keywords(d *Document) []uint32 {
 func Nearest(t *domain.Taste, d *Document, liked bool) (domain.Exemplar, bool) {
 	var nearest domain.Exemplar
 	best := 0.0
-	for _, exemplar := range t.Exemplars {
+	for i := range t.Exemplars {
+		exemplar := &t.Exemplars[i]
 		if (exemplar.Origin != domain.Disliked) != liked {
 			continue
 		}
 		closeness := closenessTo(exemplar, d)
 		if closeness > best {
-			nearest = exemplar
+			nearest = *exemplar
 			best = closeness
 		}
 	}
@@ -65,13 +66,13 @@ func Nearest(t *domain.Taste, d *Document, liked bool) (domain.Exemplar, bool) {
 }
 
 // closenessTo is 1 where an exemplar is just near enough to be named.
-func closenessTo(exemplar domain.Exemplar, d *Document) float64 {
+func closenessTo(exemplar *domain.Exemplar, d *Document) float64 {
 	if exemplar.Vector != nil && d.Vector != nil {
 		return meaning.Cosine(exemplar.Vector, d.Vector) / minCosine
 	}
 	shared := 0.0
 	for _, key := range exemplar.Keywords {
-		if d.has(key) {
+		if d.set.Vocabulary.Has(key) {
 			shared++
 		}
 	}

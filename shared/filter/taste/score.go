@@ -3,6 +3,8 @@ package taste
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"feedme/shared/domain"
 	"feedme/shared/filter/meaning"
 )
@@ -11,19 +13,20 @@ import (
 type Opinion struct {
 	// Likeness is what the document adds to the model's Offset, in log odds.
 	Likeness float64
-	// Terms has the part of that which each word and each piece of metadata accounts for, by Key.
-	Terms map[uint32]float64
+	// Terms has the part of that which each word and each piece of metadata accounts for, in the order of
+	// feature.Set.At.
+	Terms []float64
 	// WordsOnly is set if the model or the document has no sentence vector.
 	WordsOnly bool
 }
 
 // Score weighs a document that has text. One that lacks a sentence vector counts as average in meaning.
 func Score(t *domain.Taste, d *Document) Opinion {
-	opinion := Opinion{Terms: make(map[uint32]float64, len(d.words)+len(d.metadata))}
-	score := scoreWords(t, d, opinion.Terms)
-	for _, c := range d.metadata {
+	opinion := Opinion{Terms: make([]float64, d.set.Len())}
+	score := scoreWords(t, d, opinion.Terms[d.set.Metadata:])
+	for i, c := range d.metadata {
 		term := c.value * float64(t.Metadata[c.key])
-		opinion.Terms[c.key] = term
+		opinion.Terms[d.metadataPlaces[i]] = term
 		score += term
 	}
 	direction := d.direction()
@@ -38,9 +41,7 @@ func Score(t *domain.Taste, d *Document) Opinion {
 	if score != t.Raw.Mean {
 		gain = (opinion.Likeness - likeness(t, t.Raw.Mean)) / (score - t.Raw.Mean)
 	}
-	for key := range opinion.Terms {
-		opinion.Terms[key] *= gain
-	}
+	floats.Scale(gain, opinion.Terms)
 	return opinion
 }
 
@@ -49,9 +50,8 @@ func hasMeaning(t *domain.Taste) bool {
 }
 
 // scoreWords notes each word's term as well.
-func scoreWords(t *domain.Taste, d *Document, terms map[uint32]float64) float64 {
+func scoreWords(t *domain.Taste, d *Document, terms []float64) float64 {
 	// Each word is looked up once. Its TF-IDF value is scaled to length 1 only at the end.
-	weighted := make([]float64, len(d.words))
 	var squares, byMean float64
 	for i, word := range d.words {
 		known, ok := t.Words[word.key]
@@ -61,17 +61,12 @@ func scoreWords(t *domain.Taste, d *Document, terms map[uint32]float64) float64 
 		value := word.value * float64(known.Rarity)
 		squares += value * value
 		byMean += value * float64(known.Mean)
-		weighted[i] = value * float64(known.Weight)
+		terms[i] = value * float64(known.Weight)
 	}
 	length := math.Sqrt(squares)
 	distance := distanceFromMean(byMean/length, t.WordCentre.MeanByMean)
-	score := -t.WordCentre.MeanByWeights / distance
-	for i, word := range d.words {
-		term := weighted[i] / length / distance
-		terms[word.key] = term
-		score += term
-	}
-	return score
+	floats.Scale(1/length/distance, terms)
+	return floats.Sum(terms) - t.WordCentre.MeanByWeights/distance
 }
 
 func scoreMeaning(t *domain.Taste, direction []float64) float64 {

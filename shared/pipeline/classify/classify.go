@@ -114,7 +114,7 @@ func (r *run) decideAll(ctx context.Context) (standing, made []domain.Decision, 
 	if err != nil {
 		return nil, nil, fmt.Errorf("loading the model: %w", err)
 	}
-	var decided []domain.Decision
+	decided := make([]domain.Decision, 0, len(r.alerts)*len(r.subscribers))
 	for _, alert := range r.alerts {
 		first := len(decided)
 		for _, s := range r.subscribers {
@@ -129,6 +129,7 @@ func (r *run) decideAll(ctx context.Context) (standing, made []domain.Decision, 
 	}
 	m.askForTraining(ctx)
 
+	made = make([]domain.Decision, 0, len(decided))
 	var madeBefore []store.DecisionRef
 	for i, d := range decided {
 		if written[i] {
@@ -141,7 +142,7 @@ func (r *run) decideAll(ctx context.Context) (standing, made []domain.Decision, 
 	if err != nil {
 		return nil, nil, fmt.Errorf("reading earlier decisions: %w", err)
 	}
-	standing = slices.Clone(made)
+	standing = slices.Clip(made)
 	for _, ref := range madeBefore {
 		standing = append(standing, stored[ref])
 	}

@@ -20,6 +20,8 @@ type model struct {
 	// team and fits are empty if no decision of the batch gets as far as the model.
 	team filter.Team
 	fits domain.Fits
+	// totalsVersion changes with every rating.
+	totalsVersion int64
 	// readers has the subscribers who have a decision for the model to make, by id.
 	readers map[string]filter.Reader
 	// items has the alerts that it has to weigh, and scorers and readings those that it has weighed, by id.
@@ -32,18 +34,18 @@ type model struct {
 
 // question is a decision that needs a score.
 type question struct {
-	alert      domain.Alert
-	subscriber subscriber
+	alert      *domain.Alert
+	subscriber *subscriber
 }
 
 // questions lists the decisions that nothing else settles, and the backlog, which is settled but also scored.
 func (r *run) questions() []question {
 	var questions []question
-	for _, alert := range r.alerts {
-		for _, s := range r.subscribers {
+	for i, alert := range r.alerts {
+		for j, s := range r.subscribers {
 			verdict, _, settled := r.settle(alert, s)
 			if !settled || verdict == domain.Backlog {
-				questions = append(questions, question{alert: alert, subscriber: s})
+				questions = append(questions, question{alert: &r.alerts[i], subscriber: &r.subscribers[j]})
 			}
 		}
 	}
@@ -67,13 +69,13 @@ func (r *run) loadModel(ctx context.Context) (*model, error) {
 	if err := m.loadReaders(ctx, questions); err != nil {
 		return nil, err
 	}
-	questions = slices.DeleteFunc(questions, func(q question) bool { return m.hasNothingToGoOn(q.subscriber) })
+	questions = slices.DeleteFunc(questions, func(q question) bool { return m.hasNothingToGoOn(*q.subscriber) })
 	if len(questions) == 0 {
 		return m, nil
 	}
 	for _, q := range questions {
 		if m.items[q.alert.ID] == nil {
-			m.items[q.alert.ID] = filter.Parse(q.alert)
+			m.items[q.alert.ID] = filter.Parse(*q.alert)
 		}
 	}
 	if err := m.loadVectors(ctx, questions); err != nil {
@@ -92,7 +94,7 @@ func (m *model) loadReaders(ctx context.Context, questions []question) error {
 	if err != nil {
 		return err
 	}
-	asked := map[string]subscriber{}
+	asked := map[string]*subscriber{}
 	for _, q := range questions {
 		asked[q.subscriber.user.ID] = q.subscriber
 	}
@@ -106,6 +108,7 @@ func (m *model) loadReaders(ctx context.Context, questions []question) error {
 	}
 
 	m.fits = learning.Fits
+	m.totalsVersion = learning.TotalsVersion
 	m.team = filter.Team{
 		Judge:   team.Judge,
 		Model:   teamModel,
@@ -129,26 +132,44 @@ func (m *model) hasNothingToGoOn(s subscriber) bool {
 	return m.readers[s.user.ID].HasNothingToGoOn(m.team.Tallies[tally.Totals])
 }
 
+// loadTallies reads the tallies of the readers, and those of the items' features that are not kept in memory.
 func (m *model) loadTallies(ctx context.Context) error {
-	var raters []string // only they have tallies of their own
-	for id := range m.readers {
-		if m.team.OwnCount(id).Total() > 0 {
-			raters = append(raters, id)
+	step, team := m.run.step, m.run.team.ID
+	kept := step.Tallies.of(team, m.totalsVersion, step.Now())
+	if m.consistency() == table.Strong {
+		kept = &teamTallies{}
+	}
+	features := make(tally.Features, len(m.items)*usualFeatures)
+	for _, item := range m.items {
+		for _, f := range item.Features() {
+			features[f.Name] = tally.Feature{}
 		}
 	}
-	var names []string
-	for _, item := range m.items {
-		names = append(names, item.TallyNames(raters...)...)
+	missing := kept.fill(features)
+
+	var ofReaders []string
+	for id := range m.readers {
+		if m.team.OwnCount(id).Total() > 0 { // only raters have tallies of their own
+			ofReaders = append(ofReaders, tally.OfUser(id))
+		}
 	}
-	slices.Sort(names)
-	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == tally.Totals })
-	tallies, err := m.run.step.Store.Tallies(ctx, m.run.team.ID, m.consistency(), names)
+	tallies, err := step.Store.Tallies(ctx, team, m.consistency(), slices.Concat(missing, ofReaders))
 	if err != nil {
-		return fmt.Errorf("reading %d tallies: %w", len(names), err)
+		return err
 	}
-	maps.Copy(m.team.Tallies, tallies)
+	read := tally.FeaturesOf(tallies, missing)
+	kept.keep(read)
+	maps.Copy(features, read)
+	features[tally.Totals] = tally.FeatureOf(m.team.Tallies[tally.Totals])
+	m.team.Features = features
+	for _, name := range ofReaders {
+		m.team.Tallies[name] = tallies[name]
+	}
 	return nil
 }
+
+// usualFeatures is about how many an alert has that the others of its batch do not.
+const usualFeatures = 24
 
 // ask has the model decide an alert for a subscriber. For backlog, only the outcome's Assessment is set.
 // Even a panic is only an error, since an alert that cannot be scored must still be delivered.

@@ -19,6 +19,7 @@ type Step struct {
 	Outbox  *outbox.Step
 	Vectors *vectors.Source
 	Models  *ModelCache
+	Tallies *TallyCache
 	Now     func() time.Time
 	Log     *slog.Logger
 	Count   func(what, outcome string, n int)

@@ -148,6 +148,7 @@ func (t *team) ask(m *member, item *filter.Item, now time.Time) (filter.Outcome,
 		return filter.Unweighed(), nil
 	}
 	id := item.Alert().ID
+	t.shared.Features = tally.FeaturesOf(t.shared.Tallies, item.TallyNames())
 	scorer := item.Weigh(t.shared)
 	reading := scorer.Read()
 	if _, seen := t.novelties[id]; !seen {

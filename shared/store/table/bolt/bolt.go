@@ -18,7 +18,7 @@ import (
 var (
 	// itemsBucket maps keys to records. Its sequence number holds the stored bytes.
 	itemsBucket = []byte("items")
-	// expiryBucket has an empty entry for each item that expires, in order of time.
+	// expiryBucket lists the items that expire, in order of time. See expiry.go.
 	expiryBucket = []byte("expiry")
 )
 

@@ -23,10 +23,7 @@ func (t *Table) Get(ctx context.Context, c table.Consistency, keys ...table.Key)
 		var billed int64
 		for _, key := range keys {
 			want = appendKey(want[:0], key)
-			var r record
-			if k, v := cursor.Seek(want); bytes.Equal(k, want) {
-				r = parseRecord(v)
-			}
+			r := find(cursor, want)
 			billed += units(r.size, readUnitBytes)
 			if r.live(now) {
 				found[key] = r.item(key)
@@ -36,6 +33,14 @@ func (t *Table) Get(ctx context.Context, c table.Consistency, keys ...table.Key)
 		return nil
 	})
 	return found, err
+}
+
+// find returns the record under a key, which is zero if there is none.
+func find(cursor *bbolt.Cursor, key []byte) record {
+	if found, value := cursor.Seek(key); bytes.Equal(found, key) {
+		return parseRecord(value)
+	}
+	return record{}
 }
 
 // Query implements table.Table.

@@ -24,13 +24,6 @@ func decodeKey(b []byte) table.Key {
 	return table.Key{Partition: both[:partitionLength], Sort: both[partitionLength:]}
 }
 
-const expiryPrefixBytes = 8
-
-func expiryKey(second int64, key []byte) []byte {
-	b := make([]byte, 0, expiryPrefixBytes+len(key))
-	return append(binary.BigEndian.AppendUint64(b, uint64(second)), key...)
-}
-
 // record is a stored value, read only as far as conditions and billing need. The zero record is an
 // absent item. On disk it is four varints (size, version, expiry, the length of the data), the data,
 // the number of counters, and then each counter: the length of its name, the name, and its value.

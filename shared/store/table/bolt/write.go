@@ -12,6 +12,7 @@ import (
 // edit is one write, encoded. All that can be is done before the transaction, which runs on one core.
 type edit struct {
 	key, value []byte // a nil value deletes
+	expires    int64
 	old        record
 }
 
@@ -21,6 +22,9 @@ func prepare(writes []table.Write) []edit {
 		edits[i].key = encodeKey(w.Key)
 		if w.Action == table.Put {
 			edits[i].value = encodeRecord(w.Item, w.Size())
+		}
+		if w.Action == table.Put || w.Action == table.Add {
+			edits[i].expires = expirySecond(w.Expires)
 		}
 	}
 	return edits
@@ -36,6 +40,7 @@ func (t *Table) Write(ctx context.Context, writes ...table.Write) ([]bool, error
 		return nil, err
 	}
 	edits := prepare(writes)
+	expiries := expiryEntries(edits)
 	applied := make([]bool, len(writes))
 	now := t.now().Unix()
 	err := t.file.Update(ctx, func(tx *bbolt.Tx) (wrote bool, err error) {
@@ -53,7 +58,10 @@ func (t *Table) Write(ctx context.Context, writes ...table.Write) ([]bool, error
 				return true, err
 			}
 		}
-		return wrote, nil
+		if !wrote {
+			return false, nil
+		}
+		return true, b.noteExpiries(expiries)
 	})
 	if err != nil {
 		return nil, err
@@ -67,6 +75,7 @@ func (t *Table) Transact(ctx context.Context, writes ...table.Write) error {
 		return err
 	}
 	edits := prepare(writes)
+	expiries := expiryEntries(edits)
 	now := t.now().Unix()
 	return t.file.Update(ctx, func(tx *bbolt.Tx) (wrote bool, refusal error) {
 		b := bucketsOf(tx)
@@ -99,7 +108,10 @@ func (t *Table) Transact(ctx context.Context, writes ...table.Write) error {
 				return true, err
 			}
 		}
-		return wrote, nil
+		if !wrote {
+			return false, nil
+		}
+		return true, b.noteExpiries(expiries)
 	})
 }
 
@@ -124,30 +136,25 @@ func add(old record, delta table.Item, now int64) table.Item {
 }
 
 // buckets keeps the items, their expiry index and the count of stored bytes in step.
-type buckets struct{ items, expiry *bbolt.Bucket }
+type buckets struct {
+	items, expiry *bbolt.Bucket
+	// finder serves every lookup, since Bucket.Get would allocate a cursor for each.
+	finder *bbolt.Cursor
+}
 
 func bucketsOf(tx *bbolt.Tx) buckets {
 	b := buckets{items: tx.Bucket(itemsBucket), expiry: tx.Bucket(expiryBucket)}
 	// Most keys arrive in time order within their partition. An even split would leave pages half empty.
 	b.items.FillPercent = 0.9
 	b.expiry.FillPercent = 0.9
+	b.finder = b.items.Cursor()
 	return b
 }
 
-func (b buckets) get(key []byte) record { return parseRecord(b.items.Get(key)) }
+func (b buckets) get(key []byte) record { return find(b.finder, key) }
 
 func (b buckets) apply(e edit) error {
 	fresh := parseRecord(e.value)
-	if e.old.expires != fresh.expires && e.old.expires != 0 {
-		if err := b.expiry.Delete(expiryKey(e.old.expires, e.key)); err != nil {
-			return err
-		}
-	}
-	if e.old.expires != fresh.expires && fresh.expires != 0 {
-		if err := b.expiry.Put(expiryKey(fresh.expires, e.key), nil); err != nil {
-			return err
-		}
-	}
 	if err := b.items.SetSequence(b.items.Sequence() + storedBytes(fresh) - storedBytes(e.old)); err != nil {
 		return err
 	}

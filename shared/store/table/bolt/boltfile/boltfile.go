@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/bits"
+	"runtime"
 	"sync"
 	"time"
 
@@ -42,11 +44,12 @@ type File struct {
 // Open opens the file, or creates it private to the user, and makes the buckets that it lacks.
 func Open(path string, noSync bool, buckets ...[]byte) (*File, error) {
 	db, err := bbolt.Open(path, 0o600, &bbolt.Options{
-		Timeout:      time.Second, // for a process that is on its way out
-		FreelistType: bbolt.FreelistMapType,
-		NoSync:       noSync,
-		NoGrowSync:   noSync,
-		NoStatistics: true,
+		Timeout:         time.Second, // for a process that is on its way out
+		FreelistType:    bbolt.FreelistMapType,
+		NoSync:          noSync,
+		NoGrowSync:      noSync,
+		NoStatistics:    true,
+		InitialMmapSize: initialMapping(),
 	})
 	if errors.Is(err, bberrors.ErrTimeout) {
 		err = ErrInUse
@@ -72,6 +75,15 @@ func Open(path string, noSync bool, buckets ...[]byte) (*File, error) {
 		return nil, errors.Join(err, db.Close())
 	}
 	return f, nil
+}
+
+// initialMapping is address space, not memory. A file that outgrows its mapping is mapped anew, which stops all
+// readers and has every page faulted in again. On Windows the file itself would take this size.
+func initialMapping() int {
+	if runtime.GOOS == "windows" || bits.UintSize < 64 {
+		return 0
+	}
+	return 1 << 30
 }
 
 // View reads a snapshot. It does not wait for a commit.
