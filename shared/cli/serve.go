@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strconv"
@@ -85,9 +86,7 @@ func (c serveCommand) Run(ctx context.Context, con *console) (err error) {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	defer listener.Close()
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200) // the live heap is small, so a few more megabytes save half of the collections
-	}
+	tuneRuntime()
 	log := slog.New(slog.NewTextHandler(con.err, nil))
 	encoder, err := meaning.Start(ctx, c.Meaning, data, log)
 	if err != nil {
@@ -157,4 +156,17 @@ func (c serveCommand) welcome(ctx context.Context, con *console, s *service.Serv
 	}
 	fmt.Fprintf(con.out, "For a new sign-in link, run: %s\n", command)
 	return nil
+}
+
+// tuneRuntime sets Go's runtime up for a server, where the operator has not.
+func tuneRuntime() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200) // the live heap is small, so a few more megabytes save half of the collections
+	}
+	if os.Getenv("GOMAXPROCS") == "" {
+		// A thread that waits for the disk keeps its processor until the runtime notices. With none to spare, two
+		// cores stand idle for a fifth of a burst.
+		const spare = 2
+		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + spare)
+	}
 }

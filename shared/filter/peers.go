@@ -17,7 +17,7 @@ type peer struct {
 // peers lists who else has rated this very alert.
 func (s *Scorer) peers(user string) []peer {
 	var peers []peer
-	for _, member := range s.team.Features[s.item.selfTally()].Members {
+	for _, member := range s.team.Features.Named(s.item.selfTally()).Members {
 		if member.Surprise != 0 && member.User != user {
 			peers = append(peers, peer{id: member.User, surprise: member.Surprise})
 		}

@@ -51,7 +51,7 @@ type relevance struct {
 func (s *Scorer) relevance(user string, context domain.Context, topics []string, withPrivate bool) relevance {
 	r := relevance{terms: make([]float64, len(s.features))}
 	add := func(sums logistic.Sums, variance float64) float64 { return r.prediction.Add(sums.Term(variance, 1)) }
-	addOwn := func(counted tally.Feature, variance float64) float64 {
+	addOwn := func(counted *tally.Feature, variance float64) float64 {
 		own := counted.Member(user)
 		added := add(own.Public.Sums, variance)
 		if withPrivate {

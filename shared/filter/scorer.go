@@ -49,7 +49,7 @@ type Scorer struct {
 	team   Team
 	totals domain.Tally
 	// all is totals by owner.
-	all   tally.Feature
+	all   *tally.Feature
 	prior bayes.Prior
 	// features has an entry for each of the item's, in order.
 	features []weighedFeature
@@ -59,7 +59,7 @@ type Scorer struct {
 
 // weighedFeature is what the team knows of one feature.
 type weighedFeature struct {
-	tally      tally.Feature
+	tally      *tally.Feature
 	likelihood bayes.Likelihood
 	// logRatio is the feature's term in NB. It is zero if nobody has rated the feature.
 	logRatio  float64
@@ -71,14 +71,14 @@ func (w *weighedFeature) isRated() bool { return w.tally.Team.Counts.Total() > 0
 
 // Weigh looks up the alert's features in the tallies that TallyNames listed.
 func (it *Item) Weigh(team Team) *Scorer {
-	s := &Scorer{item: it, team: team, totals: team.totals(), all: team.Features[tally.Totals], prior: bayes.DefaultPrior}
+	s := &Scorer{item: it, team: team, totals: team.totals(), all: team.Features.Named(tally.Totals), prior: bayes.DefaultPrior}
 	if team.Model.Alpha > 0 {
 		s.prior = bayes.Prior{Alpha: team.Model.Alpha, Beta: team.Model.Beta}
 	}
 	s.features = make([]weighedFeature, len(it.Features()))
 	for i, f := range it.Features() {
 		w := &s.features[i]
-		w.tally = team.Features[f.Name]
+		w.tally = team.Features.Named(f.Name)
 		w.likelihood = s.prior.Team(w.tally.Team.Counts, s.all.Team.Counts)
 		if w.isRated() {
 			w.logRatio = w.likelihood.LogRatio()

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -104,10 +105,15 @@ func rss(feed int, alerts []wire.PushedAlert) string {
 
 var began = time.Now()
 
+// bodies are reused, since whatever the webhook spends is taken from the cores of the program that is measured.
+var bodies = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 // receive finds entries by their links, so it serves for a post of one entry or of many.
 func (w *world) receive(out http.ResponseWriter, r *http.Request) {
-	body, err := io.ReadAll(r.Body)
-	if err != nil || w.down.Load() {
+	body := bodies.Get().(*bytes.Buffer)
+	defer bodies.Put(body)
+	body.Reset()
+	if _, err := body.ReadFrom(r.Body); err != nil || w.down.Load() {
 		out.WriteHeader(http.StatusServiceUnavailable)
 		return
 	}
@@ -115,9 +121,9 @@ func (w *world) receive(out http.ResponseWriter, r *http.Request) {
 	now := time.Now()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for _, rest := range strings.Split(string(body), newPath)[1:] {
-		number, _, _ := strings.Cut(rest, `"`)
-		n, err := strconv.Atoi(number)
+	for _, rest := range bytes.Split(body.Bytes(), []byte(newPath))[1:] {
+		number, _, _ := bytes.Cut(rest, []byte(`"`))
+		n, err := strconv.Atoi(string(number))
 		if arrived := (delivery{subscriber, n}); err == nil && w.arrivals[arrived].IsZero() {
 			w.arrivals[arrived] = now
 			w.last = now

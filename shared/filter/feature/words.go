@@ -34,7 +34,7 @@ var stopWords = func() map[string]bool {
 // splitWords splits a text as Unicode's UAX 29 says, but keeps the symbols of names such as C++, C# and .NET.
 // Chinese, Japanese and Thai, which have no spaces, come a character at a time.
 func splitWords(s string) []word {
-	found := make([]word, 0, len(s)/6)
+	found := make([]word, 0, 1+strings.Count(s, " "))
 	for tokens := words.FromString(s); tokens.Next(); {
 		if !strings.ContainsFunc(tokens.Value(), isAlphanumeric) {
 			continue

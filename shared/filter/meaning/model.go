@@ -33,6 +33,9 @@ type Model struct {
 	turns *semaphore.Weighted
 }
 
+// usableCores is read at the start, since a server later raises GOMAXPROCS for threads that only wait.
+var usableCores = runtime.GOMAXPROCS(0)
+
 // Open returns the model in a folder, which stays mapped for the rest of the process.
 // It checks the shape of the files, but not their hashes: [Load] does that.
 func Open(folder string) (*Model, error) {
@@ -40,7 +43,7 @@ func Open(folder string) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open the sentence model: %w", err)
 	}
-	return newModel(network.Embed, runtime.GOMAXPROCS(0)), nil
+	return newModel(network.Embed, usableCores), nil
 }
 
 func newModel(embed func(string) ([]float32, error), cores int) *Model {

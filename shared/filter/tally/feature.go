@@ -1,7 +1,9 @@
 package tally
 
 import (
+	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"feedme/shared/domain"
@@ -31,7 +33,12 @@ type MemberCounters struct {
 }
 
 // Features are Features by name. They are shared, and never changed.
-type Features map[string]Feature
+type Features map[string]*Feature
+
+var unrated = &Feature{}
+
+// Named returns a feature, which is empty if nobody has rated it.
+func (all Features) Named(name string) *Feature { return cmp.Or(all[name], unrated) }
 
 // FeaturesOf sorts out the named tallies. It passes over those of users, whose counters have other owners.
 func FeaturesOf(tallies domain.Tallies, names []string) Features {
@@ -52,7 +59,7 @@ func FeaturesFor(user string, tallies domain.Tallies, names []string) Features {
 	for _, name := range names {
 		t := tallies[name]
 		own := MemberCounters{User: user, Public: public.counters(t), Private: private.counters(t)}
-		features[name] = Feature{Team: Team.counters(t), Members: []MemberCounters{own}}
+		features[name] = &Feature{Team: Team.counters(t), Members: []MemberCounters{own}}
 	}
 	return features
 }
@@ -62,8 +69,11 @@ func (o Owner) counters(t domain.Tally) Counters {
 }
 
 // FeatureOf sorts out a feature's tally, or Totals. It leaves out the counters of contextual attributes.
-func FeatureOf(stored domain.Tally) Feature {
-	var f Feature
+func FeatureOf(stored domain.Tally) *Feature {
+	if len(stored) == 0 {
+		return unrated
+	}
+	f := &Feature{}
 	places := make(map[string]int, len(stored)/countersEach)
 	member := func(user string) *MemberCounters {
 		place, known := places[user]
@@ -114,19 +124,19 @@ func (c *Counters) set(kind Kind, n int64) {
 }
 
 // Find returns the place that a user has in Members, or would have.
-func (f Feature) Find(user string) (place int, found bool) {
-	return slices.BinarySearchFunc(f.Members, user, func(m MemberCounters, user string) int {
-		return strings.Compare(m.User, user)
-	})
+func (f *Feature) Find(user string) (place int, found bool) {
+	return sort.Find(len(f.Members), func(i int) int { return strings.Compare(user, f.Members[i].User) })
 }
 
 // Member returns a user's counters, which are zero if they have not rated the feature.
-func (f Feature) Member(user string) MemberCounters {
+func (f *Feature) Member(user string) *MemberCounters {
 	if i, found := f.Find(user); found {
-		return f.Members[i]
+		return &f.Members[i]
 	}
-	return MemberCounters{}
+	return noCounters
 }
 
+var noCounters = &MemberCounters{}
+
 // Counts returns all of the member's likes and dislikes, those of private alerts included.
-func (m MemberCounters) Counts() bayes.Counts { return m.Public.Counts.Plus(m.Private.Counts) }
+func (m *MemberCounters) Counts() bayes.Counts { return m.Public.Counts.Plus(m.Private.Counts) }

@@ -142,7 +142,7 @@ func (m *model) loadTallies(ctx context.Context) error {
 	features := make(tally.Features, len(m.items)*usualFeatures)
 	for _, item := range m.items {
 		for _, f := range item.Features() {
-			features[f.Name] = tally.Feature{}
+			features[f.Name] = nil
 		}
 	}
 	missing := kept.fill(features)
@@ -169,7 +169,7 @@ func (m *model) loadTallies(ctx context.Context) error {
 }
 
 // usualFeatures is about how many an alert has that the others of its batch do not.
-const usualFeatures = 24
+const usualFeatures = 16
 
 // ask has the model decide an alert for a subscriber. For backlog, only the outcome's Assessment is set.
 // Even a panic is only an error, since an alert that cannot be scored must still be delivered.

@@ -83,6 +83,7 @@ func (w *worker) readPending(ctx context.Context, lastLane domain.Lane) error {
 	}
 	read := newBacklog(nil)
 	read.unread = len(rows) == maxBacklog || lastLane != domain.StalledLane
+	read.pending = make([]domain.Delivery, 0, len(rows))
 	// A re-send, or a crash while a row changes lanes, leaves an alert in two. The first lane's row stands.
 	var twins []store.Slot
 	for _, row := range rows {
@@ -105,15 +106,22 @@ func (w *worker) readPending(ctx context.Context, lastLane domain.Lane) error {
 // dropFinished leaves out what was sent before. A job may come twice, and a worker may die between recording
 // an outcome and removing the row.
 func (w *worker) dropFinished(ctx context.Context) error {
-	doubtful := those(w.backlog.pending, func(d domain.Delivery) bool { return !d.Again && !isDigest(d.Timing) })
+	mayBeFinished := func(d domain.Delivery) bool { return !d.Again && !isDigest(d.Timing) }
+	var doubtful []string
+	for _, d := range w.backlog.pending {
+		if mayBeFinished(d) {
+			doubtful = append(doubtful, d.Alert)
+		}
+	}
 	if len(doubtful) == 0 {
 		return nil
 	}
-	finished, err := w.step.Store.Finished(ctx, w.wake.OutboxRef, alertsOf(doubtful), w.state.LastBundled)
+	finished, err := w.step.Store.Finished(ctx, w.wake.OutboxRef, doubtful, w.state.LastBundled)
 	if err != nil {
 		return fmt.Errorf("reading the finished deliveries: %w", err)
 	}
-	return w.forget(ctx, those(doubtful, func(d domain.Delivery) bool { return finished[d.Alert].State != "" }))
+	isFinished := func(d domain.Delivery) bool { return mayBeFinished(d) && finished[d.Alert].State != "" }
+	return w.forget(ctx, those(w.backlog.pending, isFinished))
 }
 
 // storeBacklog gives a row to each pending delivery that has none, so that the worker's job can end.
@@ -133,7 +141,7 @@ func (w *worker) save(ctx context.Context, tried []domain.Delivery) error {
 	if err := w.step.Store.SaveDeliveries(ctx, w.wake.OutboxRef, tried); err != nil {
 		return fmt.Errorf("recording %d deliveries: %w", len(tried), err)
 	}
-	var finished []domain.Delivery
+	finished := make([]domain.Delivery, 0, len(tried))
 	var left []store.Slot
 	retried := map[string]domain.Delivery{}
 	for _, d := range tried {

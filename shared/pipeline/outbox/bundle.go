@@ -167,6 +167,8 @@ func (w *worker) sendBundle(ctx context.Context, bundle domain.Bundle, message n
 
 // sendList sends one message that carries some number of alerts, and notes what that shows of the destination.
 func (w *worker) sendList(ctx context.Context, message notify.Message, alerts int) try {
+	ctx, cancel := outlive(ctx, sendGrace)
+	defer cancel()
 	sent := w.step.send(ctx, w.wake.OutboxRef, w.to, message)
 	if sent.err != nil {
 		return sent

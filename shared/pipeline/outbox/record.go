@@ -101,7 +101,9 @@ func withAttempt(d domain.Delivery, attempt domain.Attempt, problem string) doma
 
 // recordSingles stores what came of a message for each delivery.
 func (w *worker) recordSingles(ctx context.Context, due []domain.Delivery, tries []try) error {
-	var tried, sent, givenUp []domain.Delivery
+	tried := make([]domain.Delivery, 0, len(due))
+	sent := make([]domain.Delivery, 0, len(due))
+	var givenUp []domain.Delivery
 	var failures []notify.Result
 	general := false
 	for i, d := range due {

@@ -64,6 +64,8 @@ func (w *worker) sendTogether(ctx context.Context, messages []notify.Message) (t
 		position int
 		to       domain.Destination
 	}
+	sending, cancel := outlive(ctx, sendGrace)
+	defer cancel()
 	tries = make([]try, len(messages))
 	requests := make(chan request)
 	idle := make(chan struct{}, inFlight)
@@ -73,7 +75,7 @@ func (w *worker) sendTogether(ctx context.Context, messages []notify.Message) (t
 		idle <- struct{}{}
 		senders.Go(func() {
 			for r := range requests {
-				sent := w.step.send(ctx, w.wake.OutboxRef, r.to, messages[r.position])
+				sent := w.step.send(sending, w.wake.OutboxRef, r.to, messages[r.position])
 				if sent.result.Dead || sent.result.RetryAfter > 0 {
 					toldToStop.Store(true)
 				}
@@ -102,10 +104,9 @@ func (w *worker) sendTogether(ctx context.Context, messages []notify.Message) (t
 	return tries, err
 }
 
-// send posts one message, or leaves it in the mailbox of a destination that collects its own.
+// send posts one message, or leaves it in the mailbox of a destination that collects its own. Its
+// context is to outlive the step's by sendGrace.
 func (s *Step) send(ctx context.Context, ref domain.OutboxRef, to domain.Destination, message notify.Message) try {
-	ctx, cancel := outlive(ctx, sendGrace)
-	defer cancel()
 	sent := try{at: s.Now(), plain: message.Plain}
 	if notify.Collected(to.Kind) {
 		if err := s.postMail(ctx, ref, message); err != nil {

@@ -55,6 +55,7 @@ func (f *xmlFormat) wrap(elements []byte) []byte {
 func parseXML(source string, address *url.URL) (Document, error) {
 	var doc Document
 	m := mender{source: source, address: address, prefixes: map[string]string{}}
+	m.batch = make([]byte, 0, min(len(source), 2*batchBytes))
 	m.parseEntries = func(format *xmlFormat, document []byte) error {
 		_, entries, err := format.parse(document)
 		if err != nil {
