@@ -1,13 +1,13 @@
 package feature
 
-import "slices"
+import "math/bits"
 
 // Vocabulary has each stem of a text once, in order of first appearance.
 type Vocabulary struct {
 	Entries []Entry
-	// mayHave has a bit set for each entry, which its key picks. Most keys that are asked for are absent, and one
-	// look at this settles those several times faster than a map would.
-	mayHave [32]uint64
+	// slots is a hash table of the entries' places plus one, and is at most a quarter full. A reason looks up
+	// hundreds of keys, which are hashes already, and a map would take four times as long.
+	slots []uint32
 }
 
 // Entry is a stem, and how often a text has it.
@@ -18,30 +18,33 @@ type Entry struct {
 	Count uint32
 }
 
-// Has reports whether the text has the stem with a key.
-func (v *Vocabulary) Has(key uint32) bool { return v.index(key) >= 0 }
-
-func (v *Vocabulary) index(key uint32) int {
-	word, bit := bitOf(key)
-	if v.mayHave[word]&bit == 0 {
-		return -1
-	}
-	return slices.IndexFunc(v.Entries, func(e Entry) bool { return e.Key == key })
+// newVocabulary has room for a number of terms.
+func newVocabulary(terms int) Vocabulary {
+	return Vocabulary{Entries: make([]Entry, 0, terms), slots: make([]uint32, 4<<bits.Len(uint(terms)))}
 }
 
-// bitOf picks a bit of mayHave by the top of a key. The lowest bit of a key is always set.
-func bitOf(key uint32) (word uint32, bit uint64) { return key >> 27, 1 << (key >> 21 & 63) }
+// Has reports whether the text has the stem with a key.
+func (v *Vocabulary) Has(key uint32) bool { return *v.slot(key) != 0 }
 
-func (v *Vocabulary) reserve(terms int) { v.Entries = slices.Grow(v.Entries, terms) }
+// slot returns the slot that has a key, or the empty one where it belongs.
+func (v *Vocabulary) slot(key uint32) *uint32 {
+	mask := uint32(len(v.slots) - 1)
+	for i := key >> 1; ; i++ { // the lowest bit of a key is always set
+		slot := &v.slots[i&mask]
+		if *slot == 0 || v.Entries[*slot-1].Key == key {
+			return slot
+		}
+	}
+}
 
 // add counts an occurrence, and reports whether it is the first.
 func (v *Vocabulary) add(term *Term) bool {
-	if i := v.index(term.Key); i >= 0 {
-		v.Entries[i].Count++
+	slot := v.slot(term.Key)
+	if *slot != 0 {
+		v.Entries[*slot-1].Count++
 		return false
 	}
-	word, bit := bitOf(term.Key)
-	v.mayHave[word] |= bit
 	v.Entries = append(v.Entries, Entry{Term: term, Key: term.Key, Count: 1})
+	*slot = uint32(len(v.Entries))
 	return true
 }

@@ -103,7 +103,7 @@ func (s *Set) addText(title, summary string) {
 	s.SummaryTerms = termsOf(summaryWords)
 
 	s.Metadata = len(s.Features)
-	s.Vocabulary.reserve(len(s.TitleTerms) + len(s.SummaryTerms))
+	s.Vocabulary = newVocabulary(len(s.TitleTerms) + len(s.SummaryTerms))
 	s.addTerms(s.TitleTerms)
 	s.Title = len(s.Features)
 	s.addTerms(s.SummaryTerms)
