@@ -11,6 +11,7 @@ import (
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 )
 
 // collection is a kind of thing that the API lists, and that a person may name in a command.
@@ -34,9 +35,7 @@ func (c collection[T]) name(thing T) string { return c.keys(thing)[1] }
 func (c collection[T]) all(s *session) ([]T, error) {
 	all, err := c.list(s.api, s.ctx)
 	if !c.ordered {
-		slices.SortStableFunc(all, func(a, b T) int {
-			return strings.Compare(strings.ToLower(c.name(a)), strings.ToLower(c.name(b)))
-		})
+		all = text.SortedBy(all, c.name)
 	}
 	return all, err
 }

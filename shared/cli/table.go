@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 
@@ -72,6 +73,7 @@ func writeTable(w io.Writer, width int, rows [][]string) {
 	if width > 0 {
 		shrinkColumns(columns, width)
 	}
+	var table strings.Builder
 	for _, row := range rows {
 		var line strings.Builder
 		for i, content := range row {
@@ -79,11 +81,12 @@ func writeTable(w io.Writer, width int, rows [][]string) {
 				continue
 			}
 			content = cutToWidth(content, columns[i].width)
-			padding := max(0, columns[i].width-uniseg.StringWidth(content)) + columnGap
+			padding := max(0, columns[i].width-widthOf(content)) + columnGap
 			line.WriteString(content + strings.Repeat(" ", padding))
 		}
-		fmt.Fprintln(w, strings.TrimRight(line.String(), " "))
+		table.WriteString(strings.TrimRight(line.String(), " ") + "\n")
 	}
+	fmt.Fprint(w, table.String())
 }
 
 // measureColumns also takes the * off the headings of the elastic columns.
@@ -93,7 +96,7 @@ func measureColumns(rows [][]string) []column {
 	for i := range columns {
 		headings[i], columns[i].elastic = strings.CutSuffix(headings[i], "*")
 		for _, row := range rows[1:] {
-			columns[i].width = max(columns[i].width, uniseg.StringWidth(row[i]))
+			columns[i].width = max(columns[i].width, widthOf(row[i]))
 		}
 		if columns[i].width > 0 {
 			columns[i].width = max(columns[i].width, len(headings[i]))
@@ -132,7 +135,7 @@ func shrinkColumns(columns []column, width int) {
 }
 
 func cutToWidth(s string, width int) string {
-	if uniseg.StringWidth(s) <= width {
+	if widthOf(s) <= width {
 		return s
 	}
 	characters := uniseg.NewGraphemes(s)
@@ -141,4 +144,12 @@ func cutToWidth(s string, width int) string {
 	}
 	end, _ := characters.Positions()
 	return s[:end] + "…"
+}
+
+// widthOf is the cells that a line takes in a terminal. Finding its characters is slow, and ASCII needs none of that.
+func widthOf(line string) int {
+	if utf8.RuneCountInString(line) == len(line) {
+		return len(line)
+	}
+	return uniseg.StringWidth(line)
 }

@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"net/http"
+	"slices"
 
 	"feedme/shared/domain"
 	"feedme/shared/wire"
@@ -10,7 +11,9 @@ import (
 
 // Examples lists the user's examples, newest first.
 func (c Client) Examples(ctx context.Context) ([]domain.Example, error) {
-	return List[domain.Example](ctx, c, "/v1/examples", 0)
+	all, err := List[domain.Example](ctx, c, "/v1/examples/export", 0)
+	slices.SortFunc(all, domain.NewestFirst)
+	return all, err
 }
 
 // AddExamples adds the examples in a file.

@@ -1,6 +1,9 @@
 package domain
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // The limits on examples.
 const (
@@ -18,3 +21,6 @@ type Example struct {
 	URL     string    `json:"url,omitempty" cbor:"4,keyasint,omitempty"`
 	Added   time.Time `json:"added" cbor:"5,keyasint"`
 }
+
+// NewestFirst orders examples as they are listed.
+func NewestFirst(a, b Example) int { return cmp.Or(b.Added.Compare(a.Added), cmp.Compare(a.ID, b.ID)) }

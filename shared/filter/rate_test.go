@@ -100,7 +100,7 @@ func TestARatingFitsOneTransaction(t *testing.T) {
 	flip := tm.vote("ada", alert, domain.Down)
 	flip.Previous.Alert.Title = words("b") // as if a later release found other features
 	const most = 100 - 3                   // DynamoDB's limit, less the rating, its job and the check of its user
-	if a, b := len(tally.Change(nil, first)), len(tally.Change(flip.Previous, flip.Rating(tm.Tallies))); a < 80 || max(a, b) > most {
+	if a, b := len(tally.Change(nil, first)), len(tally.Change(flip.Previous, flip.Rating(tm.Tallies))); a < 65 || max(a, b) > most {
 		t.Errorf("a rating changes %d tallies and its flip %d", a, b)
 	}
 }

@@ -5,25 +5,44 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A field of a wire change sets the field with the same name in a stored record: DestinationChange.Calm sets
 // Destination.Calm. The functions here rely on that, so that a new setting is planned and exported without being
 // named in any config_* file.
 
-// fileName returns the name that a change's field has in the file, and false if it is no setting of its own there.
-func fileName(field reflect.StructField) (string, bool) {
-	name, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
-	return name, name != "-" && name != "" && field.Type.Kind() == reflect.Pointer
+// fileField is a field of a change that is a setting of its own in the file.
+type fileField struct {
+	reflect.StructField
+	inFile string
+}
+
+// fileFieldsByType keeps what fileFields found, since a file may have thousands of entries of one type.
+var fileFieldsByType sync.Map
+
+func fileFields(change reflect.Type) []fileField {
+	if known, ok := fileFieldsByType.Load(change); ok {
+		return known.([]fileField)
+	}
+	var fields []fileField
+	for _, field := range reflect.VisibleFields(change) {
+		name, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+		if name != "-" && name != "" && field.Type.Kind() == reflect.Pointer {
+			fields = append(fields, fileField{StructField: field, inFile: name})
+		}
+	}
+	fileFieldsByType.Store(change, fields)
+	return fields
 }
 
 // settingsOf returns the change that sets each of the file's fields as a record has it.
 func settingsOf[Change any](record any) Change {
 	var change Change
 	target := reflect.ValueOf(&change).Elem()
-	for _, field := range reflect.VisibleFields(target.Type()) {
+	for _, field := range fileFields(target.Type()) {
 		stored := reflect.ValueOf(record).FieldByName(field.Name)
-		if _, inFile := fileName(field); !inFile || !stored.IsValid() || stored.Type() != field.Type.Elem() {
+		if !stored.IsValid() || stored.Type() != field.Type.Elem() {
 			continue
 		}
 		value := reflect.New(stored.Type())
@@ -38,9 +57,9 @@ func difference[Change any](from, to any) Change {
 	old := reflect.ValueOf(settingsOf[Change](from))
 	change := settingsOf[Change](to)
 	target := reflect.ValueOf(&change).Elem()
-	for _, field := range reflect.VisibleFields(target.Type()) {
+	for _, field := range fileFields(target.Type()) {
 		value := target.FieldByIndex(field.Index)
-		if _, inFile := fileName(field); inFile && sameSetting(old.FieldByIndex(field.Index), value) {
+		if sameSetting(old.FieldByIndex(field.Index), value) {
 			value.SetZero()
 		}
 	}
@@ -56,15 +75,14 @@ func sameSetting(a, b reflect.Value) bool {
 		}
 		return string(encoded)
 	}
-	return encode(a) == encode(b)
+	return reflect.DeepEqual(a.Interface(), b.Interface()) || encode(a) == encode(b)
 }
 
 // merged returns a change with the fields of top, and those of base that top lacks.
 func merged[Change any](base, top Change) Change {
 	target := reflect.ValueOf(&top).Elem()
-	for _, field := range reflect.VisibleFields(target.Type()) {
-		value := target.FieldByIndex(field.Index)
-		if _, inFile := fileName(field); inFile && value.IsNil() {
+	for _, field := range fileFields(target.Type()) {
+		if value := target.FieldByIndex(field.Index); value.IsNil() {
 			value.Set(reflect.ValueOf(base).FieldByIndex(field.Index))
 		}
 	}
@@ -74,10 +92,9 @@ func merged[Change any](base, top Change) Change {
 // fieldsOf returns the file's names for the fields that a change has, sorted.
 func fieldsOf(change any) []string {
 	var names []string
-	for _, field := range reflect.VisibleFields(reflect.TypeOf(change)) {
-		name, inFile := fileName(field)
-		if inFile && !reflect.ValueOf(change).FieldByIndex(field.Index).IsNil() {
-			names = append(names, name)
+	for _, field := range fileFields(reflect.TypeOf(change)) {
+		if !reflect.ValueOf(change).FieldByIndex(field.Index).IsNil() {
+			names = append(names, field.inFile)
 		}
 	}
 	slices.Sort(names)

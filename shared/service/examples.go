@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"feedme/shared/domain"
@@ -66,16 +65,21 @@ func (s *Service) Examples(ctx context.Context, user domain.User, query wire.Exa
 	}
 	total := len(all)
 	matching := all
-	if words := strings.Fields(text.Fold(query.Search)); len(words) > 0 {
-		matching = slices.DeleteFunc(all, func(example domain.Example) bool {
-			title := text.Fold(example.Title)
-			return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(title, word) })
-		})
+	if words := text.NewSearch(query.Search); words != nil {
+		matching = slices.DeleteFunc(all, func(example domain.Example) bool { return !words.Matches(example.Title) })
 	}
 	newestFirst := func(example domain.Example) string {
 		return fmt.Sprintf("%016x%s", math.MaxInt64-example.Added.UnixNano(), example.ID)
 	}
 	return wire.Examples{Page: PageOf(matching, query.Paging, newestFirst), Total: total}, nil
+}
+
+// ExportExamples returns a page of a user's examples by id. Unlike Examples, it reads no more than the page.
+func (s *Service) ExportExamples(
+	ctx context.Context, user domain.User, paging wire.Paging,
+) (wire.Page[domain.Example], error) {
+	some, err := s.store.SomeExamples(ctx, user, spanOf(paging))
+	return PageOf(some, paging, func(example domain.Example) string { return example.ID }), err
 }
 
 // DeleteExample removes one example, and returns it.

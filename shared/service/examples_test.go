@@ -45,7 +45,9 @@ func TestExamplesAreAddedOnceAndBelongToTheirOwner(t *testing.T) {
 	a.Drain()
 	expectExamples(ada, "", "Café tools", "Sleep and memory")
 	expectExamples(ada, "?q=CAFE", "Café tools")
+	expectExamples(ada, "?q=tools,+caf%C3%A9", "Café tools")
 	expectExamples(bob, "")
+	expectExamples(bob, "/export")
 	if counts := ada.Counts(""); counts != (wire.Counts{}) {
 		t.Errorf("examples were counted as ratings: %+v", counts)
 	}

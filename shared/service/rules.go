@@ -17,14 +17,23 @@ import (
 func (s *Service) Rules(user domain.User) []wire.Rule {
 	live := s.liveRules(user)
 	rules := make([]wire.Rule, len(live))
+	shaped := views(live, withShape)
 	for i := range live {
-		rules[i] = ruleView(user, live, i)
+		rules[i] = ruleView(user, shaped, i)
 	}
 	return rules
 }
 
-func ruleView(user domain.User, live []domain.Rule, i int) wire.Rule {
-	view := wire.Rule{Rule: live[i], Position: i + 1, ShadowedBy: shadowedBy(live[:i], live[i])}
+// shapedRule is a rule that is ready to be compared with others.
+type shapedRule struct {
+	domain.Rule
+	shape *rule.Shape
+}
+
+func withShape(r domain.Rule) *shapedRule { return &shapedRule{Rule: r, shape: rule.ShapeOf(r.When)} }
+
+func ruleView(user domain.User, live []*shapedRule, i int) wire.Rule {
+	view := wire.Rule{Rule: live[i].Rule, Position: i + 1, ShadowedBy: shadowedBy(live[:i], live[i])}
 	view.Destinations = user.Existing(view.Destinations)
 	return view
 }
@@ -36,14 +45,14 @@ func (s *Service) ShadowedBy(user domain.User, r domain.Rule) int {
 	if i := slices.IndexFunc(earlier, func(saved domain.Rule) bool { return saved.ID == r.ID }); i >= 0 {
 		earlier = earlier[:i]
 	}
-	return shadowedBy(earlier, r)
+	return shadowedBy(views(earlier, withShape), withShape(r))
 }
 
 // shadowedBy returns the position of an earlier rule that would always decide before this one, or zero.
-func shadowedBy(earlier []domain.Rule, later domain.Rule) int {
-	return 1 + slices.IndexFunc(earlier, func(r domain.Rule) bool {
+func shadowedBy(earlier []*shapedRule, later *shapedRule) int {
+	return 1 + slices.IndexFunc(earlier, func(r *shapedRule) bool {
 		lastsAsLong := r.Expires.IsZero() || later.Expired(r.Expires)
-		return lastsAsLong && rule.Covers(r.When, later.When)
+		return lastsAsLong && r.shape.Covers(later.shape)
 	})
 }
 
@@ -112,7 +121,7 @@ func (s *Service) placeRule(u *domain.User, r wire.Rule, change wire.RuleChange)
 	set(&r.Position, change.Position)
 	i := min(max(r.Position-1, 0), len(u.Rules))
 	u.Rules = slices.Insert(u.Rules, i, changed)
-	return ruleView(*u, u.Rules, i), nil
+	return ruleView(*u, views(u.Rules[:i+1], withShape), i), nil
 }
 
 // changedRule applies a change to a rule, and checks the result.

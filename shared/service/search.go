@@ -185,7 +185,17 @@ func (q *search) ranked(ctx context.Context, read candidates, from string) (cand
 	if more != "" && from != "" {
 		return nil, errTooManyToRank
 	}
-	slices.SortStableFunc(all, func(a, b store.Outline) int { return cmp.Compare(b.Score(), a.Score()) })
+	scores := make(map[string]float32, len(all))
+	for _, outline := range all {
+		gist, err := outline.Gist()
+		if err != nil {
+			return nil, err
+		}
+		scores[outline.Alert] = gist.Score()
+	}
+	slices.SortFunc(all, func(a, b store.Outline) int {
+		return cmp.Or(cmp.Compare(scores[b.Alert], scores[a.Alert]), strings.Compare(b.Alert, a.Alert))
+	})
 	return func(_ context.Context, span store.Span) ([]store.Outline, string, error) {
 		last := slices.IndexFunc(all, func(o store.Outline) bool { return o.Alert == span.After })
 		if last < 0 && span.After != "" {
@@ -201,9 +211,10 @@ func (q *search) ranked(ctx context.Context, read candidates, from string) (cand
 
 // matches applies the filter to a batch. What needs no further read comes first.
 func (q *search) matches(ctx context.Context, batch []store.Outline) ([]entry, error) {
-	batch = slices.DeleteFunc(slices.Clone(batch), func(o store.Outline) bool {
-		return q.sources != nil && !q.sources[o.Source] || q.filter.Verdict != "" && o.Verdict != q.filter.Verdict
-	})
+	batch, err := q.bySourceAndVerdict(batch)
+	if err != nil {
+		return nil, err
+	}
 	alertOf := func(o store.Outline) string { return o.Alert }
 	if thumb, byRating := q.filter.Thumb(); byRating {
 		ratings, err := q.store.RatingsByID(ctx, q.user, views(batch, alertOf))
@@ -229,6 +240,26 @@ func (q *search) matches(ctx context.Context, batch []store.Outline) ([]entry, e
 		found = append(found, entry{alert: alert, decision: decision})
 	}
 	return found, nil
+}
+
+// bySourceAndVerdict returns a copy of the batch without what those two parts of the filter rule out.
+func (q *search) bySourceAndVerdict(batch []store.Outline) ([]store.Outline, error) {
+	if q.sources == nil && q.filter.Verdict == "" {
+		return slices.Clone(batch), nil
+	}
+	var passing []store.Outline
+	for _, outline := range batch {
+		gist, err := outline.Gist()
+		if err != nil {
+			return nil, err
+		}
+		fromSource := q.sources == nil || q.sources[gist.Source]
+		hasVerdict := q.filter.Verdict == "" || gist.Verdict == q.filter.Verdict
+		if fromSource && hasVerdict {
+			passing = append(passing, outline)
+		}
+	}
+	return passing, nil
 }
 
 func (q *search) textMatches(alert domain.Alert) bool {

@@ -19,7 +19,6 @@ import (
 	"feedme/shared/pipeline/train"
 	"feedme/shared/store"
 	"feedme/shared/store/queue"
-	"feedme/shared/wire"
 )
 
 // Config is what a Service works with.
@@ -76,32 +75,6 @@ func (s *Service) BaseURL() string { return s.baseURL }
 
 // Now is the deployment's clock.
 func (s *Service) Now() time.Time { return s.now() }
-
-// PageOf cuts a page from a whole list, in the order of a unique key.
-func PageOf[T any](all []T, paging wire.Paging, key func(T) string) wire.Page[T] {
-	// Each key is made once, since making one can cost more than comparing two.
-	type keyed struct {
-		key   string
-		index int
-	}
-	var rest []keyed
-	for i, item := range all {
-		if k := key(item); k > paging.Cursor {
-			rest = append(rest, keyed{key: k, index: i})
-		}
-	}
-	slices.SortFunc(rest, func(a, b keyed) int { return strings.Compare(a.key, b.key) })
-
-	page := wire.Page[T]{Items: []T{}}
-	if len(rest) > paging.Size() {
-		rest = rest[:paging.Size()]
-		page.Next = rest[len(rest)-1].key
-	}
-	for _, entry := range rest {
-		page.Items = append(page.Items, all[entry.index])
-	}
-	return page
-}
 
 const maxName = 100
 

@@ -3,11 +3,11 @@ package service
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/outbound"
+	"feedme/shared/internal/text"
 	"feedme/shared/wire"
 )
 
@@ -33,11 +33,8 @@ func (s *Service) Sources(ctx context.Context, user domain.User) ([]wire.Source,
 			Health:     healthOf(source),
 		})
 	}
-	slices.SortFunc(all, func(a, b wire.Source) int { return compareTitles(a.Title, b.Title) })
-	return all, nil
+	return text.SortedBy(all, func(source wire.Source) string { return source.Title }), nil
 }
-
-func compareTitles(a, b string) int { return strings.Compare(strings.ToLower(a), strings.ToLower(b)) }
 
 // sourcesAndSubscriptions returns all of a team's sources, and a user's subscriptions by source.
 func (s *Service) sourcesAndSubscriptions(

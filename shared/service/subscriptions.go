@@ -10,6 +10,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
+	"feedme/shared/store"
 	"feedme/shared/store/table"
 	"feedme/shared/wire"
 )
@@ -76,7 +77,20 @@ func (s *Service) subscriptionsBySource(ctx context.Context, user domain.User) (
 
 // Subscriptions lists a user's subscriptions, by title.
 func (s *Service) Subscriptions(ctx context.Context, user domain.User) ([]wire.Subscription, error) {
-	subs, err := s.store.Subscriptions(ctx, user.Team, user.ID)
+	all, err := s.subscriptionsIn(ctx, user, store.Span{})
+	return text.SortedBy(all, func(sub wire.Subscription) string { return sub.Title }), err
+}
+
+// SubscriptionPage returns a page of a user's subscriptions, by source. It reads no more than the page.
+func (s *Service) SubscriptionPage(
+	ctx context.Context, user domain.User, paging wire.Paging,
+) (wire.Page[wire.Subscription], error) {
+	some, err := s.subscriptionsIn(ctx, user, spanOf(paging))
+	return PageOf(some, paging, func(sub wire.Subscription) string { return sub.Source }), err
+}
+
+func (s *Service) subscriptionsIn(ctx context.Context, user domain.User, span store.Span) ([]wire.Subscription, error) {
+	subs, err := s.store.SomeSubscriptions(ctx, user.Team, user.ID, span)
 	if err != nil {
 		return nil, fmt.Errorf("listing the subscriptions of user %s: %w", user.ID, err)
 	}
@@ -87,11 +101,9 @@ func (s *Service) Subscriptions(ctx context.Context, user domain.User) ([]wire.S
 	if err != nil {
 		return nil, fmt.Errorf("reading the sources of user %s: %w", user.ID, err)
 	}
-	all := views(subs, func(sub domain.Subscription) wire.Subscription {
+	return views(subs, func(sub domain.Subscription) wire.Subscription {
 		return s.subscriptionView(user, sub, sources[ref(sub)])
-	})
-	slices.SortFunc(all, func(a, b wire.Subscription) int { return compareTitles(a.Title, b.Title) })
-	return all, nil
+	}), nil
 }
 
 func (s *Service) subscription(ctx context.Context, user domain.User, id string) (domain.Subscription, error) {

@@ -27,14 +27,16 @@ func (s *Service) Suggestions(ctx context.Context, user domain.User) ([]wire.Sug
 	if err != nil {
 		return nil, err
 	}
+	saved := views(s.liveRules(user), withShape)
 	suggestions := []wire.Suggestion{}
 	for _, found := range profile.features.Suggestions(profile.tallies) {
 		when, err := rule.Build(suggestible[found.Influence.Kind].field, found.Influence.Value)
 		if err != nil {
 			continue // no rule can name this value
 		}
-		covers := func(r domain.Rule) bool { return rule.Covers(r.When, when) }
-		if !slices.ContainsFunc(s.liveRules(user), covers) {
+		shape := rule.ShapeOf(when)
+		covers := func(r *shapedRule) bool { return r.shape.Covers(shape) }
+		if !slices.ContainsFunc(saved, covers) {
 			suggestion := wire.Suggestion{When: when, Action: found.Action, Why: whySuggested(found)}
 			suggestions = append(suggestions, suggestion)
 		}

@@ -13,12 +13,18 @@ func examples(team, user string) string { return partition(team, "examples", use
 
 // Examples returns all of a user's examples, newest first.
 func (s *Store) Examples(ctx context.Context, user domain.User) ([]domain.Example, error) {
-	all, err := list[domain.Example](ctx, s, whole(examples(user.Team, user.ID)))
+	all, err := s.SomeExamples(ctx, user, Span{})
+	slices.SortFunc(all, domain.NewestFirst)
+	return all, err
+}
+
+// SomeExamples returns a span of a user's examples, by id.
+func (s *Store) SomeExamples(ctx context.Context, user domain.User, span Span) ([]domain.Example, error) {
+	some, err := list[domain.Example](ctx, s, span.of(examples(user.Team, user.ID), table.Strong))
 	if err != nil {
 		return nil, fmt.Errorf("read the examples of user %s: %w", user.ID, err)
 	}
-	slices.SortStableFunc(all, func(a, b domain.Example) int { return b.Added.Compare(a.Added) })
-	return all, nil
+	return some, nil
 }
 
 // SaveExamples stores examples. After an error some may have been stored, and it is safe to repeat.

@@ -8,33 +8,36 @@ import (
 	"feedme/shared/store/table"
 )
 
-// Outline is the few fields of a decision that a search selects by. Decoding only these is several times faster,
-// and a search passes over most of what it reads.
+// Outline is a decision that has not been decoded. A search passes over most of what it reads, so it decodes only
+// as much as it needs.
 type Outline struct {
+	Alert string
+	item  table.Item
+}
+
+// Gist is the few fields of a decision that a search selects and sorts by.
+type Gist struct {
 	// The tags are those of domain.Decision and domain.Assessment.
-	Alert      string         `cbor:"2,keyasint"`
 	Source     string         `cbor:"3,keyasint"`
 	Verdict    domain.Verdict `cbor:"4,keyasint"`
 	Assessment *struct {
 		Score float32 `cbor:"1,keyasint"`
 	} `cbor:"6,keyasint"`
-
-	item table.Item
 }
 
 // Score is the model's score, or -1 if it was not asked.
-func (o Outline) Score() float32 {
-	if o.Assessment == nil {
+func (g Gist) Score() float32 {
+	if g.Assessment == nil {
 		return -1
 	}
-	return o.Assessment.Score
+	return g.Assessment.Score
 }
 
+// Gist decodes a part of the decision.
+func (o Outline) Gist() (Gist, error) { return Decode[Gist](o.item) }
+
 // Decision decodes the whole decision.
-func (o Outline) Decision() (domain.Decision, error) {
-	decision, err := decode[domain.Decision](o.item)
-	return decision.Value, err
-}
+func (o Outline) Decision() (domain.Decision, error) { return Decode[domain.Decision](o.item) }
 
 // Outlines returns a span of a user's history. It may lag a moment behind the writes.
 func (s *Store) Outlines(ctx context.Context, user domain.User, span Span) ([]Outline, error) {
@@ -42,7 +45,7 @@ func (s *Store) Outlines(ctx context.Context, user domain.User, span Span) ([]Ou
 	if err != nil {
 		return nil, fmt.Errorf("listing the decisions of user %s: %w", user.ID, err)
 	}
-	return outlinesOf(items)
+	return outlinesOf(items), nil
 }
 
 // OutlinesByID returns a user's decisions on those of the alerts that have one, in the order of the alerts.
@@ -61,18 +64,13 @@ func (s *Store) OutlinesByID(ctx context.Context, user domain.User, alerts []str
 			items = append(items, item)
 		}
 	}
-	return outlinesOf(items)
+	return outlinesOf(items), nil
 }
 
-func outlinesOf(items []table.Item) ([]Outline, error) {
+func outlinesOf(items []table.Item) []Outline {
 	outlines := make([]Outline, len(items))
 	for i, item := range items {
-		outline, err := decode[Outline](item)
-		if err != nil {
-			return nil, err
-		}
-		outlines[i] = outline.Value
-		outlines[i].item = item
+		outlines[i] = Outline{Alert: item.Sort, item: item}
 	}
-	return outlines, nil
+	return outlines
 }

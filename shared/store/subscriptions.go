@@ -32,7 +32,12 @@ func (s *Store) Subscription(ctx context.Context, team, user, source string) (do
 
 // Subscriptions returns a user's subscriptions, in order of source.
 func (s *Store) Subscriptions(ctx context.Context, team, user string) ([]domain.Subscription, error) {
-	return list[domain.Subscription](ctx, s, whole(partition(team, "subscriptions", user)))
+	return s.SomeSubscriptions(ctx, team, user, Span{})
+}
+
+// SomeSubscriptions returns a span of a user's subscriptions, by source.
+func (s *Store) SomeSubscriptions(ctx context.Context, team, user string, span Span) ([]domain.Subscription, error) {
+	return list[domain.Subscription](ctx, s, span.of(partition(team, "subscriptions", user), table.Strong))
 }
 
 // Followers returns the subscriptions to a source.

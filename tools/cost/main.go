@@ -19,7 +19,7 @@ import (
 
 // The ceilings, in dollars a month, are a little over the present figures. Lower them when the bill falls.
 const (
-	teamCeiling = 3.60
+	teamCeiling = 3.25
 	idleCeiling = 0.75
 	// computingAllowance stands in for the one measured line when the bill is held against its ceiling, so
 	// that a slow or busy machine cannot fail the check.

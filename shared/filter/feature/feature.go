@@ -32,7 +32,7 @@ const (
 const (
 	// Max is the most features that an alert has, so that a rating fits one transaction.
 	Max = 94
-	// maxWords is the most words that are counted, from the title on. Each is a write in a rating's transaction and
+	// maxWords is the most words that are counted. Each is a write in a rating's transaction and
 	// a read for every alert, and the similarity model reads the whole text without either. On the public logs,
 	// twice as many rank no better.
 	maxWords = 16

@@ -18,6 +18,27 @@ func names(alert domain.Alert) string {
 	return strings.Join(all, " ")
 }
 
+func TestTheTitleAndTheSummarysRepeatedWordsAreCounted(t *testing.T) {
+	var opening strings.Builder
+	for i := range 2 * maxWords {
+		fmt.Fprint(&opening, "opening", i, " ")
+	}
+	set := Of(domain.Alert{Title: "Trial", Summary: opening.String() + "dose migraine migraines dose migraine"})
+	var got []string
+	for _, f := range set.Features {
+		got = append(got, f.Value)
+	}
+	if len(got) != maxWords || !strings.HasPrefix(strings.Join(got, " "), "trial migraine dose opening0 opening1 ") {
+		t.Errorf("the features are %v", got)
+	}
+	if last := set.At(set.Len() - 1); last.Value != "opening31" || set.Title != 1 {
+		t.Errorf("the last word is %+v, and the title has %d", last, set.Title)
+	}
+	if words := set.Vocabulary; !words.Has(Hash("migrain")) || !words.Has(Hash("opening31")) || words.Has(Hash("aura")) {
+		t.Error("the vocabulary does not have exactly the text's stems")
+	}
+}
+
 func TestMetadataComesFirstAndEachFeatureOnce(t *testing.T) {
 	got := names(domain.Alert{
 		ID: "a1", Source: "s1", URL: "https://Example.org/x", Authors: []string{"Ada"}, Tags: []string{"Go", "go"},

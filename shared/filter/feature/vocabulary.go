@@ -1,8 +1,12 @@
 package feature
 
-import "math/bits"
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+)
 
-// Vocabulary has each stem of a text once, in order of first appearance.
+// Vocabulary has each stem of a text once.
 type Vocabulary struct {
 	Entries []Entry
 	// slots is a hash table of the entries' places plus one, and is at most a quarter full. A reason looks up
@@ -37,14 +41,23 @@ func (v *Vocabulary) slot(key uint32) *uint32 {
 	}
 }
 
-// add counts an occurrence, and reports whether it is the first.
-func (v *Vocabulary) add(term *Term) bool {
-	slot := v.slot(term.Key)
-	if *slot != 0 {
+// add counts terms. New stems go last.
+func (v *Vocabulary) add(terms []*Term) {
+	for _, term := range terms {
+		slot := v.slot(term.Key)
+		if *slot == 0 {
+			v.Entries = append(v.Entries, Entry{Term: term, Key: term.Key})
+			*slot = uint32(len(v.Entries))
+		}
 		v.Entries[*slot-1].Count++
-		return false
 	}
-	v.Entries = append(v.Entries, Entry{Term: term, Key: term.Key, Count: 1})
-	*slot = uint32(len(v.Entries))
-	return true
+}
+
+// sortByCount puts the entries from a place on in order of their counts, the highest first. Ties keep their order.
+func (v *Vocabulary) sortByCount(from int) {
+	slices.SortStableFunc(v.Entries[from:], func(a, b Entry) int { return cmp.Compare(b.Count, a.Count) })
+	clear(v.slots)
+	for i, entry := range v.Entries {
+		*v.slot(entry.Key) = uint32(i + 1)
+	}
 }

@@ -102,11 +102,7 @@ func (s *Set) addText(title, summary string) {
 	s.TitleTerms = termsOf(titleWords)
 	s.SummaryTerms = termsOf(summaryWords)
 
-	s.Metadata = len(s.Features)
-	s.Vocabulary = newVocabulary(len(s.TitleTerms) + len(s.SummaryTerms))
-	s.addTerms(s.TitleTerms)
-	s.Title = len(s.Features)
-	s.addTerms(s.SummaryTerms)
+	s.addWords()
 
 	s.Words = len(titleWords) + len(summaryWords)
 	if s.Words == 0 {
@@ -118,15 +114,21 @@ func (s *Set) addText(title, summary string) {
 	s.SentenceLength = float64(s.Words) / float64(sentences)
 }
 
-// addTerms adds terms to the vocabulary, and makes features of its first words.
-func (s *Set) addTerms(terms []*Term) {
-	limit := min(s.Metadata+maxWords, Max)
-	for _, term := range terms {
-		isNew := s.Vocabulary.add(term)
-		if isNew && len(s.Features) < limit {
-			s.Features = append(s.Features, term.feature())
-		}
+// addWords lists the vocabulary, and makes features of its first words: the title's, and then those that the
+// summary repeats most. They say more of its subject than its opening words do.
+func (s *Set) addWords() {
+	s.Vocabulary = newVocabulary(len(s.TitleTerms) + len(s.SummaryTerms))
+	s.Vocabulary.add(s.TitleTerms)
+	inTitle := len(s.Vocabulary.Entries)
+	s.Vocabulary.add(s.SummaryTerms)
+	s.Vocabulary.sortByCount(inTitle)
+
+	s.Metadata = len(s.Features)
+	counted := min(len(s.Vocabulary.Entries), maxWords, Max-s.Metadata)
+	for _, entry := range s.Vocabulary.Entries[:counted] {
+		s.Features = append(s.Features, entry.Term.feature())
 	}
+	s.Title = s.Metadata + min(inTitle, counted)
 }
 
 func (t *Term) feature() Feature { return Feature{Kind: Word, Name: t.name, Value: t.Word} }

@@ -75,7 +75,7 @@ func TestCovers(t *testing.T) {
 		{`has(title, "a") && operational`, `has(title, "a")`, false},
 		{`has(title, "a")`, `!has(title, "a")`, false},
 	} {
-		if got := Covers(c.wide, c.narrow); got != c.want {
+		if got := ShapeOf(c.wide).Covers(ShapeOf(c.narrow)); got != c.want {
 			t.Errorf("Covers(%s, %s) = %v", c.wide, c.narrow, got)
 		}
 	}

@@ -2,6 +2,7 @@ package text
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -65,24 +66,35 @@ var searchableASCII = func() (table [utf8.RuneSelf]byte) {
 
 // appendSearchable appends text, folded and without punctuation. Fold is slow, so it gets only what is not ASCII.
 func appendSearchable(buffer []byte, text string) []byte {
-	for i := 0; i < len(text); {
-		if c := text[i]; c < utf8.RuneSelf {
-			if lower := searchableASCII[c]; lower != 0 {
-				buffer = append(buffer, lower)
-			}
-			i++
-			continue
+	for text != "" {
+		buffer, text = appendASCII(buffer, text)
+		end := 0
+		for end < len(text) && text[end] >= utf8.RuneSelf {
+			end++
 		}
-		start := i
-		for i < len(text) && text[i] >= utf8.RuneSelf {
-			i++
-		}
-		letters := strings.TrimFunc(text[start:i], isPunctuation) // most such runs are one quote or dash
+		letters := strings.TrimFunc(text[:end], isPunctuation) // most such runs are one quote or dash
 		for _, r := range Fold(letters) {
 			if !isPunctuation(r) {
 				buffer = utf8.AppendRune(buffer, r)
 			}
 		}
+		text = text[end:]
 	}
 	return buffer
+}
+
+// appendASCII is appendSearchable for the ASCII that a text begins with. It returns the rest.
+func appendASCII(buffer []byte, text string) (longer []byte, rest string) {
+	length := len(buffer)
+	buffer = slices.Grow(buffer, len(text))[:length+len(text)]
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return buffer[:length], text[i:]
+		}
+		buffer[length] = searchableASCII[text[i]]
+		if buffer[length] != 0 {
+			length++
+		}
+	}
+	return buffer[:length], ""
 }

@@ -132,45 +132,6 @@ func (m *model) hasNothingToGoOn(s subscriber) bool {
 	return m.readers[s.user.ID].HasNothingToGoOn(m.team.Tallies[tally.Totals])
 }
 
-// loadTallies reads the tallies of the readers, and those of the items' features that are not kept in memory.
-func (m *model) loadTallies(ctx context.Context) error {
-	step, team := m.run.step, m.run.team.ID
-	kept := step.Tallies.of(team, m.totalsVersion, step.Now())
-	if m.consistency() == table.Strong {
-		kept = &teamTallies{}
-	}
-	features := make(tally.Features, len(m.items)*usualFeatures)
-	for _, item := range m.items {
-		for _, f := range item.Features() {
-			features[f.Name] = nil
-		}
-	}
-	missing := kept.fill(features)
-
-	var ofReaders []string
-	for id := range m.readers {
-		if m.team.OwnCount(id).Total() > 0 { // only raters have tallies of their own
-			ofReaders = append(ofReaders, tally.OfUser(id))
-		}
-	}
-	tallies, err := step.Store.Tallies(ctx, team, m.consistency(), slices.Concat(missing, ofReaders))
-	if err != nil {
-		return err
-	}
-	read := tally.FeaturesOf(tallies, missing)
-	kept.keep(read)
-	maps.Copy(features, read)
-	features[tally.Totals] = tally.FeatureOf(m.team.Tallies[tally.Totals])
-	m.team.Features = features
-	for _, name := range ofReaders {
-		m.team.Tallies[name] = tallies[name]
-	}
-	return nil
-}
-
-// usualFeatures is about how many an alert has that the others of its batch do not.
-const usualFeatures = 16
-
 // ask has the model decide an alert for a subscriber. For backlog, only the outcome's Assessment is set.
 // Even a panic is only an error, since an alert that cannot be scored must still be delivered.
 func (m *model) ask(alert domain.Alert, s subscriber) (outcome filter.Outcome, err error) {

@@ -6,6 +6,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"feedme/shared/domain"
 	"feedme/shared/filter/tally"
 )
 
@@ -14,10 +15,10 @@ const (
 	cachedTeams    = 8
 	cachedCounters = 50_000
 	// A tally that is read just after a rating may still lack it, so none is kept for longer than tallyLife.
-	tallyLife = time.Minute
+	tallyLife = 10 * time.Minute
 )
 
-// TallyCache keeps features' tallies between the batches of a burst, whose alerts share most of their words.
+// TallyCache keeps tallies from one rating to the next. Batches share their readers, and many of their words.
 // It is safe for concurrent use.
 type TallyCache struct {
 	teams *lru.Cache[string, *teamTallies]
@@ -46,17 +47,22 @@ type teamTallies struct {
 
 	mu       sync.Mutex
 	features tally.Features
-	// counters is the size of features: one for each, and one for each of its members.
+	readers  domain.Tallies
+	// counters is the size of the two: one for each tally, and one for each of its members or counters.
 	counters int
 }
 
-// fill gives each name in features its kept tally, and returns the names that have none.
-func (t *teamTallies) fill(features tally.Features) (missing []string) {
+// fill gives each name in features and in readers its kept tally, and returns the names that have none.
+func (t *teamTallies) fill(features tally.Features, readers domain.Tallies) (missingFeatures, missingReaders []string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for name := range features {
-		if kept, ok := t.features[name]; ok {
-			features[name] = kept
+	return fillFrom(t.features, features), fillFrom(t.readers, readers)
+}
+
+func fillFrom[T any](kept, wanted map[string]T) (missing []string) {
+	for name := range wanted {
+		if found, ok := kept[name]; ok {
+			wanted[name] = found
 		} else {
 			missing = append(missing, name)
 		}
@@ -64,16 +70,21 @@ func (t *teamTallies) fill(features tally.Features) (missing []string) {
 	return missing
 }
 
-// keep adds features. When it is full it starts afresh, and the common words are soon back.
-func (t *teamTallies) keep(features tally.Features) {
+// keep adds tallies. When it is full it starts afresh, and the common words are soon back.
+func (t *teamTallies) keep(features tally.Features, readers domain.Tallies) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.features == nil || t.counters > cachedCounters {
 		t.features = tally.Features{}
+		t.readers = domain.Tallies{}
 		t.counters = 0
 	}
 	for name, f := range features {
 		t.features[name] = f
 		t.counters += 1 + len(f.Members)
+	}
+	for name, counters := range readers {
+		t.readers[name] = counters
+		t.counters += 1 + len(counters)
 	}
 }

@@ -122,7 +122,13 @@ func (s *Step) prepare(ctx context.Context, team, user string, request domain.Th
 		return nil, fmt.Errorf("reading the subscription of rated alert %s: %w", request.Alert, err)
 	}
 	vote.Topics = sub.Topics
-	tallies, err := s.Store.Tallies(ctx, team, table.Strong, vote.TallyNames())
+	// Tallies that lag a moment only change the size of a step. But a previous rating is taken out of them, so it
+	// must be in them.
+	consistency := table.Eventual
+	if previous != nil {
+		consistency = table.Strong
+	}
+	tallies, err := s.Store.Tallies(ctx, team, consistency, vote.TallyNames())
 	if err != nil {
 		return nil, fmt.Errorf("reading the tallies of rated alert %s: %w", request.Alert, err)
 	}

@@ -110,6 +110,7 @@ func TestProblemsNameTheCauseAndNoSecret(t *testing.T) {
 		{"PUT /v1/alerts/x/rating", `{"rating": 1}`, 404, "no such alert"},
 		{"GET /v1/alerts?limit=201", ``, 422, "limit"},
 		{"GET /v1/alerts?cursor=%ff", ``, 422, "UTF-8"},
+		{"GET /v1/subscriptions?cursor=%ff", ``, 422, "UTF-8"},
 		{"POST /v1/teams", `{"name": "x"}`, 403, "operator"},
 		{"POST /v1/users", `{"name": "x"}`, 403, "admin"},
 		{"GET /v1/feeds", ``, 404, "/openapi.json"},
@@ -170,12 +171,15 @@ func TestListsPageThroughEverythingOnce(t *testing.T) {
 	a := hosttest.New(t)
 	ada := a.User("ada")
 	var alerts []wire.PushedAlert
+	var inbox hosttest.Inbox
 	for i := range 12 {
 		ada.Rule(fmt.Sprintf("hour == %d", i), domain.Deliver)
 		alerts = append(alerts, wire.PushedAlert{Title: fmt.Sprint("Alert ", i)})
+		ada.Do(http.MethodPost, "/v1/examples", fmt.Append(nil, "Example ", i))
+		inbox = ada.Inbox(fmt.Sprint("Inbox ", i))
 	}
-	ada.Inbox("ci").Push(alerts...)
-	for _, path := range []string{"/v1/rules", "/v1/alerts"} {
+	inbox.Push(alerts...)
+	for _, path := range []string{"/v1/rules", "/v1/alerts", "/v1/subscriptions", "/v1/examples", "/v1/examples/export"} {
 		var paged []struct{ ID string }
 		for cursor := "-"; cursor != ""; {
 			page := hosttest.Call[wire.Page[struct{ ID string }]](ada.Caller, http.MethodGet, path+"?limit=5&cursor="+strings.Trim(cursor, "-"), nil)

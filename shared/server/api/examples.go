@@ -18,6 +18,10 @@ func (a *api) exampleRoutes() {
 	adding.Responses["200"] = jsonResponse[wire.ExamplesAdded](a, "OK")
 
 	handleJSON(a, a.listExamples, route{pattern: "GET /v1/examples", summary: "List examples, newest first"})
+	handleJSON(a, a.exportExamples, route{
+		pattern: "GET /v1/examples/export",
+		summary: "List examples by id, which is the quick way to read them all",
+	})
 	handleNoContent(a, a.deleteExample, route{pattern: "DELETE /v1/examples/{id}", summary: "Remove an example"})
 	handleNoContent(a, a.deleteExamples, route{pattern: "DELETE /v1/examples", summary: "Remove all examples"})
 }
@@ -37,6 +41,12 @@ func (a *api) addExamples(w http.ResponseWriter, r *http.Request, c service.Call
 
 func (a *api) listExamples(ctx context.Context, c service.Caller, in *wire.ExampleQuery) (wire.Examples, error) {
 	return a.service.Examples(ctx, c.User, *in)
+}
+
+func (a *api) exportExamples(
+	ctx context.Context, c service.Caller, in *wire.Paging,
+) (wire.Page[domain.Example], error) {
+	return a.service.ExportExamples(ctx, c.User, *in)
 }
 
 func (a *api) deleteExample(ctx context.Context, c service.Caller, in *withID) error {

@@ -24,8 +24,7 @@ func (a *api) subscriptionRoutes() {
 func (a *api) listSubscriptions(
 	ctx context.Context, c service.Caller, in *wire.Paging,
 ) (wire.Page[wire.Subscription], error) {
-	all, err := a.service.Subscriptions(ctx, c.User)
-	return service.PageOf(all, *in, func(s wire.Subscription) string { return s.ID }), err
+	return a.service.SubscriptionPage(ctx, c.User, *in)
 }
 
 func (a *api) subscribe(
