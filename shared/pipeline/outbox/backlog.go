@@ -49,7 +49,7 @@ func alertsOf(deliveries []domain.Delivery) []string {
 
 // sendableLane returns the last lane from which anything could be sent now, or none. The later lanes may have
 // thousands of rows in an outage, and are not worth reading.
-func (s situation) sendableLane() domain.Lane {
+func (s *situation) sendableLane() domain.Lane {
 	switch {
 	case s.to.Blocked != "" || !s.reached(s.opens()):
 		return ""

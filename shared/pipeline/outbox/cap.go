@@ -25,7 +25,7 @@ const (
 )
 
 // applyCap returns a delivery as the daily cap leaves it: unchanged, or bound for the daily digest.
-func (s situation) applyCap(d domain.Delivery) domain.Delivery {
+func (s *situation) applyCap(d domain.Delivery) domain.Delivery {
 	if !isCapped(s.to) || isUrgent(d) || isDigest(d.Timing) {
 		return d
 	}
@@ -41,7 +41,7 @@ func (s situation) applyCap(d domain.Delivery) domain.Delivery {
 }
 
 // messagesLeft returns how many more messages the daily cap allows today.
-func (s situation) messagesLeft() int {
+func (s *situation) messagesLeft() int {
 	if s.state.Day != localDay(s.settings, s.now) {
 		return s.to.DailyCap
 	}
@@ -52,12 +52,12 @@ func localDay(settings domain.Settings, t time.Time) string {
 	return settings.Local(t).Format(time.DateOnly)
 }
 
-func (s situation) hasBar() bool {
+func (s *situation) hasBar() bool {
 	return s.state.Bar.Cap == s.to.DailyCap && !s.reached(s.state.Bar.Until)
 }
 
 // needsBar reports whether the bar must be worked out before the pending deliveries can be planned.
-func (s situation) needsBar() bool {
+func (s *situation) needsBar() bool {
 	if !isCapped(s.to) {
 		return false
 	}
@@ -83,7 +83,7 @@ func (w *worker) refreshBar(ctx context.Context) error {
 }
 
 // barFrom returns the bar that a user's latest decisions, newest first, call for.
-func (s situation) barFrom(latest []domain.Decision) domain.Bar {
+func (s *situation) barFrom(latest []domain.Decision) domain.Bar {
 	bar := domain.Bar{Cap: s.to.DailyCap, Until: s.now.Add(barLife)}
 	competing := those(latest, func(d domain.Decision) bool {
 		return d.Timing == domain.Instant && slices.Contains(d.Destinations, s.to.ID)
@@ -129,7 +129,7 @@ func cutOff(scores []float32, share float64) float32 {
 
 // dailyVolume returns how many alerts compete for the cap in a day: the mean of the whole days that had any,
 // or today's if that is more already. Counting by days keeps a feed that publishes in one daily burst right.
-func (s situation) dailyVolume(competing, latest []domain.Decision) float64 {
+func (s *situation) dailyVolume(competing, latest []domain.Decision) float64 {
 	perDay := map[string]int{}
 	for _, d := range competing {
 		perDay[localDay(s.settings, domain.Arrival(d.Alert))]++

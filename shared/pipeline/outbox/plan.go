@@ -7,7 +7,7 @@ import (
 	"feedme/shared/domain"
 )
 
-// situation is all that planning may know.
+// situation is all that planning may know. Nothing changes it: it is passed by pointer only for its size.
 type situation struct {
 	now      time.Time
 	settings domain.Settings
@@ -41,7 +41,7 @@ func (a action) isWork() bool {
 }
 
 // plan decides what an outbox does next. It is a pure function.
-func plan(s situation) action {
+func plan(s *situation) action {
 	if bound := s.boundForDigest(); len(bound) > 0 {
 		return action{toDigest: bound}
 	}
@@ -66,7 +66,7 @@ func plan(s situation) action {
 }
 
 // planSending plans as if the destination could be sent to right now.
-func (s situation) planSending() action {
+func (s *situation) planSending() action {
 	var wait time.Time
 	// Digests go first, or a steady stream of alerts would never leave them a turn. Only a critical alert
 	// does not wait even for that.
@@ -96,7 +96,7 @@ func (s situation) planSending() action {
 	return alerts
 }
 
-func (s situation) planAlerts() action {
+func (s *situation) planAlerts() action {
 	if s.to.Calm {
 		return s.planCalm()
 	}
@@ -104,17 +104,17 @@ func (s situation) planAlerts() action {
 }
 
 // opens returns the time before which nothing may be sent: for the service's pace, its Retry-After, or a pause.
-func (s situation) opens() time.Time {
+func (s *situation) opens() time.Time {
 	if s.state.Trouble.Paused {
 		return later(s.state.NotBefore, s.state.Trouble.RetryAt)
 	}
 	return s.state.NotBefore
 }
 
-func (s situation) reached(t time.Time) bool { return !t.After(s.now) }
+func (s *situation) reached(t time.Time) bool { return !t.After(s.now) }
 
 // boundForDigest returns the pending deliveries that belong in a digest, by their timing or by the daily cap.
-func (s situation) boundForDigest() (bound []domain.Delivery) {
+func (s *situation) boundForDigest() (bound []domain.Delivery) {
 	for _, d := range s.pending {
 		if capped := s.applyCap(d); isDigest(capped.Timing) {
 			bound = append(bound, capped)
@@ -124,7 +124,7 @@ func (s situation) boundForDigest() (bound []domain.Delivery) {
 }
 
 // digestDue returns when a digest is to be sent, or zero if there is nothing for it.
-func (s situation) digestDue(timing domain.Timing) time.Time {
+func (s *situation) digestDue(timing domain.Timing) time.Time {
 	digest := s.state.Digest(timing)
 	since := digest.Since
 	if timing == domain.Daily {
@@ -144,7 +144,7 @@ func (s situation) digestDue(timing domain.Timing) time.Time {
 const warnAfter = 15 * time.Minute
 
 // nextReport returns what the user has yet to be told of the destination's trouble, and when.
-func (s situation) nextReport() (report, time.Time) {
+func (s *situation) nextReport() (report, time.Time) {
 	trouble := s.state.Trouble
 	switch {
 	case trouble.Paused && trouble.Told.IsZero():

@@ -17,7 +17,7 @@ const (
 )
 
 // planCalm plans for a place that people read: one message at a time, and a roll-up when there is a crowd.
-func (s situation) planCalm() action {
+func (s *situation) planCalm() action {
 	ready := s.pending
 	var wait time.Time
 	if until := afterQuietHours(s.settings, s.to, s.now); until.After(s.now) {
@@ -52,7 +52,7 @@ func (s situation) planCalm() action {
 
 // backOff returns which of the ready deliveries to try next, and from when. A calm destination backs off as a
 // whole. But a new alert gets a prompt try if it is urgent, or if the last failure blamed another message.
-func (s situation) backOff(ready []domain.Delivery) ([]domain.Delivery, time.Time) {
+func (s *situation) backOff(ready []domain.Delivery) ([]domain.Delivery, time.Time) {
 	trouble := s.state.Trouble
 	refusing := trouble.Refusals > 0
 	if unblamed := those(ready, isUnblamed); refusing && len(unblamed) > 0 {
@@ -68,7 +68,7 @@ func (s situation) backOff(ready []domain.Delivery) ([]domain.Delivery, time.Tim
 }
 
 // isCrowd reports whether deliveries are too many, or too late, to go one by one.
-func (s situation) isCrowd(ready []domain.Delivery) bool {
+func (s *situation) isCrowd(ready []domain.Delivery) bool {
 	if len(withinMinute(s.state.Recent, s.now))+len(ready) > perMinute {
 		return true
 	}
@@ -76,14 +76,14 @@ func (s situation) isCrowd(ready []domain.Delivery) bool {
 }
 
 // wasDeferred reports whether a delivery has waited out quiet hours, a pause or an outage.
-func (s situation) wasDeferred(d domain.Delivery) bool {
+func (s *situation) wasDeferred(d domain.Delivery) bool {
 	_, quiet := s.settings.QuietUntil(d.Queued)
 	return quiet && !isUrgent(d) || s.now.Sub(d.Queued) > staleAfter
 }
 
 // first picks the delivery that goes next on its own. That is the earliest, with three exceptions: what the
 // service has refused goes last, what is urgent goes first, and the last messages under a cap go to the best.
-func (s situation) first(ready []domain.Delivery) domain.Delivery {
+func (s *situation) first(ready []domain.Delivery) domain.Delivery {
 	candidates := those(ready, isUnblamed)
 	if len(candidates) == 0 {
 		return slices.MinFunc(ready, byLastAttempt)

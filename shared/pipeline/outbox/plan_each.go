@@ -15,7 +15,7 @@ const (
 )
 
 // planEach plans for a program, which gets a request for each alert. Each is retried on a schedule of its own.
-func (s situation) planEach() action {
+func (s *situation) planEach() action {
 	var wait time.Time
 	var recent, stalled []domain.Delivery
 	if s.unread {
@@ -49,7 +49,7 @@ func (s situation) planEach() action {
 }
 
 // retryDue returns when a delivery to a program is next to be tried.
-func (s situation) retryDue(d domain.Delivery) time.Time {
+func (s *situation) retryDue(d domain.Delivery) time.Time {
 	if d.Tries == 0 {
 		return s.now
 	}

@@ -199,7 +199,7 @@ func TestPlan(t *testing.T) {
 	} {
 		settings := domain.DefaultSettings()
 		settings.Quiet = c.quiet
-		s := situation{now: noon, settings: settings, to: c.to, state: c.state, pending: c.pending, unread: c.unread}
+		s := &situation{now: noon, settings: settings, to: c.to, state: c.state, pending: c.pending, unread: c.unread}
 		if got := plan(s).String(); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
@@ -234,7 +234,7 @@ func TestTheBarLetsThroughAboutTheCap(t *testing.T) {
 		"more than is read":  {stream(1, 4000, false), 0.99, 1},
 		"routed to no place": {[]domain.Decision{{Timing: domain.Instant}}, 0, 0},
 	} {
-		s := situation{now: noon, settings: domain.DefaultSettings(), to: chat}
+		s := &situation{now: noon, settings: domain.DefaultSettings(), to: chat}
 		if bar := s.barFrom(c.latest).Score; bar < c.low || bar > c.high {
 			t.Errorf("%s: the bar is %v, want %v to %v", name, bar, c.low, c.high)
 		}

@@ -109,7 +109,7 @@ func standing(pending, finished domain.Delivery) (d domain.Delivery, known bool)
 }
 
 // unrecorded returns the delivery of a decision that has no row: it waits for a digest, or is in a job.
-func (s situation) unrecorded(decision domain.Decision) domain.Delivery {
+func (s *situation) unrecorded(decision domain.Decision) domain.Delivery {
 	d := newDelivery(decision, s.to, domain.Arrival(decision.Alert))
 	if d.Timing == domain.Instant && waitsFor(s.state, domain.Daily, s.to, decision) {
 		d.Timing = domain.Daily

@@ -10,7 +10,7 @@ import (
 )
 
 // statusOf puts a delivery into words.
-func (s situation) statusOf(d domain.Delivery) domain.DeliveryStatus {
+func (s *situation) statusOf(d domain.Delivery) domain.DeliveryStatus {
 	status := domain.DeliveryStatus{Destination: s.to.ID, Name: s.to.Name}
 	last := d.LastAttempt()
 	switch {
@@ -32,7 +32,7 @@ func (s situation) statusOf(d domain.Delivery) domain.DeliveryStatus {
 	return status
 }
 
-func (s situation) sentText(d domain.Delivery) string {
+func (s *situation) sentText(d domain.Delivery) string {
 	when := s.when(d.LastAttempt().Time)
 	if notify.Collected(s.to.Kind) {
 		return fmt.Sprintf("Left for “%s” to collect%s %s.", s.to.Name, carrierOf(d), when)
@@ -40,7 +40,7 @@ func (s situation) sentText(d domain.Delivery) string {
 	return fmt.Sprintf("Sent to “%s”%s %s.", s.to.Name, carrierOf(d), when)
 }
 
-func (s situation) describePending(status *domain.DeliveryStatus, d domain.Delivery) {
+func (s *situation) describePending(status *domain.DeliveryStatus, d domain.Delivery) {
 	obstacle, until := s.obstacleOf(d)
 	status.Until = until
 	name := s.to.Name
@@ -67,7 +67,7 @@ func (s situation) describePending(status *domain.DeliveryStatus, d domain.Deliv
 }
 
 // failureOf returns the failure that holds up a pending delivery, if one does.
-func (s situation) failureOf(d domain.Delivery, obstacle domain.Obstacle) (status int, problem string, failing bool) {
+func (s *situation) failureOf(d domain.Delivery, obstacle domain.Obstacle) (status int, problem string, failing bool) {
 	trouble := s.state.Trouble
 	last := d.LastAttempt()
 	switch {
@@ -83,7 +83,7 @@ func (s situation) failureOf(d domain.Delivery, obstacle domain.Obstacle) (statu
 }
 
 // obstacleOf returns what a pending delivery waits for, and until when.
-func (s situation) obstacleOf(d domain.Delivery) (domain.Obstacle, time.Time) {
+func (s *situation) obstacleOf(d domain.Delivery) (domain.Obstacle, time.Time) {
 	turn := later(s.now, s.opens())
 	if isDigest(d.Timing) {
 		due, _ := Arrival(s.settings, s.to, d.Timing, d.Queued)
@@ -115,7 +115,7 @@ func carrierOf(d domain.Delivery) string {
 }
 
 // when words a time on the user's clock: "at 08:00" today, and else "on 3 Mar at 08:00".
-func (s situation) when(t time.Time) string {
+func (s *situation) when(t time.Time) string {
 	if localDay(s.settings, t) == localDay(s.settings, s.now) {
 		return s.settings.Local(t).Format("at 15:04")
 	}

@@ -146,8 +146,8 @@ func (w *worker) carryOut(ctx context.Context, next action) error {
 	}
 }
 
-func (w *worker) situation() situation {
-	return situation{
+func (w *worker) situation() *situation {
+	return &situation{
 		now:      w.step.Now(),
 		settings: w.user.Settings,
 		to:       w.to,
