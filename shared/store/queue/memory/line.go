@@ -14,8 +14,8 @@ type limits struct{ all, group, lane int }
 var limitsOf = map[queue.Name]limits{
 	// A poll mostly waits for the network. The fetcher bounds the memory that polls take.
 	queue.Poll: {all: 128, group: 16, lane: 16},
-	// A batch waits for three commits. It takes this many to keep the processor busy meanwhile.
-	queue.Classify: {all: 48, group: 16, lane: 4},
+	// Deciding uses the processor. A few at once keep it busy while others wait for the disk.
+	queue.Classify: {all: 32, group: 8, lane: 4},
 	// A waiting goroutine costs little, so there are plenty for a team whose every destination hangs.
 	queue.Deliver: {all: 4096, group: 1024, lane: 1024},
 	queue.Train:   {all: 4, group: 1, lane: 1},
