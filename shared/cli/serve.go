@@ -165,7 +165,7 @@ func tuneRuntime() {
 	}
 	if os.Getenv("GOMAXPROCS") == "" {
 		// A thread that waits for the disk keeps its processor until the runtime notices. With none to spare, two
-		// cores stand idle for a fifth of a burst.
+		// cores stand idle for up to a fifth of a burst.
 		const spare = 2
 		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + spare)
 	}

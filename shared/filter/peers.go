@@ -1,8 +1,6 @@
 package filter
 
-import (
-	"feedme/shared/filter/tally"
-)
+import "feedme/shared/filter/tally"
 
 // maxPeers bounds the teammates heard on one alert, and so the counters that a rating changes.
 const maxPeers = 48

@@ -71,7 +71,8 @@ func (w *weighedFeature) isRated() bool { return w.tally.Team.Counts.Total() > 0
 
 // Weigh looks up the alert's features in the tallies that TallyNames listed.
 func (it *Item) Weigh(team Team) *Scorer {
-	s := &Scorer{item: it, team: team, totals: team.totals(), all: team.Features.Named(tally.Totals), prior: bayes.DefaultPrior}
+	s := &Scorer{item: it, team: team, totals: team.totals(), prior: bayes.DefaultPrior}
+	s.all = team.Features.Named(tally.Totals)
 	if team.Model.Alpha > 0 {
 		s.prior = bayes.Prior{Alpha: team.Model.Alpha, Beta: team.Model.Beta}
 	}

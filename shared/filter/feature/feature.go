@@ -32,9 +32,9 @@ const (
 const (
 	// Max is the most features that an alert has, so that a rating fits one transaction.
 	Max = 94
-	// maxWords is the most words that are counted. Each is a write in a rating's transaction and
-	// a read for every alert, and the similarity model reads the whole text without either. On the public logs,
-	// twice as many rank no better.
+	// maxWords is the most words that are counted. Each is a write in a rating's transaction and a read for every
+	// alert, and the similarity model reads the whole text without either. On the public logs, twice as many rank
+	// no better.
 	maxWords = 16
 	// Lists and attributes are cut short, or a paper with 600 authors would have no room for words.
 	maxMembers    = 8

@@ -10,7 +10,7 @@ import (
 type Vocabulary struct {
 	Entries []Entry
 	// slots is a hash table of the entries' places plus one, and is at most a quarter full. A reason looks up
-	// hundreds of keys, which are hashes already, and a map would take four times as long.
+	// hundreds of keys, which are hashes already and need none of a map's hashing.
 	slots []uint32
 }
 

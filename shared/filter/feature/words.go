@@ -101,7 +101,6 @@ func (s *Set) addText(title, summary string) {
 	summaryWords := splitWords(summary)
 	s.TitleTerms = termsOf(titleWords)
 	s.SummaryTerms = termsOf(summaryWords)
-
 	s.addWords()
 
 	s.Words = len(titleWords) + len(summaryWords)

@@ -32,6 +32,9 @@ type MemberCounters struct {
 	Surprise        float64
 }
 
+// Counts returns all of the member's likes and dislikes, those of private alerts included.
+func (m *MemberCounters) Counts() bayes.Counts { return m.Public.Counts.Plus(m.Private.Counts) }
+
 // Features are Features by name. They are shared, and never changed.
 type Features map[string]*Feature
 
@@ -137,6 +140,3 @@ func (f *Feature) Member(user string) *MemberCounters {
 }
 
 var noCounters = &MemberCounters{}
-
-// Counts returns all of the member's likes and dislikes, those of private alerts included.
-func (m *MemberCounters) Counts() bayes.Counts { return m.Public.Counts.Plus(m.Private.Counts) }

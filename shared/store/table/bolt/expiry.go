@@ -9,9 +9,9 @@ import (
 	"go.etcd.io/bbolt"
 )
 
-// The items that one write gives the same expiry share an entry of the expiry index, which halves the entries that
-// a commit inserts. Its key is the second, followed by the first item's key. Its value has the other items' keys,
-// each behind its length.
+// The items that one write gives the same expiry share an entry of the expiry index, so that a commit need not insert
+// two keys for each. The entry's key is the second, followed by the first item's key. Its value has the other items'
+// keys, each behind its length.
 //
 // An entry stays when its item is renewed or deleted, so a sweep looks at each item before it deletes it.
 

@@ -12,7 +12,7 @@ import (
 // edit is one write, encoded. All that can be is done before the transaction, which runs on one core.
 type edit struct {
 	key, value []byte // a nil value deletes
-	expires    int64
+	expires    int64  // the second that it sets, or zero
 	old        record
 }
 
