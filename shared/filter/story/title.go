@@ -53,6 +53,9 @@ func titleKey(title, host string) string {
 
 // bare drops a word's punctuation, except where it has a meaning: 1.2, -5, 5%, C#, C++, $5.
 func bare(word string) string {
+	if !strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return word // as most are
+	}
 	runes := []rune(word)
 	kept := make([]rune, 0, len(runes))
 	for i, r := range runes {

@@ -62,23 +62,27 @@ func (r *reservation) release() {
 
 // read reads a body of up to domain.MaxFeedBytes, a size class at a time.
 func (r *reservation) read(ctx context.Context, from io.Reader) (string, error) {
+	// Up to smallBody, a buffer grows as the bytes come. Past it, that would leave several times the size as garbage.
+	const smallBody = 128 << 10
 	buffer := make([]byte, sizeClasses[0].over)
-	body := ""
+	body := new(strings.Builder)
 	for class := 0; class <= len(sizeClasses); class++ {
 		limit := domain.MaxFeedBytes
 		if class < len(sizeClasses) {
 			limit = sizeClasses[class].over
 		}
-		if err := r.grow(ctx, len(body)); err != nil {
+		if err := r.grow(ctx, body.Len()); err != nil {
 			return "", err
 		}
-		var longer strings.Builder
-		longer.Grow(limit + 1) // at once, since growing by steps would leave several times the size as garbage
-		longer.WriteString(body)
-		_, err := io.CopyBuffer(&longer, io.LimitReader(from, int64(limit+1-len(body))), buffer)
-		body = longer.String()
-		if err != nil || len(body) <= limit {
-			return body, err
+		if limit > smallBody {
+			read := body.String()
+			body.Reset()
+			body.Grow(limit + 1)
+			body.WriteString(read)
+		}
+		_, err := io.CopyBuffer(body, io.LimitReader(from, int64(limit+1-body.Len())), buffer)
+		if err != nil || body.Len() <= limit {
+			return body.String(), err
 		}
 	}
 	return "", errTooLarge
