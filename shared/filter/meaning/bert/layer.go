@@ -40,7 +40,7 @@ func attend(work *workspace, head int) {
 	first := head * headSize
 	keys := matrix{ // transposed: a row for each token
 		values:       work.keys[first*MaxTokens:],
-		rows:         max(work.tokenCount, tileRows),
+		rows:         max(work.tokenCount, minRows),
 		columns:      headSize,
 		rowStride:    1,
 		columnStride: MaxTokens,

@@ -27,34 +27,40 @@ func expectClose(t *testing.T, what string, got, want []float32, tolerance float
 	}
 }
 
-func TestTheProcessorsKernelAgreesWithThePortableOne(t *testing.T) {
+func TestEachKernelAgreesWithThePortableOne(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
+	portable := kernels[len(kernels)-1]
 	const outStride = lanes + 5 // the gaps must stay untouched
 	for _, columns := range []int{1, 2, 7, headSize, hiddenSize, intermediateSize} {
 		for _, strides := range [][2]int{{columns, 1}, {columns + 3, 1}, {1, MaxTokens}} {
-			a := randomValues(random, tileRows*strides[0]+columns*strides[1], 1)
+			a := matrix{rows: minRows, columns: columns, rowStride: strides[0], columnStride: strides[1]}
+			a.values = randomValues(random, a.rows*a.rowStride+a.columns*a.columnStride, 1)
 			b := randomValues(random, columns*lanes, 1)
-			bias := randomValues(random, tileRows, 1)
-			got := make([]float32, (tileRows+1)*outStride)
-			want := make([]float32, len(got))
-			multiplyTile(got, outStride, a, strides[0], strides[1], b, bias)
-			multiplyTilePortable(want, outStride, a, strides[0], strides[1], b, bias)
-			expectClose(t, fmt.Sprintf("%d columns, strides %v", columns, strides), got, want, 1e-3)
+			bias := randomValues(random, a.rows, 1)
+			want := make([]float32, (a.rows+1)*outStride)
+			portable.multiply(want, outStride, a, b, bias)
+			for _, k := range vectorKernels() {
+				got := make([]float32, len(want))
+				k.multiply(got, outStride, a, b, bias)
+				expectClose(t, fmt.Sprintf("%s, %d columns, strides %v", k.name, columns, strides), got, want, 1e-3)
+			}
 		}
 	}
 }
 
-func TestMultiplyAgreesWithGonumForAnyNumberOfRows(t *testing.T) {
+func TestEachKernelAgreesWithGonumForAnyNumberOfRows(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	const columns = 19
-	for rows := tileRows; rows <= 3*tileRows; rows++ {
+	for rows := minRows; rows <= 3*minRows; rows++ {
 		a := matrix{values: randomValues(random, rows*columns, 1), rows: rows, columns: columns, rowStride: columns, columnStride: 1}
 		b := randomValues(random, columns*lanes, 1)
-		got := newPanel(rows)
-		multiply(got, lanes, a, b, noBias)
 		want := newPanel(rows)
 		multiplyWithGonum(want, a, b, lanes)
-		expectClose(t, fmt.Sprintf("%d rows", rows), got, want, 1e-4)
+		for _, k := range kernels {
+			got := newPanel(rows)
+			k.multiply(got, lanes, a, b, noBias)
+			expectClose(t, fmt.Sprintf("%s, %d rows", k.name, rows), got, want, 1e-4)
+		}
 	}
 }
 
@@ -81,16 +87,12 @@ func BenchmarkProduct(b *testing.B) {
 			b.ReportMetric(operations/b.Elapsed().Seconds()/1e9, "GFLOPS")
 		})
 	}
-	byPanels := func() {
-		for i := range tokens / lanes {
-			weights.apply(out[i*intermediateSize*lanes:], in[i*hiddenSize*lanes:])
-		}
+	for _, k := range kernels {
+		measure(k.name, func() {
+			for i := range tokens / lanes {
+				k.multiply(out[i*intermediateSize*lanes:], lanes, weights.weights, in[i*hiddenSize*lanes:], weights.bias)
+			}
+		})
 	}
-	measure("kernel", byPanels)
 	measure("gonum", func() { multiplyWithGonum(out, weights.weights, in, tokens) })
-
-	fastest := multiplyTile
-	defer func() { multiplyTile = fastest }()
-	multiplyTile = multiplyTilePortable
-	measure("portable", byPanels)
 }

@@ -1,7 +1,9 @@
 package bert
 
-func init() {
-	multiplyTile = multiplyTileNEON // every arm64 processor has NEON
+// vectorKernels returns NEON's, which every arm64 processor has. Six rows fill 24 of its 32 registers, which leaves
+// just enough for the operands.
+func vectorKernels() []kernel {
+	return []kernel{{name: "NEON", rows: 6, multiplyTile: multiplyTileNEON}}
 }
 
 //go:noescape
