@@ -15,12 +15,17 @@ func TestARatingCountsInTheVeryNextDecision(t *testing.T) {
 	school.Teach()
 	// The team's naive Bayes has no fitted part, so only the tallies can move its score.
 	school.Operator.Do(http.MethodPatch, "/v1/teams/default", wire.TeamChange{Judge: new(domain.JudgeNB)})
+	// What was sent in the last minute is evidence too, and spot checks are sent by chance. So a minute passes first.
+	nextScore := func() float32 {
+		school.SetClock(school.Now().Add(time.Minute))
+		return *school.Push("Newcomer", 1)[0].Score
+	}
 	first := school.Push("Newcomer", 4)
-	before := *school.Push("Newcomer", 1)[0].Score
+	before := nextScore()
 	for _, item := range first {
 		school.Users[1].Rate(item.ID, domain.Up)
 	}
-	if after := *school.Push("Newcomer", 1)[0].Score; after < before+0.2 {
+	if after := nextScore(); after < before+0.2 {
 		t.Errorf("four likes of an author moved the next score from %.2f to %.2f", before, after)
 	}
 }
