@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"feedme/shared/internal/webaddr"
 )
 
 // Link returns an http(s) link without what varies between links to one page: the scheme, "www.",
@@ -75,24 +77,8 @@ func googleTarget(u *url.URL) string {
 
 var mirrorLabels = set("www m mobile amp")
 
-// trackers are the parameters that never choose a page. Others, such as "ref" and "source",
-// sometimes do, and are dropped only when their value names a way of arriving.
-var (
-	trackers = set(`
-		fbclid gclid dclid gbraid wbraid msclkid yclid twclid igshid mc_cid mc_eid mkt_tok _hsenc _hsmi _ga _gl cmp
-		cmpid ncid ocid smid smtyp ref_src at_medium at_campaign wt_mc wt.mc_id guccounter xtor`)
-	referrers = set("ref source src from via partner emc rss af")
-	arrivals  = set("rss atom feed feedly newsletter email twitter hn hackernews reddit")
-)
-
 func cleanQuery(query string) string {
-	pairs := slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool {
-		name, value, _ := strings.Cut(strings.ToLower(pair), "=")
-		value, _, _ = strings.Cut(value, "-") // Medium writes source=rss----1a2b
-		tracks := strings.HasPrefix(name, "utm_") || trackers[name]
-		namesArrival := referrers[name] && (arrivals[value] || name == "rss")
-		return pair == "" || tracks || namesArrival
-	})
+	pairs := slices.DeleteFunc(strings.Split(query, "&"), webaddr.Tracks)
 	slices.Sort(pairs)
 	return strings.Join(pairs, "&")
 }
@@ -102,7 +88,7 @@ var sameStoryFragments = set("top main content comments more rss atom atom-every
 // cleanFragment keeps most fragments: they tell apart a changelog's entries and a web app's pages.
 func cleanFragment(fragment string) string {
 	fragment, _, _ = strings.Cut(fragment, ":~:") // text that the browser highlights
-	if sameStoryFragments[fragment] || cleanQuery(fragment) == "" {
+	if sameStoryFragments[fragment] || strings.Contains(fragment, "=") && cleanQuery(fragment) == "" {
 		return ""
 	}
 	return fragment

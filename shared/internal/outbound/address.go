@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/webaddr"
 )
 
 const privateAddress = "the address is private or local, and FeedMe reaches public addresses only; " +
@@ -49,13 +50,15 @@ func private(host string) bool {
 	return strings.HasSuffix("."+strings.TrimSuffix(strings.ToLower(host), "."), ".localhost")
 }
 
-// Mask returns an address without its user, password, query and fragment, or "" if it is not one.
+// Mask returns an address without its user, password, query and fragment, and with its path cut before any key.
+// It returns "" for what is no address.
 func Mask(raw string) string {
 	u, err := url.Parse(raw)
 	if err != nil || u.Host == "" {
 		return ""
 	}
-	return (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path, RawPath: u.RawPath}).String()
+	path, _ := webaddr.CutAtKey(u.EscapedPath())
+	return MaskPath(raw) + path
 }
 
 // MaskPath returns only the scheme and host of an address whose path may be a secret too.

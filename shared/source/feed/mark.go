@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/webaddr"
 )
 
 // field is a set of the fields of a mark. The bits are stored, in Mark.Shared.
@@ -109,26 +110,14 @@ func canonical(address string) string {
 	address, _, _ = strings.Cut(address, ";jsessionid=")
 	host, path, _ := strings.Cut(address, "/")
 	address = strings.TrimSuffix(strings.TrimPrefix(strings.ToLower(host), "www.")+"/"+path, "/")
-	if kept := slices.DeleteFunc(strings.Split(query, "&"), tracking); len(kept) > 0 {
+	if kept := slices.DeleteFunc(strings.Split(query, "&"), webaddr.MarksIgnore); len(kept) > 0 {
 		slices.Sort(kept)
 		address += "?" + strings.Join(kept, "&")
 	}
-	if fragment != "" && (!strings.Contains(fragment, "=") || !tracking(fragment)) {
+	if fragment != "" && (!strings.Contains(fragment, "=") || !webaddr.MarksIgnore(fragment)) {
 		address += "#" + fragment
 	}
 	return address
-}
-
-var (
-	trackingPrefixes = strings.Fields("utm_ mc_ mtm_ pk_ wt_ wt. at_ ns_ _hs hsa_ itm_ oly_ vero_")
-	trackingNames    = strings.Fields("fbclid gclid dclid gbraid wbraid msclkid yclid twclid igshid " +
-		"mkt_tok _ga _gl xtor cmp cmpid ncid ocid icid ito smid ref_src referrer phpsessid jsessionid sessionid")
-)
-
-func tracking(parameter string) bool {
-	name, _, _ := strings.Cut(strings.ToLower(parameter), "=")
-	return parameter == "" || slices.Contains(trackingNames, name) ||
-		slices.ContainsFunc(trackingPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 // Keys returns the two keys under which to keep a mark that has left the window. The first finds an
