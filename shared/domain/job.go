@@ -17,10 +17,25 @@ type Job struct {
 	// Deferrals counts how often the polls of Feeds were put off because their host was busy.
 	Deferrals int `json:"deferrals,omitempty" cbor:"deferrals,omitempty"`
 
-	Feeds    []FeedRef `json:"feeds,omitempty" cbor:"feeds,omitempty"`
-	Batch    *Batch    `json:"batch,omitempty" cbor:"batch,omitempty"`
-	Wake     *Wake     `json:"wake,omitempty" cbor:"wake,omitempty"`
-	Wakes    []Wake    `json:"wakes,omitempty" cbor:"wakes,omitempty"`
+	// Feeds are for the poll step.
+	Feeds []FeedRef `json:"feeds,omitempty" cbor:"feeds,omitempty"`
+
+	// Batch is for the classify step.
+	Batch *Batch `json:"batch,omitempty" cbor:"batch,omitempty"`
+
+	// Wake and Wakes are for the deliver step.
+	Wake  *Wake  `json:"wake,omitempty" cbor:"wake,omitempty"`
+	Wakes []Wake `json:"wakes,omitempty" cbor:"wakes,omitempty"`
+
+	// The rest go on the train queue, where a team's jobs run one at a time.
+	Rating      *QueuedRating `json:"rating,omitempty" cbor:"rating,omitempty"`
+	FollowUp    *FollowUp     `json:"follow_up,omitempty" cbor:"follow_up,omitempty"`
+	Refit       *Refit        `json:"refit,omitempty" cbor:"refit,omitempty"`
+	UserErasure *UserErasure  `json:"user_erasure,omitempty" cbor:"user_erasure,omitempty"`
+	TeamErasure *TeamErasure  `json:"team_erasure,omitempty" cbor:"team_erasure,omitempty"`
+	Indexing    *Indexing     `json:"indexing,omitempty" cbor:"indexing,omitempty"`
+
+	// Training is how formats 1 and 2 wrote the jobs of the train queue. Current converts it.
 	Training *Training `json:"chore,omitempty" cbor:"chore,omitempty"`
 }
 
@@ -90,24 +105,45 @@ func (w Wake) IsUrgent() bool {
 	return slices.ContainsFunc(w.Fresh, func(d Delivery) bool { return d.Timing == Urgent })
 }
 
-// Training is work for the train step on behalf of one user.
-type Training struct {
+// QueuedRating asks for a rating to be recorded that could not be recorded while its user waited.
+type QueuedRating struct {
+	Team    string       `json:"team" cbor:"team"`
+	User    string       `json:"user" cbor:"user"`
+	Request ThumbRequest `json:"request" cbor:"request"`
+}
+
+// FollowUp asks for the models to take in a rating that has been recorded.
+type FollowUp struct {
+	Team  string `json:"team" cbor:"team"`
+	User  string `json:"user" cbor:"user"`
+	Alert string `json:"alert" cbor:"alert"`
+	// Liked is set for a thumbs-up. Teammates from whom the alert was held then get a second look at it.
+	Liked bool `json:"liked,omitempty" cbor:"liked,omitempty"`
+}
+
+// Refit asks for a user's model, and their team's, to be fitted again if they are out of date.
+type Refit struct {
 	Team string `json:"team" cbor:"team"`
 	User string `json:"user" cbor:"user"`
-	// Thumb is a rating that met too much contention to be recorded at once.
-	Thumb *ThumbRequest `json:"thumb,omitempty" cbor:"thumb,omitempty"`
-	// Rated names the alert whose rating is being followed up.
-	Rated string `json:"rated,omitempty" cbor:"rated,omitempty"`
-	// Liked names an alert that teammates should have a second look at.
-	Liked string `json:"liked,omitempty" cbor:"liked,omitempty"`
-	// Refit asks for the user's model to be fitted again in full, with all their examples and every vector.
-	Refit bool `json:"refit,omitempty" cbor:"refit,omitempty"`
-	// Forget erases a deleted user's data.
-	Forget bool `json:"forget,omitempty" cbor:"forget,omitempty"`
-	// ForgetTeam erases a deleted team's data. It has no User.
-	ForgetTeam bool `json:"forget_team,omitempty" cbor:"forget_team,omitempty"`
-	// Index adds the user's history of format 1 to the indexes.
-	Index bool `json:"index,omitempty" cbor:"index,omitempty"`
+	// Full fits the user's model even if it seems up to date, with all their examples and every vector.
+	Full bool `json:"full,omitempty" cbor:"full,omitempty"`
+}
+
+// UserErasure asks for a deleted user's data to be erased.
+type UserErasure struct {
+	Team string `json:"team" cbor:"team"`
+	User string `json:"user" cbor:"user"`
+}
+
+// TeamErasure asks for a deleted team's data to be erased.
+type TeamErasure struct {
+	Team string `json:"team" cbor:"team"`
+}
+
+// Indexing asks for a user's history of format 1 to be added to the indexes of alerts.
+type Indexing struct {
+	Team string `json:"team" cbor:"team"`
+	User string `json:"user" cbor:"user"`
 }
 
 // ThumbRequest is a rating as it was accepted.

@@ -7,7 +7,12 @@
 //	outbox    sends what was kept
 //	train     records ratings and fits the models
 //
-// Package jobs carries work between them. A step handles one job at a time, is safe to repeat, and knows
+// Two more kinds of work share the train step's queue:
+//
+//	erase     erases a deleted user's or team's data
+//	upgrade   migrates the data of an older release
+//
+// Package jobs carries work between the steps. A step handles one job at a time, is safe to repeat, and knows
 // nothing of where it runs. This package wires the steps together, and gives each message to its step.
 package pipeline
 
@@ -26,10 +31,12 @@ import (
 	"feedme/shared/internal/outbound"
 	"feedme/shared/notify"
 	"feedme/shared/pipeline/classify"
+	"feedme/shared/pipeline/erase"
 	"feedme/shared/pipeline/ingest"
 	"feedme/shared/pipeline/jobs"
 	"feedme/shared/pipeline/outbox"
 	"feedme/shared/pipeline/train"
+	"feedme/shared/pipeline/upgrade"
 	"feedme/shared/pipeline/vectors"
 	"feedme/shared/source/feed"
 	"feedme/shared/store"
@@ -66,6 +73,8 @@ type Pipeline struct {
 	Classify *classify.Step
 	Outbox   *outbox.Step
 	Train    *train.Step
+	Erase    *erase.Step
+	Upgrade  *upgrade.Step
 }
 
 // New wires the steps. It reads and writes nothing.
@@ -126,6 +135,8 @@ func New(c Config) *Pipeline {
 		Jobs:    p.Jobs,
 		Now:     c.Now,
 	}
+	p.Erase = &erase.Step{Store: c.Store, Jobs: p.Jobs, Train: p.Train, Now: c.Now}
+	p.Upgrade = &upgrade.Step{Store: c.Store, Jobs: p.Jobs}
 	return p
 }
 
@@ -145,26 +156,40 @@ func (p *Pipeline) Handle(ctx context.Context, from queue.Name, body []byte) err
 	if err := json.Unmarshal(body, &job); err != nil {
 		return fmt.Errorf("the message is not a job: %w", err)
 	}
-	successors, err := p.dispatch(ctx, from, job)
+	if jobs.QueueOf(job) != from {
+		return fmt.Errorf("the message has no work for the %s step", from)
+	}
+	successors, err := p.dispatch(ctx, job.Current())
 	if err != nil {
 		return err
 	}
 	return p.Jobs.Finish(ctx, job, successors...)
 }
 
-func (p *Pipeline) dispatch(ctx context.Context, from queue.Name, job domain.Job) (successors []domain.Job, err error) {
+// dispatch gives a job to the code that does its kind of work, and returns the jobs that follow from it.
+func (p *Pipeline) dispatch(ctx context.Context, job domain.Job) (successors []domain.Job, err error) {
 	switch {
-	case from == queue.Poll && job.Feeds != nil:
+	case job.Feeds != nil:
 		return nil, p.Ingest.Poll(ctx, job)
-	case from == queue.Classify && job.Batch != nil:
+	case job.Batch != nil:
 		return p.Classify.Classify(ctx, *job.Batch)
-	case from == queue.Deliver && job.Wake != nil:
+	case job.Wake != nil:
 		return nil, p.Outbox.Deliver(ctx, *job.Wake)
-	case from == queue.Deliver && len(job.Wakes) > 0:
+	case len(job.Wakes) > 0:
 		return nil, p.Outbox.Deliver(ctx, job.Wakes...)
-	case from == queue.Train && job.Training != nil:
-		return nil, p.Train.Train(ctx, *job.Training)
+	case job.Rating != nil:
+		return nil, p.Train.RecordQueued(ctx, *job.Rating)
+	case job.FollowUp != nil:
+		return nil, p.Train.FollowUp(ctx, *job.FollowUp)
+	case job.Refit != nil:
+		return nil, p.Train.UpdateModels(ctx, *job.Refit)
+	case job.UserErasure != nil:
+		return nil, p.Erase.User(ctx, *job.UserErasure)
+	case job.TeamErasure != nil:
+		return nil, p.Erase.Team(ctx, *job.TeamErasure)
+	case job.Indexing != nil:
+		return nil, p.Upgrade.Index(ctx, *job.Indexing)
 	default:
-		return nil, fmt.Errorf("the message has no work for the %s step", from)
+		return nil, errors.New("the message has no work")
 	}
 }

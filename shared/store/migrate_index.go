@@ -31,7 +31,7 @@ func startIndexing(ctx context.Context, s *Store, user domain.User) error {
 	if err != nil || progress.Exists() {
 		return err
 	}
-	job := domain.Job{ID: JobID(s.now()), Training: &domain.Training{Team: user.Team, User: user.ID, Index: true}}
+	job := domain.Job{ID: JobID(s.now()), Indexing: &domain.Indexing{Team: user.Team, User: user.ID}}
 	begin := putIf(table.Absent, indexingKey(user.Team, user.ID), indexing{Oldest: oldest})
 	return s.commit(ctx, append(filings([]domain.Job{job}), begin)...)
 }

@@ -18,6 +18,6 @@ func askForRefit(ctx context.Context, s *Store, user domain.User) error {
 	if err != nil || len(ratings)+len(user.Settings.Interests.Words) == 0 {
 		return err
 	}
-	training := domain.Training{Team: user.Team, User: user.ID}
-	return s.FileJobs(ctx, domain.Job{ID: JobID(s.now()), Training: &training})
+	refit := domain.Refit{Team: user.Team, User: user.ID}
+	return s.FileJobs(ctx, domain.Job{ID: JobID(s.now()), Refit: &refit})
 }

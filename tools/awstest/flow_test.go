@@ -100,7 +100,7 @@ func overdueJobs(s *stack, ada wire.User, sub wire.Subscription) {
 	jobs := []domain.Job{
 		{Batch: &domain.Batch{Team: domain.DefaultTeam, Source: sub.Source, Alerts: []string{s.history(ada)[0].ID}, Users: []string{ada.ID}}},
 		{Wake: &domain.Wake{OutboxRef: domain.OutboxRef{Team: domain.DefaultTeam, User: ada.ID, Destination: "deleted"}}},
-		{Training: &domain.Training{Team: domain.DefaultTeam, User: ada.ID}},
+		{Refit: &domain.Refit{Team: domain.DefaultTeam, User: ada.ID}},
 	}
 	for i := range jobs {
 		jobs[i].ID = store.JobID(time.Now().Add(-time.Minute))

@@ -217,7 +217,7 @@ func (m *model) askForTraining(ctx context.Context) {
 			Now:       step.Now(),
 		}
 		if freshness.Due() || freshness.AwaitsAlerts() {
-			jobs = append(jobs, domain.Job{Training: &domain.Training{Team: m.run.team.ID, User: id}})
+			jobs = append(jobs, domain.Job{Refit: &domain.Refit{Team: m.run.team.ID, User: id}})
 		}
 	}
 	if len(jobs) > 0 {

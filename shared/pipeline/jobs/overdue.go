@@ -34,8 +34,7 @@ func (d *Dispatcher) logStalled(jobs []domain.Job) {
 	stalled := map[queue.Name]int{}
 	for _, job := range jobs {
 		if job.Sends >= stalledSends {
-			name, _ := route(job)
-			stalled[name]++
+			stalled[QueueOf(job)]++
 		}
 	}
 	for name, count := range stalled {

@@ -7,8 +7,15 @@ import (
 	"feedme/shared/store/queue"
 )
 
+// QueueOf returns the queue that a job goes on.
+func QueueOf(job domain.Job) queue.Name {
+	name, _ := route(job)
+	return name
+}
+
 // route returns a job's queue, and a message that says whose work it is, for the queue to share its workers by.
 func route(job domain.Job) (queue.Name, queue.Message) {
+	job = job.Current()
 	switch {
 	case job.Batch != nil:
 		batch := job.Batch
@@ -18,8 +25,18 @@ func route(job domain.Job) (queue.Name, queue.Message) {
 	case len(job.Wakes) > 0:
 		urgent := slices.ContainsFunc(job.Wakes, domain.Wake.IsUrgent)
 		return queue.Deliver, queue.Message{Group: job.Wakes[0].Team, Urgent: urgent}
-	case job.Training != nil:
-		return queue.Train, queue.Message{Group: job.Training.Team}
+	case job.Rating != nil:
+		return queue.Train, queue.Message{Group: job.Rating.Team}
+	case job.FollowUp != nil:
+		return queue.Train, queue.Message{Group: job.FollowUp.Team}
+	case job.Refit != nil:
+		return queue.Train, queue.Message{Group: job.Refit.Team}
+	case job.UserErasure != nil:
+		return queue.Train, queue.Message{Group: job.UserErasure.Team}
+	case job.TeamErasure != nil:
+		return queue.Train, queue.Message{Group: job.TeamErasure.Team}
+	case job.Indexing != nil:
+		return queue.Train, queue.Message{Group: job.Indexing.Team}
 	default:
 		return queue.Poll, queue.Message{Group: soleTeam(job.Feeds)}
 	}

@@ -30,7 +30,7 @@ func (s *Step) Rate(ctx context.Context, user domain.User, request domain.ThumbR
 		if err != nil || change == nil {
 			return err
 		}
-		followUp := domain.Job{Training: change.followUp()}
+		followUp := domain.Job{FollowUp: change.followUp()}
 		return s.Jobs.Commit(waiting, []domain.Job{followUp}, func(filed []domain.Job) error {
 			return s.Store.SaveRating(waiting, change.old, change.rating, change.tallies, filed...)
 		})
@@ -40,7 +40,7 @@ func (s *Step) Rate(ctx context.Context, user domain.User, request domain.ThumbR
 	}
 
 	// If it was written after all, the repeat changes no thumb.
-	takeOver := domain.Job{Training: &domain.Training{Team: user.Team, User: user.ID, Thumb: &request}}
+	takeOver := domain.Job{Rating: &domain.QueuedRating{Team: user.Team, User: user.ID, Request: request}}
 	err = s.Jobs.Commit(ctx, []domain.Job{takeOver}, func(filed []domain.Job) error {
 		return s.Store.FileJobs(ctx, filed...)
 	})
@@ -50,22 +50,27 @@ func (s *Step) Rate(ctx context.Context, user domain.User, request domain.ThumbR
 	return true, nil
 }
 
-// recordQueued records a rating that Rate gave up on, and returns the training that is to follow it.
-func (s *Step) recordQueued(ctx context.Context, job domain.Training) (domain.Training, error) {
+// RecordQueued records a rating that Rate queued, and follows it up.
+func (s *Step) RecordQueued(ctx context.Context, job domain.QueuedRating) error {
 	// A repeat of this job finds the rating written, and must still follow it up.
-	followUp := domain.Training{Team: job.Team, User: job.User, Rated: job.Thumb.Alert}
-	if job.Thumb.Thumb == domain.Up {
-		followUp.Liked = job.Thumb.Alert
+	followUp := domain.FollowUp{
+		Team:  job.Team,
+		User:  job.User,
+		Alert: job.Request.Alert,
+		Liked: job.Request.Thumb == domain.Up,
 	}
 	err := store.Retry(ctx, store.MaxTries, func() error {
-		change, err := s.prepare(ctx, job.Team, job.User, *job.Thumb)
+		change, err := s.prepare(ctx, job.Team, job.User, job.Request)
 		if err != nil || change == nil {
 			return err
 		}
 		followUp = *change.followUp()
 		return s.Store.SaveRating(ctx, change.old, change.rating, change.tallies)
 	})
-	return followUp, err
+	if err != nil {
+		return trainingError(job.Team, job.User, fmt.Errorf("recording a queued rating: %w", err))
+	}
+	return s.FollowUp(ctx, followUp)
 }
 
 // stamp returns the time, made later than any that it returned before.
@@ -86,12 +91,13 @@ type ratingChange struct {
 	tallies domain.Tallies
 }
 
-func (c *ratingChange) followUp() *domain.Training {
-	job := &domain.Training{Team: c.old.User.Value.Team, User: c.rating.User, Rated: c.rating.Alert.ID}
-	if c.rating.Thumb == domain.Up {
-		job.Liked = c.rating.Alert.ID
+func (c *ratingChange) followUp() *domain.FollowUp {
+	return &domain.FollowUp{
+		Team:  c.old.User.Value.Team,
+		User:  c.rating.User,
+		Alert: c.rating.Alert.ID,
+		Liked: c.rating.Thumb == domain.Up,
 	}
-	return job
 }
 
 // prepare works out a request's transaction from what is stored now. It returns nil if there is nothing to write.

@@ -1,9 +1,9 @@
 // Package train records ratings and fits the models to them.
 //
-// Step.Rate writes a rating and its counts in one transaction, while the user waits. Step.Train follows it up from
+// Step.Rate writes a rating and its counts in one transaction, while the user waits. Step.FollowUp then runs from
 // the queue: it asks for second looks, and fits the team's and the user's models again when package filter says that
-// they are due. The classify step asks for training too, as a user's alerts change. Erasing a user or a team is
-// also done here, because it must take ratings back in order with the team's other training.
+// they are due. The classify step asks for Step.UpdateModels too, as a user's alerts change. A team's jobs run one at
+// a time, so they never contend with each other.
 package train
 
 import (

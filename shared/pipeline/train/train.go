@@ -14,21 +14,22 @@ import (
 	"feedme/shared/store/table"
 )
 
-// Train does one job. A team's jobs run one at a time, so they never contend with each other.
-func (s *Step) Train(ctx context.Context, job domain.Training) error {
-	switch {
-	case job.Forget:
-		return s.forget(ctx, job)
-	case job.ForgetTeam:
-		return s.forgetTeam(ctx, job)
-	case job.Index:
-		return s.inPieces(ctx, job, func() (bool, error) { return s.Store.IndexHistory(ctx, job.Team, job.User) })
+// FollowUp brings the models up to date with a rating that has been recorded.
+func (s *Step) FollowUp(ctx context.Context, job domain.FollowUp) error {
+	return trainingError(job.Team, job.User, s.followUp(ctx, job))
+}
+
+// UpdateModels fits a user's model, and their team's, again if they are out of date.
+func (s *Step) UpdateModels(ctx context.Context, job domain.Refit) error {
+	return trainingError(job.Team, job.User, s.updateModels(ctx, job))
+}
+
+// trainingError says whose training failed. It is nil if the user has been deleted meanwhile.
+func trainingError(team, user string, err error) error {
+	if err == nil || errors.Is(err, domain.ErrNotFound) {
+		return nil
 	}
-	err := s.learn(ctx, job)
-	if err != nil && !errors.Is(err, domain.ErrNotFound) { // the user may have been deleted meanwhile
-		return fmt.Errorf("training for user %s of team %s: %w", job.User, job.Team, err)
-	}
-	return nil
+	return fmt.Errorf("training for user %s of team %s: %w", user, team, err)
 }
 
 // Refit has a user's model fitted again soon. Call it after a change to their examples or stated interests.
@@ -38,45 +39,59 @@ func (s *Step) Refit(ctx context.Context, user domain.User) error {
 
 // RefitJob is the job that Refit submits, for a caller who files it with a write of its own.
 func RefitJob(user domain.User) domain.Job {
-	return domain.Job{Training: &domain.Training{Team: user.Team, User: user.ID, Refit: true}}
+	return domain.Job{Refit: &domain.Refit{Team: user.Team, User: user.ID, Full: true}}
 }
 
-// learn follows up a rating, if the job has one, and brings the models up to date.
-func (s *Step) learn(ctx context.Context, job domain.Training) error {
-	var err error
-	if job.Thumb != nil {
-		job, err = s.recordQueued(ctx, job)
-		if err != nil {
-			return fmt.Errorf("recording a queued rating: %w", err)
+func (s *Step) followUp(ctx context.Context, job domain.FollowUp) error {
+	if job.Liked {
+		if err := s.askSecondLook(ctx, job.Team, job.User, job.Alert); err != nil {
+			return fmt.Errorf("asking for a second look at alert %s: %w", job.Alert, err)
 		}
 	}
-	user, err := s.Store.User(ctx, job.Team, job.User)
+	fit, err := s.prepareFit(ctx, job.Team, job.User)
 	if err != nil {
 		return err
 	}
-	team, err := s.Store.Team(ctx, job.Team)
-	if err != nil {
-		return err
+	if fit.freshness.Due() {
+		return fit.run(ctx)
 	}
-	if job.Liked != "" {
-		if err := s.askSecondLook(ctx, job.Team, job.User, job.Liked); err != nil {
-			return fmt.Errorf("asking for a second look at alert %s: %w", job.Liked, err)
-		}
-	}
+	return s.absorbRating(ctx, fit, job.Alert)
+}
 
+func (s *Step) updateModels(ctx context.Context, job domain.Refit) error {
+	fit, err := s.prepareFit(ctx, job.Team, job.User)
+	if err != nil {
+		return err
+	}
+	fit.requested = job.Full
+	if job.Full || fit.freshness.Due() {
+		return fit.run(ctx)
+	}
+	return s.fitIfOutgrown(ctx, fit)
+}
+
+// prepareFit brings the team's model up to date, and reads what decides whether the user's is.
+func (s *Step) prepareFit(ctx context.Context, teamID, userID string) (*userFit, error) {
+	user, err := s.Store.User(ctx, teamID, userID)
+	if err != nil {
+		return nil, err
+	}
+	team, err := s.Store.Team(ctx, teamID)
+	if err != nil {
+		return nil, err
+	}
 	learning, err := s.Store.Learning(ctx, team.ID, tally.Totals, table.Strong)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	teamModel, err := s.updateTeam(ctx, team.ID, learning.Totals)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	fit := &userFit{
-		step:      s,
-		team:      team,
-		user:      user,
-		requested: job.Refit,
+	return &userFit{
+		step: s,
+		team: team,
+		user: user,
 		freshness: filter.Freshness{
 			Fit:       learning.Fits.Users[user.ID],
 			Ratings:   tally.OwnCount(learning.Totals, user.ID),
@@ -85,15 +100,7 @@ func (s *Step) learn(ctx context.Context, job domain.Training) error {
 			CanEncode: s.Vectors.Ready(),
 			Now:       s.Now(),
 		},
-	}
-	switch {
-	case job.Refit || fit.freshness.Due():
-		return fit.run(ctx)
-	case job.Rated != "":
-		return s.absorbRating(ctx, fit, job.Rated)
-	default:
-		return s.fitIfOutgrown(ctx, fit)
-	}
+	}, nil
 }
 
 // absorbRating does what is left to do for a rating that does not make the model due.
@@ -133,6 +140,16 @@ func (s *Step) fitIfOutgrown(ctx context.Context, fit *userFit) error {
 		return err
 	}
 	return fit.run(ctx)
+}
+
+// UpdateTeamModel fits a team's model again if that is due. Call it only from one of the team's jobs on the train queue.
+func (s *Step) UpdateTeamModel(ctx context.Context, team string) error {
+	learning, err := s.Store.Learning(ctx, team, tally.Totals, table.Strong)
+	if err != nil {
+		return err
+	}
+	_, err = s.updateTeam(ctx, team, learning.Totals)
+	return err
 }
 
 // updateTeam returns the team's model, which it first fits again if that is due.

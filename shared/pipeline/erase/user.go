@@ -1,41 +1,18 @@
-package train
+package erase
 
 import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/filter"
 	"feedme/shared/filter/tally"
-	"feedme/shared/pipeline/jobs"
-	"feedme/shared/store/table"
 )
 
-// stragglersEnd is when no step or request can still be running that began before a user was deleted.
-const stragglersEnd = 10 * time.Minute
-
-// runTime is how long one run erases before it leaves the rest to the next.
-const runTime = 20 * time.Second
-
-// ErasureJobs returns the jobs that erase a user's data. Each is there twice: to run now, and again later, to
-// erase whatever work under way has added since.
-func (s *Step) ErasureJobs(user domain.User) []domain.Job {
-	now := []domain.Job{{Training: &domain.Training{Team: user.Team, User: user.ID, Forget: true}}}
-	for _, d := range user.Destinations { // a wake erases an outbox whose destination is gone
-		ref := domain.OutboxRef{Team: user.Team, User: user.ID, Destination: d.ID}
-		now = append(now, domain.Job{Wake: &domain.Wake{OutboxRef: ref}})
-	}
-	var later []domain.Job
-	for _, job := range now {
-		later = append(later, jobs.At(s.Now().Add(stragglersEnd), job))
-	}
-	return slices.Concat(now, later)
-}
-
-// forget erases a deleted user's data a piece at a time.
-func (s *Step) forget(ctx context.Context, job domain.Training) error {
+// User erases a deleted user's data, a page at a time.
+func (s *Step) User(ctx context.Context, job domain.UserErasure) error {
+	// Each of these erases a page of one kind of record, and reports whether none is left.
 	left := []func(ctx context.Context, team, user string) (done bool, err error){
 		s.erasePrivateFeeds,
 		s.eraseSubscriptions,
@@ -46,7 +23,7 @@ func (s *Step) forget(ctx context.Context, job domain.Training) error {
 		s.Store.EraseHistory,
 		s.eraseRest,
 	}
-	return s.inPieces(ctx, job, func() (bool, error) {
+	return s.Jobs.InPages(ctx, domain.Job{UserErasure: &job}, func() (bool, error) {
 		done, err := left[0](ctx, job.Team, job.User)
 		if done {
 			left = left[1:]
@@ -67,11 +44,7 @@ func (s *Step) eraseRest(ctx context.Context, team, user string) (bool, error) {
 	if err := s.Store.DeleteUserModel(ctx, team, user); err != nil {
 		return false, err
 	}
-	learning, err := s.Store.Learning(ctx, team, tally.Totals, table.Strong)
-	if err != nil {
-		return false, err
-	}
-	_, err = s.updateTeam(ctx, team, learning.Totals)
+	err = s.Train.UpdateTeamModel(ctx, team)
 	return err == nil, err
 }
 
