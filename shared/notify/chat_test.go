@@ -24,7 +24,7 @@ type contract struct {
 var (
 	markdownEvil = `(^|[^\\])(\[evil\]\(|\*\*evil|` + "`evil)"
 	contracts    = map[domain.DestinationKind]contract{
-		domain.Slack: {40_000, map[string]int{"text.text": 3000}, map[string]*regexp.Regexp{
+		domain.Slack: {10_999, map[string]int{"text.text": 3000}, map[string]*regexp.Regexp{
 			"text": regexp.MustCompile(`<[!@#]|<https://evil[^>]*\||(^|[^/])@evil`), "mrkdwn": regexp.MustCompile("[*`]evil")}},
 		domain.Discord: {40_000, map[string]int{"title": 256, "description": 4096, "content": 2000, "components.url": 512}, map[string]*regexp.Regexp{
 			"title": regexp.MustCompile(markdownEvil), "description": regexp.MustCompile(markdownEvil),

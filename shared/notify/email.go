@@ -1,7 +1,10 @@
 package notify
 
 import (
+	"bytes"
 	"context"
+	"io"
+	"mime/quotedprintable"
 	"net/mail"
 	"net/url"
 	"strings"
@@ -24,8 +27,9 @@ const (
 	mailto = "mailto:"
 	// maxMailboxBytes is RFC 5321's limit.
 	maxMailboxBytes = 254
-	// maxMailBytes keeps the HTML under the 102 KB at which Gmail cuts a message off, with its last thumbs.
-	maxMailBytes = 85_000
+	// maxMailBytes keeps the HTML, as it is encoded for sending, under the 102 KB at which Gmail cuts a message
+	// off, with its last thumbs.
+	maxMailBytes = 100_000
 )
 
 // Mailbox returns the e-mail address of an e-mail destination.
@@ -61,7 +65,14 @@ func checkEmail(to domain.Destination, _ *url.URL) error {
 }
 
 // mailFits reports whether a tidy message is short enough to be shown whole.
-func mailFits(m Message) bool { return len(alertsHTML(m)) <= maxMailBytes }
+// It measures the HTML as quoted-printable, in which a letter of most scripts takes six to nine bytes.
+func mailFits(m Message) bool {
+	var encoded bytes.Buffer
+	encoder := quotedprintable.NewWriter(&encoded)
+	_, _ = io.WriteString(encoder, alertsHTML(m)) // a buffer takes everything
+	_ = encoder.Close()
+	return encoded.Len() <= maxMailBytes
+}
 
 func (s *Sender) mailAlerts(ctx context.Context, to domain.Destination, m Message) Result {
 	m = email.fit(to, tidy(m))

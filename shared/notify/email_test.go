@@ -87,6 +87,24 @@ func TestADigestOfFiftyIsOneMailThatGmailShowsWhole(t *testing.T) {
 	}
 }
 
+func TestAMailIsMeasuredAsItIsEncoded(t *testing.T) {
+	m := papers(TypeDigest, 50)
+	for i := range m.Items {
+		m.Items[i].Summary = strings.Repeat("Новое исследование. ", 100)
+	}
+	got := mailed(t, m)
+	escaped := 0
+	for _, b := range []byte(got.HTML) {
+		if b >= 0x80 || b == '=' {
+			escaped++
+		}
+	}
+	if encoded := len(got.HTML) + 2*escaped; encoded > 102_000 {
+		t.Errorf("the HTML is sent as %d bytes, of which Gmail shows 102,000", encoded)
+	}
+	expect(t, got.HTML, m.Items[49].Title, m.Items[49].Down, "Новое исследование")
+}
+
 func TestThePlainMailIsOnlyText(t *testing.T) {
 	it := item(publicBase, 1)
 	got := mailed(t, plain(alert(it)))

@@ -25,7 +25,7 @@ var slack = Kind{
 		mentionAs(`@?([UW][A-Z0-9]{6,})`, "<@$1>"),
 		mentionAs(`@?(S[A-Z0-9]{6,})`, "<!subteam^$1>"),
 	},
-	layout: layout{maxBytes: 40_000, payload: slackPayload, plain: slackPlain},
+	layout: layout{maxBytes: slackMessageLimit, payload: slackPayload, plain: slackPlain},
 	goneSigns: []string{
 		"invalid_token", "channel_not_found", "channel_is_archived", "no_service", "no_team", "team_disabled",
 		"user_not_found",
@@ -35,6 +35,8 @@ var slack = Kind{
 const (
 	slackTextLimit  = 3000
 	slackBlockLimit = 50
+	// slackMessageLimit is not documented, but Slack has answered msg_blocks_too_long from 11,000 characters on.
+	slackMessageLimit = 10_900
 )
 
 var slackMarkup = markup{
