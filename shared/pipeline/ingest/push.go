@@ -46,9 +46,13 @@ func (s *Step) Push(ctx context.Context, inbox domain.Source, pushed []inbound.P
 func (s *Step) accept(
 	ctx context.Context, team domain.Team, inbox domain.Source, pushed []inbound.Pushed,
 ) (int, error) {
-	alerts, acceptance, err := s.withoutRepeats(ctx, inbox, pushed)
-	if err != nil || len(alerts) == 0 {
+	before, err := s.Store.PushStates(ctx, inbox, keysOf(pushed))
+	if err != nil {
 		return 0, err
+	}
+	alerts, acceptance := withoutRepeats(inbox, pushed, before, followedState)
+	if len(alerts) == 0 {
+		return 0, nil
 	}
 	followers, err := s.Store.Followers(ctx, inbox.Team, inbox.ID)
 	if err != nil {
@@ -65,6 +69,7 @@ func (s *Step) accept(
 			return 0, err
 		}
 		if len(followers) == 0 {
+			alerts, acceptance = withoutRepeats(inbox, pushed, before, unfollowedState)
 			return len(alerts), s.keepForFirstFollower(ctx, team, current, alerts, acceptance)
 		}
 		if err := s.Store.ClearUnfollowed(ctx, current); err != nil {
@@ -92,6 +97,9 @@ func (s *Step) keepForFirstFollower(
 	ctx context.Context, team domain.Team, inbox store.Versioned[domain.Source],
 	alerts []domain.Alert, acceptance store.Acceptance,
 ) error {
+	if len(alerts) == 0 {
+		return nil
+	}
 	if inbox.Value.Unfollowed+len(alerts) > domain.MaxUnfollowedAlerts {
 		return domain.ErrInvalid.Errorf(
 			"nobody follows this inbox, and it keeps at most %d alerts for its first follower; follow it, or delete it",
@@ -103,21 +111,32 @@ func (s *Step) keepForFirstFollower(
 	return s.Store.AcceptUnfollowed(ctx, acceptance, inbox, alertIDs(alerts))
 }
 
-// withoutRepeats returns the alerts that are news to the inbox, and the states that accepting them leaves.
-func (s *Step) withoutRepeats(
-	ctx context.Context, inbox domain.Source, pushed []inbound.Pushed,
-) ([]domain.Alert, store.Acceptance, error) {
+func keysOf(pushed []inbound.Pushed) []string {
 	var keys []string
 	for _, p := range pushed {
 		if p.Key != "" {
 			keys = append(keys, p.Key)
 		}
 	}
-	before, err := s.Store.PushStates(ctx, inbox, keys)
-	if err != nil {
-		return nil, store.Acceptance{}, err
-	}
+	return keys
+}
 
+// followedState is what an inbox with followers remembers of a pushed alert, to know its repeats by.
+func followedState(p inbound.Pushed) string { return p.State }
+
+// unfollowedState is what an inbox without followers remembers. An alarm that fires then has reached nobody, so
+// it is remembered apart, and the monitor's next repeat is news to whoever follows by that time.
+func unfollowedState(p inbound.Pushed) string {
+	if p.Alert.Operational && !p.Alert.Resolved {
+		return "unheard " + p.State
+	}
+	return p.State
+}
+
+// withoutRepeats returns the alerts that are news to the inbox, and the states that accepting them leaves.
+func withoutRepeats(
+	inbox domain.Source, pushed []inbound.Pushed, before store.PushStates, stateOf func(inbound.Pushed) string,
+) ([]domain.Alert, store.Acceptance) {
 	acceptance := store.Acceptance{Inbox: inbox, Before: before, States: map[string]string{}}
 	var alerts []domain.Alert
 	for _, p := range pushed {
@@ -125,15 +144,15 @@ func (s *Step) withoutRepeats(
 		if !seen {
 			latest, seen = before.Of(p.Key)
 		}
-		if seen && latest == p.State {
+		if seen && (latest == p.State || latest == stateOf(p)) {
 			continue
 		}
 		if p.Key != "" {
-			acceptance.States[p.Key] = p.State
+			acceptance.States[p.Key] = stateOf(p)
 		}
 		alerts = append(alerts, p.Alert)
 	}
-	return alerts, acceptance, nil
+	return alerts, acceptance
 }
 
 func alertIDs(alerts []domain.Alert) []string {

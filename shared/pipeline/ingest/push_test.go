@@ -33,6 +33,27 @@ func TestWhatNobodyFollowsIsBacklogForTheFirstFollower(t *testing.T) {
 	hosttest.ExpectTitles(bo, domain.Backlog)
 }
 
+func TestAnAlarmThatNobodyHeardIsDeliveredWhenItIsRepeated(t *testing.T) {
+	a := hosttest.New(t)
+	ada := a.User("ada")
+	inbox := hosttest.Call[wire.Inbox](ada.Caller, http.MethodPost, "/v1/inboxes", wire.Named{Name: "monitoring"})
+	repeat := func() {
+		body := `{"version": "4", "receiver": "feedme", "alerts": [
+			{"status": "firing", "startsAt": "2026-03-02T11:00:00Z", "labels": {"alertname": "DbDown"}},
+			{"status": "resolved", "startsAt": "2026-03-02T11:00:00Z", "labels": {"alertname": "DiskFull"}}]}`
+		a.SetClock(a.Now().Add(time.Minute))
+		hosttest.ExpectSaid(t, postTo(a, inbox.URL+"?token="+inbox.Token, body), "202")
+		a.Drain()
+	}
+	repeat()
+	repeat()
+	ada.Subscribe(wire.NewSubscription{Source: inbox.ID})
+	repeat()
+	repeat()
+	hosttest.ExpectTitles(ada, domain.Backlog, "Firing: DbDown", "Resolved: DiskFull")
+	hosttest.ExpectTitles(ada, domain.Deliver, "Firing: DbDown")
+}
+
 // standInSNS answers in place of every host, and notes what was asked of it.
 type standInSNS struct {
 	status int
