@@ -47,6 +47,8 @@ type Message struct {
 	Group string
 	// Urgent keeps the message from waiting behind ordinary ones, even those of its own group.
 	Urgent bool
+	// Slow marks work that is known to take long, so that it keeps no worker from ordinary messages.
+	Slow bool
 	// Lane divides a group further, by source. Only the memory adapter can use it.
 	Lane string
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // limits says how many of a queue's messages may run at once: in all, of one group and of one lane.
-// Urgent messages have as many again.
+// Urgent messages have as many again, and so do slow ones.
 type limits struct{ all, group, lane int }
 
 var limitsOf = map[queue.Name]limits{
@@ -34,9 +34,10 @@ type message struct {
 // line is one queue.
 type line struct {
 	name queue.Name
-	// urgent and ordinary hold the messages that are due.
+	// urgent, ordinary and slow hold the messages that are due.
 	urgent   share
 	ordinary share
+	slow     share
 	// delayed holds those that are not, the soonest first.
 	delayed []*message
 	dead    []*message
@@ -54,6 +55,7 @@ func newLine(name queue.Name) *line {
 		name:     name,
 		urgent:   share{limit: limitsOf[name].all},
 		ordinary: share{limit: limitsOf[name].all},
+		slow:     share{limit: limitsOf[name].all},
 		wake:     make(chan struct{}, 1),
 	}
 }
@@ -103,10 +105,13 @@ func (l *line) offer(m *message) {
 func (l *line) laneOf(m *message) *share {
 	root := &l.ordinary
 	name := m.Lane
-	if l.name == queue.Train {
+	switch {
+	case l.name == queue.Train:
 		name = "" // a group is one lane, which keeps it in order
-	} else if m.Urgent {
+	case m.Urgent:
 		root = &l.urgent
+	case m.Slow:
+		root = &l.slow
 	}
 	most := limitsOf[l.name]
 	return root.child(m.Group, most.group).child(name, most.lane)
@@ -118,7 +123,7 @@ func (l *line) take(now time.Time) (*message, bool) {
 		l.offer(l.delayed[0])
 		l.delayed = l.delayed[1:]
 	}
-	for _, root := range []*share{&l.urgent, &l.ordinary} {
+	for _, root := range []*share{&l.urgent, &l.ordinary, &l.slow} {
 		if root.ready() {
 			m := root.start()
 			m.lane = l.laneOf(m)
@@ -153,7 +158,7 @@ func (l *line) retry(m *message, now time.Time) {
 // nextDue is when take will next succeed, if nothing else happens.
 func (l *line) nextDue(now time.Time) (time.Time, bool) {
 	switch {
-	case l.urgent.ready() || l.ordinary.ready():
+	case l.urgent.ready() || l.ordinary.ready() || l.slow.ready():
 		return now, true
 	case len(l.delayed) == 0:
 		return time.Time{}, false

@@ -94,6 +94,20 @@ func TestAFloodLeavesWorkersForOthers(t *testing.T) {
 	}
 }
 
+func TestSlowWorkLeavesWorkersForOrdinaryWork(t *testing.T) {
+	q := memory.New(time.Now)
+	slow := flood("loud", 100)
+	for i := range slow {
+		slow[i].Slow = true
+	}
+	send(t, q, queue.Classify, slow...)
+	takeAll(q, queue.Classify)
+	send(t, q, queue.Classify, queue.Message{Body: []byte("other"), Group: "loud", Lane: "0"})
+	if bodies := takeAll(q, queue.Classify); !slices.Equal(bodies, []string{"other"}) {
+		t.Errorf("started %v", bodies)
+	}
+}
+
 func TestTeamsTakeTurnsBehindWhatIsUrgent(t *testing.T) {
 	q := memory.New(time.Now)
 	send(t, q, queue.Classify, slices.Concat(flood("a", 5), flood("b", 1))...)

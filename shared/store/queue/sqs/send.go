@@ -57,8 +57,8 @@ func (q *Queues) Send(ctx context.Context, to queue.Name, messages ...queue.Mess
 }
 
 // entryOf spells a message for SQS. On a standard queue, a group id names a tenant of SQS's fair queues,
-// which put the messages of quiet tenants first. A team's urgent work is a tenant apart, so that it stays
-// quiet while the team floods the queue.
+// which put the messages of quiet tenants first. A team's urgent work and its slow work are tenants apart,
+// so that a flood of one kind does not delay the quicker kinds.
 func entryOf(to queue.Name, m queue.Message) entry {
 	e := entry{MessageBody: aws.String(queue.Escape(m.Body)), DelaySeconds: m.DelaySeconds()}
 	switch {
@@ -68,6 +68,8 @@ func entryOf(to queue.Name, m queue.Message) entry {
 		e.MessageDeduplicationId = aws.String(rand.Text())
 	case m.Urgent:
 		e.MessageGroupId = aws.String(m.Group + "/urgent")
+	case m.Slow:
+		e.MessageGroupId = aws.String(m.Group + "/slow")
 	case m.Group != "":
 		e.MessageGroupId = aws.String(m.Group)
 	}

@@ -101,13 +101,14 @@ func TestOnlyRetriesShareADeduplicationID(t *testing.T) {
 	})
 }
 
-func TestATeamAndItsUrgentWorkAreTenantsOfAFairQueue(t *testing.T) {
+func TestATeamAndItsUrgentAndSlowWorkAreTenantsOfAFairQueue(t *testing.T) {
 	run(t, []string{"{}"}, func(t *testing.T, q *sqs.Queues, s *script) {
-		sent := messages("1", "2", "3")
+		sent := messages("1", "2", "3", "4")
 		sent[1].Urgent = true
+		sent[3].Slow = true
 		sent[2].Group = ""
 		err := q.Send(t.Context(), queue.Poll, sent...)
-		if got := strings.Join(s.groups, "|"); err != nil || got != "g|g/urgent|" {
+		if got := strings.Join(s.groups, "|"); err != nil || got != "g|g/urgent||g/slow" {
 			t.Errorf("the groups are %q (%v)", got, err)
 		}
 	})
