@@ -26,8 +26,11 @@ type Alert struct {
 	Operational bool `json:"operational,omitempty" cbor:"11,keyasint,omitempty"`
 	// Private alerts come from one user's private feed, and teach that user's filter only.
 	Private bool `json:"private,omitempty" cbor:"12,keyasint,omitempty"`
-	// Resolved marks an operational alert which says that a problem has ended.
+	// Resolved marks an alert of a monitor or a status page which says that a problem has ended.
 	Resolved bool `json:"resolved,omitempty" cbor:"15,keyasint,omitempty"`
+	// Follows is set on the resolution or reopening of a status feed's incident. It names the incident's
+	// previous alert, and this one goes wherever that went.
+	Follows string `json:"-" cbor:"16,keyasint,omitempty"`
 	// Pushed alerts came through an inbox. They are never duplicates.
 	Pushed bool `json:"-" cbor:"13,keyasint,omitempty"`
 	// Text is the entry's whole text, up to MaxTextBytes, where Summary is only a part of it. Rules read it.

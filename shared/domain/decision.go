@@ -24,6 +24,7 @@ const (
 	ByShadow      Decider = "shadow" // delivered, where the model would have held
 	ByUnfiltered  Decider = "unfiltered"
 	ByOperational Decider = "operational"
+	ByIncident    Decider = "incident" // as the previous alert of a status feed's incident was decided
 	ByMute        Decider = "mute"
 	ByDuplicate   Decider = "duplicate"
 	ByBacklog     Decider = "backlog"

@@ -12,6 +12,8 @@ type Item struct {
 	Arrived time.Time `json:"arrived"`
 	Verdict Verdict   `json:"verdict" enum:"deliver,hold,duplicate,backlog"`
 	Reason  Reason    `json:"reason"`
+	// Priority is set where a rule gave one other than normal.
+	Priority Priority `json:"priority,omitempty" enum:"critical,low"`
 	// Score is the probability of a like, where the model was asked.
 	Score       *float32 `json:"score,omitempty"`
 	Why         *Why     `json:"why,omitempty"`
@@ -39,6 +41,7 @@ func NewItem(alert Alert, d Decision) Item {
 		Arrived:     Arrival(alert.ID),
 		Verdict:     d.Verdict,
 		Reason:      d.Reason,
+		Priority:    d.Priority,
 		DuplicateOf: d.First,
 	}
 	if a := d.Assessment; a != nil {

@@ -64,6 +64,8 @@ type Batch struct {
 	SecondLook bool `json:"second_look,omitempty" cbor:"second_look,omitempty"`
 	// Waited is set once the batch has waited for another source's copy of a story to be decided.
 	Waited bool `json:"waited,omitempty" cbor:"waited,omitempty"`
+	// Slow is set on the part of a batch that was set aside to wait for the sentence model.
+	Slow bool `json:"slow,omitempty" cbor:"slow,omitempty"`
 	// Except keeps a notice away from the destination that it is about.
 	Except string `json:"except,omitempty" cbor:"except,omitempty"`
 }

@@ -12,9 +12,10 @@ import (
 const keyLength = 16
 
 // Keys returns at most three short hashes. Alerts of the same story share one.
-// A pushed alert has none: apps give one title or link to many different events.
+// A pushed alert has none: apps give one title or link to many different events. Nor has later news of an
+// incident, which shares its link with the first.
 func Keys(alert domain.Alert) []string {
-	if alert.Pushed || alert.Operational {
+	if alert.Pushed || alert.Operational || alert.Follows != "" {
 		return nil
 	}
 	keys := addressKeys(alert)

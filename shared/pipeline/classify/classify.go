@@ -22,8 +22,10 @@ type run struct {
 	ruled map[store.DecisionRef]rule.Result
 	// repeats has the decisions whose story the subscriber has had from another source.
 	repeats map[store.DecisionRef]repeat
-	// deliveries are the jobs that send what was kept.
-	deliveries []domain.Job
+	// precedents has, for an alert that follows another of its incident, the subscriber's decision on that one.
+	precedents map[store.DecisionRef]domain.Decision
+	// successors are the jobs that send what was kept, and those that decide what was set aside.
+	successors []domain.Job
 }
 
 // subscriber is a user for whom a batch is being decided.
@@ -36,7 +38,7 @@ func refOf(alert domain.Alert, s subscriber) store.DecisionRef {
 	return store.DecisionRef{User: s.user.ID, Alert: alert.ID}
 }
 
-// Classify decides a batch, and returns the jobs that deliver what was kept. A decision is written only where
+// Classify decides a batch, and returns the jobs that follow from it. A decision is written only where
 // there is none, and then whatever stands is delivered. So a repeat finishes what an earlier run began, and
 // changes nothing.
 func (s *Step) Classify(ctx context.Context, batch domain.Batch) ([]domain.Job, error) {
@@ -48,7 +50,7 @@ func (s *Step) Classify(ctx context.Context, batch domain.Batch) ([]domain.Job, 
 		return nil, fmt.Errorf("deciding %d alerts of source %s in team %s: %w",
 			len(batch.Alerts), batch.Source, batch.Team, err)
 	}
-	return r.deliveries, nil
+	return r.successors, nil
 }
 
 func (r *run) classify(ctx context.Context) error {
@@ -64,6 +66,9 @@ func (r *run) classify(ctx context.Context) error {
 		return r.step.Jobs.Submit(ctx, split(r.batch, heavyBatchDecisions)...)
 	}
 	if err != nil {
+		return err
+	}
+	if err := r.loadPrecedents(ctx); err != nil {
 		return err
 	}
 	if err := r.findRepeats(ctx); err != nil {
@@ -86,10 +91,11 @@ func (r *run) classify(ctx context.Context) error {
 		// What stands may be from an earlier subscription, and was delivered then.
 		return nil
 	}
-	r.deliveries, err = r.step.Outbox.Enqueue(ctx, r.users(), standing)
+	deliveries, err := r.step.Outbox.Enqueue(ctx, r.users(), standing)
 	if err != nil {
 		return fmt.Errorf("queueing deliveries: %w", err)
 	}
+	r.successors = append(deliveries, r.successors...)
 	return r.reportRunOuts(ctx)
 }
 
@@ -117,10 +123,19 @@ func (r *run) decideAll(ctx context.Context) (standing, made []domain.Decision, 
 	decided := make([]domain.Decision, 0, len(r.alerts)*len(r.subscribers))
 	for _, alert := range r.alerts {
 		first := len(decided)
+		var unsettled []string
 		for _, s := range r.subscribers {
-			decided = append(decided, r.decide(m, alert, s))
+			if m.lacksVectors && !r.isSettled(alert, s) {
+				unsettled = append(unsettled, s.user.ID)
+			} else {
+				decided = append(decided, r.decide(m, alert, s))
+			}
 		}
-		m.remember(alert, decided[first:])
+		if len(unsettled) > 0 {
+			r.setAside(alert, unsettled)
+		} else {
+			m.remember(alert, decided[first:])
+		}
 	}
 
 	written, err := r.step.Store.SaveDecided(ctx, r.team, m.decided(decided))

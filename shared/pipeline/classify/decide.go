@@ -45,6 +45,7 @@ func (r *run) decide(m *model, alert domain.Alert, s subscriber) domain.Decision
 // settle gives the verdict where it does not depend on the model. The order of its cases is their precedence.
 func (r *run) settle(alert domain.Alert, s subscriber) (verdict domain.Verdict, reason domain.Reason, settled bool) {
 	ruled := r.ruled[refOf(alert, s)]
+	precedent := r.precedents[refOf(alert, s)]
 	switch {
 	case alert.Source == domain.NoticeSource:
 		return domain.Deliver, because(domain.ByNotice, "A notice from FeedMe."), true
@@ -59,15 +60,26 @@ func (r *run) settle(alert domain.Alert, s subscriber) (verdict domain.Verdict, 
 	case r.step.Now().Before(s.sub.MutedUntil):
 		return domain.Hold, because(domain.ByMute, "You muted this source until %s.",
 			s.user.Settings.Local(s.sub.MutedUntil).Format("2 Jan 15:04")), true
+	case precedent.Verdict == domain.Deliver:
+		return domain.Deliver, because(domain.ByIncident, "You were sent the previous news of this incident."), true
+	case alert.Follows != "" && precedent.Verdict == "":
+		return domain.Deliver, because(domain.ByIncident, "You may be sent the previous news of this incident."), true
 	case s.sub.Mode == domain.Unfiltered:
 		return domain.Deliver, because(domain.ByUnfiltered, "This subscription is unfiltered."), true
 	case alert.Operational && s.sub.Mode != domain.Filtered:
 		return domain.Deliver, because(domain.ByOperational, "Operational alerts are always delivered."), true
+	case heldByFilter(precedent):
+		return domain.Hold, because(domain.ByIncident, "Your filter held the previous news of this incident."), true
 	}
 	if repeat := r.repeats[refOf(alert, s)]; repeat.everywhere {
 		return domain.Duplicate, domain.Reason{By: domain.ByDuplicate, Text: repeat.reason()}, true
 	}
 	return "", domain.Reason{}, false
+}
+
+func (r *run) isSettled(alert domain.Alert, s subscriber) bool {
+	_, _, settled := r.settle(alert, s)
+	return settled
 }
 
 func because(by domain.Decider, format string, args ...any) domain.Reason {
@@ -113,13 +125,15 @@ func (r *run) route(d domain.Decision, alert domain.Alert, s subscriber) domain.
 		d.Timing = domain.Urgent
 	}
 	d.Priority = deciding.Priority
-	if alert.Resolved && d.Priority == domain.Critical { // good news need not wake anyone
-		d.Priority = ""
-	}
-
 	d.Destinations = slices.DeleteFunc(destinationsOf(s, deciding), func(id string) bool {
 		return id == r.batch.Except || slices.Contains(repeat.destinations, id)
 	})
+	if precedent := r.precedents[refOf(alert, s)]; precedent.Verdict == domain.Deliver {
+		d = followRoute(d, precedent, s.user)
+	}
+	if alert.Resolved && d.Priority == domain.Critical { // good news need not wake anyone
+		d.Priority = ""
+	}
 	if len(repeat.destinations) > 0 {
 		d.Reason.Text += " " + repeat.exception(s.user)
 	}

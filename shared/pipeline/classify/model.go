@@ -28,6 +28,8 @@ type model struct {
 	items    map[string]*filter.Item
 	scorers  map[string]*filter.Scorer
 	readings map[string]domain.Reading
+	// lacksVectors is set if the alerts could not be encoded at once, so that the model must be asked later.
+	lacksVectors bool
 	// recentChanged is set once an alert has been added to team.Recent.
 	recentChanged bool
 }
@@ -78,8 +80,8 @@ func (r *run) loadModel(ctx context.Context) (*model, error) {
 			m.items[q.alert.ID] = filter.Parse(*q.alert)
 		}
 	}
-	if err := m.loadVectors(ctx, questions); err != nil {
-		return nil, err
+	if err := m.loadVectors(ctx, questions); err != nil || m.lacksVectors {
+		return m, err
 	}
 	return m, m.loadTallies(ctx)
 }

@@ -38,6 +38,15 @@ func (m *model) loadVectors(ctx context.Context, questions []question) error {
 			request.Items = append(request.Items, m.items[q.alert.ID])
 		}
 	}
-	_, err := m.run.step.Vectors.Attach(ctx, request)
+	if len(request.Items) > 0 && m.run.maySetAside() {
+		request.Patience = m.run.firstPassPatience()
+		request.Provisional = true
+	}
+	if request.Patience <= 0 {
+		m.lacksVectors = true
+		return nil
+	}
+	complete, err := m.run.step.Vectors.Attach(ctx, request)
+	m.lacksVectors = request.Provisional && !complete
 	return err
 }

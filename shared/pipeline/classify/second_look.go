@@ -51,6 +51,9 @@ func (r *run) reconsider(ctx context.Context, m *model, alert domain.Alert, s su
 	if ratings[alert.ID].Thumb != domain.Withdrawn { // the user has found it already
 		return held, false, nil
 	}
+	if outdated, err := r.isOutdatedIncident(ctx, alert); outdated || err != nil {
+		return held, false, err
+	}
 
 	// The user's present rules, mute and duplicates come first, as for a new alert.
 	again := held

@@ -48,6 +48,9 @@ func (s *Step) ingestOnce(ctx context.Context, fetched Fetched) (int, error) {
 	if !byUser && !changes.Changed && source.Poll == before.Poll && source.URL == before.URL {
 		return 0, nil // the usual case, which costs no write
 	}
+	if err := s.followIncidents(ctx, source, changes.Entries); err != nil {
+		return 0, err
+	}
 	fresh := s.name(source, changes.Entries)
 	if fresh > 0 {
 		source.Poll.LastEntry = s.Now()

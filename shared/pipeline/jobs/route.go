@@ -19,7 +19,7 @@ func route(job domain.Job) (queue.Name, queue.Message) {
 	switch {
 	case job.Batch != nil:
 		batch := job.Batch
-		return queue.Classify, queue.Message{Group: batch.Team, Lane: batch.Source, Urgent: batch.Operational}
+		return queue.Classify, queue.Message{Group: batch.Team, Lane: batch.Source, Urgent: batch.Operational && !batch.Slow, Slow: batch.Slow}
 	case job.Wake != nil:
 		return queue.Deliver, queue.Message{Group: job.Wake.Team}
 	case len(job.Wakes) > 0:

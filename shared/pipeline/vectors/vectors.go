@@ -32,6 +32,8 @@ type Request struct {
 	Items []*filter.Item
 	// Patience is how long encoding may take.
 	Patience time.Duration
+	// Provisional is set if the caller will ask again, with more patience, for what is not ready in time.
+	Provisional bool
 }
 
 // Attach gives each item that has text its vector, and reports whether every one of them got it. It does not wait
@@ -62,7 +64,7 @@ func (s *Source) Attach(ctx context.Context, r Request) (complete bool, err erro
 			made[r.ref(missing[i])] = vector
 		}
 	}
-	if encodeErr != nil && ctx.Err() == nil {
+	if encodeErr != nil && ctx.Err() == nil && !r.Provisional {
 		s.Log.Warn("some texts are judged by their words alone",
 			"team", r.Team.ID, "texts", len(missing)-len(made), "error", encodeErr)
 	}

@@ -4,21 +4,21 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/url"
-	"slices"
 	"strings"
 
 	"feedme/shared/domain"
 	"feedme/shared/source/feed"
+	"feedme/shared/source/statuspage"
 )
 
 // statuspagePost is a change to an incident or to a component on Atlassian's Statuspage.
 type statuspagePost struct {
 	Meta     struct{ Unsubscribe string }
 	Incident *struct {
-		Name, Status, Impact, Shortlink string
-		Updates                         []statuspageUpdate `json:"incident_updates"`
+		ID, Name, Status, Impact, Shortlink string
+		Updates                             []statuspageUpdate `json:"incident_updates"`
 	}
-	Component struct{ Name string }
+	Component struct{ ID, Name string }
 	Change    struct {
 		ID      string
 		Status  string `json:"new_status"`
@@ -35,26 +35,17 @@ func isStatuspage(fields object) bool {
 	return fields.has("page") && (fields.has("incident") || fields.has("component", "component_update"))
 }
 
-// plannedStatuses are those of maintenance, which is news but no emergency.
-var plannedStatuses = []string{"scheduled", "in_progress", "verifying", "completed", "under_maintenance", "postmortem"}
-
 func statuspageAlert(raw json.RawMessage) Pushed {
 	post := decodeLoosely[statuspagePost](raw)
 	pushed := post.componentChange()
-	state := post.Change.Status
+	status := statuspage.Status{ID: post.Component.ID, State: post.Change.Status}
 	if post.Incident != nil {
 		pushed = post.incidentUpdate()
-		state = post.Incident.Status
+		status = statuspage.Status{ID: post.Incident.ID, State: post.Incident.Status}
 	}
 	alert := &pushed.Alert
-	alert.Operational = !slices.Contains(plannedStatuses, state)
-	alert.Resolved = state == "resolved" || state == "operational"
-	setText(alert.Attributes, "state", state)
-	if alert.Resolved {
-		setText(alert.Attributes, "status", resolved.status())
-	} else if alert.Operational {
-		setText(alert.Attributes, "status", firing.status())
-	}
+	status.Annotate(alert)
+	alert.Operational = !status.IsRoutine()
 	// Only this link names the vendor. The rest of it would let any reader end the subscription.
 	if page, err := url.Parse(post.Meta.Unsubscribe); err == nil && page.Host != "" {
 		alert.Title = "[" + page.Hostname() + "] " + alert.Title

@@ -1,0 +1,50 @@
+package classify
+
+import (
+	"slices"
+	"time"
+
+	"feedme/shared/domain"
+)
+
+// Encoding is by far the slowest part of deciding, and an alert that a rule decides must not wait behind it.
+// So a batch's first pass encodes only while that delays nothing else. Otherwise it decides what needs no model,
+// and sets the rest aside as a slow job, which has workers of its own.
+
+// firstPassLimit is how long after an alert's arrival a first pass may still be encoding. In a burst, the batches
+// behind the first few are older than that, and so clear the queue without encoding at all.
+const firstPassLimit = time.Second
+
+// maySetAside reports whether this is a first pass, and a slow job could get the vectors that it cannot.
+func (r *run) maySetAside() bool {
+	return !r.batch.Slow && !r.batch.SecondLook && r.step.Vectors.Ready()
+}
+
+// firstPassPatience returns how long a first pass may encode. It is not positive if the pass may not begin.
+func (r *run) firstPassPatience() time.Duration {
+	for _, alert := range r.alerts {
+		for _, s := range r.subscribers {
+			if verdict, _, settled := r.settle(alert, s); settled && verdict == domain.Deliver {
+				return 0
+			}
+		}
+	}
+	latest := domain.Arrival(slices.Max(r.batch.Alerts))
+	return firstPassLimit - r.step.Now().Sub(latest)
+}
+
+// setAside leaves an alert's decisions for some users to a slow job. Alerts that wait for the same users share one.
+func (r *run) setAside(alert domain.Alert, users []string) {
+	for _, job := range r.successors {
+		if slices.Equal(job.Batch.Users, users) {
+			job.Batch.Alerts = append(job.Batch.Alerts, alert.ID)
+			return
+		}
+	}
+	later := r.batch
+	later.Alerts = []string{alert.ID}
+	later.Users = users
+	later.Slow = true
+	later.Waited = false // another feed's copy may have been set aside too
+	r.successors = append(r.successors, domain.Job{Batch: &later})
+}

@@ -1,0 +1,51 @@
+package ingest
+
+import (
+	"context"
+	"fmt"
+
+	"feedme/shared/domain"
+	"feedme/shared/source/feed"
+	"feedme/shared/source/statuspage"
+)
+
+// followIncidents describes the entries that are a status page's incidents. Such a feed edits an incident's one
+// entry in place, so an edit that ends or reopens the incident makes the entry new again.
+func (s *Step) followIncidents(ctx context.Context, source domain.Source, entries []feed.Seen) error {
+	var edited []string
+	for _, e := range entries {
+		if !e.Edited {
+			continue
+		}
+		if _, isIncident := statuspage.OfEntry(e.Alert); isIncident {
+			edited = append(edited, e.Mark.Alert)
+		}
+	}
+	previous, err := s.Store.Alerts(ctx, source.Team, edited)
+	if err != nil {
+		return fmt.Errorf("reading the earlier states of feed %s's incidents: %w", source.ID, err)
+	}
+
+	for i := range entries {
+		e := &entries[i]
+		status, isIncident := statuspage.OfEntry(e.Alert)
+		if !isIncident {
+			continue
+		}
+		// An incident that has outlived its alert counts as open until now, so that its end is not missed.
+		before, _ := statuspage.OfEntry(previous[e.Mark.Alert])
+		turned := e.Edited && status.HasEnded() != before.HasEnded()
+		if turned {
+			e.New = true
+			e.Follows = e.Mark.Alert
+		}
+		status.Annotate(&e.Alert)
+		switch {
+		case status.HasEnded():
+			e.Title = status.Label() + ": " + e.Title
+		case turned:
+			e.Title = "Reopened: " + e.Title
+		}
+	}
+	return nil
+}
