@@ -16,7 +16,7 @@ import (
 	"feedme/shared/host"
 	"feedme/shared/host/hosttest"
 	"feedme/shared/host/onlambda"
-	"feedme/shared/service"
+	"feedme/shared/service/accounts"
 	"feedme/shared/store/queue"
 	"feedme/shared/wire"
 )
@@ -54,7 +54,7 @@ func (s seeded) work(from queue.Name) {
 func (s seeded) history() []domain.Item {
 	user, err := s.Store.User(s.T.Context(), domain.DefaultTeam, events.UserID)
 	s.Must(err)
-	page, err := s.Service.History(s.T.Context(), user, wire.HistoryFilter{}, wire.Paging{Limit: 10})
+	page, err := s.Service.History.Search(s.T.Context(), user, wire.HistoryFilter{}, wire.Paging{Limit: 10})
 	s.Must(err)
 	return page.Items
 }
@@ -88,7 +88,7 @@ func TestEachSampleDoesItsStepsWork(t *testing.T) {
 	}
 	var answer lambdaevents.APIGatewayV2HTTPResponse
 	s.Must(json.Unmarshal(s.replay("api", onlambda.Requests(s.Handler)), &answer))
-	if answer.StatusCode != http.StatusCreated || !strings.Contains(answer.Body, s.URL+service.SignInPath) {
+	if answer.StatusCode != http.StatusCreated || !strings.Contains(answer.Body, s.URL+accounts.SignInPath) {
 		t.Errorf("api answered %+v", answer)
 	}
 }

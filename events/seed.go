@@ -18,7 +18,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host"
-	"feedme/shared/service"
+	"feedme/shared/service/auth"
 	"feedme/shared/store"
 )
 
@@ -44,7 +44,7 @@ func Seed(ctx context.Context, app *host.App, feedURL string) error {
 		return err
 	}
 	// The default team is made when it is first asked for.
-	if _, err := app.Service.Team(ctx, service.Caller{Operator: true}, ""); err != nil {
+	if _, err := app.Service.Accounts.Team(ctx, auth.Caller{Operator: true}, ""); err != nil {
 		return fmt.Errorf("making the team: %w", err)
 	}
 	if err := addUser(ctx, app.Store); err != nil {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/service/accounts"
 	"feedme/shared/store/queue"
 	"feedme/shared/study/eval"
 	"feedme/shared/wire"
@@ -139,7 +139,7 @@ func TestTheOperatorAndAdminsManagePeople(t *testing.T) {
 	sh.become("ada")
 	sh.exits(1, "users add grace", "an admin's")
 	sh.ok("users set ada --admin --operator")
-	sh.ok("users add grace", service.SignInPath)
+	sh.ok("users add grace", accounts.SignInPath)
 	sh.ok("users add ops --channel --managers grace")
 	sh.ok("users", "ops channel grace")
 	sh.ok("rules add hold --tag x --as ops")
@@ -150,7 +150,7 @@ func TestTheOperatorAndAdminsManagePeople(t *testing.T) {
 	sh.ok("teams add research")
 	sh.ok("teams set research --judge cnb", "judged by cnb")
 	sh.ok("users add alan --team research")
-	sh.ok("signin-link alan --team research", service.SignInPath)
+	sh.ok("signin-link alan --team research", accounts.SignInPath)
 	sh.ok("users remove alan --team research --yes")
 	sh.ok("teams remove research")
 }

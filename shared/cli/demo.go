@@ -13,6 +13,7 @@ import (
 	"feedme/shared/cli/demo"
 	"feedme/shared/host/local"
 	"feedme/shared/service"
+	"feedme/shared/service/auth"
 	"feedme/shared/wire"
 )
 
@@ -62,7 +63,7 @@ func (c demoCommand) play(ctx context.Context, con *console, s *service.Service)
 	if err := script.Run(ctx, con.out); err != nil || !c.Serve {
 		return err
 	}
-	link, err := s.SignInLink(ctx, service.Caller{Operator: true}, wire.SignInRequest{User: demo.User})
+	link, err := s.Accounts.SignInLink(ctx, auth.Caller{Operator: true}, wire.SignInRequest{User: demo.User})
 	if err != nil {
 		return err
 	}

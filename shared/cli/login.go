@@ -12,7 +12,7 @@ import (
 	"feedme/shared/client"
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
-	"feedme/shared/service"
+	"feedme/shared/service/accounts"
 	"feedme/shared/store"
 	"feedme/shared/wire"
 )
@@ -75,7 +75,7 @@ func (c loginCommand) obtain(ctx context.Context, con *console) (savedLogin, err
 	if c.Link == "" {
 		return c.local(ctx)
 	}
-	address, secret, isLink := strings.Cut(strings.Trim(c.Link, "<> \t\r\n"), service.SignInPath)
+	address, secret, isLink := strings.Cut(strings.Trim(c.Link, "<> \t\r\n"), accounts.SignInPath)
 	if isLink {
 		return spendLink(ctx, serverURL(address), secret)
 	}
@@ -111,7 +111,7 @@ func (c loginCommand) local(ctx context.Context) (savedLogin, error) {
 	if err != nil {
 		return savedLogin{}, err
 	}
-	_, secret, _ := strings.Cut(link.URL, service.SignInPath)
+	_, secret, _ := strings.Cut(link.URL, accounts.SignInPath)
 	return spendLink(ctx, operator.BaseURL, secret)
 }
 

@@ -19,6 +19,7 @@ import (
 	"feedme/shared/host/local"
 	"feedme/shared/notify"
 	"feedme/shared/service"
+	"feedme/shared/service/auth"
 	"feedme/shared/wire"
 )
 
@@ -107,7 +108,7 @@ func (c serveCommand) Run(ctx context.Context, con *console) (err error) {
 	}
 	defer func() { err = errors.Join(err, server.Close()) }()
 
-	fmt.Fprintf(con.out, "FeedMe is serving at %s, with its data in %s\n", server.Service.BaseURL(), data)
+	fmt.Fprintf(con.out, "FeedMe is serving at %s, with its data in %s\n", server.BaseURL, data)
 	// A full disk must not keep the server from starting and showing what it has.
 	if err := errors.Join(local.SaveAddress(data, address), c.welcome(ctx, con, server.Service)); err != nil {
 		fmt.Fprintf(con.err, "feedme: %v\n", err)
@@ -130,16 +131,16 @@ const firstUser = "admin"
 // welcome says how to get in. It shows a link only until the first user has used one, because a
 // service's output usually ends up in a log.
 func (c serveCommand) welcome(ctx context.Context, con *console, s *service.Service) error {
-	operator := service.Caller{Operator: true}
-	if _, err := s.EnsureFirstUser(ctx, firstUser); err != nil {
+	operator := auth.Caller{Operator: true}
+	if _, err := s.Accounts.EnsureFirstUser(ctx, firstUser); err != nil {
 		return err
 	}
-	users, err := s.Users(ctx, operator, "")
+	users, err := s.Accounts.Users(ctx, operator, "")
 	if err != nil {
 		return err
 	}
 	if len(users) == 1 && users[0].Invited {
-		link, err := s.SignInLink(ctx, operator, wire.SignInRequest{User: users[0].ID})
+		link, err := s.Accounts.SignInLink(ctx, operator, wire.SignInRequest{User: users[0].ID})
 		if err == nil {
 			fmt.Fprintf(con.out, "\nOpen this link to sign in as %s. It works once:\n\n  %s\n\n", link.User, link.URL)
 		}

@@ -16,8 +16,3 @@ func (c Client) Me(ctx context.Context) (wire.Me, error) {
 func (c Client) ChangeSettings(ctx context.Context, change wire.SettingsChange) (wire.Me, error) {
 	return Call[wire.Me](ctx, c, http.MethodPatch, "/v1/me", change)
 }
-
-// Status reports what fails for the user, and for the shared channels that they manage.
-func (c Client) Status(ctx context.Context) (wire.Status, error) {
-	return Call[wire.Status](ctx, c, http.MethodGet, "/v1/status", nil)
-}

@@ -44,6 +44,8 @@ type App struct {
 	Pipeline *pipeline.Pipeline
 	Service  *service.Service
 	Store    *store.Store
+	// BaseURL is where users reach the deployment, without a final slash.
+	BaseURL string
 }
 
 // New wires the steps. It reads and writes nothing.
@@ -80,6 +82,7 @@ func New(c Config) *App {
 		AllowPrivate:  c.AllowPrivate,
 		OperatorToken: c.OperatorToken,
 	})
-	pages := web.New(useCases, web.Config{BaseURL: baseURL, Now: now, Log: c.Log})
-	return &App{Handler: api.New(useCases, c.Log, pages), Pipeline: steps, Service: useCases, Store: records}
+	pages := web.New(useCases, web.Config{BaseURL: baseURL, Now: now, Log: c.Log, Flashes: records})
+	handler := api.New(useCases, c.Log, pages)
+	return &App{Handler: handler, Pipeline: steps, Service: useCases, Store: records, BaseURL: baseURL}
 }

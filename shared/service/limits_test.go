@@ -69,7 +69,7 @@ func TestTheLargestTeamWorks(t *testing.T) {
 	a.Operator.Do(http.MethodDelete, "/v1/users/"+last.ID, nil)
 	a.User("One more")
 	a.Drain()
-	if report, err := backup.Check(t.Context(), a.Service); err != nil || report.Ratings != 398 || len(report.Differences) > 0 {
+	if report, err := backup.Check(t.Context(), a.Service.Operator); err != nil || report.Ratings != 398 || len(report.Differences) > 0 {
 		t.Errorf("check: %+v, %v", report, err)
 	}
 }
@@ -115,7 +115,7 @@ func TestAUserWithTheMostSubscriptionsWorks(t *testing.T) {
 	}
 	record, err := a.Store.User(t.Context(), ada.Team, ada.ID)
 	a.Must(err)
-	imported, err := a.Service.ImportOPML(t.Context(), record, []byte("<opml><body>"+file.String()+"</body></opml>"))
+	imported, err := a.Service.Feeds.ImportOPML(t.Context(), record, []byte("<opml><body>"+file.String()+"</body></opml>"))
 	if err != nil || imported.Added != domain.MaxSubscriptions || len(imported.Skipped) != 1 {
 		t.Fatalf("added %d and skipped %d: %v", imported.Added, len(imported.Skipped), err)
 	}

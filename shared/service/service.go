@@ -1,22 +1,33 @@
 // Package service is everything that a user or an operator can ask of FeedMe. The HTTP API and the pages
 // are two thin fronts on it, and it takes and returns the types of package wire.
 //
+// Each subject is a package below this one, whose Service lists the dependencies that it uses. This package only
+// wires them together. Packages server/api, wire and client have a file of the same name for each subject.
+//
 // A method that takes a domain.User acts for that user, who must have just been authenticated.
 package service
 
 import (
-	"slices"
-	"strings"
 	"time"
-	"unicode/utf8"
 
-	"feedme/shared/domain"
 	"feedme/shared/filter/meaning"
-	"feedme/shared/internal/text"
 	"feedme/shared/pipeline/ingest"
 	"feedme/shared/pipeline/jobs"
 	"feedme/shared/pipeline/outbox"
 	"feedme/shared/pipeline/train"
+	"feedme/shared/service/accounts"
+	"feedme/shared/service/auth"
+	"feedme/shared/service/config"
+	"feedme/shared/service/destinations"
+	"feedme/shared/service/feeds"
+	"feedme/shared/service/history"
+	"feedme/shared/service/inboxes"
+	"feedme/shared/service/learning"
+	"feedme/shared/service/operator"
+	"feedme/shared/service/ratings"
+	"feedme/shared/service/rules"
+	"feedme/shared/service/settings"
+	"feedme/shared/service/status"
 	"feedme/shared/store"
 	"feedme/shared/store/queue"
 )
@@ -38,89 +49,53 @@ type Config struct {
 	OperatorToken string
 }
 
-// Service is safe for concurrent use.
+// Service has a field for each subject. All are safe for concurrent use.
 type Service struct {
-	store         *store.Store
-	queues        queue.Queues
-	jobs          *jobs.Dispatcher
-	ingest        *ingest.Step
-	outbox        *outbox.Step
-	train         *train.Step
-	meaning       meaning.Encoder
-	now           func() time.Time
-	baseURL       string
-	allowPrivate  bool
-	operatorToken string
+	Accounts     *accounts.Service
+	Auth         *auth.Service
+	Config       *config.Service
+	Destinations *destinations.Service
+	Feeds        *feeds.Service
+	History      *history.Service
+	Inboxes      *inboxes.Service
+	Learning     *learning.Service
+	Operator     *operator.Service
+	Ratings      *ratings.Service
+	Rules        *rules.Service
+	Settings     *settings.Service
+	Status       *status.Service
 }
 
-// New returns a service.
+// New wires the subjects. Each may use those that come before it.
 func New(c Config) *Service {
-	return &Service{
-		store:         c.Store,
-		queues:        c.Queues,
-		jobs:          c.Jobs,
-		ingest:        c.Ingest,
-		outbox:        c.Outbox,
-		train:         c.Train,
-		meaning:       c.Meaning,
-		now:           c.Now,
-		baseURL:       c.BaseURL,
-		allowPrivate:  c.AllowPrivate,
-		operatorToken: c.OperatorToken,
+	s := &Service{}
+	s.Auth = &auth.Service{Store: c.Store, OperatorToken: c.OperatorToken}
+	s.Feeds = &feeds.Service{Store: c.Store, Ingest: c.Ingest, Now: c.Now, AllowPrivate: c.AllowPrivate}
+	s.Inboxes = &inboxes.Service{
+		Store: c.Store, Ingest: c.Ingest, Now: c.Now, BaseURL: c.BaseURL,
+		Auth: s.Auth, Feeds: s.Feeds,
 	}
-}
-
-// BaseURL is where users reach this deployment.
-func (s *Service) BaseURL() string { return s.baseURL }
-
-// Now is the deployment's clock.
-func (s *Service) Now() time.Time { return s.now() }
-
-const maxName = 100
-
-// cleanName tidies a name that a user typed. What says what it names.
-func cleanName(name, what string) (string, error) {
-	name = text.Line(name)
-	if n := utf8.RuneCountInString(name); n == 0 || n > maxName {
-		return "", domain.ErrInvalid.Errorf("give %s of 1 to %d characters", what, maxName)
+	s.Destinations = &destinations.Service{
+		Store: c.Store, Jobs: c.Jobs, Outbox: c.Outbox, Now: c.Now, BaseURL: c.BaseURL, AllowPrivate: c.AllowPrivate,
+		Auth: s.Auth, Feeds: s.Feeds,
 	}
-	return name, nil
-}
-
-// cleanNames tidies up to most names, and drops blanks and repeats.
-func cleanNames(names []string, most int, what string) ([]string, error) {
-	var clean []string
-	for _, name := range names {
-		name = text.Shorten(text.Line(name), maxName)
-		if name != "" && !slices.ContainsFunc(clean, func(c string) bool { return strings.EqualFold(c, name) }) {
-			clean = append(clean, name)
-		}
-		if len(clean) > most {
-			return nil, domain.ErrInvalid.Errorf("give at most %d %s", most, what)
-		}
+	s.Accounts = &accounts.Service{
+		Store: c.Store, Jobs: c.Jobs, Train: c.Train, Now: c.Now, BaseURL: c.BaseURL,
+		Auth: s.Auth, Destinations: s.Destinations, Inboxes: s.Inboxes,
 	}
-	return clean, nil
-}
-
-// set applies one field of a change, where nil means to leave it.
-func set[T any](field *T, to *T) {
-	if to != nil {
-		*field = *to
+	s.Settings = &settings.Service{Store: c.Store, Jobs: c.Jobs}
+	s.Status = &status.Service{Store: c.Store, Destinations: s.Destinations, Feeds: s.Feeds}
+	s.History = &history.Service{Store: c.Store, Outbox: c.Outbox, BaseURL: c.BaseURL}
+	s.Ratings = &ratings.Service{Store: c.Store, Train: c.Train, Accounts: s.Accounts}
+	s.Rules = &rules.Service{Store: c.Store, Now: c.Now, History: s.History}
+	s.Learning = &learning.Service{
+		Store: c.Store, Jobs: c.Jobs, Train: c.Train, Meaning: c.Meaning, Now: c.Now,
+		History: s.History,
 	}
-}
-
-// setName is set for a name.
-func setName(field, to *string, what string) (err error) {
-	if to != nil {
-		*field, err = cleanName(*to, what)
+	s.Config = &config.Service{
+		Store: c.Store, Now: c.Now,
+		Destinations: s.Destinations, Feeds: s.Feeds, Inboxes: s.Inboxes, Rules: s.Rules, Settings: s.Settings,
 	}
-	return err
-}
-
-func views[T, V any](records []T, view func(T) V) []V {
-	all := make([]V, len(records))
-	for i, record := range records {
-		all[i] = view(record)
-	}
-	return all
+	s.Operator = &operator.Service{Store: c.Store, Queues: c.Queues, Now: c.Now}
+	return s
 }

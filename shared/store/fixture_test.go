@@ -104,6 +104,12 @@ func readWitness(t *testing.T, fixture string) (w witness) {
 	if err := json.Unmarshal(store.Must(os.ReadFile(filepath.Join(fixture, "witness.json"))), &w); err != nil {
 		t.Fatal(err)
 	}
+	// Earlier releases also showed these hashes of secrets, which were never stored.
+	for path, hash := range map[string]string{"/v1/destinations": "url_hash", "/v1/subscriptions": "credentials_hash"} {
+		for _, item := range w.Answers[path].(map[string]any)["items"].([]any) {
+			delete(item.(map[string]any), hash)
+		}
+	}
 	return w
 }
 
@@ -122,7 +128,7 @@ func (w witness) confirmFixture(t *testing.T, fixture string) {
 		a := openFolder(t, t.TempDir(), w.Now, outside)
 		file := store.Must(os.Open(filepath.Join(fixture, "backup.jsonl.gz")))
 		defer file.Close()
-		store.Must(backup.Restore(t.Context(), a.Service, file))
+		store.Must(backup.Restore(t.Context(), a.Service.Operator, file))
 		w.confirm(a, outside)
 	})
 }
@@ -155,7 +161,7 @@ func (w witness) confirm(a *hosttest.App, outside *internet) {
 		ada.Rate(item.ID, domain.Withdrawn)
 	}
 	a.Drain()
-	if found := store.Must(backup.Check(t.Context(), a.Service)); len(found.Differences) > 0 || ada.Counts("").User.Up != 0 {
+	if found := store.Must(backup.Check(t.Context(), a.Service.Operator)); len(found.Differences) > 0 || ada.Counts("").User.Up != 0 {
 		t.Errorf("after withdrawing every rating: %+v, %+v", ada.Counts(""), found)
 	}
 }

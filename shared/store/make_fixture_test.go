@@ -35,7 +35,7 @@ func TestMakeFixture(t *testing.T) {
 
 	folder := fmt.Sprint("testdata/format", store.FormatVersion)
 	a.Must(os.MkdirAll(folder, 0o755))
-	store.Must(backup.Save(t.Context(), a.Service, filepath.Join(folder, "backup.jsonl.gz")))
+	store.Must(backup.Save(t.Context(), a.Service.Operator, filepath.Join(folder, "backup.jsonl.gz")))
 	a.Must(a.Table.Close())
 	for _, name := range []string{"table.db"} {
 		var file bytes.Buffer

@@ -90,3 +90,16 @@ func (s *Store) SubscriptionsTo(
 	}
 	return subs, nil
 }
+
+// SubscriptionsBySource returns all of a user's subscriptions, by the ids of their sources.
+func (s *Store) SubscriptionsBySource(ctx context.Context, user domain.User) (map[string]domain.Subscription, error) {
+	subs, err := s.Subscriptions(ctx, user.Team, user.ID)
+	if err != nil {
+		return nil, fmt.Errorf("listing the subscriptions of user %s: %w", user.ID, err)
+	}
+	bySource := make(map[string]domain.Subscription, len(subs))
+	for _, sub := range subs {
+		bySource[sub.Source] = sub
+	}
+	return bySource, nil
+}

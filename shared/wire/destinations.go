@@ -8,11 +8,10 @@ import (
 
 // Destination is where a user's kept alerts go.
 type Destination struct {
-	ID      string                 `json:"id"`
-	Kind    domain.DestinationKind `json:"kind"`
-	Name    string                 `json:"name"`
-	Host    string                 `json:"host,omitempty" doc:"An e-mail address, or the host of a URL, whose rest is a secret."`
-	URLHash string                 `json:"url_hash,omitempty" doc:"Tells whether a URL that you hold is this one."`
+	ID   string                 `json:"id"`
+	Kind domain.DestinationKind `json:"kind"`
+	Name string                 `json:"name"`
+	Host string                 `json:"host,omitempty" doc:"An e-mail address, or the host of a URL, whose rest is a secret."`
 
 	ChatID      string   `json:"chat_id,omitempty"`
 	OneTap      bool     `json:"one_tap"`
@@ -82,5 +81,76 @@ type NewDestination struct {
 	DestinationChange `yaml:",inline"`
 }
 
-// URLHash is a Destination's URLHash for a URL.
-func URLHash(destinationID, url string) string { return domain.HashID(16, destinationID, url) }
+// Delivery is one alert on its way to a destination.
+type Delivery struct {
+	Alert    string               `json:"alert"`
+	Title    string               `json:"title"`
+	State    domain.DeliveryState `json:"state" enum:"pending,sent,failed"`
+	Timing   domain.Timing        `json:"timing" enum:"urgent,instant,daily,weekly"`
+	Grouped  bool                 `json:"grouped,omitempty" doc:"Went in a roll-up or a digest."`
+	Queued   time.Time            `json:"queued"`
+	Tries    int                  `json:"tries"`
+	Attempts []domain.Attempt     `json:"attempts,omitempty" doc:"The first and the latest few."`
+}
+
+// TestResult is a service's answer to a test message.
+type TestResult struct {
+	OK      bool   `json:"ok"`
+	Status  int    `json:"status,omitempty" doc:"The HTTP status or SMTP code, if there was an answer."`
+	Answer  string `json:"answer,omitempty"`
+	Problem string `json:"problem,omitempty" doc:"What went wrong, in plain words."`
+	Advice  string `json:"advice,omitempty" doc:"What to do about it."`
+}
+
+// The types of message.
+const (
+	TypeDelivered = "alert.delivered"
+	TypeRolledUp  = "alerts.rolled_up"
+	TypeDigest    = "alerts.digest"
+	TypeTest      = "test"
+)
+
+// Message is what a desktop monitor collects: one alert, or the best of several.
+type Message struct {
+	// ID stays the same when the message is sent again.
+	ID   string    `json:"id"`
+	Type string    `json:"type"`
+	Time time.Time `json:"time"`
+	// Heading introduces a roll-up or a digest.
+	Heading string `json:"heading,omitempty"`
+	// Items are in order of importance, with the held ones last.
+	Items []MessageItem `json:"items"`
+	// More counts the alerts that are not among Items.
+	More int `json:"more,omitempty"`
+	// MoreURL is a signed page with all the alerts.
+	MoreURL string `json:"more_url,omitempty"`
+}
+
+// MessageItem is one alert in a message. Its text is plain, and any part may be absent.
+type MessageItem struct {
+	AlertID string `json:"alert_id,omitempty"`
+	Title   string `json:"title"`
+	// URL is where the title leads.
+	URL     string `json:"url,omitempty"`
+	Source  string `json:"source,omitempty"`
+	Summary string `json:"summary,omitempty"`
+	Reason  string `json:"reason,omitempty"`
+	// Up, Down and Open are signed links, which act on a POST with an empty body.
+	Up   string `json:"up,omitempty"`
+	Down string `json:"down,omitempty"`
+	Open string `json:"open,omitempty"`
+	// Held marks, in a digest, the best of what was held.
+	Held bool `json:"held,omitempty"`
+	// Priority says how loudly the alert arrives. Empty means normal.
+	Priority domain.Priority `json:"priority,omitempty"`
+	// Data is the alert as a webhook gets it.
+	Data any `json:"data,omitempty"`
+}
+
+// Single returns the message's one item, unless the message is a roll-up or a digest.
+func (m Message) Single() (MessageItem, bool) {
+	if m.Type == TypeRolledUp || m.Type == TypeDigest || len(m.Items) != 1 {
+		return MessageItem{}, false
+	}
+	return m.Items[0], true
+}

@@ -7,7 +7,11 @@
 // The package imports only domain, so that a program can call the API without linking the server.
 package wire
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
 // Paging asks for one page of a list.
 type Paging struct {
@@ -31,3 +35,29 @@ const ActAsHeader = "FeedMe-As"
 
 // Size is the most items that the page may have.
 func (p Paging) Size() int { return cmp.Or(p.Limit, 50) }
+
+// PageOf cuts a page from a whole list, in the order of a unique key.
+func PageOf[T any](all []T, paging Paging, key func(T) string) Page[T] {
+	// Each key is made once, since making one can cost more than comparing two.
+	type keyed struct {
+		key   string
+		index int
+	}
+	var rest []keyed
+	for i, item := range all {
+		if k := key(item); k > paging.Cursor {
+			rest = append(rest, keyed{key: k, index: i})
+		}
+	}
+	slices.SortFunc(rest, func(a, b keyed) int { return strings.Compare(a.key, b.key) })
+
+	page := Page[T]{Items: []T{}}
+	if len(rest) > paging.Size() {
+		rest = rest[:paging.Size()]
+		page.Next = rest[len(rest)-1].key
+	}
+	for _, entry := range rest {
+		page.Items = append(page.Items, all[entry.index])
+	}
+	return page
+}

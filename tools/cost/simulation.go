@@ -18,7 +18,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host"
-	"feedme/shared/service"
+	"feedme/shared/service/auth"
 	"feedme/shared/store/queue"
 	"feedme/shared/store/queue/memory"
 	"feedme/shared/store/table/bolt"
@@ -152,7 +152,7 @@ func (s *simulation) enrol(ctx context.Context, t team) error {
 func join(
 	ctx context.Context, app *host.App, name string, to wire.NewDestination, feeds int,
 ) (wire.User, string, error) {
-	created, err := app.Service.CreateUser(ctx, service.Caller{Operator: true}, wire.NewUser{Name: name})
+	created, err := app.Service.Accounts.CreateUser(ctx, auth.Caller{Operator: true}, wire.NewUser{Name: name})
 	if err != nil {
 		return created, "", err
 	}
@@ -160,13 +160,13 @@ func join(
 	if err != nil {
 		return created, "", err
 	}
-	destination, err := app.Service.CreateDestination(ctx, user, to)
+	destination, err := app.Service.Destinations.Create(ctx, user, to)
 	if err != nil {
 		return created, "", err
 	}
 	for feed := range feeds {
 		subscription := wire.NewSubscription{URL: "https://" + feedHost(feed) + "/rss", Backlog: new(0)}
-		if _, err := app.Service.Subscribe(ctx, user, subscription); err != nil {
+		if _, err := app.Service.Feeds.Subscribe(ctx, user, subscription); err != nil {
 			return created, "", err
 		}
 	}

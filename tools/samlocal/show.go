@@ -17,7 +17,7 @@ func (s stack) show(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("reading the sample user: %w", err)
 	}
-	history, err := s.app.Service.History(ctx, user, wire.HistoryFilter{}, wire.Paging{Limit: 10})
+	history, err := s.app.Service.History.Search(ctx, user, wire.HistoryFilter{}, wire.Paging{Limit: 10})
 	if err != nil {
 		return fmt.Errorf("reading the history: %w", err)
 	}
@@ -25,7 +25,7 @@ func (s stack) show(ctx context.Context) error {
 	for _, item := range history.Items {
 		fmt.Printf("  %s: %s%s\n", item.Title, item.Outcome(), ratingWords[item.Rating])
 	}
-	depths, err := s.app.Service.Depths(ctx)
+	depths, err := s.app.Service.Operator.Depths(ctx)
 	if err != nil {
 		return fmt.Errorf("reading the queues: %w", err)
 	}

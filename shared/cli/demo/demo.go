@@ -16,6 +16,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/notify/link"
 	"feedme/shared/service"
+	"feedme/shared/service/auth"
 	"feedme/shared/wire"
 )
 
@@ -53,7 +54,7 @@ func Start(ctx context.Context, s *service.Service) (*Demo, error) {
 		return nil, err
 	}
 	d := &Demo{service: s, url: "http://" + listener.Addr().String()}
-	d.feed.began = s.Now().Add(-time.Hour)
+	d.feed.began = time.Now().UTC().Add(-time.Hour)
 	mux := http.NewServeMux()
 	mux.Handle("GET /feed.json", &d.feed)
 	mux.HandleFunc("POST /hook", d.receive)
@@ -98,7 +99,7 @@ func (d *Demo) Run(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	history, err := d.service.History(ctx, d.user, wire.HistoryFilter{}, wire.Paging{Limit: lastRound})
+	history, err := d.service.History.Search(ctx, d.user, wire.HistoryFilter{}, wire.Paging{Limit: lastRound})
 	fmt.Fprintf(out, "Poll %d: %d new, %d delivered:\n\n", ratedRounds+1, lastRound, len(received))
 	for _, item := range slices.Backward(history.Items) {
 		fmt.Fprintf(out, "  %-8s %s\n  %-8s %s\n", item.Verdict, item.Title, "", item.Reason.Text)
@@ -109,29 +110,29 @@ func (d *Demo) Run(ctx context.Context, out io.Writer) error {
 // setUp makes the reader, with a webhook and a subscription, whose id it returns.
 func (d *Demo) setUp(ctx context.Context) (string, error) {
 	s := d.service
-	user, err := s.CreateUser(ctx, service.Caller{Operator: true}, wire.NewUser{Name: User, Admin: true})
+	user, err := s.Accounts.CreateUser(ctx, auth.Caller{Operator: true}, wire.NewUser{Name: User, Admin: true})
 	if err != nil {
 		return "", err
 	}
-	caller, err := s.Authenticate(ctx, user.Token, domain.APIToken)
+	caller, err := s.Auth.Authenticate(ctx, user.Token, domain.APIToken)
 	if err != nil {
 		return "", err
 	}
 	d.user = caller.User
 	hook := wire.DestinationChange{Name: new("Sample webhook"), URL: new(d.url + "/hook")}
-	if _, err := s.CreateDestination(ctx, d.user, wire.NewDestination{DestinationChange: hook}); err != nil {
+	if _, err := s.Destinations.Create(ctx, d.user, wire.NewDestination{DestinationChange: hook}); err != nil {
 		return "", err
 	}
 	topics := wire.SubscriptionChange{Topics: &[]string{"Engineering"}}
 	request := wire.NewSubscription{URL: d.url + "/feed.json", SubscriptionChange: topics}
-	subscription, err := s.Subscribe(ctx, d.user, request)
+	subscription, err := s.Feeds.Subscribe(ctx, d.user, request)
 	return subscription.ID, err
 }
 
 // publish adds n entries to the feed, has it polled, and returns what reached the webhook.
 func (d *Demo) publish(ctx context.Context, subscription string, n int64) ([]delivered, error) {
 	d.feed.published.Add(n)
-	if _, err := d.service.Refresh(ctx, d.user, subscription); err != nil {
+	if _, err := d.service.Feeds.Refresh(ctx, d.user, subscription); err != nil {
 		return nil, err
 	}
 	err := d.settle(ctx)
@@ -170,7 +171,7 @@ func (d *Demo) settle(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	for tick := time.Tick(time.Millisecond); ctx.Err() == nil; <-tick {
-		depths, err := d.service.Depths(ctx)
+		depths, err := d.service.Operator.Depths(ctx)
 		if err != nil || !slices.ContainsFunc(depths, func(q wire.Depth) bool { return q.Waiting+q.Running > 0 }) {
 			return err
 		}

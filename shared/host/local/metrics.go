@@ -89,7 +89,7 @@ func (s *Server) withMetrics(product http.Handler) http.Handler {
 			return
 		}
 		_, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-		caller, err := s.Service.Authenticate(r.Context(), strings.TrimSpace(token), domain.APIToken)
+		caller, err := s.Service.Auth.Authenticate(r.Context(), strings.TrimSpace(token), domain.APIToken)
 		if err != nil || !caller.Operator {
 			const refusal = "this needs the operator's token; send it as Authorization: Bearer TOKEN"
 			w.Header().Set("WWW-Authenticate", "Bearer")

@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/service/auth"
 	"feedme/shared/source/inbound"
 	"feedme/shared/store"
 	"feedme/shared/wire"
 )
 
-var operator = service.Caller{Operator: true}
+var operator = auth.Caller{Operator: true}
 
 // A person is a user with the receivers behind their destinations.
 type person struct {
@@ -25,7 +25,7 @@ type person struct {
 }
 
 func (w *world) person(name string) *person {
-	created := must(w.service.CreateUser(w.t.Context(), operator, wire.NewUser{Name: name}))
+	created := must(w.service.Accounts.CreateUser(w.t.Context(), operator, wire.NewUser{Name: name}))
 	p := &person{w: w, id: created.ID, name: name, hooks: map[string]*site{}}
 	w.people = append(w.people, p.reload())
 	return p
@@ -47,22 +47,22 @@ func (p *person) hook(calm bool) (id string, receiver *site) {
 func (p *person) destination(request wire.NewDestination) (id string, receiver *site) {
 	receiver = p.w.site()
 	request.URL = &receiver.url
-	id = must(p.w.service.CreateDestination(p.w.t.Context(), p.user, request)).ID
+	id = must(p.w.service.Destinations.Create(p.w.t.Context(), p.user, request)).ID
 	p.reload().hooks[id] = receiver
 	return id, receiver
 }
 
 func (p *person) desktop() {
-	must(p.w.service.CreateDestination(p.w.t.Context(), p.user, wire.NewDestination{Kind: domain.Desktop}))
+	must(p.w.service.Destinations.Create(p.w.t.Context(), p.user, wire.NewDestination{Kind: domain.Desktop}))
 	p.reload()
 }
 
 func (p *person) hold(when string) {
-	must(p.w.service.CreateRule(p.w.t.Context(), p.user, wire.RuleChange{When: &when, Action: new(domain.Hold)}))
+	must(p.w.service.Rules.Create(p.w.t.Context(), p.user, wire.RuleChange{When: &when, Action: new(domain.Hold)}))
 }
 
 func (p *person) settings(change wire.SettingsChange) func(context.Context) error {
-	return func(ctx context.Context) error { return only(p.w.service.ChangeSettings(ctx, p.user, change)) }
+	return func(ctx context.Context) error { return only(p.w.service.Settings.Change(ctx, p.user, change)) }
 }
 
 // only drops the answer of a call.
@@ -90,7 +90,7 @@ func (p *person) rate(title string, thumbs ...domain.Thumb) (calls []func(contex
 	p.w.thumbs[subject{p, alert}] = thumbs[len(thumbs)-1]
 	for _, thumb := range thumbs {
 		calls = append(calls, func(ctx context.Context) error {
-			return only(p.w.service.Rate(ctx, p.user, alert, wire.NewRating{Rating: thumb}))
+			return only(p.w.service.Ratings.Rate(ctx, p.user, alert, wire.NewRating{Rating: thumb}))
 		})
 	}
 	return calls
@@ -98,7 +98,7 @@ func (p *person) rate(title string, thumbs ...domain.Thumb) (calls []func(contex
 
 func (p *person) remove(ctx context.Context) error {
 	p.deleted = true
-	_, err := p.w.service.DeleteUser(ctx, operator, "", p.id, wire.Removal{})
+	_, err := p.w.service.Accounts.DeleteUser(ctx, operator, "", p.id, wire.Removal{})
 	return err
 }
 
@@ -112,9 +112,9 @@ type source struct {
 }
 
 func (w *world) inbox(followers ...*person) *source {
-	inbox := must(w.service.CreateInbox(w.t.Context(), followers[0].user, wire.Named{Name: "inbox"}))
+	inbox := must(w.service.Inboxes.Create(w.t.Context(), followers[0].user, wire.Named{Name: "inbox"}))
 	for _, p := range followers {
-		must(w.service.Subscribe(w.t.Context(), p.user, wire.NewSubscription{Source: inbox.ID}))
+		must(w.service.Feeds.Subscribe(w.t.Context(), p.user, wire.NewSubscription{Source: inbox.ID}))
 	}
 	return &source{w: w, followers: followers, inbox: inbox}
 }
@@ -122,7 +122,7 @@ func (w *world) inbox(followers ...*person) *source {
 func (w *world) feed(private bool, followers ...*person) *source {
 	s := &source{w: w, followers: followers, site: w.site()}
 	for _, p := range slices.Backward(followers) {
-		s.subscription = must(w.service.Subscribe(w.t.Context(), p.user, wire.NewSubscription{URL: s.url, Private: private})).ID
+		s.subscription = must(w.service.Feeds.Subscribe(w.t.Context(), p.user, wire.NewSubscription{URL: s.url, Private: private})).ID
 	}
 	return s
 }
@@ -149,7 +149,7 @@ func (s *source) pushAlerts(alerts ...wire.PushedAlert) func(context.Context) er
 		s.promise([]string{alert.Title})
 	}
 	return func(ctx context.Context) error {
-		return only(s.w.service.Push(ctx, s.inbox.ID, s.inbox.Token, inbound.Request{}, func() ([]byte, error) { return json.Marshal(alerts) }))
+		return only(s.w.service.Inboxes.Push(ctx, s.inbox.ID, s.inbox.Token, inbound.Request{}, func() ([]byte, error) { return json.Marshal(alerts) }))
 	}
 }
 
@@ -165,7 +165,7 @@ func (s *source) publish(titles ...string) func(context.Context) error {
 }
 
 func (s *source) refresh(ctx context.Context) error {
-	return only(s.w.service.Refresh(ctx, s.followers[0].user, s.subscription))
+	return only(s.w.service.Feeds.Refresh(ctx, s.followers[0].user, s.subscription))
 }
 
 // arm ends the set-up.

@@ -89,7 +89,7 @@ func move(w *world) {
 	taken := false
 	w.request("push", inbox.push("two"), func(ctx context.Context) error {
 		file.Reset()
-		return only(backup.Write(ctx, w.service, &file))
+		return only(backup.Write(ctx, w.service.Operator, &file))
 	}, func(context.Context) error {
 		taken = true
 		return nil
@@ -110,7 +110,7 @@ func move(w *world) {
 	w.start()
 	down.status = 0
 	w.request("restore", func(ctx context.Context) error {
-		return only(backup.Restore(ctx, w.service, bytes.NewReader(file.Bytes())))
+		return only(backup.Restore(ctx, w.service.Operator, bytes.NewReader(file.Bytes())))
 	})
 	w.rest()
 	// Senders repeat what may have come too late for the backup.

@@ -184,7 +184,7 @@ func (w *world) receipts(p *person, destination string) (receipts []receipt) {
 	if hook, ok := p.hooks[destination]; ok {
 		return hook.receipts
 	}
-	for _, message := range must(w.service.Messages(w.t.Context(), p.user, destination, 0)).Items {
+	for _, message := range must(w.service.Destinations.Messages(w.t.Context(), p.user, destination, 0)).Items {
 		r := receipt{id: message.ID, grouped: message.MoreURL != "", page: message.MoreURL}
 		for _, item := range message.Items {
 			r.alerts = append(r.alerts, item.AlertID)
@@ -202,7 +202,7 @@ func (w *world) checkRatings() {
 			w.violate("a rating was lost or reordered: %s's of %s is %d, not %d", rated.name, rated.alert, got, want)
 		}
 	}
-	if found := must(backup.Check(w.t.Context(), w.service)); len(found.Differences) > 0 {
+	if found := must(backup.Check(w.t.Context(), w.service.Operator)); len(found.Differences) > 0 {
 		w.violate("the counts are not the sum of the ratings: %+v", found.Differences[0])
 	}
 }

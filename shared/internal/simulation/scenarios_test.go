@@ -64,7 +64,7 @@ func ruleMeanwhile(w *world) {
 	w.arm()
 	w.request("push", inbox.push("one", "two"))
 	w.request("push", inbox.push("three"), func(ctx context.Context) error {
-		return only(w.service.CreateRule(ctx, bob.user, wire.RuleChange{When: new("true"), Action: new(domain.Hold)}))
+		return only(w.service.Rules.Create(ctx, bob.user, wire.RuleChange{When: new("true"), Action: new(domain.Hold)}))
 	})
 }
 
@@ -106,7 +106,7 @@ func joining(w *world) {
 	w.request("refresh", feed.publish("one"), feed.refresh, feed.publish("two"), feed.refresh)
 	subscribed := false
 	w.request("subscribe", func(ctx context.Context) error {
-		err := only(w.service.Subscribe(ctx, bob.user, wire.NewSubscription{URL: feed.url}))
+		err := only(w.service.Feeds.Subscribe(ctx, bob.user, wire.NewSubscription{URL: feed.url}))
 		subscribed = subscribed || err == nil
 		return err
 	})
@@ -167,7 +167,7 @@ func deadHook(w *world) {
 	w.request("push", inbox.push("one"))
 	w.run(20 * time.Minute)
 	hook.status = 0
-	w.request("resume", func(ctx context.Context) error { return only(w.service.Resume(ctx, ada.user, id)) })
+	w.request("resume", func(ctx context.Context) error { return only(w.service.Destinations.Resume(ctx, ada.user, id)) })
 }
 
 // overstay has a worker hang with a failure in hand until its successor has delivered.
@@ -196,7 +196,7 @@ func calm(w *world) {
 	ada := w.person("Ada")
 	ada.hook(true)
 	burst, daily := w.inbox(ada), w.inbox(ada)
-	must(w.service.Subscribe(w.t.Context(), ada.user, wire.NewSubscription{
+	must(w.service.Feeds.Subscribe(w.t.Context(), ada.user, wire.NewSubscription{
 		Source: daily.inbox.ID, SubscriptionChange: wire.SubscriptionChange{Timing: new(domain.Daily)},
 	}))
 	w.arm()

@@ -122,12 +122,12 @@ func TestRatingsAgreeWithASimpleModel(t *testing.T) {
 			crowd.crowded = rapid.IntRange(0, 4).Draw(t, "crowded") == 4
 			if rapid.IntRange(0, 3).Draw(t, "open") == 3 {
 				model.opened[r] = true
-				must(a.Service.Open(ctx, users[r.user], r.alert))
+				must(a.Service.Ratings.Open(ctx, users[r.user], r.alert))
 			} else {
 				rating := wire.NewRating{Rating: rapid.SampledFrom([]domain.Thumb{domain.Up, domain.Down, domain.Withdrawn}).Draw(t, "thumb")}
 				rating.Feedback.Values = rapid.MapOfN(rapid.Just(domain.Likes), rapid.Float64Range(1, 5), 0, 1).Draw(t, "feedback")
 				model.thumbs[r] = rating.Rating
-				_, err := a.Service.Rate(ctx, users[r.user], r.alert, rating)
+				_, err := a.Service.Ratings.Rate(ctx, users[r.user], r.alert, rating)
 				must(err)
 			}
 			for message, ok := a.Queues.Take(queue.Train); ok; message, ok = a.Queues.Take(queue.Train) {
@@ -144,12 +144,12 @@ func TestRatingsAgreeWithASimpleModel(t *testing.T) {
 		}
 
 		for _, r := range all {
-			item, err := a.Service.Alert(ctx, users[r.user], r.alert)
+			item, err := a.Service.History.Alert(ctx, users[r.user], r.alert)
 			if must(err); item.Rating != model.standing(r) {
 				t.Fatalf("%+v has the rating %d, want %d", r, item.Rating, model.standing(r))
 			}
 			for feature, author := range map[string]string{"": "", "word:build": "", "author:" + r.author: r.author} {
-				got, err := a.Service.Counts(ctx, users[r.user], feature)
+				got, err := a.Service.Learning.Counts(ctx, users[r.user], feature)
 				if must(err); got != model.counts(all, r.user, author) {
 					t.Fatalf("%s sees %+v for %q, want %+v", r.user, got, feature, model.counts(all, r.user, author))
 				}
@@ -157,7 +157,7 @@ func TestRatingsAgreeWithASimpleModel(t *testing.T) {
 		}
 		expectUndoneExactly(t, a, users)
 	})
-	if report, err := backup.Check(ctx, a.Service); err != nil || len(report.Differences) > 0 {
+	if report, err := backup.Check(ctx, a.Service.Operator); err != nil || len(report.Differences) > 0 {
 		t.Errorf("check: %+v, %v", report, err)
 	}
 }
@@ -171,7 +171,7 @@ func expectUndoneExactly(t *rapid.T, a *hosttest.App, users map[string]domain.Us
 		a.Must(err)
 		for _, r := range ratings {
 			names = append(names, filter.Parse(r.Alert).TallyNames(user.ID)...)
-			_, err := a.Service.Rate(ctx, user, r.Alert.ID, wire.NewRating{Rating: domain.Withdrawn})
+			_, err := a.Service.Ratings.Rate(ctx, user, r.Alert.ID, wire.NewRating{Rating: domain.Withdrawn})
 			a.Must(err)
 		}
 	}

@@ -211,7 +211,7 @@ func TestTimeOnThePageNeverRewritesAThumb(t *testing.T) {
 	for _, item := range p.receive(30) {
 		p.Rate(item.ID, domain.Up)
 		var racers sync.WaitGroup
-		racers.Go(func() { p.app.Must(p.app.Service.Read(t.Context(), user, item.ID, time.Second)) })
+		racers.Go(func() { p.app.Must(p.app.Service.Ratings.Read(t.Context(), user, item.ID, time.Second)) })
 		racers.Go(func() { p.Rate(item.ID, domain.Down) })
 		racers.Wait()
 	}
@@ -223,9 +223,9 @@ func TestTimeOnThePageNeverRewritesAThumb(t *testing.T) {
 	item := p.receive(1)[0]
 	p.Rate(item.ID, domain.Down)
 	for range 2 {
-		p.app.Must(p.app.Service.Read(t.Context(), user, item.ID, time.Second))
+		p.app.Must(p.app.Service.Ratings.Read(t.Context(), user, item.ID, time.Second))
 	}
-	feedback, err := p.app.Service.Feedback(t.Context(), user, item.ID)
+	feedback, err := p.app.Service.Ratings.Feedback(t.Context(), user, item.ID)
 	if err != nil || feedback.Values[domain.TimeOnPage] != 2000 || p.Latest().Rating != domain.Down {
 		t.Errorf("two readings left %+v and a rating of %d, %v", feedback, p.Latest().Rating, err)
 	}

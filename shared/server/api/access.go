@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/service/auth"
 	"feedme/shared/wire"
 )
 
@@ -39,7 +39,7 @@ func bearer(r *http.Request) string {
 
 // admit finds the caller, or answers with a refusal and reports false. It runs before the body is read, so a
 // stranger learns nothing from validation.
-func (a *api) admit(w http.ResponseWriter, r *http.Request, needed access) (service.Caller, bool) {
+func (a *api) admit(w http.ResponseWriter, r *http.Request, needed access) (auth.Caller, bool) {
 	w.Header().Set("Cache-Control", "no-store")
 	caller, err := a.authorize(r, needed)
 	if err != nil {
@@ -48,11 +48,11 @@ func (a *api) admit(w http.ResponseWriter, r *http.Request, needed access) (serv
 	return caller, err == nil
 }
 
-func (a *api) authorize(r *http.Request, needed access) (service.Caller, error) {
+func (a *api) authorize(r *http.Request, needed access) (auth.Caller, error) {
 	if needed == anyone {
-		return service.Caller{}, nil
+		return auth.Caller{}, nil
 	}
-	caller, err := a.service.Authenticate(r.Context(), bearer(r), domain.APIToken, domain.InboxToken)
+	caller, err := a.service.Auth.Authenticate(r.Context(), bearer(r), domain.APIToken, domain.InboxToken)
 	switch {
 	case err != nil:
 		return caller, err
@@ -64,7 +64,7 @@ func (a *api) authorize(r *http.Request, needed access) (service.Caller, error) 
 		return caller, domain.ErrForbidden.Errorf("the operator has no feeds or history; use a user's token")
 	}
 	if channel := channelOf(r); channel != "" && !caller.Operator {
-		caller.User, err = a.service.ActAs(r.Context(), caller.User, channel)
+		caller.User, err = a.service.Accounts.ActAs(r.Context(), caller.User, channel)
 	}
 	return caller, err
 }

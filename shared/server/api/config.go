@@ -3,7 +3,7 @@ package api
 import (
 	"context"
 
-	"feedme/shared/service"
+	"feedme/shared/service/auth"
 	"feedme/shared/wire"
 )
 
@@ -14,10 +14,10 @@ func (a *api) configRoutes() {
 	})
 }
 
-func (a *api) exportConfig(ctx context.Context, c service.Caller, _ *noInput) (wire.Config, error) {
-	return a.service.ExportConfig(ctx, c.User)
+func (a *api) exportConfig(ctx context.Context, c auth.Caller, _ *noInput) (wire.Config, error) {
+	return a.service.Config.Export(ctx, c.User)
 }
 
-func (a *api) applyConfig(ctx context.Context, c service.Caller, in *withBody[wire.Apply]) (wire.Applied, error) {
-	return a.service.Apply(ctx, c.User, in.Body)
+func (a *api) applyConfig(ctx context.Context, c auth.Caller, in *withBody[wire.Apply]) (wire.Applied, error) {
+	return a.service.Config.Apply(ctx, c.User, in.Body)
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/service/auth"
 	"feedme/shared/wire"
 )
 
@@ -18,10 +18,10 @@ type historyQuery struct {
 	wire.Paging
 }
 
-func (a *api) listHistory(ctx context.Context, c service.Caller, in *historyQuery) (wire.Page[domain.Item], error) {
-	return a.service.History(ctx, c.User, in.HistoryFilter, in.Paging)
+func (a *api) listHistory(ctx context.Context, c auth.Caller, in *historyQuery) (wire.Page[domain.Item], error) {
+	return a.service.History.Search(ctx, c.User, in.HistoryFilter, in.Paging)
 }
 
-func (a *api) showAlert(ctx context.Context, c service.Caller, in *withID) (domain.Item, error) {
-	return a.service.Alert(ctx, c.User, in.ID)
+func (a *api) showAlert(ctx context.Context, c auth.Caller, in *withID) (domain.Item, error) {
+	return a.service.History.Alert(ctx, c.User, in.ID)
 }

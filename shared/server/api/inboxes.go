@@ -1,11 +1,16 @@
 package api
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"net/http"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/service/auth"
+	"feedme/shared/source/inbound"
 	"feedme/shared/wire"
 )
 
@@ -23,38 +28,117 @@ func (a *api) inboxRoutes() {
 	handleJSON(a, a.replaceInboxToken, route{
 		pattern: "POST /v1/inboxes/{id}/token", summary: "Replace an inbox's token",
 	})
+
+	unverified := &uploads{}
+	push := func(w http.ResponseWriter, r *http.Request, _ auth.Caller) error { return a.push(w, r, unverified) }
+	pushing := handleRaw(a, push, route{
+		pattern: "POST /v1/inboxes/{id}/alerts", summary: "Push alerts", access: anyone,
+	})
+	pushing.Description = "Takes the inbox's token: " +
+		"as a bearer token, as the password of basic auth, or in the query. " +
+		"Also takes plain text, Slack-style posts, CloudEvents, and the webhooks of Alertmanager, Grafana, " +
+		"SNS, EventBridge, Uptime Kuma, Statuspage and GitHub (signed with the inbox's secret)."
+	pushing.Security = needsToken
+	inbox := &huma.Param{Name: "id", In: "path", Required: true, Schema: schemaOf[string](a)}
+	pushing.Parameters = []*huma.Param{
+		inbox,
+		{Name: "token", In: "query", Description: "For senders that cannot set a header.", Schema: schemaOf[string](a)},
+	}
+	oneOrMany := &huma.Schema{AnyOf: []*huma.Schema{schemaOf[wire.PushedAlert](a), schemaOf[[]wire.PushedAlert](a)}}
+	pushing.RequestBody = &huma.RequestBody{
+		Required: true,
+		Content:  map[string]*huma.MediaType{jsonType: {Schema: oneOrMany}},
+	}
+	pushing.Responses["202"] = jsonResponse[wire.Pushed](a, "The alerts are durable.")
+	pushing.Responses["200"] = &huma.Response{
+		Description: "The same, for a Slack-style post.",
+		Content:     content[string](a, "text/plain"),
+	}
+
+	putting := handleRaw(a, push, route{
+		pattern: "PUT /v1/inboxes/{id}/alerts", summary: "Push alerts by PUT, as some of ntfy's senders do",
+		access: anyone,
+	})
+	putting.Security = pushing.Security
+	putting.Parameters = pushing.Parameters
+	putting.RequestBody = pushing.RequestBody
+	putting.Responses = pushing.Responses
+
+	sending := handleRaw(a, a.send, route{
+		pattern: "POST /v1/inboxes/{id}/send", summary: "Push alerts as the inbox's maker",
+	})
+	sending.Parameters = []*huma.Param{inbox}
+	sending.RequestBody = pushing.RequestBody
+	sending.Responses["202"] = pushing.Responses["202"]
 }
 
-func (a *api) listInboxes(ctx context.Context, c service.Caller, in *wire.Paging) (wire.Page[wire.Inbox], error) {
-	all, err := a.service.Inboxes(ctx, c.User)
-	return service.PageOf(all, *in, func(i wire.Inbox) string { return i.ID }), err
+func (a *api) listInboxes(ctx context.Context, c auth.Caller, in *wire.Paging) (wire.Page[wire.Inbox], error) {
+	all, err := a.service.Inboxes.List(ctx, c.User)
+	return wire.PageOf(all, *in, func(i wire.Inbox) string { return i.ID }), err
 }
 
-func (a *api) createInbox(ctx context.Context, c service.Caller, in *withBody[wire.Named]) (wire.Inbox, error) {
-	return a.service.CreateInbox(ctx, c.User, in.Body)
+func (a *api) createInbox(ctx context.Context, c auth.Caller, in *withBody[wire.Named]) (wire.Inbox, error) {
+	return a.service.Inboxes.Create(ctx, c.User, in.Body)
 }
 
 func (a *api) changeInbox(
-	ctx context.Context, c service.Caller, in *withIDAndBody[wire.InboxChange],
+	ctx context.Context, c auth.Caller, in *withIDAndBody[wire.InboxChange],
 ) (wire.Inbox, error) {
-	return a.service.ChangeInbox(ctx, c.User, in.ID, in.Body)
+	return a.service.Inboxes.Change(ctx, c.User, in.ID, in.Body)
 }
 
-func (a *api) lastRefused(ctx context.Context, c service.Caller, in *withID) (domain.RefusedPush, error) {
-	return a.service.LastRefused(ctx, c.User, in.ID)
+func (a *api) lastRefused(ctx context.Context, c auth.Caller, in *withID) (domain.RefusedPush, error) {
+	return a.service.Inboxes.LastRefused(ctx, c.User, in.ID)
 }
 
 func (a *api) tryMapping(
-	ctx context.Context, c service.Caller, in *withIDAndBody[domain.Mapping],
+	ctx context.Context, c auth.Caller, in *withIDAndBody[domain.Mapping],
 ) (wire.Page[wire.PushedAlert], error) {
-	alerts, err := a.service.TryMapping(ctx, c.User, in.ID, in.Body)
+	alerts, err := a.service.Inboxes.TryMapping(ctx, c.User, in.ID, in.Body)
 	return wire.Page[wire.PushedAlert]{Items: alerts}, err
 }
 
-func (a *api) deleteInbox(ctx context.Context, c service.Caller, in *withID) error {
-	return a.service.DeleteInbox(ctx, c.User, in.ID)
+func (a *api) deleteInbox(ctx context.Context, c auth.Caller, in *withID) error {
+	return a.service.Inboxes.Delete(ctx, c.User, in.ID)
 }
 
-func (a *api) replaceInboxToken(ctx context.Context, c service.Caller, in *withID) (wire.Inbox, error) {
-	return a.service.ReplaceInboxToken(ctx, c.User, in.ID)
+func (a *api) replaceInboxToken(ctx context.Context, c auth.Caller, in *withID) (wire.Inbox, error) {
+	return a.service.Inboxes.ReplaceToken(ctx, c.User, in.ID)
+}
+
+func (a *api) push(w http.ResponseWriter, r *http.Request, unverified *uploads) error {
+	_, password, _ := r.BasicAuth()
+	secret := cmp.Or(bearer(r), password, r.URL.Query().Get("token"))
+	request := inbound.Request{Header: r.Header, Query: r.URL.Query()}
+	pushed, err := a.service.Inboxes.Push(r.Context(), r.PathValue("id"), secret, request, func() ([]byte, error) {
+		if inbound.IsGitHub(r.Header) { // its credential may be a signature of the body
+			return unverified.read(w, r, domain.MaxWebhookBytes)
+		}
+		return readBody(w, r, domain.MaxWebhookBytes) // inbound holds other senders to less
+	})
+	if errors.Is(err, domain.ErrUnauthorized) { // SNS sends the password in its address only once it is asked to
+		w.Header().Add("WWW-Authenticate", `Basic realm="inbox"`)
+	}
+	if err != nil {
+		return err
+	}
+	if pushed.Reply != "" {
+		writeText(w, pushed.Reply)
+		return nil
+	}
+	writeJSON(w, http.StatusAccepted, pushed)
+	return nil
+}
+
+func (a *api) send(w http.ResponseWriter, r *http.Request, c auth.Caller) error {
+	body, err := readBody(w, r, domain.MaxPushBytes)
+	if err != nil {
+		return err
+	}
+	pushed, err := a.service.Inboxes.Send(r.Context(), c.User, r.PathValue("id"), body)
+	if err != nil {
+		return err
+	}
+	writeJSON(w, http.StatusAccepted, pushed)
+	return nil
 }

@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/service/auth"
 	"feedme/shared/wire"
 )
 
@@ -29,23 +29,23 @@ type ratedAnswer struct {
 	Body   wire.Rated
 }
 
-func (a *api) rate(ctx context.Context, c service.Caller, in *withIDAndBody[wire.NewRating]) (*ratedAnswer, error) {
-	rated, err := a.service.Rate(ctx, c.User, in.ID, in.Body)
+func (a *api) rate(ctx context.Context, c auth.Caller, in *withIDAndBody[wire.NewRating]) (*ratedAnswer, error) {
+	rated, err := a.service.Ratings.Rate(ctx, c.User, in.ID, in.Body)
 	if rated.Queued {
 		return &ratedAnswer{Status: http.StatusAccepted, Body: rated}, err
 	}
 	return &ratedAnswer{Status: http.StatusOK, Body: rated}, err
 }
 
-func (a *api) withdrawRating(ctx context.Context, c service.Caller, in *withID) error {
-	_, err := a.service.Rate(ctx, c.User, in.ID, wire.NewRating{Rating: domain.Withdrawn})
+func (a *api) withdrawRating(ctx context.Context, c auth.Caller, in *withID) error {
+	_, err := a.service.Ratings.Rate(ctx, c.User, in.ID, wire.NewRating{Rating: domain.Withdrawn})
 	return err
 }
 
-func (a *api) reportOpen(ctx context.Context, c service.Caller, in *withID) error {
-	return a.service.Open(ctx, c.User, in.ID)
+func (a *api) reportOpen(ctx context.Context, c auth.Caller, in *withID) error {
+	return a.service.Ratings.Open(ctx, c.User, in.ID)
 }
 
-func (a *api) listRatings(ctx context.Context, c service.Caller, in *teamPage) (wire.Page[wire.Entry], error) {
-	return a.service.Ratings(ctx, c, in.Team, in.Paging)
+func (a *api) listRatings(ctx context.Context, c auth.Caller, in *teamPage) (wire.Page[wire.Entry], error) {
+	return a.service.Ratings.Log(ctx, c, in.Team, in.Paging)
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"feedme/shared/service"
+	"feedme/shared/service/auth"
 	"feedme/shared/wire"
 )
 
@@ -71,21 +71,21 @@ type (
 )
 
 // handleJSON adds a route that answers with JSON.
-func handleJSON[In, Out any](a *api, handler func(context.Context, service.Caller, *In) (Out, error), r route) {
-	register(a, func(ctx context.Context, caller service.Caller, in *In) (*withBody[Out], error) {
+func handleJSON[In, Out any](a *api, handler func(context.Context, auth.Caller, *In) (Out, error), r route) {
+	register(a, func(ctx context.Context, caller auth.Caller, in *In) (*withBody[Out], error) {
 		out, err := handler(ctx, caller, in)
 		return &withBody[Out]{Body: out}, err
 	}, r)
 }
 
 // handleNoContent adds a route that answers with no body.
-func handleNoContent[In any](a *api, handler func(context.Context, service.Caller, *In) error, r route) {
-	register(a, func(ctx context.Context, caller service.Caller, in *In) (*struct{}, error) {
+func handleNoContent[In any](a *api, handler func(context.Context, auth.Caller, *In) error, r route) {
+	register(a, func(ctx context.Context, caller auth.Caller, in *In) (*struct{}, error) {
 		return nil, handler(ctx, caller, in)
 	}, r)
 }
 
-type rawHandler func(http.ResponseWriter, *http.Request, service.Caller) error
+type rawHandler func(http.ResponseWriter, *http.Request, auth.Caller) error
 
 // handleRaw adds a route that reads and writes its own bodies. It returns the route's part of the OpenAPI
 // document, for the caller to describe those bodies in.
@@ -111,7 +111,7 @@ func handleRaw(a *api, handler rawHandler, r route) *huma.Operation {
 type callerKey struct{}
 
 // register adds a route whose handler returns huma's own kind of output, with a status, headers or a Body.
-func register[In, Out any](a *api, handler func(context.Context, service.Caller, *In) (*Out, error), r route) {
+func register[In, Out any](a *api, handler func(context.Context, auth.Caller, *In) (*Out, error), r route) {
 	op := r.operation()
 	op.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
 		request, w := humago.Unwrap(ctx)
@@ -123,7 +123,7 @@ func register[In, Out any](a *api, handler func(context.Context, service.Caller,
 		next(huma.WithValue(ctx, callerKey{}, caller))
 	}}
 	huma.Register(a.huma, op, func(ctx context.Context, in *In) (*Out, error) {
-		out, err := handler(ctx, ctx.Value(callerKey{}).(service.Caller), in)
+		out, err := handler(ctx, ctx.Value(callerKey{}).(auth.Caller), in)
 		if err != nil {
 			return nil, a.problem(ctx, r.pattern, err)
 		}

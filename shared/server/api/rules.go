@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"net/http"
 
-	"feedme/shared/service"
+	"feedme/shared/service/auth"
 	"feedme/shared/wire"
 )
 
@@ -18,30 +18,60 @@ func (a *api) ruleRoutes() {
 	handleNoContent(a, a.deleteRule, route{pattern: "DELETE /v1/rules/{id}", summary: "Delete a rule"})
 	handleJSON(a, a.tryRule, route{pattern: "POST /v1/rules/try", summary: "Try a rule on the history"})
 	handleJSON(a, a.suggestRules, route{pattern: "GET /v1/rules/suggestions", summary: "Suggest rules"})
+
+	handleJSON(a, a.listLists, route{pattern: "GET /v1/lists", summary: "List word lists"})
+	handleJSON(a, a.getList, route{pattern: "GET /v1/lists/{name}", summary: "Get a word list"})
+	handleJSON(a, a.putList, route{pattern: "PUT /v1/lists/{name}", summary: "Make or replace a word list"})
+	handleNoContent(a, a.deleteList, route{pattern: "DELETE /v1/lists/{name}", summary: "Delete a word list"})
 }
 
-func (a *api) listRules(_ context.Context, c service.Caller, in *wire.Paging) (wire.Page[wire.Rule], error) {
+func (a *api) listRules(_ context.Context, c auth.Caller, in *wire.Paging) (wire.Page[wire.Rule], error) {
 	byPosition := func(r wire.Rule) string { return fmt.Sprintf("%03d", r.Position) }
-	return service.PageOf(a.service.Rules(c.User), *in, byPosition), nil
+	return wire.PageOf(a.service.Rules.All(c.User), *in, byPosition), nil
 }
 
-func (a *api) createRule(ctx context.Context, c service.Caller, in *withBody[wire.RuleChange]) (wire.Rule, error) {
-	return a.service.CreateRule(ctx, c.User, in.Body)
+func (a *api) createRule(ctx context.Context, c auth.Caller, in *withBody[wire.RuleChange]) (wire.Rule, error) {
+	return a.service.Rules.Create(ctx, c.User, in.Body)
 }
 
-func (a *api) changeRule(ctx context.Context, c service.Caller, in *withIDAndBody[wire.RuleChange]) (wire.Rule, error) {
-	return a.service.ChangeRule(ctx, c.User, in.ID, in.Body)
+func (a *api) changeRule(ctx context.Context, c auth.Caller, in *withIDAndBody[wire.RuleChange]) (wire.Rule, error) {
+	return a.service.Rules.Change(ctx, c.User, in.ID, in.Body)
 }
 
-func (a *api) deleteRule(ctx context.Context, c service.Caller, in *withID) error {
-	return a.service.DeleteRule(ctx, c.User, in.ID)
+func (a *api) deleteRule(ctx context.Context, c auth.Caller, in *withID) error {
+	return a.service.Rules.Delete(ctx, c.User, in.ID)
 }
 
-func (a *api) tryRule(ctx context.Context, c service.Caller, in *withBody[wire.RuleTrial]) (wire.Trial, error) {
-	return a.service.TryRule(ctx, c.User, in.Body)
+func (a *api) tryRule(ctx context.Context, c auth.Caller, in *withBody[wire.RuleTrial]) (wire.Trial, error) {
+	return a.service.Rules.Try(ctx, c.User, in.Body)
 }
 
-func (a *api) suggestRules(ctx context.Context, c service.Caller, _ *noInput) (wire.Page[wire.Suggestion], error) {
-	all, err := a.service.Suggestions(ctx, c.User)
+func (a *api) suggestRules(ctx context.Context, c auth.Caller, _ *noInput) (wire.Page[wire.Suggestion], error) {
+	all, err := a.service.Learning.Suggestions(ctx, c.User)
 	return wire.Page[wire.Suggestion]{Items: all}, err
+}
+
+type withListName struct {
+	Name string `path:"name"`
+}
+
+type withListNameAndItems struct {
+	Name string `path:"name"`
+	Body wire.ListItems
+}
+
+func (a *api) listLists(_ context.Context, c auth.Caller, in *wire.Paging) (wire.Page[wire.List], error) {
+	return wire.PageOf(a.service.Rules.Lists(c.User), *in, func(list wire.List) string { return list.Name }), nil
+}
+
+func (a *api) getList(ctx context.Context, c auth.Caller, in *withListName) (wire.List, error) {
+	return a.service.Rules.List(ctx, c.User, in.Name)
+}
+
+func (a *api) putList(ctx context.Context, c auth.Caller, in *withListNameAndItems) (wire.List, error) {
+	return a.service.Rules.PutList(ctx, c.User, in.Name, in.Body.Items)
+}
+
+func (a *api) deleteList(ctx context.Context, c auth.Caller, in *withListName) error {
+	return a.service.Rules.DeleteList(ctx, c.User, in.Name)
 }

@@ -20,11 +20,11 @@ func (v *visit) rate() error {
 	if !known {
 		return domain.ErrNotFound
 	}
-	item, err := v.svc.Alert(v.ctx, v.User, v.id())
+	item, err := v.svc.History.Alert(v.ctx, v.User, v.id())
 	if err != nil {
 		return err
 	}
-	earlier, err := v.svc.Feedback(v.ctx, v.User, item.ID)
+	earlier, err := v.svc.Ratings.Feedback(v.ctx, v.User, item.ID)
 	if err != nil {
 		return err
 	}
@@ -34,7 +34,7 @@ func (v *visit) rate() error {
 	if timed && thumb != item.Rating && thumb != domain.Withdrawn {
 		rating.Feedback.Values = map[string]float64{domain.TimeOnPage: ms}
 	}
-	if _, err := v.svc.Rate(v.ctx, v.User, item.ID, rating); err != nil {
+	if _, err := v.svc.Ratings.Rate(v.ctx, v.User, item.ID, rating); err != nil {
 		return err
 	}
 	switch {
@@ -86,11 +86,11 @@ type alertView struct {
 }
 
 func (v *visit) alertPage() error {
-	item, err := v.svc.Alert(v.ctx, v.User, v.id())
+	item, err := v.svc.History.Alert(v.ctx, v.User, v.id())
 	if err != nil {
 		return err
 	}
-	feedback, err := v.svc.Feedback(v.ctx, v.User, item.ID)
+	feedback, err := v.svc.Ratings.Feedback(v.ctx, v.User, item.ID)
 	if err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ func (v *visit) alertPage() error {
 }
 
 func (v *visit) saveFeedback() error {
-	item, err := v.svc.Alert(v.ctx, v.User, v.id())
+	item, err := v.svc.History.Alert(v.ctx, v.User, v.id())
 	if err != nil {
 		return err
 	}
@@ -120,7 +120,7 @@ func (v *visit) saveFeedback() error {
 	if err != nil {
 		return err
 	}
-	if _, err := v.svc.Rate(v.ctx, v.User, item.ID, wire.NewRating{Rating: thumb, Feedback: feedback}); err != nil {
+	if _, err := v.svc.Ratings.Rate(v.ctx, v.User, item.ID, wire.NewRating{Rating: thumb, Feedback: feedback}); err != nil {
 		return err
 	}
 	return v.done(v.back("alerts/"+item.ID), "Your feedback is saved.")
@@ -128,7 +128,7 @@ func (v *visit) saveFeedback() error {
 
 // editedFeedback is the saved feedback with the answers that the user changed.
 func (v *visit) editedFeedback() (wire.Feedback, error) {
-	saved, err := v.svc.Feedback(v.ctx, v.User, v.id())
+	saved, err := v.svc.Ratings.Feedback(v.ctx, v.User, v.id())
 	if err != nil {
 		return wire.Feedback{}, err
 	}

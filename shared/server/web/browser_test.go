@@ -16,7 +16,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/service"
+	"feedme/shared/service/accounts"
 	"feedme/shared/wire"
 )
 
@@ -110,7 +110,7 @@ func TestBrowserSaysWhenARatingFails(t *testing.T) {
 	a := hosttest.New(t)
 	u, _, _ := delivered(a, harbour)
 	b := signedInTab(u)
-	a.SetClock(a.Now().Add(service.SessionLife + 1))
+	a.SetClock(a.Now().Add(accounts.SessionLife + 1))
 	b.click(".up")
 	b.sees("You are not signed in")
 	b.holds(`!document.querySelector("[aria-pressed=true]")`)

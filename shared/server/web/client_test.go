@@ -13,7 +13,7 @@ import (
 	"golang.org/x/net/html"
 
 	"feedme/shared/host/hosttest"
-	"feedme/shared/service"
+	"feedme/shared/service/auth"
 	"feedme/shared/wire"
 )
 
@@ -31,7 +31,7 @@ func newClient(a *hosttest.App) client {
 }
 
 func signInLink(a *hosttest.App, name string) string {
-	link, err := a.Service.SignInLink(a.T.Context(), service.Caller{Operator: true}, wire.SignInRequest{User: name})
+	link, err := a.Service.Accounts.SignInLink(a.T.Context(), auth.Caller{Operator: true}, wire.SignInRequest{User: name})
 	a.Must(err)
 	return link.URL
 }

@@ -10,7 +10,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/notify/link"
-	"feedme/shared/service"
+	"feedme/shared/service/destinations"
 )
 
 // destinationGuestRoutes lists what the owner of an e-mail address, or a feed reader, reaches by a signed link.
@@ -23,7 +23,7 @@ func (s *site) destinationGuestRoutes() {
 }
 
 type recipientView struct {
-	service.Recipient
+	destinations.Recipient
 	// Leaving is set on the page of the link that unsubscribes.
 	Leaving         bool
 	ConfirmPath     string
@@ -33,7 +33,7 @@ type recipientView struct {
 // recipientPage changes nothing and never submits itself, since mail scanners open links too.
 func (v *visit) recipientPage() error {
 	token := v.r.PathValue("token")
-	recipient, err := v.svc.Recipient(v.ctx, token)
+	recipient, err := v.svc.Destinations.Recipient(v.ctx, token)
 	if errors.Is(err, domain.ErrNotFound) {
 		v.status = http.StatusNotFound
 		return v.render("problem", "This link no longer works", sentence(err.Error()))
@@ -49,13 +49,17 @@ func (v *visit) recipientPage() error {
 	})
 }
 
-func (v *visit) confirm() error { return v.actAsRecipient(v.svc.ConfirmMail, "Confirmed.") }
+func (v *visit) confirm() error {
+	return v.actAsRecipient(v.svc.Destinations.ConfirmMail, "Confirmed.")
+}
 
 // unsubscribe also answers a mail program's one-click POST, which RFC 8058 forbids us to redirect.
-func (v *visit) unsubscribe() error { return v.actAsRecipient(v.svc.StopMail, "Unsubscribed.") }
+func (v *visit) unsubscribe() error {
+	return v.actAsRecipient(v.svc.Destinations.StopMail, "Unsubscribed.")
+}
 
-func (v *visit) actAsRecipient(act func(context.Context, service.Recipient) error, done string) error {
-	recipient, err := v.svc.Recipient(v.ctx, v.r.PathValue("token"))
+func (v *visit) actAsRecipient(act func(context.Context, destinations.Recipient) error, done string) error {
+	recipient, err := v.svc.Destinations.Recipient(v.ctx, v.r.PathValue("token"))
 	if err != nil {
 		return err
 	}
@@ -71,7 +75,7 @@ func (v *visit) actAsRecipient(act func(context.Context, service.Recipient) erro
 // atomFeed answers a feed reader. It sends no Last-Modified, because an alert can enter the feed long after
 // its own time, and a reader that went by the date would miss it.
 func (v *visit) atomFeed() error {
-	body, err := v.svc.AtomFeed(v.ctx, v.r.PathValue("token"))
+	body, err := v.svc.Destinations.AtomFeed(v.ctx, v.r.PathValue("token"))
 	if err != nil {
 		return err
 	}

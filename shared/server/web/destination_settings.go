@@ -61,7 +61,7 @@ func (v *visit) saveDestination() error {
 	if err != nil {
 		return err
 	}
-	destination, err := v.svc.ChangeDestination(v.ctx, v.User, v.id(), change)
+	destination, err := v.svc.Destinations.Change(v.ctx, v.User, v.id(), change)
 	if err != nil {
 		return err
 	}

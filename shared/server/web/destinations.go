@@ -19,10 +19,10 @@ var kinds = func() []choice {
 func (v *visit) Kinds() []notify.Kind { return notify.Kinds() }
 
 // CanMail reports whether the operator has set up e-mail.
-func (v *visit) CanMail() bool { return v.svc.CanMail() }
+func (v *visit) CanMail() bool { return v.svc.Destinations.CanMail() }
 
 func (v *visit) destinationsPage() error {
-	destinations, err := v.svc.Destinations(v.ctx, v.User)
+	destinations, err := v.svc.Destinations.List(v.ctx, v.User)
 	if err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func (v *visit) createDestination() (wire.Destination, error) {
 		request.Headers = headers
 		request.Body = v.filled("body")
 	}
-	destination, err := v.svc.CreateDestination(v.ctx, v.User, request)
+	destination, err := v.svc.Destinations.Create(v.ctx, v.User, request)
 	if err != nil {
 		return destination, err
 	}
@@ -77,9 +77,9 @@ func (v *visit) test(destination wire.Destination) (testedDestination, error) {
 	if destination.Confirmation != nil { // it has just been sent
 		return testedDestination{Destination: destination, Result: destination.Confirmation}, nil
 	}
-	send := v.svc.TestDestination
+	send := v.svc.Destinations.Test
 	if destination.Blocked() {
-		send = v.svc.SendConfirmation
+		send = v.svc.Destinations.SendConfirmation
 	}
 	result, err := send(v.ctx, v.User, destination.ID)
 	return testedDestination{Destination: destination, Result: &result}, err
@@ -102,7 +102,7 @@ type destinationView struct {
 }
 
 func (v *visit) destinationPage() error {
-	destination, err := v.svc.Destination(v.ctx, v.User, v.id())
+	destination, err := v.svc.Destinations.Get(v.ctx, v.User, v.id())
 	if err != nil {
 		return err
 	}
@@ -118,7 +118,7 @@ func (v *visit) destinationPage() error {
 	if err != nil {
 		return err
 	}
-	view.Deliveries, err = v.svc.Deliveries(v.ctx, v.User, destination.ID, wire.Paging{Limit: 10, Cursor: cursor})
+	view.Deliveries, err = v.svc.Destinations.Deliveries(v.ctx, v.User, destination.ID, wire.Paging{Limit: 10, Cursor: cursor})
 	if err != nil {
 		return err
 	}
@@ -126,7 +126,7 @@ func (v *visit) destinationPage() error {
 }
 
 func (v *visit) testDestination() error {
-	destination, err := v.svc.Destination(v.ctx, v.User, v.id())
+	destination, err := v.svc.Destinations.Get(v.ctx, v.User, v.id())
 	if err != nil {
 		return err
 	}
@@ -134,7 +134,7 @@ func (v *visit) testDestination() error {
 }
 
 func (v *visit) replaceSecret() error {
-	destination, err := v.svc.ReplaceSecret(v.ctx, v.User, v.id())
+	destination, err := v.svc.Destinations.ReplaceSecret(v.ctx, v.User, v.id())
 	if err != nil {
 		return err
 	}
@@ -143,7 +143,7 @@ func (v *visit) replaceSecret() error {
 }
 
 func (v *visit) resume() error {
-	if _, err := v.svc.Resume(v.ctx, v.User, v.id()); err != nil {
+	if _, err := v.svc.Destinations.Resume(v.ctx, v.User, v.id()); err != nil {
 		return err
 	}
 	return v.done("destinations/"+v.id(), "Resumed. What was waiting is being tried now.")
@@ -153,14 +153,14 @@ func (v *visit) resend() error {
 	if domain.Arrival(v.field("alert")).IsZero() {
 		return domain.ErrNotFound
 	}
-	if err := v.svc.Resend(v.ctx, v.User, v.id(), v.field("alert")); err != nil {
+	if err := v.svc.Destinations.Resend(v.ctx, v.User, v.id(), v.field("alert")); err != nil {
 		return err
 	}
 	return v.done("destinations/"+v.id(), "It is on its way again.")
 }
 
 func (v *visit) deleteDestination() error {
-	if err := v.svc.DeleteDestination(v.ctx, v.User, v.id()); err != nil {
+	if err := v.svc.Destinations.Delete(v.ctx, v.User, v.id()); err != nil {
 		return err
 	}
 	return v.done(v.Guide()+"destinations", "The destination is deleted.")

@@ -10,7 +10,7 @@ import (
 // A person's other ways in: sign-in links, browsers and API tokens. The settings page lists them.
 
 func (v *visit) linkForDevice() error {
-	link, err := v.svc.SignInLink(v.ctx, v.caller, wire.SignInRequest{User: v.Person().ID})
+	link, err := v.svc.Accounts.SignInLink(v.ctx, v.caller, wire.SignInRequest{User: v.Person().ID})
 	if err != nil {
 		return err
 	}
@@ -22,21 +22,21 @@ func (v *visit) linkForDevice() error {
 }
 
 func (v *visit) signOutBrowser() error {
-	if err := v.svc.SignOut(v.ctx, v.Person(), v.id()); err != nil {
+	if err := v.svc.Accounts.SignOut(v.ctx, v.Person(), v.id()); err != nil {
 		return err
 	}
 	return v.done("settings", "That browser is signed out.")
 }
 
 func (v *visit) signOutOthers() error {
-	if err := v.svc.SignOutOthers(v.ctx, v.caller); err != nil {
+	if err := v.svc.Accounts.SignOutOthers(v.ctx, v.caller); err != nil {
 		return err
 	}
 	return v.done("settings", "Every other browser is signed out, and unused sign-in links no longer work.")
 }
 
 func (v *visit) createToken() error {
-	token, err := v.svc.CreateToken(v.ctx, v.User, wire.Named{Name: v.field("token")})
+	token, err := v.svc.Accounts.CreateToken(v.ctx, v.User, wire.Named{Name: v.field("token")})
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func (v *visit) createToken() error {
 }
 
 func (v *visit) deleteToken() error {
-	if err := v.svc.DeleteToken(v.ctx, v.User, v.id()); err != nil {
+	if err := v.svc.Accounts.DeleteToken(v.ctx, v.User, v.id()); err != nil {
 		return err
 	}
 	return v.done("settings", "The token is revoked.")

@@ -16,7 +16,7 @@ type examplesView struct {
 
 func (v *visit) examplesPage() error {
 	query := wire.ExampleQuery{Paging: wire.Paging{Cursor: v.field("cursor")}, Search: v.field("q")}
-	examples, err := v.svc.Examples(v.ctx, v.User, query)
+	examples, err := v.svc.Learning.Examples(v.ctx, v.User, query)
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func (v *visit) importExamples() error {
 }
 
 func (v *visit) addExamples(content []byte) error {
-	added, err := v.svc.AddExamples(v.ctx, v.User, content)
+	added, err := v.svc.Learning.AddExamples(v.ctx, v.User, content)
 	if err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ func (v *visit) addExamples(content []byte) error {
 }
 
 func (v *visit) deleteExample() error {
-	example, err := v.svc.DeleteExample(v.ctx, v.User, v.id())
+	example, err := v.svc.Learning.DeleteExample(v.ctx, v.User, v.id())
 	if err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func (v *visit) deleteExample() error {
 }
 
 func (v *visit) deleteExamples() error {
-	if err := v.svc.DeleteExamples(v.ctx, v.User); err != nil {
+	if err := v.svc.Learning.DeleteExamples(v.ctx, v.User); err != nil {
 		return err
 	}
 	return v.done("examples", "Removed all your examples.")

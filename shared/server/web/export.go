@@ -8,7 +8,7 @@ import (
 	"io"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/service/auth"
 	"feedme/shared/study/eval"
 	"feedme/shared/wire"
 )
@@ -28,7 +28,7 @@ func (v *visit) exportData() error {
 		write func(io.Writer) error
 	}{
 		{"account.json", v.writeAccount},
-		{"feeds.opml", func(w io.Writer) error { return v.svc.ExportOPML(v.ctx, v.User, w) }},
+		{"feeds.opml", func(w io.Writer) error { return v.svc.Feeds.ExportOPML(v.ctx, v.User, w) }},
 		{"ratings.jsonl", v.writeRatings},
 		{"history.jsonl", v.writeHistory},
 	}
@@ -60,23 +60,23 @@ type account struct {
 }
 
 func (v *visit) writeAccount(w io.Writer) (err error) {
-	content := account{Me: v.svc.Me(v.User), Rules: v.svc.Rules(v.User), Lists: v.svc.Lists(v.User)}
+	content := account{Me: v.svc.Settings.Me(v.User), Rules: v.svc.Rules.All(v.User), Lists: v.svc.Rules.Lists(v.User)}
 	for i, list := range content.Lists {
-		content.Lists[i], err = v.svc.List(v.ctx, v.User, list.Name)
+		content.Lists[i], err = v.svc.Rules.List(v.ctx, v.User, list.Name)
 		if err != nil {
 			return err
 		}
 	}
-	examples, err := v.svc.Examples(v.ctx, v.User, wire.ExampleQuery{Paging: wire.Paging{Limit: domain.MaxExamples}})
+	examples, err := v.svc.Learning.Examples(v.ctx, v.User, wire.ExampleQuery{Paging: wire.Paging{Limit: domain.MaxExamples}})
 	if err != nil {
 		return err
 	}
 	content.Examples = examples.Items
-	content.Subscriptions, err = v.svc.Subscriptions(v.ctx, v.User)
+	content.Subscriptions, err = v.svc.Feeds.Subscriptions(v.ctx, v.User)
 	if err != nil {
 		return err
 	}
-	content.Destinations, err = v.svc.Destinations(v.ctx, v.User)
+	content.Destinations, err = v.svc.Destinations.List(v.ctx, v.User)
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (v *visit) writeRatings(w io.Writer) error {
 	var entries []wire.Entry
 	paging := wire.Paging{Limit: exportPage}
 	for {
-		page, err := v.svc.Ratings(v.ctx, service.Caller{User: v.User}, "", paging)
+		page, err := v.svc.Ratings.Log(v.ctx, auth.Caller{User: v.User}, "", paging)
 		if err != nil {
 			return err
 		}
@@ -107,7 +107,7 @@ func (v *visit) writeHistory(w io.Writer) error {
 	encoder.SetEscapeHTML(false)
 	paging := wire.Paging{Limit: exportPage}
 	for range exportedHistory / exportPage {
-		page, err := v.svc.History(v.ctx, v.User, wire.HistoryFilter{}, paging)
+		page, err := v.svc.History.Search(v.ctx, v.User, wire.HistoryFilter{}, paging)
 		if err != nil {
 			return err
 		}

@@ -5,7 +5,8 @@ import (
 	"net/http"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/service/accounts"
+	"feedme/shared/service/auth"
 	"feedme/shared/wire"
 )
 
@@ -35,13 +36,13 @@ func (v *visit) fail(err error) {
 	switch {
 	case status == http.StatusInternalServerError:
 		title = "Something went wrong"
-	case errors.Is(err, service.ErrSignInUsed):
+	case errors.Is(err, accounts.ErrSignInUsed):
 		page = "signedout"
 		title = "This sign-in link was used or has expired"
 	case status == http.StatusUnauthorized:
 		page = "signedout"
 		title = "Sign in"
-	case errors.Is(err, service.ErrBadLink):
+	case errors.Is(err, auth.ErrBadLink):
 		title = "This link no longer works"
 	case status == http.StatusNotFound:
 		title = "Not found"

@@ -37,11 +37,11 @@ func (f filterView) Expected() string {
 }
 
 func (v *visit) filterPage() error {
-	model, err := v.svc.Model(v.ctx, v.User)
+	model, err := v.svc.Learning.Model(v.ctx, v.User)
 	if err != nil {
 		return err
 	}
-	preview, err := v.svc.Preview(v.ctx, v.User)
+	preview, err := v.svc.Learning.Preview(v.ctx, v.User)
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (v *visit) filterPage() error {
 
 // statedTopics lists the topics of the user's subscriptions, and any other that they have stated a view of.
 func (v *visit) statedTopics() ([]statedTopic, error) {
-	subs, err := v.svc.Subscriptions(v.ctx, v.User)
+	subs, err := v.svc.Feeds.Subscriptions(v.ctx, v.User)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func (v *visit) saveBudget() error {
 		return domain.ErrInvalid.Errorf("choose a miss budget from 0%% to 50%%")
 	}
 	share := float64(budget) / 100
-	if _, err := v.svc.ChangeSettings(v.ctx, v.User, wire.SettingsChange{MissBudget: &share}); err != nil {
+	if _, err := v.svc.Settings.Change(v.ctx, v.User, wire.SettingsChange{MissBudget: &share}); err != nil {
 		return err
 	}
 	return v.done("filter", "Your miss budget is "+percent(share)+".")
@@ -117,7 +117,7 @@ func (v *visit) saveInterests() error {
 		}
 		interests.Topics[name] = domain.TopicView{Liking: liking, Familiarity: familiarity}
 	}
-	if _, err := v.svc.ChangeSettings(v.ctx, v.User, wire.SettingsChange{Interests: &interests}); err != nil {
+	if _, err := v.svc.Settings.Change(v.ctx, v.User, wire.SettingsChange{Interests: &interests}); err != nil {
 		return err
 	}
 	return v.done("filter", "Your interests are saved.")

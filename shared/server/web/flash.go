@@ -6,8 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"time"
-
-	"feedme/shared/service"
 )
 
 // flash is what a form leaves for the page that it redirects to. It waits in the table, since on Lambda another
@@ -86,11 +84,11 @@ func (v *visit) redirectWith(address string, left flash) error {
 	if err != nil {
 		return fmt.Errorf("encoding a flash: %w", err)
 	}
-	key, err := v.svc.SaveFlash(v.ctx, content)
+	key, err := v.saveFlash(content)
 	if err != nil {
 		return err
 	}
-	v.setCookie(flashCookie, key, service.FlashLife)
+	v.setCookie(flashCookie, key, flashLife)
 	return v.redirect(address)
 }
 
@@ -101,7 +99,7 @@ func (v *visit) readFlash() error {
 	if key == "" || v.r.Method != http.MethodGet || v.wantsPart() {
 		return nil
 	}
-	content, err := v.svc.Flash(v.ctx, key)
+	content, err := v.openFlash(key)
 	if err != nil || len(content) == 0 {
 		return err
 	}
@@ -123,5 +121,5 @@ func (v *visit) spendFlash() error {
 		return nil
 	}
 	v.setCookie(flashCookie, "", -time.Second)
-	return v.svc.DeleteFlash(v.ctx, v.flashKey)
+	return v.deleteFlash(v.flashKey)
 }

@@ -94,7 +94,7 @@ func (h historyView) With(name, value string) string {
 }
 
 func (v *visit) historyPage() error {
-	subs, err := v.svc.Subscriptions(v.ctx, v.User)
+	subs, err := v.svc.Feeds.Subscriptions(v.ctx, v.User)
 	if err != nil {
 		return err
 	}
@@ -147,7 +147,7 @@ func (v *visit) searchHistory(view *historyView) error {
 	if err != nil {
 		return err
 	}
-	page, err := v.svc.History(v.ctx, v.User, filter, wire.Paging{Cursor: cursor})
+	page, err := v.svc.History.Search(v.ctx, v.User, filter, wire.Paging{Cursor: cursor})
 	if err != nil {
 		return err
 	}
@@ -165,7 +165,7 @@ func (v *visit) searchHistory(view *historyView) error {
 		return nil
 	}
 	filter.Near = true
-	near, err := v.svc.History(v.ctx, v.User, filter, wire.Paging{Limit: 5})
+	near, err := v.svc.History.Search(v.ctx, v.User, filter, wire.Paging{Limit: 5})
 	view.Near = v.rows(near.Items)
 	return err
 }

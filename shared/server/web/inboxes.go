@@ -20,7 +20,7 @@ type inboxView struct {
 }
 
 func (v *visit) inboxPage() error {
-	inboxes, err := v.svc.Inboxes(v.ctx, v.User)
+	inboxes, err := v.svc.Inboxes.List(v.ctx, v.User)
 	if err != nil {
 		return err
 	}
@@ -32,7 +32,7 @@ func (v *visit) inboxPage() error {
 	if made := resultOf[wire.Inbox](v); made != nil && made.ID == view.ID {
 		view.Inbox = *made // with its new token and secret
 	}
-	view.Manages, err = v.svc.ManagesInbox(v.ctx, v.User, view.ID)
+	view.Manages, err = v.svc.Inboxes.Manages(v.ctx, v.User, view.ID)
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ func (v *visit) tryMapping(view *inboxView) error {
 	if v.r.Form.Has("title") {
 		view.Draft = v.typedMapping()
 	}
-	refused, err := v.svc.LastRefused(v.ctx, v.User, view.ID)
+	refused, err := v.svc.Inboxes.LastRefused(v.ctx, v.User, view.ID)
 	if errors.Is(err, domain.ErrNotFound) {
 		return nil
 	}
@@ -64,7 +64,7 @@ func (v *visit) tryMapping(view *inboxView) error {
 	if view.Draft == (domain.Mapping{}) {
 		return nil
 	}
-	view.Tried, err = v.svc.TryMapping(v.ctx, v.User, view.ID, view.Draft)
+	view.Tried, err = v.svc.Inboxes.TryMapping(v.ctx, v.User, view.ID, view.Draft)
 	if _, isRefusal := domain.RefusalOf(err); isRefusal {
 		view.Mistake = sentence(err.Error())
 		return nil
@@ -74,7 +74,7 @@ func (v *visit) tryMapping(view *inboxView) error {
 
 func (v *visit) saveMapping() error {
 	change := wire.InboxChange{Mapping: new(v.typedMapping())}
-	if _, err := v.svc.ChangeInbox(v.ctx, v.User, v.id(), change); err != nil {
+	if _, err := v.svc.Inboxes.Change(v.ctx, v.User, v.id(), change); err != nil {
 		return err
 	}
 	return v.done("inboxes/"+v.id(), "Saved. It applies to what is pushed from now on.")
@@ -82,25 +82,25 @@ func (v *visit) saveMapping() error {
 
 // createInbox also follows it, as whoever makes one in the pages expects.
 func (v *visit) createInbox() error {
-	inbox, err := v.svc.CreateInbox(v.ctx, v.User, wire.Named{Name: v.field("inbox")})
+	inbox, err := v.svc.Inboxes.Create(v.ctx, v.User, wire.Named{Name: v.field("inbox")})
 	if err != nil {
 		return err
 	}
-	if _, err := v.svc.Subscribe(v.ctx, v.User, wire.NewSubscription{Source: inbox.ID}); err != nil {
+	if _, err := v.svc.Feeds.Subscribe(v.ctx, v.User, wire.NewSubscription{Source: inbox.ID}); err != nil {
 		return err
 	}
 	return v.doneWith("inboxes/"+inbox.ID, "", inbox)
 }
 
 func (v *visit) renameInbox() error {
-	if _, err := v.svc.ChangeInbox(v.ctx, v.User, v.id(), wire.InboxChange{Name: new(v.field("name"))}); err != nil {
+	if _, err := v.svc.Inboxes.Change(v.ctx, v.User, v.id(), wire.InboxChange{Name: new(v.field("name"))}); err != nil {
 		return err
 	}
 	return v.done("inboxes/"+v.id(), "Saved.")
 }
 
 func (v *visit) replaceInboxToken() error {
-	inbox, err := v.svc.ReplaceInboxToken(v.ctx, v.User, v.id())
+	inbox, err := v.svc.Inboxes.ReplaceToken(v.ctx, v.User, v.id())
 	if err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func (v *visit) replaceInboxToken() error {
 }
 
 func (v *visit) deleteInbox() error {
-	if err := v.svc.DeleteInbox(v.ctx, v.User, v.id()); err != nil {
+	if err := v.svc.Inboxes.Delete(v.ctx, v.User, v.id()); err != nil {
 		return err
 	}
 	return v.done("sources", "The inbox is deleted. Its alerts stay in the history.")

@@ -17,7 +17,7 @@ type removal struct {
 }
 
 func (v *visit) removalOf(id string) (removal, error) {
-	inboxes, err := v.svc.HeldInboxes(v.ctx, v.caller, "", id)
+	inboxes, err := v.svc.Accounts.HeldInboxes(v.ctx, v.caller, "", id)
 	if err != nil {
 		return removal{}, err
 	}
@@ -25,7 +25,7 @@ func (v *visit) removalOf(id string) (removal, error) {
 	if id != v.Person().ID || !v.Person().Admin {
 		return form, nil
 	}
-	users, err := v.svc.Users(v.ctx, v.caller, "")
+	users, err := v.svc.Accounts.Users(v.ctx, v.caller, "")
 	if err != nil {
 		return removal{}, err
 	}
@@ -56,7 +56,7 @@ func (v *visit) deleteUser(id, name string) error {
 		return domain.ErrInvalid.Errorf("nothing was deleted; type “%s” to confirm", name)
 	}
 	request := wire.Removal{Successor: v.field("successor"), ReplaceTokens: v.checked("replace_tokens")}
-	removed, err := v.svc.DeleteUser(v.ctx, v.caller, "", id, request)
+	removed, err := v.svc.Accounts.DeleteUser(v.ctx, v.caller, "", id, request)
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,8 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/notify/link"
-	"feedme/shared/service"
+	"feedme/shared/service/auth"
+	"feedme/shared/service/history"
 	"feedme/shared/wire"
 )
 
@@ -25,14 +26,14 @@ func (v *visit) linkedAlert() (linkView, error) {
 	token := v.r.PathValue("token")
 	action := link.Action(v.r.PathValue("action"))
 	if _, rates := linkThumbs[action]; !rates && action != link.Open && action != "" {
-		return linkView{}, service.ErrBadLink
+		return linkView{}, auth.ErrBadLink
 	}
-	visitor, err := v.svc.Visit(v.ctx, token)
+	visitor, err := v.svc.Auth.Visit(v.ctx, token)
 	if err != nil {
 		return linkView{}, err
 	}
 	v.User = visitor.User
-	item, err := v.svc.Alert(v.ctx, v.User, visitor.Subject)
+	item, err := v.svc.History.Alert(v.ctx, v.User, visitor.Subject)
 	return linkView{row: v.linkedRow(item, link.AlertPath+token+"/"), Asked: action, OneTap: visitor.OneTap}, err
 }
 
@@ -63,7 +64,7 @@ func (v *visit) followLink() error {
 		return v.noteOpened(view.ID)
 	}
 	thumb := linkThumbs[view.Asked]
-	rated, err := v.svc.Rate(v.ctx, v.User, view.ID, wire.NewRating{Rating: thumb})
+	rated, err := v.svc.Ratings.Rate(v.ctx, v.User, view.ID, wire.NewRating{Rating: thumb})
 	if err != nil {
 		return err
 	}
@@ -96,7 +97,7 @@ func (v *visit) preflight() error {
 
 // groupPage shows all of a roll-up or digest.
 func (v *visit) groupPage() error {
-	visitor, err := v.svc.Visit(v.ctx, v.r.PathValue("token"))
+	visitor, err := v.svc.Auth.Visit(v.ctx, v.r.PathValue("token"))
 	if err != nil {
 		return err
 	}
@@ -105,7 +106,7 @@ func (v *visit) groupPage() error {
 	if err != nil {
 		return err
 	}
-	page, err := v.svc.Bundle(v.ctx, visitor, cursor)
+	page, err := v.svc.History.Bundle(v.ctx, visitor, cursor)
 	if err != nil {
 		return err
 	}
@@ -115,13 +116,13 @@ func (v *visit) groupPage() error {
 
 // groupView is a page of a roll-up or digest.
 type groupView struct {
-	Page       service.BundlePage
+	Page       history.BundlePage
 	Kept, Held []row
 }
 
-func (v *visit) linkedRows(items []service.LinkedItem) (rows []row) {
+func (v *visit) linkedRows(items []history.LinkedItem) (rows []row) {
 	for _, item := range items {
-		path := strings.TrimSuffix(strings.TrimPrefix(item.Links.Up, v.svc.BaseURL()), string(link.Up))
+		path := strings.TrimSuffix(strings.TrimPrefix(item.Links.Up, v.config.BaseURL), string(link.Up))
 		rows = append(rows, v.linkedRow(item.Item, path))
 	}
 	return rows

@@ -19,7 +19,7 @@ type listEditor struct {
 func (v *visit) newListPage() error { return v.render("list", "New list", listEditor{}) }
 
 func (v *visit) listPage() error {
-	list, err := v.svc.List(v.ctx, v.User, v.id())
+	list, err := v.svc.Rules.List(v.ctx, v.User, v.id())
 	if err != nil {
 		return err
 	}
@@ -28,7 +28,7 @@ func (v *visit) listPage() error {
 
 func (v *visit) createList() error {
 	name := strings.ReplaceAll(strings.ToLower(v.field("name")), " ", "_")
-	if slices.ContainsFunc(v.svc.Lists(v.User), func(list wire.List) bool { return list.Name == name }) {
+	if slices.ContainsFunc(v.svc.Rules.Lists(v.User), func(list wire.List) bool { return list.Name == name }) {
 		return domain.ErrExists.Errorf("you have a list named %s already; choose another name", name)
 	}
 	return v.putList(name)
@@ -46,7 +46,7 @@ func (v *visit) putList(name string) error {
 	if err != nil {
 		return err
 	}
-	list, err := v.svc.PutList(v.ctx, v.User, name, items)
+	list, err := v.svc.Rules.PutList(v.ctx, v.User, name, items)
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (v *visit) putList(name string) error {
 }
 
 func (v *visit) deleteList() error {
-	if err := v.svc.DeleteList(v.ctx, v.User, v.id()); err != nil {
+	if err := v.svc.Rules.DeleteList(v.ctx, v.User, v.id()); err != nil {
 		return err
 	}
 	return v.done("rules", "The list is deleted.")

@@ -70,7 +70,7 @@ func TestHistoryPagesKeepTheirFilter(t *testing.T) {
 }
 
 func feedbackOf(u hosttest.User, alert string) map[string]float64 {
-	feedback, err := u.App.Service.Feedback(u.App.T.Context(), domain.User{Team: u.Team, ID: u.ID}, alert)
+	feedback, err := u.App.Service.Ratings.Feedback(u.App.T.Context(), domain.User{Team: u.Team, ID: u.ID}, alert)
 	u.App.Must(err)
 	return feedback.Values
 }

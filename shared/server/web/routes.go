@@ -2,13 +2,13 @@ package web
 
 import (
 	"feedme/shared/notify/link"
-	"feedme/shared/service"
+	"feedme/shared/service/accounts"
 )
 
 // guestRoutes lists what needs no sign-in.
 func (s *site) guestRoutes() {
-	s.handle("GET "+service.SignInPath+"{token}", withFlash((*visit).signInPage))
-	s.handle("POST "+service.SignInPath+"{token}", sameOrigin((*visit).signIn))
+	s.handle("GET "+accounts.SignInPath+"{token}", withFlash((*visit).signInPage))
+	s.handle("POST "+accounts.SignInPath+"{token}", sameOrigin((*visit).signIn))
 	s.handle("GET /deleted", withFlash((*visit).deletedPage))
 
 	s.guestPage(link.AlertPath+"{token}", (*visit).linkPage)

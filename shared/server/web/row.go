@@ -95,14 +95,14 @@ func (v *visit) noteOpened(alert string) error {
 	if err != nil {
 		return err
 	}
-	if err := v.svc.Read(v.ctx, v.User, alert, time.Duration(ms)*time.Millisecond); err != nil {
+	if err := v.svc.Ratings.Read(v.ctx, v.User, alert, time.Duration(ms)*time.Millisecond); err != nil {
 		return err
 	}
 	if !v.wantsPart() {
 		v.w.WriteHeader(http.StatusNoContent)
 		return nil
 	}
-	item, err := v.svc.Alert(v.ctx, v.User, alert)
+	item, err := v.svc.History.Alert(v.ctx, v.User, alert)
 	if err != nil {
 		return err
 	}

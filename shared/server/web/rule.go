@@ -107,7 +107,7 @@ func (v *visit) readDraft() (saved, d draft, err error) {
 }
 
 func (v *visit) savedRule(id string) (wire.Rule, bool) {
-	rules := v.svc.Rules(v.User)
+	rules := v.svc.Rules.All(v.User)
 	i := slices.IndexFunc(rules, func(r wire.Rule) bool { return r.ID == id })
 	if i < 0 {
 		return wire.Rule{}, false
@@ -145,7 +145,7 @@ func (v *visit) rulePage() error {
 	if err != nil {
 		return err
 	}
-	editor := ruleEditor{draft: d, Lists: v.svc.Lists(v.User), FieldNames: rule.FieldNames()}
+	editor := ruleEditor{draft: d, Lists: v.svc.Rules.Lists(v.User), FieldNames: rule.FieldNames()}
 	err = v.tryDraft(&editor)
 	if _, refused := domain.RefusalOf(err); refused {
 		editor.Mistake = sentence(err.Error())
@@ -173,18 +173,18 @@ func (v *visit) tryDraft(editor *ruleEditor) error {
 		return err
 	}
 	editor.Rule.When = when
-	trial, err := v.svc.TryRule(v.ctx, v.User, wire.RuleTrial{When: when, Action: editor.Rule.Action})
+	trial, err := v.svc.Rules.Try(v.ctx, v.User, wire.RuleTrial{When: when, Action: editor.Rule.Action})
 	if err != nil {
 		return err
 	}
 	editor.Trial = &trial
-	editor.ShadowedBy = v.svc.ShadowedBy(v.User, editor.Rule)
+	editor.ShadowedBy = v.svc.Rules.ShadowedBy(v.User, editor.Rule)
 	return nil
 }
 
 // addChoices offers the fields, sources and lists that the user can use.
 func (v *visit) addChoices(editor *ruleEditor) error {
-	names, err := v.svc.SourceNames(v.ctx, v.User)
+	names, err := v.svc.Feeds.SourceNames(v.ctx, v.User)
 	if err != nil {
 		return err
 	}
@@ -241,9 +241,9 @@ func (v *visit) saveRule() error {
 
 	var stored wire.Rule
 	if d.Rule.ID == newRule {
-		stored, err = v.svc.CreateRule(v.ctx, v.User, change)
+		stored, err = v.svc.Rules.Create(v.ctx, v.User, change)
 	} else {
-		stored, err = v.svc.ChangeRule(v.ctx, v.User, d.Rule.ID, change)
+		stored, err = v.svc.Rules.Change(v.ctx, v.User, d.Rule.ID, change)
 	}
 	if err != nil {
 		return err

@@ -30,19 +30,19 @@ type rulesView struct {
 type deletedRule struct{ JSON string }
 
 func (v *visit) rulesPage() error {
-	suggestions, err := v.svc.Suggestions(v.ctx, v.User)
+	suggestions, err := v.svc.Learning.Suggestions(v.ctx, v.User)
 	if err != nil {
 		return err
 	}
-	sources, err := v.svc.SourceNames(v.ctx, v.User)
+	sources, err := v.svc.Feeds.SourceNames(v.ctx, v.User)
 	if err != nil {
 		return err
 	}
-	view := rulesView{Lists: v.svc.Lists(v.User), Suggestions: suggestions}
+	view := rulesView{Lists: v.svc.Rules.Lists(v.User), Suggestions: suggestions}
 	if deleted := resultOf[deletedRule](v); deleted != nil {
 		view.Deleted = deleted.JSON
 	}
-	rules := v.svc.Rules(v.User)
+	rules := v.svc.Rules.All(v.User)
 	for _, r := range rules {
 		listed := listedRule{Rule: r, Earlier: r.Position - 1}
 		if r.Position < len(rules) {
@@ -61,7 +61,7 @@ func (v *visit) moveRule() error {
 	if err != nil {
 		return err
 	}
-	if _, err := v.svc.ChangeRule(v.ctx, v.User, v.id(), wire.RuleChange{Position: &position}); err != nil {
+	if _, err := v.svc.Rules.Change(v.ctx, v.User, v.id(), wire.RuleChange{Position: &position}); err != nil {
 		return err
 	}
 	return v.done("rules#rule-"+v.id(), "")
@@ -69,7 +69,7 @@ func (v *visit) moveRule() error {
 
 func (v *visit) deleteRule() error {
 	saved, _ := v.savedRule(v.id()) // if there is none, deleting says so
-	if err := v.svc.DeleteRule(v.ctx, v.User, v.id()); err != nil {
+	if err := v.svc.Rules.Delete(v.ctx, v.User, v.id()); err != nil {
 		return err
 	}
 	encoded, err := json.Marshal(saved)
@@ -85,11 +85,11 @@ func (v *visit) restoreRule() error {
 	if err := json.Unmarshal([]byte(v.field("rule")), &r); err != nil {
 		return domain.ErrInvalid.Errorf("the form could not be read; make the rule again")
 	}
-	isBack := slices.ContainsFunc(v.svc.Rules(v.User), func(other wire.Rule) bool {
+	isBack := slices.ContainsFunc(v.svc.Rules.All(v.User), func(other wire.Rule) bool {
 		return other.When == r.When && other.Action == r.Action
 	})
 	if !isBack {
-		_, err := v.svc.CreateRule(v.ctx, v.User, wire.RuleChange{
+		_, err := v.svc.Rules.Create(v.ctx, v.User, wire.RuleChange{
 			Name:         &r.Name,
 			When:         &r.When,
 			Action:       &r.Action,

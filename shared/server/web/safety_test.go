@@ -11,7 +11,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/host"
 	"feedme/shared/host/hosttest"
-	"feedme/shared/service"
+	"feedme/shared/service/accounts"
 	"feedme/shared/wire"
 )
 
@@ -227,7 +227,7 @@ func TestOddInputIsRefused(t *testing.T) {
 	for _, path := range []string{"/alerts/" + long + "/up", "/alerts/" + long + "/open", "/alerts/" + long, "/inboxes/" + long + "/token"} {
 		c.post(path, url.Values{"ms": {"5"}, "thumb": {"up"}}).is(http.StatusNotFound)
 	}
-	c.get(service.SignInPath + long).shows("You are still signed in")
+	c.get(accounts.SignInPath + long).shows("You are still signed in")
 	c.post("/sources", url.Values{"source": {long}}).is(http.StatusNotFound)
 	c.post("/sources", url.Values{"url": {strings.Repeat("x", 300<<10)}}).is(http.StatusRequestEntityTooLarge).shows("256 KiB")
 	c.post("/filter/budget", url.Values{"budget": {"NaN"}}).is(http.StatusUnprocessableEntity)

@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/service"
+	"feedme/shared/service/accounts"
+	"feedme/shared/service/auth"
 	"feedme/shared/wire"
 )
 
@@ -43,8 +44,8 @@ const (
 
 var errSignedOut = domain.ErrUnauthorized.Errorf("you are not signed in")
 
-func (v *visit) session() (service.Caller, error) {
-	caller, err := v.svc.Authenticate(v.ctx, v.cookie(sessionCookie), domain.SessionToken)
+func (v *visit) session() (auth.Caller, error) {
+	caller, err := v.svc.Auth.Authenticate(v.ctx, v.cookie(sessionCookie), domain.SessionToken)
 	if errors.Is(err, domain.ErrUnauthorized) {
 		err = errSignedOut
 	}
@@ -60,7 +61,7 @@ func (v *visit) identify() error {
 	v.caller = caller
 	v.User = caller.User
 	if named := v.r.PathValue("channel"); named != "" {
-		channel, err := v.svc.ActAs(v.ctx, caller.User, named)
+		channel, err := v.svc.Accounts.ActAs(v.ctx, caller.User, named)
 		if err != nil {
 			return err
 		}
@@ -72,9 +73,9 @@ func (v *visit) identify() error {
 
 // invitee finds whom a sign-in link is for, without spending it.
 func (v *visit) invitee() (domain.User, error) {
-	caller, err := v.svc.Authenticate(v.ctx, v.r.PathValue("token"), domain.SignInToken)
+	caller, err := v.svc.Auth.Authenticate(v.ctx, v.r.PathValue("token"), domain.SignInToken)
 	if errors.Is(err, domain.ErrUnauthorized) {
-		err = service.ErrSignInUsed
+		err = accounts.ErrSignInUsed
 	}
 	return caller.User, err
 }
@@ -82,7 +83,7 @@ func (v *visit) invitee() (domain.User, error) {
 // signInPage asks for a press, because link previews would spend the link.
 func (v *visit) signInPage() error {
 	user, err := v.invitee()
-	if errors.Is(err, service.ErrSignInUsed) {
+	if errors.Is(err, accounts.ErrSignInUsed) {
 		if _, err := v.session(); err == nil {
 			return v.doneWithWarning("", "That sign-in link no longer works. You are still signed in.")
 		}
@@ -101,7 +102,7 @@ func (v *visit) signIn() error {
 	if err != nil {
 		return err
 	}
-	v.setCookie(sessionCookie, secret, service.SessionLife)
+	v.setCookie(sessionCookie, secret, accounts.SessionLife)
 	return v.redirect("/")
 }
 
@@ -116,16 +117,16 @@ func (v *visit) spendSignInLink() (string, error) {
 	}
 	if zone := v.field("zone"); user.Invited && zone != "" {
 		// The browser's zone is only a good guess, so one that is unknown here must not bar the door.
-		_, err := v.svc.ChangeSettings(v.ctx, user, wire.SettingsChange{TimeZone: &zone})
+		_, err := v.svc.Settings.Change(v.ctx, user, wire.SettingsChange{TimeZone: &zone})
 		if err != nil && !errors.Is(err, domain.ErrInvalid) {
 			return "", err
 		}
 	}
-	return v.svc.SignIn(v.ctx, v.r.PathValue("token"), domain.SessionToken, browserName(v.r.UserAgent()))
+	return v.svc.Accounts.SignIn(v.ctx, v.r.PathValue("token"), domain.SessionToken, browserName(v.r.UserAgent()))
 }
 
 func (v *visit) signOut() error {
-	if err := v.svc.SignOut(v.ctx, v.Person(), v.caller.Token.ID); err != nil {
+	if err := v.svc.Accounts.SignOut(v.ctx, v.Person(), v.caller.Token.ID); err != nil {
 		return err
 	}
 	v.setCookie(sessionCookie, "", -time.Second)

@@ -18,12 +18,12 @@ type settingsView struct {
 }
 
 func (v *visit) settingsPage() error {
-	tokens, err := v.svc.Tokens(v.ctx, v.User)
+	tokens, err := v.svc.Accounts.Tokens(v.ctx, v.User)
 	if err != nil {
 		return err
 	}
 	view := settingsView{Tokens: tokens, ThisBrowser: v.caller.Token.ID}
-	view.Browsers, err = v.svc.Sessions(v.ctx, v.User)
+	view.Browsers, err = v.svc.Accounts.Sessions(v.ctx, v.User)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (v *visit) saveSettings() error {
 		digest.Size = size
 	}
 	change.Digest = &digest
-	if _, err := v.svc.ChangeSettings(v.ctx, v.User, change); err != nil {
+	if _, err := v.svc.Settings.Change(v.ctx, v.User, change); err != nil {
 		return err
 	}
 	return v.done("settings", "Saved.")

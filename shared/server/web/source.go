@@ -29,7 +29,7 @@ type sourceView struct {
 }
 
 func (v *visit) sourcePage() error {
-	sub, err := v.svc.Subscription(v.ctx, v.User, v.id())
+	sub, err := v.svc.Feeds.Subscription(v.ctx, v.User, v.id())
 	if err != nil {
 		return err
 	}
@@ -39,7 +39,7 @@ func (v *visit) sourcePage() error {
 }
 
 func (v *visit) changeSource(change wire.SubscriptionChange, news string) error {
-	if _, err := v.svc.ChangeSubscription(v.ctx, v.User, v.id(), change); err != nil {
+	if _, err := v.svc.Feeds.ChangeSubscription(v.ctx, v.User, v.id(), change); err != nil {
 		return err
 	}
 	return v.done("sources/"+v.id(), news)
@@ -119,7 +119,7 @@ func (v *visit) shareSource() error {
 }
 
 func (v *visit) refresh() error {
-	found, err := v.svc.Refresh(v.ctx, v.User, v.id())
+	found, err := v.svc.Feeds.Refresh(v.ctx, v.User, v.id())
 	if err != nil {
 		return err
 	}
@@ -130,7 +130,7 @@ func (v *visit) refresh() error {
 }
 
 func (v *visit) unfollow() error {
-	if err := v.svc.Unsubscribe(v.ctx, v.User, v.id()); err != nil {
+	if err := v.svc.Feeds.Unsubscribe(v.ctx, v.User, v.id()); err != nil {
 		return err
 	}
 	return v.done("sources", "You no longer follow it. Its alerts stay in your history.")

@@ -20,7 +20,7 @@ type sourcesView struct {
 }
 
 func (v *visit) sources() (sourcesView, error) {
-	followed, err := v.svc.Subscriptions(v.ctx, v.User)
+	followed, err := v.svc.Feeds.Subscriptions(v.ctx, v.User)
 	if err != nil {
 		return sourcesView{}, err
 	}
@@ -29,7 +29,7 @@ func (v *visit) sources() (sourcesView, error) {
 		return rank[a.Health.State] - rank[b.Health.State]
 	})
 	view := sourcesView{Followed: followed}
-	all, err := v.svc.Sources(v.ctx, v.User)
+	all, err := v.svc.Feeds.Sources(v.ctx, v.User)
 	view.Others = slices.DeleteFunc(all, func(s wire.Source) bool { return s.Subscribed || s.Private })
 	for _, source := range view.Others {
 		if source.Kind == domain.Feed {
@@ -60,18 +60,18 @@ func (v *visit) follow() error {
 	if !credentials.IsEmpty() {
 		request.Credentials = &credentials
 	}
-	before, err := v.svc.Subscriptions(v.ctx, v.User)
+	before, err := v.svc.Feeds.Subscriptions(v.ctx, v.User)
 	if err != nil {
 		return err
 	}
-	sub, err := v.svc.Subscribe(v.ctx, v.User, request)
+	sub, err := v.svc.Feeds.Subscribe(v.ctx, v.User, request)
 	if err != nil {
 		return err
 	}
 	// The form does not show the topics of a feed that is followed already, so it only adds to them.
 	if topics := v.list("topics"); len(topics) > 0 {
 		change := wire.SubscriptionChange{Topics: new(append(sub.Topics, topics...))}
-		if _, err := v.svc.ChangeSubscription(v.ctx, v.User, sub.ID, change); err != nil {
+		if _, err := v.svc.Feeds.ChangeSubscription(v.ctx, v.User, sub.ID, change); err != nil {
 			return err
 		}
 	}
@@ -112,10 +112,10 @@ func (v *visit) importOPML() error {
 	if err != nil {
 		return err
 	}
-	return v.imported(v.svc.ImportOPML(v.ctx, v.User, content))
+	return v.imported(v.svc.Feeds.ImportOPML(v.ctx, v.User, content))
 }
 
-func (v *visit) followShared() error { return v.imported(v.svc.JoinShared(v.ctx, v.User)) }
+func (v *visit) followShared() error { return v.imported(v.svc.Feeds.JoinShared(v.ctx, v.User)) }
 
 func (v *visit) imported(result wire.Imported, err error) error {
 	switch {
@@ -141,7 +141,7 @@ func (v *visit) importedPage() error {
 
 func (v *visit) exportOPML() error {
 	var file bytes.Buffer
-	if err := v.svc.ExportOPML(v.ctx, v.User, &file); err != nil {
+	if err := v.svc.Feeds.ExportOPML(v.ctx, v.User, &file); err != nil {
 		return err
 	}
 	return v.download("feedme.opml", "text/x-opml; charset=utf-8", file.Bytes())

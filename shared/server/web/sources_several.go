@@ -21,7 +21,7 @@ type severalView struct {
 
 // severalPage changes or removes several sources at once.
 func (v *visit) severalPage() error {
-	subs, err := v.svc.Subscriptions(v.ctx, v.User)
+	subs, err := v.svc.Feeds.Subscriptions(v.ctx, v.User)
 	if err != nil {
 		return err
 	}
@@ -51,7 +51,7 @@ func (v *visit) changeSeveral() error {
 	if err != nil {
 		return err
 	}
-	changed, err := v.svc.ChangeSubscriptions(v.ctx, v.User, request)
+	changed, err := v.svc.Feeds.ChangeSubscriptions(v.ctx, v.User, request)
 	if err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (v *visit) unfollowSeveral() error {
 	if !v.checked("sources") {
 		return errNoneTicked
 	}
-	removed, err := v.svc.UnsubscribeSeveral(v.ctx, v.User, wire.Several{IDs: v.ticks("sources")})
+	removed, err := v.svc.Feeds.UnsubscribeSeveral(v.ctx, v.User, wire.Several{IDs: v.ticks("sources")})
 	if err != nil {
 		return err
 	}

@@ -35,7 +35,7 @@ func (v *visit) renderStart(title string, view startView) (err error) {
 	if err != nil {
 		return err
 	}
-	view.Destinations, err = v.svc.Destinations(v.ctx, v.User)
+	view.Destinations, err = v.svc.Destinations.List(v.ctx, v.User)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (v *visit) startWithDestination() error {
 }
 
 func (v *visit) startTestAgain() error {
-	destination, err := v.svc.Destination(v.ctx, v.User, v.id())
+	destination, err := v.svc.Destinations.Get(v.ctx, v.User, v.id())
 	if err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func (v *visit) startWithDailyCap() error {
 	if err != nil {
 		return err
 	}
-	destinations, err := v.svc.Destinations(v.ctx, v.User)
+	destinations, err := v.svc.Destinations.List(v.ctx, v.User)
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func (v *visit) startWithDailyCap() error {
 		if !destination.Calm || destination.DailyCap == dailyCap {
 			continue
 		}
-		if _, err := v.svc.ChangeDestination(v.ctx, v.User, destination.ID, change); err != nil {
+		if _, err := v.svc.Destinations.Change(v.ctx, v.User, destination.ID, change); err != nil {
 			return err
 		}
 	}
@@ -113,7 +113,7 @@ func (v *visit) startTest(destination wire.Destination) error {
 	if err != nil {
 		return err
 	}
-	history, err := v.svc.History(v.ctx, v.User, wire.HistoryFilter{}, wire.Paging{Limit: startAlerts})
+	history, err := v.svc.History.Search(v.ctx, v.User, wire.HistoryFilter{}, wire.Paging{Limit: startAlerts})
 	if err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func (v *visit) startTest(destination wire.Destination) error {
 	if !tested.Result.OK || newest < 0 {
 		return v.doneWith("start/destinations", "", firstTest{Tested: &tested})
 	}
-	if err := v.svc.Forward(v.ctx, v.User, destination.ID, history.Items[newest].ID); err != nil {
+	if err := v.svc.Destinations.Forward(v.ctx, v.User, destination.ID, history.Items[newest].ID); err != nil {
 		return err
 	}
 	return v.doneWith("start/destinations", "", firstTest{Tested: &tested, Sent: history.Items[newest].Title})

@@ -71,7 +71,7 @@ func (v *visit) teaching() (teachView, error) {
 		view.Last = last
 	}
 
-	lesson, err := v.svc.Teach(v.ctx, v.User, wire.TeachQuery{Limit: 1, Skip: wire.SkipList(exclude)})
+	lesson, err := v.svc.Learning.Teach(v.ctx, v.User, wire.TeachQuery{Limit: 1, Skip: wire.SkipList(exclude)})
 	if err != nil {
 		return view, err
 	}
@@ -88,7 +88,7 @@ func (v *visit) optionalRow(id string) (*row, error) {
 	if id == "" {
 		return nil, nil
 	}
-	item, err := v.svc.Alert(v.ctx, v.User, id)
+	item, err := v.svc.History.Alert(v.ctx, v.User, id)
 	if errors.Is(err, domain.ErrNotFound) {
 		return nil, nil
 	}
@@ -103,7 +103,7 @@ func (v *visit) answer() error {
 	if !known {
 		return domain.ErrInvalid.Errorf("choose a thumb")
 	}
-	if _, err := v.svc.Rate(v.ctx, v.User, v.id(), wire.NewRating{Rating: thumb}); err != nil {
+	if _, err := v.svc.Ratings.Rate(v.ctx, v.User, v.id(), wire.NewRating{Rating: thumb}); err != nil {
 		return err
 	}
 	next := url.Values{}

@@ -36,11 +36,11 @@ type teamView struct {
 }
 
 func (v *visit) team() (teamView, error) {
-	team, err := v.svc.Team(v.ctx, v.caller, "")
+	team, err := v.svc.Accounts.Team(v.ctx, v.caller, "")
 	if err != nil {
 		return teamView{}, err
 	}
-	users, err := v.svc.Users(v.ctx, v.caller, "")
+	users, err := v.svc.Accounts.Users(v.ctx, v.caller, "")
 	if err != nil {
 		return teamView{}, err
 	}
@@ -65,7 +65,7 @@ func (v *visit) teamPage() error {
 	if err != nil {
 		return err
 	}
-	view.Exposed, err = v.svc.ExposedInboxes(v.ctx, v.Person())
+	view.Exposed, err = v.svc.Inboxes.Exposed(v.ctx, v.Person())
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (v *visit) saveTeam() error {
 		Judge:       ifChanged(v, "judge", domain.Judge(v.field("judge"))),
 		HistoryDays: ifChanged(v, "history_days", days),
 	}
-	if _, err := v.svc.ChangeTeam(v.ctx, v.caller, "", change); err != nil {
+	if _, err := v.svc.Accounts.ChangeTeam(v.ctx, v.caller, "", change); err != nil {
 		return err
 	}
 	return v.done("team", "Saved.")
@@ -101,7 +101,7 @@ func invitation(name, url string) secret {
 
 func (v *visit) invite() error {
 	request := wire.NewUser{Name: v.field("person"), Admin: v.checked("admin"), Invite: true}
-	user, err := v.svc.CreateUser(v.ctx, v.caller, request)
+	user, err := v.svc.Accounts.CreateUser(v.ctx, v.caller, request)
 	if err != nil {
 		return err
 	}
@@ -109,7 +109,7 @@ func (v *visit) invite() error {
 }
 
 func (v *visit) inviteAgain() error {
-	link, err := v.svc.SignInLink(v.ctx, v.caller, wire.SignInRequest{User: v.id()})
+	link, err := v.svc.Accounts.SignInLink(v.ctx, v.caller, wire.SignInRequest{User: v.id()})
 	if err != nil {
 		return err
 	}
@@ -117,7 +117,7 @@ func (v *visit) inviteAgain() error {
 }
 
 func (v *visit) createChannel() error {
-	channel, err := v.svc.CreateUser(v.ctx, v.caller, wire.NewUser{Name: v.field("channel"), Channel: true})
+	channel, err := v.svc.Accounts.CreateUser(v.ctx, v.caller, wire.NewUser{Name: v.field("channel"), Channel: true})
 	if err != nil {
 		return err
 	}
@@ -152,7 +152,7 @@ func (v *visit) saveMember() error {
 		Admin:    ifChanged(v, "admin", v.checked("admin")),
 		Managers: ifChanged(v, "managers", v.ticks("managers")),
 	}
-	if _, err := v.svc.ChangeUser(v.ctx, v.caller, "", v.id(), change); err != nil {
+	if _, err := v.svc.Accounts.ChangeUser(v.ctx, v.caller, "", v.id(), change); err != nil {
 		return err
 	}
 	return v.done("team", "Saved.")

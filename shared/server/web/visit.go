@@ -10,6 +10,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/service"
+	"feedme/shared/service/auth"
 )
 
 // visit is one request. Templates see its exported fields and methods.
@@ -19,7 +20,7 @@ type visit struct {
 	w      http.ResponseWriter
 	r      *http.Request
 	ctx    context.Context
-	caller service.Caller
+	caller auth.Caller
 	status int
 
 	// flash is what the form that led here has left. Without one, flashKey is empty.

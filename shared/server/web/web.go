@@ -23,6 +23,7 @@ type Config struct {
 	BaseURL string
 	Now     func() time.Time
 	Log     *slog.Logger
+	Flashes FlashStore
 }
 
 type site struct {

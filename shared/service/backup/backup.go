@@ -23,7 +23,7 @@ import (
 	"feedme/shared/wire"
 )
 
-// Deployment is what the operator's token can do. A *service.Service is one, and so is a Remote.
+// Deployment is what the operator's token can do. An *operator.Service is one, and so is a Remote.
 type Deployment interface {
 	Records(context.Context, wire.Selection) (wire.Excerpt, error)
 	Restore(context.Context, wire.BackupPage) (wire.Restored, error)

@@ -61,7 +61,7 @@ func (a *team) backup() []byte {
 func fresh(t *testing.T) *hosttest.App {
 	a := hosttest.New(t)
 	a.SetClock(hosttest.Start.Add(time.Hour))
-	_, err := a.Service.EnsureFirstUser(t.Context(), "admin")
+	_, err := a.Service.Accounts.EnsureFirstUser(t.Context(), "admin")
 	a.Must(err)
 	return a
 }
@@ -129,7 +129,7 @@ func TestABackupMovesEverything(t *testing.T) {
 	file := a.backup()
 	to.Must(restore(remote(to), file))
 	a.expectMoved(to)
-	if _, err := to.Service.SignIn(t.Context(), filepath.Base(invitation.URL), domain.APIToken, "late"); err == nil {
+	if _, err := to.Service.Accounts.SignIn(t.Context(), filepath.Base(invitation.URL), domain.APIToken, "late"); err == nil {
 		t.Error("the new server's first sign-in link still works")
 	}
 	expectRefusal(t, restore(remote(to), file), "restored here already")
@@ -157,7 +157,7 @@ func TestAnInterruptedRestoreGoesOnWhereItStopped(t *testing.T) {
 	file := a.backup()
 	expectRefusal(t, restore(watched{Deployment: remote(to), restored: func(wire.BackupPage) error { return io.ErrUnexpectedEOF }}, file), "EOF")
 
-	_, err := to.Service.EnsureFirstUser(t.Context(), "admin") // as a restart would
+	_, err := to.Service.Accounts.EnsureFirstUser(t.Context(), "admin") // as a restart would
 	expectRefusal(t, err, "a restore is unfinished")
 	expectRefusal(t, restore(remote(to), a.backup()), "another backup is unfinished")
 	_, err = backup.Write(t.Context(), remote(to), io.Discard)

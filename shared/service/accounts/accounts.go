@@ -1,0 +1,27 @@
+// Package accounts manages teams, their people and shared channels, and how people sign in: links, sessions and
+// API tokens.
+package accounts
+
+import (
+	"time"
+
+	"feedme/shared/pipeline/jobs"
+	"feedme/shared/pipeline/train"
+	"feedme/shared/service/auth"
+	"feedme/shared/service/destinations"
+	"feedme/shared/service/inboxes"
+	"feedme/shared/store"
+)
+
+// Service manages teams, users and their credentials.
+type Service struct {
+	Store   *store.Store
+	Jobs    *jobs.Dispatcher
+	Train   *train.Step
+	Now     func() time.Time
+	BaseURL string
+
+	Auth         *auth.Service
+	Destinations *destinations.Service
+	Inboxes      *inboxes.Service
+}

@@ -1,0 +1,86 @@
+package accounts
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"feedme/shared/domain"
+	"feedme/shared/service/auth"
+	"feedme/shared/service/internal/listing"
+	"feedme/shared/wire"
+)
+
+// DeleteUser voids a user's tokens and links at once. The train step then takes their ratings out of the team's
+// counts and erases their data. The answer names the inboxes whose tokens the user may still hold.
+func (s *Service) DeleteUser(
+	ctx context.Context, caller auth.Caller, team, named string, request wire.Removal,
+) (wire.Removed, error) {
+	user, err := s.controlled(ctx, caller, team, named)
+	if err != nil {
+		return wire.Removed{}, err
+	}
+	if user.Channel && !caller.Administers() {
+		return wire.Removed{}, domain.ErrForbidden.Errorf(
+			"only an admin, acting as themselves, can erase a shared channel")
+	}
+	held, err := s.Inboxes.HeldBy(ctx, user)
+	if err != nil {
+		return wire.Removed{}, err
+	}
+	if user.Admin {
+		if err := s.handOver(ctx, caller, user, request.Successor); err != nil {
+			return wire.Removed{}, err
+		}
+	}
+	err = s.Jobs.Commit(ctx, s.Train.ErasureJobs(user), func(filed []domain.Job) error {
+		return s.Store.DeleteUser(ctx, user.Team, user.ID, filed...)
+	})
+	if err != nil {
+		return wire.Removed{}, err
+	}
+
+	removed := wire.Removed{Inboxes: listing.Map(held, s.Inboxes.View), Replaced: request.ReplaceTokens}
+	if !request.ReplaceTokens {
+		return removed, nil
+	}
+	for i, inbox := range held {
+		replaced, err := s.Inboxes.ReplaceTokenFor(ctx, inbox, cmp.Or(caller.User.ID, domain.OperatorHolder))
+		if err != nil {
+			return wire.Removed{}, err
+		}
+		if caller.User.ID != user.ID { // whoever leaves must not take the new token along
+			removed.Inboxes[i] = replaced
+		}
+	}
+	return removed, nil
+}
+
+// handOver makes sure that an admin who leaves other people behind also leaves them an admin. The operator, who
+// can name one at any time, is not held to that.
+func (s *Service) handOver(ctx context.Context, caller auth.Caller, admin domain.User, successor string) error {
+	if successor != "" {
+		if _, err := s.ChangeUser(ctx, caller, admin.Team, successor, wire.UserChange{Admin: new(true)}); err != nil {
+			return err
+		}
+	}
+	users, err := s.Store.Users(ctx, admin.Team)
+	if err != nil {
+		return err
+	}
+	othersStay := slices.ContainsFunc(users, func(u domain.User) bool { return !u.Channel && u.ID != admin.ID })
+	if !othersStay || caller.Operator {
+		return nil
+	}
+	return s.Store.DemoteAdmin(ctx, admin.Team, admin.ID)
+}
+
+// HeldInboxes lists the inboxes whose tokens a user may hold, for someone who may remove that user.
+func (s *Service) HeldInboxes(ctx context.Context, caller auth.Caller, team, named string) ([]wire.Inbox, error) {
+	user, err := s.controlled(ctx, caller, team, named)
+	if err != nil {
+		return nil, err
+	}
+	held, err := s.Inboxes.HeldBy(ctx, user)
+	return listing.Map(held, s.Inboxes.View), err
+}

@@ -1,0 +1,197 @@
+package learning
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"feedme/shared/domain"
+	"feedme/shared/filter"
+	"feedme/shared/filter/tally"
+	"feedme/shared/internal/text"
+	"feedme/shared/pipeline/classify"
+	"feedme/shared/service/internal/listing"
+	"feedme/shared/store/table"
+	"feedme/shared/wire"
+)
+
+// reportDays is how far back a report counts decisions.
+const reportDays = 30
+
+// filterState is a user's filter as it is now.
+type filterState struct {
+	judge domain.Judge
+	model domain.UserModel
+	fit   domain.Fit
+	// ratings is how many the user has now, which may be more than the fit had.
+	ratings domain.Count
+	// stream has the user's latest scored decisions, and outlook what the model now makes of them.
+	stream  []domain.Decision
+	outlook filter.Outlook
+}
+
+func (s *Service) filterState(ctx context.Context, user domain.User) (filterState, error) {
+	team, err := s.Store.Team(ctx, user.Team)
+	if err != nil {
+		return filterState{}, err
+	}
+	learning, err := s.Store.Learning(ctx, user.Team, tally.Totals, table.Strong)
+	if err != nil {
+		return filterState{}, err
+	}
+	models, err := s.Store.UserModels(ctx, user.Team, user.ID)
+	if err != nil {
+		return filterState{}, err
+	}
+	stream, _, err := s.Train.Stream(ctx, user)
+	if err != nil {
+		return filterState{}, err
+	}
+	return filterState{
+		judge:   team.Judge,
+		model:   models[user.ID],
+		fit:     learning.Fits.Users[user.ID],
+		ratings: tally.OwnCount(learning.Totals, user.ID),
+		stream:  stream,
+		outlook: filter.NewOutlook(models[user.ID], team.Judge, stream),
+	}, nil
+}
+
+func (f filterState) warmUp() wire.WarmUp {
+	return wire.WarmUp{
+		Likes:  min(int(f.ratings.Up), filter.LikesNeeded),
+		Needed: filter.LikesNeeded,
+		Done:   !filter.WarmingUp(f.model, f.judge),
+	}
+}
+
+// waitingFor says why a filter that is warming up holds nothing.
+func (f filterState) waitingFor() string {
+	missing := filter.LikesNeeded - int(f.ratings.Up)
+	if !f.model.Ranks && missing > 0 {
+		return fmt.Sprintf("Nothing is held until you like %s.", text.Plural(missing, "more alert"))
+	}
+	if !f.model.Ranks {
+		return "The filter is working out what it would hold."
+	}
+	return "Nothing is held until the filter has seen more of your alerts."
+}
+
+// profile is what a user's latest ratings were about.
+type profile struct {
+	latest   []domain.Rating
+	features *filter.Profile
+	tallies  domain.Tallies
+}
+
+func (s *Service) profile(ctx context.Context, user domain.User) (profile, error) {
+	latest, err := s.Store.LatestRatings(ctx, user.Team, user.ID, filter.UserWindow)
+	if err != nil {
+		return profile{}, fmt.Errorf("reading the latest ratings of user %s: %w", user.ID, err)
+	}
+	features := filter.NewProfile(user.ID, latest)
+	tallies, err := s.Store.Tallies(ctx, user.Team, table.Eventual, features.TallyNames())
+	if err != nil {
+		return profile{}, fmt.Errorf("reading the tallies of what user %s has rated: %w", user.ID, err)
+	}
+	return profile{latest: latest, features: features, tallies: tallies}, nil
+}
+
+// Model reports on a user's filter. It never says who rated what.
+func (s *Service) Model(ctx context.Context, user domain.User) (wire.Model, error) {
+	state, err := s.filterState(ctx, user)
+	if err != nil {
+		return wire.Model{}, err
+	}
+	profile, err := s.profile(ctx, user)
+	if err != nil {
+		return wire.Model{}, err
+	}
+	forecast := state.outlook.With(user.Settings.MissBudget)
+	misses := filter.MeasureMisses(profile.latest, state.stream)
+	inFavour, against := profile.features.Influences(profile.tallies)
+	model := wire.Model{
+		Judge:        state.judge,
+		MissBudget:   user.Settings.MissBudget,
+		Meaning:      string(s.Meaning.State()),
+		Ratings:      wire.Count(state.ratings),
+		Examples:     state.fit.Examples,
+		Threshold:    forecast.Threshold,
+		WarmUp:       state.warmUp(),
+		Misses:       (*wire.Misses)(misses.Measured),
+		SpotChecks:   wire.Count(misses.SpotChecks),
+		HeldAndLiked: misses.HeldAndLiked,
+		For:          listing.Map(inFavour, influenceView),
+		Against:      listing.Map(against, influenceView),
+		Summary:      missesSummary(misses),
+	}
+	if model.WarmUp.Done {
+		model.ExpectedMisses = &forecast.Missed
+	} else {
+		model.WarmUp.Summary = state.waitingFor()
+	}
+	model.Volume, model.Days, err = s.volumes(ctx, user)
+	return model, err
+}
+
+func missesSummary(misses filter.Misses) string {
+	rated := misses.SpotChecks.Total()
+	switch m := misses.Measured; {
+	case m != nil:
+		return fmt.Sprintf("The filter held about %.1f%% of the alerts that you would have liked "+
+			"(between %.1f%% and %.1f%%), going by %d spot checks that you rated.",
+			100*m.Rate, 100*m.Low, 100*m.High, rated)
+	case rated >= filter.SpotChecksNeeded:
+		return "Not measured, since the filter has decided no recent alert."
+	default:
+		return fmt.Sprintf("Not measured yet: that takes your thumbs on %d spot checks, and you have rated %d.",
+			filter.SpotChecksNeeded, rated)
+	}
+}
+
+func influenceView(i filter.Influence) wire.Influence {
+	return wire.Influence{
+		Kind:   string(i.Kind),
+		Value:  i.Value,
+		Label:  i.Label,
+		Up:     i.Count.Up,
+		Down:   i.Count.Down,
+		Weight: i.Weight,
+	}
+}
+
+// volumes counts a user's decisions over the report's days, in all and day by day.
+func (s *Service) volumes(ctx context.Context, user domain.User) (all wire.Volume, days []wire.Day, err error) {
+	first := s.Now().AddDate(0, 0, 1-reportDays)
+	counts, err := s.Store.Days(ctx, user, first)
+	if err != nil {
+		return wire.Volume{}, nil, fmt.Errorf("reading the daily counts of user %s: %w", user.ID, err)
+	}
+	for i := range reportDays {
+		day := wire.Day{Date: first.AddDate(0, 0, i).Format(time.DateOnly)}
+		addVolume(&day.Volume, counts[day.Date])
+		addVolume(&all, counts[day.Date])
+		days = append(days, day)
+	}
+	return all, days, nil
+}
+
+func addVolume(v *wire.Volume, counts map[string]int64) {
+	v.Delivered += counts[string(domain.Deliver)] + counts[classify.KindShadow]
+	v.Held += counts[string(domain.Hold)]
+	v.Duplicates += counts[string(domain.Duplicate)]
+	v.Shadow += counts[classify.KindShadow]
+}
+
+// Counts returns the ratings of a feature such as "author:ada", or with none the totals.
+func (s *Service) Counts(ctx context.Context, user domain.User, feature string) (wire.Counts, error) {
+	name := filter.TallyName(feature)
+	tallies, err := s.Store.Tallies(ctx, user.Team, table.Strong, []string{name})
+	if err != nil {
+		return wire.Counts{}, fmt.Errorf("reading a feature's tally: %w", err)
+	}
+	return wire.Counts{
+		User: wire.Count(tally.OwnCount(tallies[name], user.ID)),
+		Team: wire.Count(tally.TeamCount(tallies[name])),
+	}, nil
+}

@@ -1,0 +1,137 @@
+// Package settings holds what a user sets for all their alerts: the miss budget, the time zone, quiet hours,
+// the digest and interests.
+package settings
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"feedme/shared/domain"
+	"feedme/shared/internal/text"
+	"feedme/shared/pipeline/jobs"
+	"feedme/shared/pipeline/train"
+	"feedme/shared/service/accounts"
+	"feedme/shared/service/destinations"
+	"feedme/shared/service/internal/edit"
+	"feedme/shared/store"
+	"feedme/shared/wire"
+)
+
+// Service reads and changes a user's settings.
+type Service struct {
+	Store *store.Store
+	Jobs  *jobs.Dispatcher
+}
+
+const (
+	maxInterests  = 50
+	maxTopicViews = 200
+)
+
+// Me returns a user with their settings.
+func (s *Service) Me(user domain.User) wire.Me {
+	return wire.Me{User: accounts.UserView(user), Settings: user.Settings}
+}
+
+// Change changes a user's settings. Whatever waits in their outboxes is timed afresh.
+func (s *Service) Change(ctx context.Context, user domain.User, change wire.SettingsChange) (wire.Me, error) {
+	var jobs []domain.Job
+	if change.TimeZone != nil || change.Quiet != nil || change.Digest != nil {
+		jobs = destinations.WakeJobs(user, domain.Request{Rescan: true})
+	}
+	if change.Interests != nil {
+		jobs = append(jobs, train.RefitJob(user))
+	}
+	apply := func(u *domain.User) error { return Apply(&u.Settings, change) }
+	var changed domain.User
+	err := s.Jobs.Commit(ctx, jobs, func(filed []domain.Job) (err error) {
+		changed, err = s.Store.UpdateUser(ctx, user.Team, user.ID, apply, filed...)
+		return err
+	})
+	return s.Me(changed), err
+}
+
+// Apply makes a change and checks the outcome.
+func Apply(to *domain.Settings, change wire.SettingsChange) error {
+	edit.Set(&to.MissBudget, change.MissBudget)
+	edit.Set(&to.TimeZone, change.TimeZone)
+	edit.Set(&to.Quiet, change.Quiet)
+	edit.Set(&to.Digest, change.Digest)
+	edit.Set(&to.Interests, change.Interests)
+	if !(to.MissBudget >= 0 && to.MissBudget <= domain.MaxMissBudget) {
+		return domain.ErrInvalid.Errorf("miss_budget is a share from 0 to %v: write 0.05 for 5%%", domain.MaxMissBudget)
+	}
+	if _, err := time.LoadLocation(to.TimeZone); err != nil || to.TimeZone == "" || to.TimeZone == "Local" {
+		return domain.ErrInvalid.Errorf("%q is not a time zone; use a name such as Europe/Berlin or UTC",
+			text.Shorten(to.TimeZone, edit.MaxName))
+	}
+	return cmp.Or(cleanQuietHours(&to.Quiet), cleanDigest(&to.Digest), cleanInterests(&to.Interests))
+}
+
+func cleanClock(clock *string, what string) error {
+	t, err := time.Parse(domain.ClockLayout, strings.TrimSpace(*clock))
+	if err != nil {
+		return domain.ErrInvalid.Errorf("write %s on a 24-hour clock, such as 07:30 or 22:00", what)
+	}
+	*clock = t.Format(domain.ClockLayout)
+	return nil
+}
+
+func cleanQuietHours(quiet *domain.QuietHours) error {
+	if *quiet == (domain.QuietHours{}) {
+		return nil
+	}
+	err := cmp.Or(
+		cleanClock(&quiet.From, "the start of quiet hours"),
+		cleanClock(&quiet.Until, "the end of quiet hours"),
+	)
+	if err == nil && quiet.From == quiet.Until {
+		return domain.ErrInvalid.Errorf("quiet hours must end at another time than they start; " +
+			"leave both out to have none")
+	}
+	return err
+}
+
+var weekdays = []string{"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
+
+func cleanDigest(digest *domain.Digest) error {
+	usual := domain.DefaultSettings().Digest
+	digest.At = cmp.Or(digest.At, usual.At)
+	digest.Weekday = cmp.Or(strings.ToLower(digest.Weekday), usual.Weekday)
+	if !slices.Contains(weekdays, digest.Weekday) {
+		return domain.ErrInvalid.Errorf("the digest's weekday must be one of %s", strings.Join(weekdays, ", "))
+	}
+	if digest.Size < 0 || digest.Size > domain.MaxDigestSize {
+		return domain.ErrInvalid.Errorf("a digest shows from 1 to %d alerts; its page has the rest",
+			domain.MaxDigestSize)
+	}
+	return cleanClock(&digest.At, "the digest's time")
+}
+
+func cleanInterests(interests *domain.Interests) (err error) {
+	interests.Words, err = edit.CleanNames(interests.Words, maxInterests, "words")
+	if err != nil {
+		return err
+	}
+	interests.Authors, err = edit.CleanNames(interests.Authors, maxInterests, "authors")
+	if err != nil {
+		return err
+	}
+	topics := map[string]domain.TopicView{}
+	for name, view := range interests.Topics {
+		if min(view.Liking, view.Familiarity) < 0 || max(view.Liking, view.Familiarity) > 7 {
+			return domain.ErrInvalid.Errorf("a topic's liking and familiarity are from 1 to 7")
+		}
+		if view != (domain.TopicView{}) {
+			topics[strings.ToLower(text.Shorten(text.Line(name), edit.MaxName))] = view
+		}
+	}
+	interests.Topics = topics
+	if len(topics) > maxTopicViews {
+		return domain.ErrInvalid.Errorf("give your view of at most %d topics", maxTopicViews)
+	}
+	return nil
+}

@@ -1,0 +1,107 @@
+package wire
+
+import (
+	"time"
+
+	"feedme/shared/domain"
+)
+
+// Team is the unit of learning and of isolation.
+type Team struct {
+	ID          string       `json:"id"`
+	Name        string       `json:"name"`
+	Judge       domain.Judge `json:"judge"`
+	HistoryDays int          `json:"history_days"`
+}
+
+// TeamChange changes the fields that it has.
+type TeamChange struct {
+	Name        *string       `json:"name,omitempty"`
+	Judge       *domain.Judge `json:"judge,omitempty" enum:"feedme,nb,pnb,cnb" doc:"The model whose score decides."`
+	HistoryDays *int          `json:"history_days,omitempty" doc:"How long alerts that arrive from now on are kept."`
+}
+
+// User is a person or a shared channel, as teammates see them.
+type User struct {
+	ID       string    `json:"id"`
+	Name     string    `json:"name"`
+	Team     string    `json:"team"`
+	Admin    bool      `json:"admin"`
+	Channel  bool      `json:"channel"`
+	Managers []string  `json:"managers,omitempty"`
+	Invited  bool      `json:"invited,omitempty" doc:"Has not signed in yet."`
+	Created  time.Time `json:"created"`
+	State    string    `json:"state,omitempty" doc:"For a channel, the state of its worst destination."`
+
+	Token     string `json:"token,omitempty" doc:"A first API token. Shown once, and only to the operator."`
+	SignInURL string `json:"signin_url,omitempty" doc:"Shown only when the user is invited."`
+}
+
+// NewUser asks for a user.
+type NewUser struct {
+	Name     string   `json:"name"`
+	Team     string   `json:"team,omitempty" maxLength:"100" doc:"For the operator. The default team if absent."`
+	Admin    bool     `json:"admin,omitempty" doc:"May invite and remove users, and manages every shared channel."`
+	Invite   bool     `json:"invite,omitempty" doc:"Answer with a sign-in link in place of a token, as an admin always is."`
+	Channel  bool     `json:"channel,omitempty" doc:"A shared channel, which has no token: managers act for it with the FeedMe-As header."`
+	Managers []string `json:"managers,omitempty" doc:"Names or ids of a channel's managers. Its maker if absent."`
+}
+
+// UserChange changes the fields that it has.
+type UserChange struct {
+	Name     *string   `json:"name,omitempty"`
+	Admin    *bool     `json:"admin,omitempty"`
+	Managers *[]string `json:"managers,omitempty"`
+}
+
+// Removal says what is to happen along with deleting a user.
+type Removal struct {
+	Successor     string `query:"successor" maxLength:"100" doc:"Whom to make an admin, if the team's last one leaves."`
+	ReplaceTokens bool   `query:"replace_tokens" doc:"Replace the tokens of the inboxes that the answer names."`
+}
+
+// Removed answers the deletion of a user.
+type Removed struct {
+	Inboxes  []Inbox `json:"inboxes" nullable:"false" doc:"The inboxes whose tokens the user may hold."`
+	Replaced bool    `json:"replaced" doc:"Their tokens were replaced. The new ones are shown unless you deleted yourself."`
+}
+
+// SignInRequest asks for a sign-in link.
+type SignInRequest struct {
+	User string `json:"user" maxLength:"100" doc:"A name or an id."`
+	Team string `json:"team,omitempty" maxLength:"100" doc:"For the operator. The default team if absent."`
+}
+
+// SignInLink opens one session.
+type SignInLink struct {
+	User    string    `json:"user"`
+	URL     string    `json:"url"`
+	Expires time.Time `json:"expires"`
+}
+
+// SignIn trades a sign-in link for an API token.
+type SignIn struct {
+	Token string `json:"token" doc:"The last part of the link's path."`
+	Name  string `json:"name" minLength:"1" maxLength:"100" doc:"A name for the new token."`
+}
+
+// SignedIn has the new API token.
+type SignedIn struct {
+	Token string `json:"token"`
+}
+
+// Session is a browser in which a person is signed in.
+type Session struct {
+	ID      string    `json:"id"`
+	Browser string    `json:"browser,omitempty" doc:"What it called itself at signing in, such as Firefox on Linux."`
+	Created time.Time `json:"created"`
+	Expires time.Time `json:"expires"`
+}
+
+// Token is one of a user's API tokens.
+type Token struct {
+	ID      string    `json:"id"`
+	Name    string    `json:"name"`
+	Created time.Time `json:"created"`
+	Token   string    `json:"token,omitempty" doc:"Shown only when created."`
+}
