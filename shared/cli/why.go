@@ -43,6 +43,7 @@ func (s *session) explain(item domain.Item) {
 	s.field("Arrived", item.Arrived)
 	s.field("Id", item.ID)
 	s.field("Outcome", item.Outcome())
+	s.field("Priority", string(item.Priority))
 	for _, delivery := range item.Deliveries {
 		s.field("Delivery", delivery.Text)
 	}

@@ -38,6 +38,17 @@ func TestHistorySaysWhatReallyBecameOfAnAlert(t *testing.T) {
 	outcome("Fifth", "Waiting").shows("weekly digest").lacks("Delivered")
 }
 
+func TestHistoryShowsThePriorityThatARuleGave(t *testing.T) {
+	u := hosttest.New(t).User("ada")
+	u.Do(http.MethodPost, "/v1/rules", wire.RuleChange{
+		When: new(`title == "Outage"`), Action: new(domain.Deliver), Priority: new(domain.Critical),
+	})
+	u.Inbox("News").Push(wire.PushedAlert{Title: "Outage"}, wire.PushedAlert{Title: "Memo"})
+	c := signIn(u)
+	c.get("/?q=Outage").shows("Critical")
+	c.get("/?q=Memo").lacks("Critical")
+}
+
 func TestHistoryShowsThatAFeedIsFailing(t *testing.T) {
 	a := hosttest.New(t)
 	u, town := a.User("ada"), newFeed(a, "Town News", "A story")
