@@ -13,15 +13,16 @@ func main() {
 		needed := []string{onlambda.OperatorToken, onlambda.SMTPURL, onlambda.MailFrom}
 		return onlambda.WithSecrets(env, needed, func(secrets onlambda.Secrets) onlambda.RequestHandler {
 			app := host.New(host.Config{
-				Table:         env.Table,
-				Queues:        env.Queues,
-				Now:           time.Now,
-				Log:           env.Log,
-				BaseURL:       env.BaseURL,
-				AllowPrivate:  env.AllowPrivate,
-				OperatorToken: secrets[onlambda.OperatorToken],
-				Mail:          secrets.Relay(),
-				Meaning:       env.Meaning,
+				Table:          env.Table,
+				Queues:         env.Queues,
+				Now:            time.Now,
+				Log:            env.Log,
+				BaseURL:        env.BaseURL,
+				AllowPrivate:   env.AllowPrivate,
+				OperatorToken:  secrets[onlambda.OperatorToken],
+				Mail:           secrets.Relay(),
+				MaxAnswerBytes: onlambda.MaxAnswerBytes,
+				Meaning:        env.Meaning,
 			})
 			return onlambda.Requests(app.Handler)
 		})

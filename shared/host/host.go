@@ -36,6 +36,8 @@ type Config struct {
 	Count         func(what, outcome string, n int)
 	// Meaning makes sentence vectors. Without it, alerts are judged by their words.
 	Meaning meaning.Encoder
+	// MaxAnswerBytes, unless zero, is the largest body that the deployment can send.
+	MaxAnswerBytes int
 }
 
 // App is the six steps: Handler is the api step, and Pipeline has the other five.
@@ -82,7 +84,9 @@ func New(c Config) *App {
 		AllowPrivate:  c.AllowPrivate,
 		OperatorToken: c.OperatorToken,
 	})
-	pages := web.New(useCases, web.Config{BaseURL: baseURL, Now: now, Log: c.Log, Flashes: records})
+	pages := web.New(useCases, web.Config{
+		BaseURL: baseURL, Now: now, Log: c.Log, Flashes: records, MaxAnswerBytes: c.MaxAnswerBytes,
+	})
 	handler := api.New(useCases, c.Log, pages)
 	return &App{Handler: handler, Pipeline: steps, Service: useCases, Store: records, BaseURL: baseURL}
 }

@@ -25,6 +25,8 @@ type Feed struct {
 	Title string
 	// HomeURL is the page that a reader offers as the feed's site.
 	HomeURL string
+	// SelfURL is the feed's own address.
+	SelfURL string
 	// Messages each hold one alert, the latest first.
 	Messages []Message
 }
@@ -37,16 +39,19 @@ type (
 		Title   string      `xml:"title"`
 		Updated time.Time   `xml:"updated"`
 		Author  atomPerson  `xml:"author"`
-		Link    atomLink    `xml:"link"`
+		Links   []atomLink  `xml:"link"`
 		Entries []atomEntry `xml:"entry"`
 	}
 	atomEntry struct {
-		ID      string       `xml:"id"`
-		Title   atomText     `xml:"title"`
-		Updated time.Time    `xml:"updated"`
-		Authors []atomPerson `xml:"author"`
-		Link    *atomLink    `xml:"link"`
-		Content atomText     `xml:"content"`
+		ID         string         `xml:"id"`
+		Title      atomText       `xml:"title"`
+		Published  *time.Time     `xml:"published"`
+		Updated    time.Time      `xml:"updated"`
+		Authors    []atomPerson   `xml:"author"`
+		Link       *atomLink      `xml:"link"`
+		Source     *atomSource    `xml:"source"`
+		Categories []atomCategory `xml:"category"`
+		Content    atomText       `xml:"content"`
 	}
 	atomText struct {
 		Type string `xml:"type,attr"`
@@ -55,7 +60,14 @@ type (
 	atomPerson struct {
 		Name string `xml:"name"`
 	}
+	atomSource struct {
+		Title string `xml:"title"`
+	}
+	atomCategory struct {
+		Term string `xml:"term,attr"`
+	}
 	atomLink struct {
+		Rel  string `xml:"rel,attr,omitempty"`
 		Href string `xml:"href,attr"`
 	}
 )
@@ -67,7 +79,7 @@ func (f Feed) Atom() ([]byte, error) {
 		Title:   f.Title,
 		Updated: time.Unix(0, 0).UTC(),
 		Author:  atomPerson{Name: "FeedMe"},
-		Link:    atomLink{Href: f.HomeURL},
+		Links:   []atomLink{{Href: f.HomeURL}, {Rel: "self", Href: f.SelfURL}},
 	}
 	for _, m := range f.Messages {
 		for _, item := range m.Items {
@@ -94,6 +106,16 @@ func newAtomEntry(item Item) atomEntry {
 	}
 	if item.URL != "" {
 		entry.Link = &atomLink{Href: item.URL}
+	}
+	// RFC 3339 has four digits for a year, and a source may give any date.
+	if year := item.Published.Year(); year > 1 && year <= 9999 {
+		entry.Published = new(item.Published.UTC().Truncate(time.Second))
+	}
+	if item.Source != "" {
+		entry.Source = &atomSource{Title: item.Source}
+	}
+	for _, topic := range item.Topics {
+		entry.Categories = append(entry.Categories, atomCategory{Term: topic})
 	}
 	// Readers show the feed's author for an entry without one, so its source stands in.
 	if name := cmp.Or(item.authorNames(), item.Source); name != "" {

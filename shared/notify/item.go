@@ -29,12 +29,14 @@ type Item struct {
 	Resolved bool `json:"resolved,omitempty"`
 	// Data is the alert as a webhook gets it.
 	Data any `json:"data,omitempty"`
+	// Published is the alert's own date.
+	Published time.Time `json:"published,omitzero"`
+	// Topics are those of the user's subscription. Only feed and custom destinations get them.
+	Topics []string `json:"topics,omitempty"`
 
-	// Topics are those of the user's subscription, and Local is the time on the user's clock. Only a custom
-	// destination's body reads them and the whole alert.
-	Topics []string  `json:"-"`
-	Local  time.Time `json:"-"`
-	alert  domain.Alert
+	// Local is the time on the user's clock. Only a custom destination's body reads it and the whole alert.
+	Local time.Time `json:"-"`
+	alert domain.Alert
 }
 
 func (item Item) critical() bool {
@@ -53,16 +55,17 @@ type record struct {
 func NewItem(alert domain.Alert, decision domain.Decision, to domain.Destination, links link.Links) Item {
 	history := domain.NewItem(alert, decision)
 	item := Item{
-		AlertID:  alert.ID,
-		Title:    alert.Title,
-		URL:      alert.URL,
-		Authors:  alert.Authors,
-		Source:   history.SourceTitle,
-		Summary:  alert.Summary,
-		Reason:   shortReason(decision),
-		Priority: decision.Priority,
-		Resolved: alert.Resolved,
-		alert:    alert,
+		AlertID:   alert.ID,
+		Title:     alert.Title,
+		URL:       alert.URL,
+		Authors:   alert.Authors,
+		Source:    history.SourceTitle,
+		Summary:   alert.Summary,
+		Reason:    shortReason(decision),
+		Priority:  decision.Priority,
+		Resolved:  alert.Resolved,
+		Published: alert.Published,
+		alert:     alert,
 	}
 	if alert.Resolved {
 		item.Priority = domain.Low

@@ -153,13 +153,13 @@ func (w *worker) items(ctx context.Context, ids []string) (map[string]notify.Ite
 			items[id] = notify.NewItem(alert, decision, w.to, links)
 		}
 	}
-	if w.to.Kind == domain.Custom {
+	if w.to.Kind == domain.Custom || w.to.Kind == domain.AtomFeed {
 		return items, w.addRuleFields(ctx, items, alerts)
 	}
 	return items, nil
 }
 
-// addRuleFields gives items what rules know beyond the alert, since a custom body can read that too.
+// addRuleFields gives items what rules know beyond the alert, for a custom body to read and a feed to show.
 func (w *worker) addRuleFields(
 	ctx context.Context, items map[string]notify.Item, alerts map[string]domain.Alert,
 ) error {

@@ -2,9 +2,7 @@ package web
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"net/http"
 	"strings"
 
@@ -70,23 +68,4 @@ func (v *visit) actAsRecipient(act func(context.Context, destinations.Recipient)
 		return v.redirect(v.Path())
 	}
 	return v.writeText(done)
-}
-
-// atomFeed answers a feed reader. It sends no Last-Modified, because an alert can enter the feed long after
-// its own time, and a reader that went by the date would miss it.
-func (v *visit) atomFeed() error {
-	body, err := v.svc.Destinations.AtomFeed(v.ctx, v.r.PathValue("token"))
-	if err != nil {
-		return err
-	}
-	digest := sha256.Sum256(body)
-	tag := fmt.Sprintf(`"%x"`, digest[:12])
-	v.w.Header().Set("ETag", "W/"+tag) // weak, since the body may be compressed
-	v.w.Header().Set("Cache-Control", "private, no-cache")
-	if strings.Contains(v.r.Header.Get("If-None-Match"), tag) {
-		v.w.WriteHeader(http.StatusNotModified)
-		return nil
-	}
-	v.write("application/atom+xml; charset=utf-8", body)
-	return nil
 }

@@ -97,17 +97,24 @@ func respond(w http.ResponseWriter, r *http.Request, status int, contentType str
 	w.Header().Set("Content-Type", contentType)
 	w.Header().Set("Vary", "Accept-Encoding")
 	isText := strings.HasPrefix(contentType, "text/") || strings.Contains(contentType, "+xml")
-	longText := isText && len(body) >= 4<<10
-	if !longText || !httpguts.HeaderValuesContainsToken(r.Header["Accept-Encoding"], "gzip") {
-		w.WriteHeader(status)
-		_, _ = w.Write(body)
-		return
+	if isText && len(body) >= 4<<10 && takesGzip(r) {
+		w.Header().Set("Content-Encoding", "gzip")
+		body = compress(body)
 	}
-	w.Header().Set("Content-Encoding", "gzip")
 	w.WriteHeader(status)
-	compressor := gzip.NewWriter(w)
-	_, _ = compressor.Write(body)
+	_, _ = w.Write(body)
+}
+
+func takesGzip(r *http.Request) bool {
+	return httpguts.HeaderValuesContainsToken(r.Header["Accept-Encoding"], "gzip")
+}
+
+func compress(body []byte) []byte {
+	var compressed bytes.Buffer
+	compressor := gzip.NewWriter(&compressed)
+	_, _ = compressor.Write(body) // a buffer takes everything
 	_ = compressor.Close()
+	return compressed.Bytes()
 }
 
 func (v *visit) writeText(line string) error {

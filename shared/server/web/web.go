@@ -24,6 +24,8 @@ type Config struct {
 	Now     func() time.Time
 	Log     *slog.Logger
 	Flashes FlashStore
+	// MaxAnswerBytes, unless zero, is the largest body that the deployment can send. Atom feeds are cut to fit it.
+	MaxAnswerBytes int
 }
 
 type site struct {

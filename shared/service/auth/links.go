@@ -32,9 +32,15 @@ func (s *Service) Visit(ctx context.Context, token string) (Visitor, error) {
 	if err != nil && !errors.Is(err, domain.ErrNotFound) {
 		return Visitor{}, err
 	}
-	destination, ok := user.Destination(claims.Destination)
-	if !ok || !claims.Verify(token, destination.LinkKey) {
+	destination, ok := Signer(user, claims, token)
+	if !ok {
 		return Visitor{}, ErrBadLink
 	}
 	return Visitor{Link: claims, User: user, OneTap: destination.OneTap, LinkKey: destination.LinkKey}, nil
+}
+
+// Signer returns the user's destination that a token names, and whether that destination's key signed the token.
+func Signer(user domain.User, claims link.Link, token string) (domain.Destination, bool) {
+	destination, ok := user.Destination(claims.Destination)
+	return destination, ok && claims.Verify(token, destination.LinkKey)
 }
