@@ -6,7 +6,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"feedme/shared/domain"
@@ -33,20 +32,22 @@ func Annotate(alert domain.Alert) domain.Alert {
 	return alert
 }
 
-// mentions returns a short stretch of text from each place where a word stands, in upper or in lower case.
+// maxMentions bounds the time that one text can take.
+const maxMentions = 1000
+
+// mentions returns where a word stands, in upper case, in lower case or capitalised.
 // Searching for the word first spares nearly all alerts the regular expressions.
-func mentions(content, word string) []string {
-	const stretch = 80
-	var found []string
-	for _, spelling := range []string{word, strings.ToLower(word)} {
-		rest := content
-		for {
-			start := strings.Index(rest, spelling)
-			if start < 0 {
+func mentions(content, word string) []int {
+	var found []int
+	lower := strings.ToLower(word)
+	for _, spelling := range []string{word, lower, word[:1] + lower[1:]} {
+		for from := 0; len(found) < maxMentions; {
+			offset := strings.Index(content[from:], spelling)
+			if offset < 0 {
 				break
 			}
-			found = append(found, rest[start:min(len(rest), start+stretch)])
-			rest = rest[start+len(word):]
+			found = append(found, from+offset)
+			from += offset + len(word)
 		}
 	}
 	return found
@@ -57,8 +58,8 @@ var cveID = regexp.MustCompile(`^(?i)CVE\p{Pd}(\d{4})\p{Pd}(\d{4,19})`)
 
 func cveIDs(content string) []string {
 	var ids []string
-	for _, mention := range mentions(content, "CVE") {
-		parts := cveID.FindStringSubmatch(mention)
+	for _, at := range mentions(content, "CVE") {
+		parts := cveID.FindStringSubmatch(content[at:])
 		if parts == nil {
 			continue
 		}
@@ -67,39 +68,4 @@ func cveIDs(content string) []string {
 		}
 	}
 	return ids
-}
-
-// cvssScore reads "CVSS 9.8" or "CVSS v3.1 base score of 7.5". Its groups are the version, the words between,
-// the number, and what follows that.
-var cvssScore = regexp.MustCompile(`^(?i)CVSS(\s?v\s?[234](?:\.[01x])?|[ :]?[234]\.[01x]|[234])?` +
-	`((?:[\s:=(\-–]|base|scores?|of|is|rating|severity|overall)+)(\d{1,2}(?:\.\d)?)(\d|\.\d|/[A-Z]|)`)
-
-var cvssVersions = []string{"2.0", "3.0", "3.1", "4.0"}
-
-func highestScore(content string) (highest float64, stated bool) {
-	for _, mention := range mentions(content, "CVSS") {
-		if score, ok := scoreIn(mention); ok {
-			highest = max(highest, score)
-			stated = true
-		}
-	}
-	return highest, stated
-}
-
-func scoreIn(mention string) (float64, bool) {
-	parts := cvssScore.FindStringSubmatch(mention)
-	if parts == nil {
-		return 0, false
-	}
-	version := parts[1]
-	between := parts[2]
-	number := parts[3]
-	after := parts[4]
-	calledScore := strings.Contains(strings.ToLower(between), "score")
-	mayBeVersion := version == "" && (slices.Contains(cvssVersions, number) || len(number) == 1)
-	if after != "" || (mayBeVersion && !calledScore) {
-		return 0, false
-	}
-	score, err := strconv.ParseFloat(number, 64)
-	return score, err == nil && score <= 10
 }

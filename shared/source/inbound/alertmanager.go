@@ -24,14 +24,21 @@ type monitoringAlert struct {
 }
 
 func isAlertmanager(fields object) bool {
-	return bytes.HasPrefix(fields["alerts"], []byte("[")) &&
-		(fields.has("receiver") || fields.has("groupKey") || fields.has("status"))
+	isGroup := fields.has("receiver") || fields.has("groupKey") || fields.has("status")
+	if !isGroup || !bytes.HasPrefix(fields["alerts"], []byte("[")) {
+		return false
+	}
+	if len(firstMembers(fields["alerts"], 1)) == 0 {
+		return fields.has("groupKey") && fields.title() == ""
+	}
+	first := firstObject(fields["alerts"])
+	return len(first.child("labels")) > 0 || len(first.child("annotations")) > 0
 }
 
 func parseAlertmanager(raw json.RawMessage) (Push, error) {
 	group := decodeLoosely[struct {
-		Status, ExternalURL string
-		Alerts              []json.RawMessage
+		Status, ExternalURL, Title string
+		Alerts                     []json.RawMessage
 	}](raw)
 	// Alert ids have room for 65,536 in a batch. Real alerts reach domain.MaxWebhookBytes long before.
 	if len(group.Alerts) > 1<<16 {
@@ -45,7 +52,9 @@ func parseAlertmanager(raw json.RawMessage) (Push, error) {
 				"send the webhook of Alertmanager or Grafana as it is by default", i+1, len(group.Alerts))
 		}
 		a.Status = cmp.Or(a.Status, group.Status)
-		push.Alerts = append(push.Alerts, a.pushed(group.ExternalURL))
+		pushed := a.pushed(group.ExternalURL)
+		setText(pushed.Alert.Attributes, "group_title", group.Title) // Grafana's, which covers all of the alerts
+		push.Alerts = append(push.Alerts, pushed)
 	}
 	return push, nil
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"feedme/shared/domain"
@@ -16,18 +17,32 @@ type alarmChange struct {
 	NewStateValue, NewStateReason, StateChangeTime      string
 
 	Trigger struct {
-		MetricName, Namespace string
-		Dimensions            []struct{ Name, Value string }
+		alarmMetric
+		// Metrics is set instead by an alarm on an expression.
+		Metrics []struct{ MetricStat struct{ Metric alarmMetric } }
 	}
 }
 
-func isCloudWatchAlarm(fields object) bool { return fields.has("AlarmName", "NewStateValue") }
-
-func cloudWatchAlarm(raw json.RawMessage) Pushed {
-	return Pushed{Alert: decodeLoosely[alarmChange](raw).alert()}
+type alarmMetric struct {
+	MetricName, Namespace string
+	Dimensions            []alarmDimension
 }
 
-func (c alarmChange) alert() domain.Alert {
+type alarmDimension struct{ Name, Value string }
+
+func isCloudWatchAlarm(fields object) bool { return fields.hasText("AlarmName", "NewStateValue") }
+
+func cloudWatchAlarm(raw json.RawMessage) Pushed {
+	change := decodeLoosely[alarmChange](raw)
+	metrics := []alarmMetric{change.Trigger.alarmMetric}
+	for _, query := range change.Trigger.Metrics {
+		metrics = append(metrics, query.MetricStat.Metric)
+	}
+	return Pushed{Alert: change.alert(metrics)}
+}
+
+// alert describes the change. Where the metrics differ in an attribute, the first one gives it.
+func (c alarmChange) alert(metrics []alarmMetric) domain.Alert {
 	state := firing
 	switch c.NewStateValue {
 	case "OK":
@@ -39,13 +54,15 @@ func (c alarmChange) alert() domain.Alert {
 	alert.Summary = joinParts(" ", c.AlarmDescription, c.NewStateReason)
 	alert.Published, _ = feed.ParseDate(c.StateChangeTime)
 
-	for _, dimension := range c.Trigger.Dimensions {
-		setText(alert.Attributes, dimension.Name, dimension.Value)
+	for _, metric := range slices.Backward(metrics) {
+		for _, dimension := range metric.Dimensions {
+			setText(alert.Attributes, dimension.Name, dimension.Value)
+		}
+		setText(alert.Attributes, "metric", metric.MetricName)
+		setText(alert.Attributes, "namespace", metric.Namespace)
 	}
 	setText(alert.Attributes, "alertname", c.AlarmName)
 	setText(alert.Attributes, "account", c.AWSAccountID)
-	setText(alert.Attributes, "metric", c.Trigger.MetricName)
-	setText(alert.Attributes, "namespace", c.Trigger.Namespace)
 	// An ARN reads arn:aws:cloudwatch:REGION:ACCOUNT:alarm:NAME. Other partitions have other consoles.
 	if arn := strings.Split(c.AlarmArn, ":"); len(arn) > 3 && arn[1] == "aws" {
 		region := arn[3]
@@ -61,7 +78,10 @@ func eventBridgeAlarm(event eventBridgeEnvelope) domain.Alert {
 	detail := decodeLoosely[struct {
 		AlarmName     string
 		State         struct{ Value, Reason string }
-		Configuration struct{ Description string }
+		Configuration struct {
+			Description string
+			Metrics     []struct{ MetricStat struct{ Metric eventMetric } }
+		}
 	}](event.Detail)
 	change := alarmChange{
 		AlarmName:        detail.AlarmName,
@@ -74,5 +94,23 @@ func eventBridgeAlarm(event eventBridgeEnvelope) domain.Alert {
 	if len(event.Resources) > 0 {
 		change.AlarmArn = event.Resources[0]
 	}
-	return change.alert()
+	var metrics []alarmMetric
+	for _, query := range detail.Configuration.Metrics {
+		metrics = append(metrics, query.MetricStat.Metric.alarmMetric())
+	}
+	return change.alert(metrics)
+}
+
+// eventMetric is a metric as EventBridge writes it.
+type eventMetric struct {
+	Name, Namespace string
+	Dimensions      map[string]string
+}
+
+func (m eventMetric) alarmMetric() alarmMetric {
+	metric := alarmMetric{MetricName: m.Name, Namespace: m.Namespace}
+	for name, value := range m.Dimensions {
+		metric.Dimensions = append(metric.Dimensions, alarmDimension{Name: name, Value: value})
+	}
+	return metric
 }

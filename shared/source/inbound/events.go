@@ -38,10 +38,11 @@ func eventAlert(kind, subject string, data json.RawMessage) domain.Alert {
 	alert.URL = firstLink(alert.Attributes["url"].Text)
 	alert.Summary = cmp.Or(alert.Summary, describe(alert.Attributes))
 
-	outcome := cmp.Or(alert.Attributes["state"].Text, alert.Attributes["status"].Text)
-	about := cmp.Or(title, joinParts(" ", subject, outcome))
-	if title == "" && subject == "" { // events of one kind would otherwise all read the same
-		about = text.Shorten(alert.Summary, 80)
+	state := newState(kind, labelsOf(alert.Attributes))
+	// Without the summary, events of one kind that name nothing would all read the same.
+	about := cmp.Or(title, subject, text.Shorten(alert.Summary, 80))
+	if !strings.Contains(about, state) {
+		about = joinParts(" ", about, state)
 	}
 	alert.Title = joinParts(": ", kind, about)
 	return alert
@@ -54,18 +55,22 @@ type eventBridgeEnvelope struct {
 	Detail                            json.RawMessage
 }
 
-func isEventBridge(fields object) bool { return fields.has("detail-type", "source", "detail") }
+func isEventBridge(fields object) bool {
+	return fields.hasText("detail-type", "source") && fields.has("detail")
+}
 
 func eventBridgeEvent(raw json.RawMessage) Pushed {
 	event := decodeLoosely[eventBridgeEnvelope](raw)
-	if event.DetailType == "CloudWatch Alarm State Change" {
+	if event.DetailType == "CloudWatch Alarm State Change" && objectOf(event.Detail).hasText("alarmName") {
 		return Pushed{Key: event.ID, Alert: eventBridgeAlarm(event)}
 	}
-	subject := ""
+	resource := ""
 	if len(event.Resources) > 0 {
-		subject = lastPart(event.Resources[0])
+		resource = event.Resources[0]
 	}
-	alert := eventAlert(cmp.Or(event.DetailType, "An event"), subject, event.Detail)
+	detail := map[string]domain.Value{}
+	addAttributes(detail, objectOf(event.Detail))
+	alert := eventAlert(event.DetailType, thingOf(event.DetailType, resource, labelsOf(detail)), event.Detail)
 	alert.Published, _ = feed.ParseDate(event.Time)
 	setText(alert.Attributes, "event", event.DetailType)
 	setText(alert.Attributes, "event_source", event.Source)
@@ -77,7 +82,9 @@ func eventBridgeEvent(raw json.RawMessage) Pushed {
 	return Pushed{Key: event.ID, Alert: alert}
 }
 
-func isCloudEvent(fields object) bool { return fields.has("specversion", "type", "source") }
+func isCloudEvent(fields object) bool {
+	return fields.has("specversion") && fields.hasText("type", "source")
+}
 
 // structuredCloudEvent reads a CloudEvent that is all in the body.
 func structuredCloudEvent(raw json.RawMessage) Pushed {

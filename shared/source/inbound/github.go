@@ -56,6 +56,8 @@ type gitHubThing struct {
 	Base                                 struct{ Ref string }
 	CVSS                                 struct{ Score float64 }
 
+	Type, Content string // of a review on Gitea
+
 	Status, Environment, Ref string
 	Workflow                 string `json:"workflow_name"`
 	LogURL                   string `json:"log_url"`
@@ -92,11 +94,8 @@ type gitHubEvent struct {
 	PullRequest                                 *gitHubThing `json:"pull_request"`
 	Advisory                                    *gitHubThing `json:"security_advisory"`
 	RepositoryAdvisory                          *gitHubThing `json:"repository_advisory"`
-	Alert                                       struct {
-		URL        string       `json:"html_url"`
-		Advisory   *gitHubThing `json:"security_advisory"`
-		Dependency struct{ Package struct{ Name string } }
-	}
+	Alert                                       gitHubAlert
+	Location                                    struct{ Details gitHubPlace } // of a secret
 }
 
 func parseGitHub(header http.Header, raw json.RawMessage) Push {
@@ -120,6 +119,7 @@ func parseGitHub(header http.Header, raw json.RawMessage) Push {
 		alert.Title = fmt.Sprintf("[%s] %s", where, alert.Title)
 	}
 	alert.URL = cmp.Or(alert.URL, event.Repository.URL)
+	pushed.Alert = withOwnTitle(pushed.Alert, objectOf(raw))
 	return pushOf(pushed)
 }
 
@@ -137,6 +137,10 @@ func (e gitHubEvent) describe(kind string, pushed *Pushed) {
 		e.describeDeployment(alert)
 	case kind == "status":
 		e.describeStatus(alert)
+	case kind == "code_scanning_alert":
+		e.describeCodeScanning(alert)
+	case strings.HasPrefix(kind, "secret_scanning_alert"):
+		e.describeSecretScanning(alert)
 	case kind == "push":
 		e.describePush(alert)
 	case e.Issue != nil || e.PullRequest != nil || e.Discussion != nil:

@@ -22,7 +22,10 @@ func (e gitHubEvent) describeThread(alert *domain.Alert) {
 	alert.Title = fmt.Sprintf("%s #%d %s: %s", noun, thread.Number, e.threadAction(thread), thread.Title)
 	said := cmp.Or(e.Comment, e.Review, thread)
 	alert.URL = cmp.Or(said.URL, thread.URL)
-	alert.Summary = said.Body
+	alert.Summary = cmp.Or(said.Body, said.Content)
+	if e.Review != nil {
+		setText(alert.Attributes, "review", e.Review.verdict())
+	}
 	for _, label := range thread.Labels {
 		alert.Tags = append(alert.Tags, label.Name)
 	}
@@ -43,13 +46,25 @@ func (e gitHubEvent) threadAction(thread *gitHubThing) string {
 	case e.Comment != nil:
 		return "comment " + spaced(e.Action)
 	case e.Review != nil:
-		return "reviewed (" + spaced(strings.ToLower(e.Review.State)) + ")"
+		return "reviewed (" + spaced(e.Review.verdict()) + ")"
 	case e.Action == "closed" && thread.Merged:
 		return "merged"
 	case e.Action == "synchronize":
 		return "updated"
 	}
 	return spaced(e.Action)
+}
+
+// giteaVerdicts gives GitHub's word for each type of review on Gitea and Forgejo.
+var giteaVerdicts = map[string]string{
+	"pull_request_review_approved": "approved",
+	"pull_request_review_rejected": "changes_requested",
+	"pull_request_review_comment":  "commented",
+}
+
+// verdict is what a review concludes.
+func (t gitHubThing) verdict() string {
+	return cmp.Or(strings.ToLower(t.State), giteaVerdicts[t.Type], "commented")
 }
 
 // publishing are the actions under which GitHub announces one publication, up to three times.

@@ -58,12 +58,9 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"{\"title\": \"Caf\xe9\"}":              "not valid UTF-8",
 		`[{"title": "a"}, {"titel": "b"}]`:      `alert 2 of 2: "title" is missing`,
 		`["a"]`:                                 "must be an object",
-		`{"title": "a", "url": "javascript:b"}`: `"url" must begin`,
-		`{"title": "a", "published": "03/04/2025"}`: "could be more than one",
-		`{"title": "a", "attributes": "b"}`:         `"attributes" must be`,
-		`{"text": " "}`:                             "no text",
-		`{"status": "firing", "alerts": [{}]}`:      `no "labels"`,
-		`{"status": "firing", "alerts": "3"}`:       `"title" is missing`,
+		`{"text": " "}`:                         "no text",
+		`{"status": "firing", "alerts": [{"labels": {"a": "b"}}, {}]}`: `no "labels"`,
+		`{"status": "firing", "alerts": "3"}`:                          `"title" is missing`,
 	} {
 		if _, err := Parse(Request{Body: []byte(body)}); !errors.Is(err, domain.ErrInvalid) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", body, err, want)
@@ -154,6 +151,9 @@ func TestGitHubTitles(t *testing.T) {
 		{"deployment_status", `"deployment_status": {"state": "failure", "environment": "production"}, "deployment": {"ref": "v2"}, "check_run": {"name": "x"}`, "Deployment to production failed on v2"},
 		{"status", `"context": "ci/build", "state": "success", "description": null, "branches": [{"name": "main"}]`, "Status ci/build passed on main"},
 		{"push", `"ref": "refs/heads/main", "commits": [{"message": "Old"}, {"message": "New\n\nWhy"}]`, "2 commits pushed to main: New"},
+		{"pull_request_rejected", `"action": "reviewed", "pull_request": {"number": 8, "title": "Fix"}, "review": {"type": "pull_request_review_rejected"}`, "Pull request #8 reviewed (changes requested): Fix"},
+		{"code_scanning_alert", `"action": "created", "alert": {"number": 4, "rule": {"description": "Open redirect", "severity": "error", "security_severity_level": "high"}}`, "Code scanning alert #4 created (high): Open redirect"},
+		{"secret_scanning_alert", `"action": "resolved", "alert": {"number": 2, "secret_type_display_name": "Mail key", "resolution": "false_positive"}`, "Secret scanning alert #2 resolved (false positive): Mail key"},
 		{"branch_protection_rule", `"action": "edited"`, "branch protection rule edited"},
 	} {
 		for _, body := range []string{gitHubBody(c.fields), "payload=" + url.QueryEscape(gitHubBody(c.fields))} {

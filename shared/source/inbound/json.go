@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 )
 
 // decodeLoosely fills what it can. Another service's payload is not ours to refuse over the type of one field.
@@ -26,6 +27,34 @@ func objectOf(raw json.RawMessage) object { return decodeLoosely[object](raw) }
 // has reports whether the object has all of the fields.
 func (o object) has(names ...string) bool {
 	return !slices.ContainsFunc(names, func(name string) bool { return o[name] == nil })
+}
+
+// hasText reports whether all of the fields are strings with something in them.
+func (o object) hasText(names ...string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return decodeLoosely[string](o[name]) == "" })
+}
+
+// child returns the object in a field, or nil if the field holds anything else.
+func (o object) child(name string) object { return objectOf(o[name]) }
+
+// firstObject returns the object that an array starts with, or else nil.
+func firstObject(array json.RawMessage) object {
+	if len(array) == 0 || array[0] != '[' {
+		return nil
+	}
+	members := firstMembers(array, 1)
+	if len(members) == 0 {
+		return nil
+	}
+	return objectOf(members[0])
+}
+
+// title returns the object's own title, or "".
+func (o object) title() string {
+	if raw := o[o.nameFor("title")]; isScalar(raw) {
+		return text.Line(scalarText(raw))
+	}
+	return ""
 }
 
 // nameFor returns the object's own spelling of a field's name, whatever its case.
@@ -59,6 +88,11 @@ func (o object) takeText(name string) string {
 }
 
 func isScalar(raw json.RawMessage) bool { return len(raw) == 0 || (raw[0] != '[' && raw[0] != '{') }
+
+// allScalar reports whether no member of an array is an array or an object.
+func allScalar(members []json.RawMessage) bool {
+	return !slices.ContainsFunc(members, func(member json.RawMessage) bool { return !isScalar(member) })
+}
 
 // scalarText returns a string's value, or a number or boolean as it was written: an id can be too long for a
 // float. Null is empty.
@@ -94,7 +128,7 @@ func flatten(attributes map[string]domain.Value, name string, raw json.RawMessag
 	children := objectOf(raw)
 	if raw[0] == '[' {
 		members := decodeLoosely[[]json.RawMessage](raw)
-		if !slices.ContainsFunc(members, func(member json.RawMessage) bool { return !isScalar(member) }) {
+		if allScalar(members) {
 			attributes[name] = domain.List(scalarTexts(members)...)
 			return
 		}

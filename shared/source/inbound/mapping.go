@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -47,6 +48,13 @@ func CheckMapping(mapping domain.Mapping) error {
 	return nil
 }
 
+// missingText is what string() makes of a field that is missing or null.
+const missingText = "<nil>"
+
+// readsMissing finds such a field in a result. A list, a map and toJSON() write it as null, and every other
+// use of it fails, unless the expression supplies a default.
+var readsMissing = regexp.MustCompile(`(?i)` + missingText + `|\bnull\b`)
+
 // mappedAlert reads a JSON object by an inbox's own expressions. All of its fields become attributes.
 func mappedAlert(raw json.RawMessage, mapping domain.Mapping) (Pushed, error) {
 	fields := objectOf(raw)
@@ -68,6 +76,9 @@ func mappedAlert(raw json.RawMessage, mapping domain.Mapping) (Pushed, error) {
 	}
 	if text.Line(pushed.Alert.Title) == "" {
 		return Pushed{}, fmt.Errorf("the inbox's expression for the title, %s, finds nothing in it", mapping.Title)
+	}
+	if readsMissing.MatchString(pushed.Key) { // all bodies without the field would pass for repeats of the first
+		pushed.Key = ""
 	}
 	addAttributes(pushed.Alert.Attributes, fields)
 	return pushed, nil

@@ -3,7 +3,6 @@ package inbound
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -21,18 +20,17 @@ func ownAlert(fields object) (Pushed, error) {
 	if fields == nil {
 		return Pushed{}, errors.New("it must be an object, such as " + exampleAlert)
 	}
-	r := &fieldReader{fields: fields}
-	key := r.text("id")
+	key := fields.takeScalar("id")
 	alert := domain.Alert{
-		Title:      r.text("title"),
-		URL:        r.link("url"),
-		Summary:    r.text("summary"),
-		Authors:    append(r.list("author"), r.list("authors")...),
-		Tags:       r.list("tags"),
-		Published:  r.date("published"),
+		Title:      fields.takeScalar("title"),
+		URL:        fields.takeLink("url"),
+		Summary:    fields.takeScalar("summary"),
+		Authors:    append(fields.takeList("author"), fields.takeList("authors")...),
+		Tags:       fields.takeList("tags"),
+		Published:  fields.takeDate("published"),
 		Attributes: map[string]domain.Value{},
 	}
-	stated := r.object("attributes")
+	stated := fields.takeObject("attributes")
 	message := ""
 	for _, name := range summaryFields {
 		if message == "" && alert.Summary == "" {
@@ -44,12 +42,12 @@ func ownAlert(fields object) (Pushed, error) {
 	}
 	alert.Summary += message
 	if text.Line(alert.Title) == "" {
-		r.fail("title",
-			"is missing; give each alert a line of text as its title, or tell the inbox which field that is")
+		return Pushed{}, errors.New(`"title" is missing; ` +
+			"give each alert a line of text as its title, or tell the inbox which field that is")
 	}
 	addAttributes(alert.Attributes, fields)
 	addAttributes(alert.Attributes, stated)
-	return Pushed{Key: key, Alert: alert}, r.err
+	return Pushed{Key: key, Alert: alert}, nil
 }
 
 // headline makes the first line of a message its title, and the rest its summary.
@@ -63,67 +61,57 @@ func headline(message string) (title, summary string) {
 	return title, summary
 }
 
-// fieldReader takes the fields of one alert out of an object, and keeps the first mistake.
-type fieldReader struct {
-	fields object
-	err    error
-}
+// The methods below take a field out of an object if it has the form that an alert needs. Otherwise they leave it,
+// and it becomes an attribute: an odd side field is no reason to lose an alert.
 
-func (r *fieldReader) fail(field, problem string) {
-	if r.err == nil {
-		r.err = fmt.Errorf("%q %s", field, problem)
+func (o object) takeScalar(name string) string {
+	if !isScalar(o[o.nameFor(name)]) {
+		return ""
 	}
+	return scalarText(o.take(name))
 }
 
-func (r *fieldReader) text(field string) string {
-	raw := r.fields.take(field)
-	if !isScalar(raw) {
-		r.fail(field, "must be a string")
-	}
-	return scalarText(raw)
-}
-
-func (r *fieldReader) list(field string) []string {
-	raw := r.fields.take(field)
+func (o object) takeList(name string) []string {
+	raw := o[o.nameFor(name)]
 	members := []json.RawMessage{raw}
 	if raw != nil && raw[0] == '[' {
 		members = decodeLoosely[[]json.RawMessage](raw)
 	}
-	for _, member := range members {
-		if !isScalar(member) {
-			r.fail(field, "must be a string or a list of strings")
-		}
+	if !allScalar(members) {
+		return nil
 	}
+	o.take(name)
 	return scalarTexts(members)
 }
 
-func (r *fieldReader) link(field string) string {
-	link := strings.TrimSpace(r.text(field))
-	if link != "" && firstLink(link) == "" {
-		r.fail(field, fmt.Sprintf("must begin with https:// or http:// and have at most %d bytes", domain.MaxURLBytes))
+func (o object) takeLink(name string) string {
+	raw := o[o.nameFor(name)]
+	link := firstLink(decodeLoosely[string](raw))
+	if link != "" || string(raw) == `""` {
+		o.take(name)
 	}
 	return link
 }
 
-func (r *fieldReader) date(field string) time.Time {
-	written := strings.TrimSpace(r.text(field))
+func (o object) takeDate(name string) time.Time {
+	written := strings.TrimSpace(scalarText(o[o.nameFor(name)]))
 	if written == "" || strings.HasPrefix(written, "0001-01-01") { // how Go writes no time
+		o.take(name)
 		return time.Time{}
 	}
 	date, ok := feed.ParseDate(written)
 	if !ok {
-		r.fail(field, fmt.Sprintf(
-			"is %q, which is not a date or could be more than one; write it like 2025-06-02T09:00:00Z",
-			text.Shorten(written, 40)))
+		return time.Time{}
 	}
+	o.take(name)
 	return date
 }
 
-func (r *fieldReader) object(field string) object {
-	raw := r.fields.take(field)
-	// PHP and Lua write an empty map as an empty array.
-	if raw != nil && raw[0] != '{' && string(raw) != "null" && string(raw) != "[]" {
-		r.fail(field, `must be an object, such as {"severity": "high"}`)
+func (o object) takeObject(name string) object {
+	raw := o[o.nameFor(name)]
+	fields := objectOf(raw)
+	if fields != nil || string(raw) == "[]" { // PHP and Lua write an empty map as an empty array
+		o.take(name)
 	}
-	return objectOf(raw)
+	return fields
 }

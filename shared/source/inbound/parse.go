@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"feedme/shared/domain"
@@ -21,6 +22,8 @@ type Request struct {
 	Body   []byte
 	// Mapping is the inbox's own way to read JSON that no known sender wrote.
 	Mapping domain.Mapping
+	// OwnFormat says that the sender meant FeedMe's own format, so Mapping reads only what is not in it.
+	OwnFormat bool
 }
 
 // Push is what one request brought.
@@ -49,6 +52,9 @@ func Parse(request Request) (Push, error) {
 	push, err := parse(request)
 	if err != nil && len(request.Body) > domain.MaxPushBytes {
 		return Push{}, errTooLarge
+	}
+	if isRawSNS(request.Header) {
+		push, err = rawSNSDelivery(request, push, err), nil
 	}
 	for i := range push.Alerts {
 		push.Alerts[i].Alert = tidy(push.Alerts[i].Alert)
@@ -105,24 +111,27 @@ func parseValues(request Request, values []json.RawMessage, bareObject bool) (Pu
 	}
 	var push Push
 	for i, raw := range values {
-		pushed, err := parseValue(raw, request.Mapping)
+		mapping := request.Mapping
+		if request.OwnFormat && objectOf(raw).title() != "" {
+			mapping = domain.Mapping{}
+		}
+		pushed, err := parseValue(raw, mapping)
 		if err != nil {
 			return Push{}, domain.ErrInvalid.Errorf("alert %d of %d: %v; nothing was accepted", i+1, len(values), err)
 		}
 		push.Alerts = append(push.Alerts, pushed)
 	}
-	// With raw delivery, SNS's envelope is in the headers.
-	if id := request.Header.Get(snsMessageID); len(push.Alerts) == 1 && push.Alerts[0].Key == "" {
-		push.Alerts[0].Key = id
-	}
 	return push, nil
 }
 
-// senders are the services whose JSON is one alert.
-var senders = []struct {
+// A sender is a service whose JSON is one alert.
+type sender struct {
+	// wrote checks the types and the inner fields too, since any script may use the same names.
 	wrote func(object) bool
 	read  func(json.RawMessage) Pushed
-}{
+}
+
+var senders = []sender{
 	{isCloudWatchAlarm, cloudWatchAlarm},
 	{isEventBridge, eventBridgeEvent},
 	{isCloudEvent, structuredCloudEvent},
@@ -130,25 +139,42 @@ var senders = []struct {
 	{isStatuspage, statuspageAlert},
 }
 
+func senderOf(fields object) (sender, bool) {
+	i := slices.IndexFunc(senders, func(s sender) bool { return s.wrote(fields) })
+	if i < 0 {
+		return sender{}, false
+	}
+	return senders[i], true
+}
+
+// withOwnTitle prefers a title that a user has added to a sender's body. The sender's then starts the summary.
+func withOwnTitle(alert domain.Alert, fields object) domain.Alert {
+	if title := fields.title(); title != "" && title != alert.Title {
+		alert.Summary = joinParts("\n", alert.Title, alert.Summary)
+		alert.Title = title
+	}
+	return alert
+}
+
 // parseValue reads one JSON value: as a known sender's, by the inbox's mapping, or in FeedMe's own format.
 func parseValue(raw json.RawMessage, mapping domain.Mapping) (Pushed, error) {
 	fields := objectOf(raw)
-	for _, sender := range senders {
-		if sender.wrote(fields) {
-			return sender.read(raw), nil
-		}
+	if sender, known := senderOf(fields); known {
+		pushed := sender.read(raw)
+		pushed.Alert = withOwnTitle(pushed.Alert, fields)
+		return pushed, nil
 	}
 	if mapping.Title == "" {
 		return ownAlert(fields)
 	}
 	mapped, err := mappedAlert(raw, mapping)
-	if err == nil {
+	if err == nil && !strings.Contains(mapped.Alert.Title, missingText) {
 		return mapped, nil
 	}
-	if own, ownErr := ownAlert(fields); ownErr == nil { // so that `feedme send` still works
+	if own, ownErr := ownAlert(fields); ownErr == nil { // it is not the JSON that the mapping was written for
 		return own, nil
 	}
-	return Pushed{}, err
+	return mapped, err
 }
 
 // tidy makes an alert fit to store. An attribute that is too long to keep whole, or for which there is no

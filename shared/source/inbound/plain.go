@@ -31,7 +31,7 @@ func parsePlain(request Request, content string) (Push, error) {
 	if priority, ok := ntfyPriorities[strings.ToLower(request.ntfyParameter("priority", "prio", "p"))]; ok {
 		alert.Attributes["priority"] = domain.Number(priority)
 	}
-	return pushOf(Pushed{Key: request.Header.Get(snsMessageID), Alert: alert}), nil
+	return pushOf(Pushed{Alert: alert}), nil
 }
 
 // ntfyParameter returns the first of a parameter's names that is given, as a header or in the query.

@@ -49,8 +49,10 @@ type slackAttachment struct {
 }
 
 func isSlack(fields object) bool {
-	has := func(name string) bool { return fields.has(fields.nameFor(name)) }
-	return !has("title") && (has("text") || has("blocks") || has("attachments"))
+	hasParts := func(name string) bool { return firstObject(fields[fields.nameFor(name)]) != nil }
+	words := decodeLoosely[slackText](fields[fields.nameFor("text")])
+	hasMessage := fields.hasText(fields.nameFor("message")) || fields.hasText(fields.nameFor("body"))
+	return fields.title() == "" && (words != "" || !hasMessage && (hasParts("blocks") || hasParts("attachments")))
 }
 
 // slackFields are those that parseSlack reads, and those that only say how Slack should show a message.

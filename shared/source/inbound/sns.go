@@ -3,11 +3,13 @@ package inbound
 import (
 	"cmp"
 	"encoding/json"
+	"net/http"
 	"net/url"
 	"regexp"
 	"strings"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 	"feedme/shared/source/feed"
 )
 
@@ -20,7 +22,7 @@ type snsEnvelope struct {
 	MessageAttributes map[string]struct{ Value string }
 }
 
-func isSNS(fields object) bool { return fields.has("Type", "MessageId", "TopicArn") }
+func isSNS(fields object) bool { return fields.hasText("Type", "MessageId", "TopicArn") }
 
 func parseSNS(raw json.RawMessage, mapping domain.Mapping) (Push, error) {
 	envelope := decodeLoosely[snsEnvelope](raw)
@@ -40,35 +42,76 @@ func parseSNS(raw json.RawMessage, mapping domain.Mapping) (Push, error) {
 		alert = envelope.alert(mapping)
 	}
 
+	push.Alerts = []Pushed{envelope.pushed(withOwnTitle(alert, objectOf(raw)))}
+	return push, nil
+}
+
+// pushed adds to an alert what the envelope says.
+func (e snsEnvelope) pushed(alert domain.Alert) Pushed {
 	if alert.Attributes == nil {
 		alert.Attributes = map[string]domain.Value{}
 	}
-	setText(alert.Attributes, "sns_topic", topic)
-	for name, attribute := range envelope.MessageAttributes {
+	setText(alert.Attributes, "sns_topic", lastPart(e.TopicArn))
+	if !strings.Contains(alert.Title, e.Subject) {
+		setText(alert.Attributes, "sns_subject", e.Subject)
+	}
+	for name, attribute := range e.MessageAttributes {
 		setText(alert.Attributes, name, attribute.Value)
 	}
 	if alert.Published.IsZero() {
-		alert.Published, _ = feed.ParseDate(envelope.Timestamp)
+		alert.Published, _ = feed.ParseDate(e.Timestamp)
 	}
-	push.Alerts = []Pushed{{Key: envelope.MessageID, Alert: alert}}
-	return push, nil
+	return Pushed{Key: e.MessageID, Alert: alert}
 }
 
 // alert reads a notification. It refuses none, since SNS would not send it again.
 func (e snsEnvelope) alert(mapping domain.Mapping) domain.Alert {
-	fallback := "A message from the SNS topic " + lastPart(e.TopicArn)
+	fallback := joinParts(" ", "A message from the SNS topic", lastPart(e.TopicArn))
 	message := json.RawMessage(strings.TrimSpace(e.Message))
-	if objectOf(message) != nil {
-		if pushed, err := parseValue(message, mapping); err == nil {
-			return pushed.Alert
+	fields := objectOf(message)
+	if fields == nil {
+		if text.Line(e.Subject) != "" {
+			return domain.Alert{Title: e.Subject, Summary: e.Message}
 		}
+		title, summary := headline(e.Message)
+		return domain.Alert{Title: cmp.Or(text.Line(title), fallback), Summary: summary}
+	}
+	pushed, err := parseValue(message, mapping)
+	if err != nil {
 		return eventAlert(cmp.Or(e.Subject, fallback), "", message)
 	}
-	if e.Subject != "" {
-		return domain.Alert{Title: e.Subject, Summary: e.Message}
+	_, known := senderOf(fields)
+	if !known && mapping.Title == "" && fields.title() == "" && text.Line(e.Subject) != "" {
+		// The subject is a better title than the first line of the text.
+		fields.take("title")
+		fields["title"], _ = json.Marshal(e.Subject) // a string always encodes
+		pushed, _ = ownAlert(fields)                 // it has a title
 	}
-	title, summary := headline(e.Message)
-	return domain.Alert{Title: cmp.Or(title, fallback), Summary: summary}
+	return pushed.Alert
+}
+
+// isRawSNS reports whether SNS has posted a bare message, with the envelope in the headers.
+func isRawSNS(header http.Header) bool {
+	return header.Get(snsMessageID) != "" && !strings.HasSuffix(header.Get("X-Amz-Sns-Message-Type"), "Confirmation")
+}
+
+// rawSNSDelivery completes what was read of a bare message. One that was refused is read again as a notification.
+func rawSNSDelivery(request Request, read Push, refusal error) Push {
+	envelope := snsEnvelope{
+		MessageID: request.Header.Get(snsMessageID),
+		TopicArn:  request.Header.Get("X-Amz-Sns-Topic-Arn"),
+		Message:   strings.ToValidUTF8(string(request.Body), "\uFFFD"),
+	}
+	if refusal != nil {
+		return pushOf(envelope.pushed(envelope.alert(request.Mapping)))
+	}
+	for i, own := range read.Alerts {
+		read.Alerts[i].Alert = envelope.pushed(own.Alert).Alert
+	}
+	if len(read.Alerts) == 1 && read.Alerts[0].Key == "" {
+		read.Alerts[0].Key = envelope.MessageID
+	}
+	return read
 }
 
 // snsHost names a region exactly, since sns.s3.amazonaws.com and the like would be someone's bucket.

@@ -32,7 +32,9 @@ type statuspageUpdate struct {
 }
 
 func isStatuspage(fields object) bool {
-	return fields.has("page") && (fields.has("incident") || fields.has("component", "component_update"))
+	isIncident := fields.child("incident").hasText("name", "status")
+	isChange := fields.child("component").hasText("name") && fields.child("component_update").hasText("new_status")
+	return fields.child("page") != nil && (isIncident || isChange)
 }
 
 func statuspageAlert(raw json.RawMessage) Pushed {
