@@ -20,6 +20,12 @@ func SplitList(typed string) ([]string, error) {
 	if json.Unmarshal([]byte(typed), &array) == nil && array != nil {
 		return array, nil
 	}
+	if hint := separatorHint.FindStringSubmatch(typed); hint != nil {
+		typed = typed[len(hint[0]):]
+		if hint[1] == "|" { // which otherwise is part of an item
+			typed = strings.ReplaceAll(typed, "|", "\t")
+		}
+	}
 	var items []string
 	for line := range strings.FieldsFuncSeq(typed, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line = strings.TrimSpace(line)
@@ -35,6 +41,9 @@ func SplitList(typed string) ([]string, error) {
 	}
 	return items, nil
 }
+
+// separatorHint is the first line by which a CSV file tells a spreadsheet its separator.
+var separatorHint = regexp.MustCompile(`^(?i)[\s\x{FEFF}]*"?sep=([,;\t|])"?[,;\t ]*(?:[\r\n]|$)`)
 
 var listItem = regexp.MustCompile(` *(?:["“]([^"“”]*)["”] *|([^,;\t，、]*))(?:[,;\t，、]|$)`)
 

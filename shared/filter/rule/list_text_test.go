@@ -17,3 +17,11 @@ func TestAListMayBeAJSONArray(t *testing.T) {
 		}
 	}
 }
+
+func TestASpreadsheetsSeparatorLineIsNoItem(t *testing.T) {
+	for _, file := range []string{"sep=;\r\nnginx;redis\r\n", "\ufeff\"SEP=,\"\nnginx,redis", "sep=|\nnginx|redis", "sep=\t\nnginx\nredis"} {
+		if got, err := SplitList(file); err != nil || !slices.Equal(got, []string{"nginx", "redis"}) {
+			t.Errorf("%q gave %q, %v", file, got, err)
+		}
+	}
+}

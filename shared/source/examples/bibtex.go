@@ -2,11 +2,12 @@ package examples
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
 
-	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 )
 
 // maxBibValue is the most of a value that is kept. It also stops abbreviations that are made of each other from
@@ -44,12 +45,19 @@ func readBibTeX(content string, c *collector) error {
 			continue
 		}
 		offset := len(content) - len(p.rest)
+		// A stray brace must not take the later entries with it, so the parser sees only this one.
+		end := offset + nextEntry(p.rest)
+		p.rest = content[offset:end]
+		key := strings.Trim(bibKey.FindString(p.rest), ", \t\n")
 		fields, ok := p.fields(closerOf(start[2]))
 		if !ok {
-			return domain.ErrInvalid.Errorf(
-				"the BibTeX entry on line %d cannot be read; check its braces, quotation marks and commas",
-				lineAt(content, offset))
+			p.rest = content[end:]
+			if err := c.leaveOut(func() string { return brokenEntry(key, lineAt(content, offset)) }); err != nil {
+				return err
+			}
+			continue
 		}
+		p.rest = content[end-len(p.rest):]
 		if kind == "string" {
 			for name, value := range fields {
 				p.abbreviations[name] = value
@@ -60,6 +68,33 @@ func readBibTeX(content string, c *collector) error {
 			return err
 		}
 	}
+}
+
+var bibNext = regexp.MustCompile(`^@[A-Za-z]+[ \t]*[{(]\s*[^,(){}=@]*[,=]`)
+
+// nextEntry returns where the next entry begins, which is at the start of a line or after the end of another.
+// If there is none, it returns the length of the text.
+func nextEntry(rest string) int {
+	for at := 0; ; at++ {
+		offset := strings.IndexByte(rest[at:], '@')
+		if offset < 0 {
+			return len(rest)
+		}
+		at += offset
+		before := strings.TrimRight(rest[:at], " \t,")
+		standsApart := before != "" && strings.ContainsAny(before[len(before)-1:], "\n})")
+		if standsApart && bibNext.MatchString(rest[at:]) {
+			return at
+		}
+	}
+}
+
+func brokenEntry(key string, line int) string {
+	name := "the BibTeX entry"
+	if key != "" {
+		name += " “" + text.Shorten(text.Line(key), 60) + "”"
+	}
+	return fmt.Sprintf("%s on line %d cannot be read; check its braces, quotation marks and commas", name, line)
 }
 
 func bibEntry(fields map[string]string) entry {

@@ -82,14 +82,26 @@ func TestEveryFormatGivesTheSameExamplesHoweverItIsSaved(t *testing.T) {
 
 func TestTitles(t *testing.T) {
 	for content, want := range map[string][]string{
-		"supply-chain attacks on build tools":        {"supply-chain attacks on build tools"},
-		"- one\n\n* two\n3. three\n3.5 mm jacks":     {"one", "two", "three", "3.5 mm jacks"},
-		"C++\nC\nC#\nc++.\nIT":                       {"C++", "C", "C#", "IT"},
-		"[PATCH] mm: fix a leak\n{braces} in Go":     {"[PATCH] mm: fix a leak", "{braces} in Go"},
-		"<details> in HTML":                          {"<details> in HTML"},
-		"@ada (she) on compilers":                    {"@ada (she) on compilers"},
-		"Title IX, and what it changed":              {"Title IX, and what it changed"},
-		"https://example.org/a\nwords\n-----":        {"words"},
+		"supply-chain attacks on build tools":                                 {"supply-chain attacks on build tools"},
+		"- one\n\n* two\n3. three\n3.5 mm jacks":                              {"one", "two", "three", "3.5 mm jacks"},
+		"C++\nC\nC#\nc++.\nIT":                                                {"C++", "C", "C#", "IT"},
+		"[PATCH] mm: fix a leak\n{braces} in Go":                              {"[PATCH] mm: fix a leak", "{braces} in Go"},
+		"<details> in HTML":                                                   {"<details> in HTML"},
+		"@ada (she) on compilers":                                             {"@ada (she) on compilers"},
+		"Title IX, and what it changed":                                       {"Title IX, and what it changed"},
+		"https://example.org/a\nwords\n-----":                                 {"words"},
+		"AI safety\nAI agents\nEU law\nEU budget":                             {"AI safety", "AI agents", "EU law", "EU budget"},
+		"Salt, fat, acid\nGuns, germs, steel":                                 {"Salt, fat, acid", "Guns, germs, steel"},
+		"Title, and what it means\nSleep":                                     {"Title, and what it means", "Sleep"},
+		"1.\tone\n2.\ttwo":                                                    {"one", "two"},
+		"Title\n\"Salt, \"\"fat\"\"\"\nSleep":                                 {`Salt, "fat"`, "Sleep"},
+		"My papers;\nsep=;\nJahr;Titel\n2020;Eins, zwei\n;\n2021;Drei":        {"Eins, zwei", "Drei"},
+		"Journal Title,Post title\nNature,one":                                {"one"},
+		"PT\tAU\tTI\tAB\nJ\t\t\"Smart\" cities\t\nJ\tReed\ttwo\t":             {`"Smart" cities`, "two"},
+		"| Title | Year |\n|---|---|\n| one | 2020 |":                         {"one"},
+		`{"title": "Saved", "posts": [{"title": "one"}]}`:                     {"one"},
+		`{"title": "one", "abstract": "a", "references": [{"title": "two"}]}`: {"one"},
+		`<!DOCTYPE html><html><title>Pocket Export</title><ul><li><a href="https://example.org/1">one</a></ul>`: {"one"},
 		"北京的天气":                                      {"北京的天气"},
 		`["one", "two"]`:                             {"one", "two"},
 		`{"title": "one"} {"title": ["two"]}`:        {"one", "two"},
@@ -125,11 +137,14 @@ func TestEntriesWithOneTitleAndOtherSummariesAreTwoExamples(t *testing.T) {
 
 func TestLaTeX(t *testing.T) {
 	for source, want := range map[string]string{
-		`Fran\c{c}ois, Dvo\v r\'ak and Mart\'{\i}nez`: "François, Dvořák and Martínez",
-		`Stra{\ss}e in Troms\o{}`:                     "Straße in Tromsø",
-		`TNF-$\alpha$ in $O(n \log n)$`:               `TNF-α in O(n log n)`,
-		`A $5 \textbf{cure} for {\em all}~of us`:      "A $5 cure for all of us",
-		"1990--2000, ``so'' \\url{x} \\cite{y}":       "1990–2000, “so” x y",
+		`Fran\c{c}ois, Dvo\v r\'ak and Mart\'{\i}nez`:                    "François, Dvořák and Martínez",
+		`Stra{\ss}e in Troms\o{}`:                                        "Straße in Tromsø",
+		`TNF-$\alpha$ in $O(n \log n)$`:                                  `TNF-α in O(n log n)`,
+		`A $5 \textbf{cure} for {\em all}~of us`:                         "A $5 cure for all of us",
+		"1990--2000, ``so'' \\url{x} \\cite{y}":                          "1990–2000, “so” x",
+		`{\sffamily\small Fast} \textcolor{red}{maps}\thanks{To {all}}`:  "Fast maps",
+		`\href{https://a.example}{CO$_2$} and $\Delta\varphi \mapsto x$`: "CO2 and Δφ x",
+		`On \${\textbackslash}mathcal\{O\}\$ notation`:                   "On O notation",
 	} {
 		if got := plainLaTeX(source); got != want {
 			t.Errorf("%s gave %q, want %q", source, got, want)
@@ -139,26 +154,35 @@ func TestLaTeX(t *testing.T) {
 
 func TestAFileThatCannotBeReadNamesTheCause(t *testing.T) {
 	for content, want := range map[string]string{
-		" \n":                                   "no examples",
-		"[]":                                    "no examples",
-		"https://example.org/a\n10.1000/b":      "does not open links",
-		`{"error": "unauthorized"}`:             "no entry has a title",
-		"// saved\n[{\"title\": \"a\"}]":        "broken on line 1",
-		`{"items": 3}`:                          "not a list",
-		"[{\"title\": \"a\"},\n{\"title\" 1}]":  "broken on line 2",
-		`[{"title": "a"}, {"ti`:                 "breaks off",
-		"@misc{a,title={A}}\n@misc{b,title={B}": "entry on line 2",
-		"one\nM\xfcnchen":                       "line 2 is not UTF-8",
-		"PK\x03\x04\x14\x00":                    "unpack it",
-		"%PDF-1.7\n":                            "PDF",
-		"\x89PNG\r\n\x1a\n\x00":                 "not a text file",
-		`{\rtf1\ansi one}`:                      "rich text",
-		"%0 Journal Article\n%T One":            "EndNote",
-		`"Key","Author","Title"` + "\n1,a,b":    "CSV",
-		"title,url\nOne,https://example.org":    "CSV",
-		"<!DOCTYPE html><html><body>Sign in":    "web page",
-		`<?xml version="1.0"?><opml><body/>`:    "OPML",
-		`<?xml version="1.0"?><xml><records/>`:  "not a whole RSS",
+		" \n":                                            "no examples",
+		"[]":                                             "no examples",
+		"https://example.org/a\n10.1000/b":               "does not open links",
+		`{"error": "unauthorized"}`:                      "no entry has a title",
+		"// saved\n[{\"title\": \"a\"}]":                 "broken on line 1",
+		`{"items": 3}`:                                   "not a list",
+		"[{\"title\": \"a\"},\n{\"title\" 1}]":           "broken on line 2",
+		`[{"title": "a"}, {"ti`:                          "breaks off",
+		"\n@misc{b,title={B}":                            "entry “b” on line 2",
+		"one\nM\xfcnchen":                                "line 2 is not UTF-8",
+		"PK\x03\x04\x14\x00":                             "unpack it",
+		"%PDF-1.7\n":                                     "PDF",
+		"\x89PNG\r\n\x1a\n\x00":                          "not a text file",
+		`{\rtf1\ansi one}`:                               "rich text",
+		"%0 Journal Article\n%T One":                     "EndNote",
+		"Name,Year\nOne,2020\nTwo,2021":                  "no column of titles",
+		"One\t2020\nTwo\t2021":                           "no column of titles",
+		"PT J\nAU Quill, A\nTI One\nER":                  "Web of Science",
+		"<1>\nAccession Number\n  12\nTitle\n  One":      "Ovid",
+		"1. J Soil. 2024.\n\nOne.\n\nPMID: 12 [Indexed]": "PubMed",
+		"1: Quill A. One. J Soil. 2024. PMID: 12; PMCID: PMC3.":                                "PubMed",
+		"Record #1 of 1\nAU: Quill A\nTI: One":                                                 "a field on each line",
+		"- title: One\n  url: https://example.org":                                             "a field on each line",
+		"<records><record>One</record></records>":                                              "XML",
+		`{"title": "", "type": "text/x-moz-place-container", "children": [{"title": "menu"}]}`: "as HTML",
+		strings.Repeat("meadows were measured for three years. Each of them was then\n", 4):    "running text",
+		"<!DOCTYPE html><html><body>Sign in":                                                   "web page",
+		`<?xml version="1.0"?><opml><body/>`:                                                   "OPML",
+		`<?xml version="1.0"?><xml><records/>`:                                                 "not a whole RSS",
 	} {
 		_, err := Parse([]byte(content))
 		if !errors.Is(err, domain.ErrInvalid) || !strings.Contains(err.Error(), want) {
@@ -198,4 +222,20 @@ func FuzzParse(f *testing.F) {
 			t.Error("an example has no title")
 		}
 	})
+}
+
+func TestWhatIsLeftOutOrMissingIsNamed(t *testing.T) {
+	for content, want := range map[string]string{
+		"@misc{a,title={one}}\n@misc{b,title={{B}\n}\n@misc{c,title={two}}":                                "entry “b” on line 2",
+		`@misc{a,title={one}} @misc{b,title="B} @misc{c,title="two"}`:                                      "entry “b” on line 1",
+		"title,year\none,2020\nSalt, fat,2021\ntwo,2022":                                                   "row on line 3",
+		`{"total": 9, "entries": [{"title": "one"}]} {"total": 9, "entries": [{"title": "two"}]}`:          "2 of 9 entries, so it lacks 7",
+		`{"total": 3, "entries": [{"title": "one"}, {"title": "no", "starred": false}, {"title": "two"}]}`: "",
+	} {
+		found := mustParse(t, content)
+		told := strings.Join(found.Problems, " ")
+		if !slices.Equal(titles(found), []string{"one", "two"}) || !strings.Contains(told, want) || want == "" && told != "" {
+			t.Errorf("%q gave %+v", content, found)
+		}
+	}
 }

@@ -1,10 +1,13 @@
 package examples
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"feedme/shared/domain"
@@ -29,13 +32,15 @@ type jsonItem struct {
 	CanonicalURL jsonText `json:"canonicalUrl"`
 	// Starred is true or false from Miniflux, and a time from Inoreader.
 	Starred json.RawMessage `json:"starred"`
+
+	// Tiny Tiny RSS.
+	Link    jsonText        `json:"link"`
+	Excerpt jsonText        `json:"excerpt"`
+	Marked  json.RawMessage `json:"marked"`
 }
 
-// A jsonObject is a whole file: a list of items under one of two names, or else a single item.
-type jsonObject struct {
-	Items   json.RawMessage `json:"items"`
-	Entries json.RawMessage `json:"entries"` // Miniflux
-}
+// listNames are where feed readers put their items.
+var listNames = []string{"items", "entries", "articles"}
 
 // jsonText is a string, or an object with a "content" or an "href", or a list whose first member is one of these.
 type jsonText string
@@ -83,18 +88,46 @@ func readJSON(content string, c *collector) error {
 	}
 }
 
+// readJSONValue reads a list of items, an object that wraps one, or a single item.
 func readJSONValue(value json.RawMessage, c *collector) error {
-	var object jsonObject
-	switch {
-	case json.Unmarshal(value, &object) != nil:
+	var object map[string]json.RawMessage
+	if json.Unmarshal(value, &object) != nil {
 		return readJSONList(value, c)
-	case object.Items != nil:
-		return readJSONList(object.Items, c)
-	case object.Entries != nil:
-		return readJSONList(object.Entries, c)
-	default:
+	}
+	list := wrappedList(object)
+	if list == nil {
 		return readJSONItem(value, c)
 	}
+	before := c.entries
+	err := readJSONList(list, c)
+	var total int
+	if json.Unmarshal(object["total"], &total) == nil { // Miniflux answers a page at a time
+		c.total = max(c.total, total)
+		c.paged += c.entries - before
+	}
+	return err
+}
+
+// wrappedList returns the list of items in an object, or nil if the object is an item itself. Under an unknown
+// name, that is the longest list of things with titles.
+func wrappedList(object map[string]json.RawMessage) json.RawMessage {
+	for _, name := range listNames {
+		if object[name] != nil {
+			return object[name]
+		}
+	}
+	for _, name := range []string{"abstract", "summary", "content", "DOI"} {
+		if bytes.HasPrefix(object[name], []byte(`"`)) { // an item, whose lists are its tags or references
+			return nil
+		}
+	}
+	var longest json.RawMessage
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		if list := object[name]; list[0] == '[' && len(list) > len(longest) && jsonMember.Match(list) {
+			longest = list
+		}
+	}
+	return longest
 }
 
 // readJSONList takes one item at a time, so that a list of millions costs no memory before it is refused.
@@ -126,12 +159,12 @@ func readJSONItem(value json.RawMessage, c *collector) error {
 	if json.Unmarshal(value, &item) != nil {
 		return errNotItems
 	}
-	if string(item.Starred) == "false" {
-		return nil
+	if meansNo(string(item.Starred)) || meansNo(string(item.Marked)) {
+		return c.count()
 	}
 	abstract := markup.Loose(string(cmp.Or(item.Abstract, item.AbstractNote)))
-	article := markup.Plain(string(cmp.Or(item.Summary, item.Content)))
-	url := cmp.Or(item.URL, item.CanonicalURL, item.Canonical, item.Alternate)
+	article := markup.Plain(string(cmp.Or(item.Summary, item.Content, item.Excerpt)))
+	url := cmp.Or(item.URL, item.CanonicalURL, item.Canonical, item.Alternate, item.Link)
 	return c.add(entry{
 		title:   markup.Loose(string(item.Title)),
 		summary: cmp.Or(abstract, article),

@@ -11,7 +11,7 @@ import (
 // risField matches "TI  - text". Programs differ in the spaces and the dash, and PubMed's tags have up to four letters.
 var risField = regexp.MustCompile(`^\s?([A-Z][A-Z0-9] +|[A-Z]{3} |[A-Z]{4})[-–—](?: (.*))?$`)
 
-// readRIS reads RIS, and PubMed's format (.nbib), which is nearly the same.
+// readRIS reads RIS, and the .nbib of PubMed and of ERIC, which is nearly the same.
 func readRIS(content string, c *collector) error {
 	var record risFields // nil between records
 	var tag string
@@ -21,7 +21,7 @@ func readRIS(content string, c *collector) error {
 			tag = strings.TrimSpace(field[1])
 			line = field[2]
 		}
-		begins := field != nil && (tag == "TY" || tag == "PMID")
+		begins := field != nil && (tag == "TY" || tag == "PMID" || tag == "OWN" && strings.TrimSpace(line) == "ERIC")
 		if begins || tag == "ER" {
 			if err := record.addTo(c); err != nil {
 				return err
@@ -48,7 +48,7 @@ func (r risFields) addTo(c *collector) error {
 	return c.add(entry{
 		title:   cmp.Or(r.text("TI"), r.text("T1"), r.text("CT"), r.text("BT")),
 		summary: cmp.Or(r.text("AB"), r.text("N2")),
-		url:     cmp.Or(r.first("UR"), doiURL(r.first("DO"))),
+		url:     cmp.Or(r.first("UR"), doiURL(r.first("DO")), r.first("LID")), // the last is a link only in ERIC
 	})
 }
 

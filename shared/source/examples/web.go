@@ -29,7 +29,8 @@ func readFeed(file []byte, c *collector) error {
 	return nil
 }
 
-// readBookmarks reads the bookmark file of browsers, which is also how Feedly exports its boards.
+// readBookmarks reads the bookmark file of browsers, which is also how Feedly exports its boards, and the
+// pages of links that Pocket and Instapaper export.
 func readBookmarks(content string, c *collector) error {
 	tokens := html.NewTokenizer(strings.NewReader(content))
 	var address string

@@ -45,6 +45,7 @@ func TestSummaries(t *testing.T) {
 		rss(`<description>&amp;lt;p&amp;gt;Shut until May&amp;lt;/p&amp;gt;</description>`),
 		rss(`<description><p>Shut<br/>until May</p></description>`),
 		rss(`<description>&lt;img src="a.png"&gt;</description><content:encoded>Shut until May</content:encoded>`),
+		rss(`<description> &lt;![CDATA[&lt;p&gt;Shut until &lt;b&gt;May&lt;/b&gt;&lt;/p&gt;]]&gt;</description>`),
 		rss(`<itunes:summary>Shut until May</itunes:summary>`),
 		atom(`<content type="xhtml"><div><p>Shut</p>until May</div></content>`),
 		atom(`<content type="text/html" mode="base64">PHA+U2h1dCB1bnRpbCBNYXk8L3A+</content>`),
@@ -219,5 +220,13 @@ func TestAnAdvisorysIDsBecomeAttributes(t *testing.T) {
 	got := only(t, rss("<title>a</title><content:encoded>"+strings.Repeat("word ", 999)+"CVE-2025-1234</content:encoded>"), "")
 	if !slices.Equal(got.Attributes["cve"].List, []string{"CVE-2025-1234"}) {
 		t.Errorf("got %+v", got.Attributes)
+	}
+}
+
+func TestAttributesMayHaveAtomsPrefix(t *testing.T) {
+	document := atom(`<link xmlns:a="http://www.w3.org/2005/Atom" a:rel="edit" a:href="https://example.org/edit"/>
+		<link xmlns:a="http://www.w3.org/2005/Atom" a:href="https://example.org/page"/>`)
+	if got := only(t, document, "").URL; got != "https://example.org/page" {
+		t.Errorf("the link is %q", got)
 	}
 }

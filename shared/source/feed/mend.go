@@ -160,6 +160,7 @@ func (m *mender) place(e *element) {
 	}
 	e.defaultPrefix = parent.defaultPrefix
 	e.name = m.usualName(e)
+	m.dropOwnPrefixes(e)
 	e.inText = parent.inText || mayHoldMarkup(parent.name)
 	e.base = parent.base
 	if declared := e.attrs.Get("xml:base"); declared != "" && !e.inText {

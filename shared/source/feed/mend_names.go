@@ -50,6 +50,19 @@ func (m *mender) usualName(e *element) string {
 	return e.tag
 }
 
+// dropOwnPrefixes turns atom:href into href. Some XML libraries qualify every attribute with its element's namespace.
+func (m *mender) dropOwnPrefixes(e *element) {
+	for i, attr := range e.attrs {
+		prefix, local, prefixed := strings.Cut(attr.Key, ":")
+		if !prefixed {
+			continue
+		}
+		if usual, known := m.prefixes[prefix]; known && usual == "" && e.attrs.Get(local) == "" {
+			e.attrs[i].Key = local
+		}
+	}
+}
+
 // plainPrefix is given to elements without one that gofeed would drop or misread. It keeps an element with a
 // prefix whole, as an extension.
 const plainPrefix = "plain"

@@ -8,10 +8,13 @@ import (
 	"html"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"feedme/shared/domain"
 )
 
 var (
@@ -42,6 +45,24 @@ func DecodeString(body, contentType string) string {
 	}
 	text, _, _ := transform.String(unicode.BOMOverride(encoding.NewDecoder()), body) // it replaces what it cannot read
 	return text
+}
+
+// DecodeFile is Decode for a file that a user gives, and so can save again. It refuses one whose bytes are not in
+// the encoding that it declares, or in UTF-8 if it declares none.
+func DecodeFile(file []byte) (string, error) {
+	content := Decode(file, "")
+	isUTF8 := utf8.Valid(file)
+	if damage := strings.IndexRune(content, utf8.RuneError); damage >= 0 && !isUTF8 {
+		return "", domain.ErrInvalid.Errorf("line %d is not UTF-8, nor in an encoding that the file declares; "+
+			"save or export the file again as UTF-8", 1+strings.Count(content[:damage], "\n"))
+	}
+	// Text in another encoding is almost never valid UTF-8 by chance, unless it is ASCII.
+	isASCII := utf8.RuneCount(file) == len(file)
+	if isUTF8 && !isASCII && content != strings.TrimPrefix(string(file), "\uFEFF") {
+		return "", domain.ErrInvalid.Errorf(
+			`the file is in UTF-8, but declares another encoding; write encoding="UTF-8" in its first line`)
+	}
+	return content, nil
 }
 
 // Unescape replaces the character references of XML and HTML. It insists on the semicolon, which

@@ -47,6 +47,7 @@ func Plain(source string) string { return plain(source, true) }
 func Loose(source string) string { return plain(source, false) }
 
 func plain(source string, isHTML bool) string {
+	source = withoutCDATA(source)
 	hasEscapedTags := strings.Contains(source, "&lt;")
 	if !hasEscapedTags && !strings.Contains(source, "<") {
 		return Unescape(Unescape(source))
@@ -56,6 +57,20 @@ func plain(source string, isHTML bool) string {
 		text, _ = strip(Unescape(source), false)
 	}
 	return text
+}
+
+// withoutCDATA unwraps a text that is one CDATA section. A publisher's template wrote the markers, and its XML
+// library then escaped them, so what they hold is HTML like any other.
+func withoutCDATA(source string) string {
+	inner, wrapped := strings.CutPrefix(trim(source), cdataStart)
+	if !wrapped {
+		return source
+	}
+	inner, after, _ := strings.Cut(inner, cdataEnd)
+	if after != "" {
+		return source
+	}
+	return inner
 }
 
 // stripper takes the tags out of one text.

@@ -66,7 +66,13 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 	} {
 		expect(t, source, Feed{URL: "https://a.example/", Title: "Café"})
 	}
-	expect(t, narrow, Feed{URL: "https://a.example/"}) // the feed's own title is better than a garbled one
+	for source, want := range map[string]string{
+		narrow: "line 6 is not UTF-8", strings.Replace(clean, "UTF-8", "ISO-8859-1", 1): "declares another encoding",
+	} {
+		if _, _, err := Parse([]byte(source)); !errors.Is(err, domain.ErrInvalid) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
 }
 
 func TestSkippedOutlinesAreReported(t *testing.T) {

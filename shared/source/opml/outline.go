@@ -1,6 +1,7 @@
 package opml
 
 import (
+	"net/http"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -40,7 +41,14 @@ func readOutlines(body []byte) ([]*listed, error) {
 	if len(body) > domain.MaxOPMLBytes {
 		return nil, errTooLarge
 	}
-	tokens := html.NewTokenizer(strings.NewReader(escapeValues(markup.Decode(body, ""))))
+	if http.DetectContentType(body) == "application/zip" { // its bytes are in no encoding
+		return nil, errNotOPML
+	}
+	content, err := markup.DecodeFile(body)
+	if err != nil {
+		return nil, err
+	}
+	tokens := html.NewTokenizer(strings.NewReader(escapeValues(content)))
 	tokens.AllowCDATA(true)
 	var all []*listed
 	var open *listed

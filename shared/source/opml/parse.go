@@ -105,17 +105,14 @@ func (o *listed) writtenAddress() string {
 
 func (o *listed) address() (string, error) {
 	written := o.writtenAddress()
-	switch {
-	case written == "":
+	if written == "" {
 		return "", errors.New("it has no feed address (xmlUrl); " +
 			"subscribe to the site's address, and FeedMe looks for its feed")
-	case strings.ContainsRune(written, utf8.RuneError):
-		return "", errors.New("its address is not in the encoding that the file declares; save the file as UTF-8")
 	}
 	return feed.Address(markup.Unescape(written))
 }
 
-// name returns an outline's name. One in the wrong encoding is dropped, if the feed has a title of its own.
+// name returns an outline's name. A feed's that an earlier program garbled is dropped, since it has one of its own.
 func (o *listed) name(characters int) string {
 	written := cmp.Or(o.attrs.Get("title"), o.attrs.Get("text"))
 	if strings.ContainsRune(written, utf8.RuneError) && o.writtenAddress() != "" {
