@@ -104,6 +104,12 @@ func allowSecrets(stack awscdk.Stack, f awslambda.Function, secrets []string) {
 	}
 }
 
+// allowWatchingDeployment lets a function ask whether the stack is still being deployed. A migration waits for that.
+func allowWatchingDeployment(stack awscdk.Stack, f awslambda.Function) {
+	allow(f, stack.StackId(), "cloudformation", "DescribeStacks")
+	f.AddEnvironment(new("FEEDME_STACK"), stack.StackId(), nil)
+}
+
 // allow adds some of a service's actions, on one resource, to a function's role.
 func allow(f awslambda.Function, arn *string, service string, actions ...string) {
 	statement := awsiam.NewPolicyStatement(&awsiam.PolicyStatementProps{Resources: &[]*string{arn}})

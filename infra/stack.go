@@ -11,6 +11,7 @@ func newStack(app awscdk.App, name string, built build) awscdk.Stack {
 	addQueues(stack, all)
 	door.route(all["api"])
 	runEveryMinute(stack, all["schedule"])
+	allowWatchingDeployment(stack, all["schedule"])
 	addAlarms(stack, all)
 
 	// The CDK makes each function depend on its role as well as refer to it.

@@ -5,6 +5,11 @@ import "feedme/shared/host/onlambda"
 
 func main() {
 	onlambda.Start(func(env onlambda.Env) onlambda.TickHandler {
-		return onlambda.Ticks(env.Pipeline(nil).Schedule, onlambda.WatchDeadLetters(env.Log, env.Queues))
+		steps := env.Pipeline(nil)
+		return onlambda.Ticks(
+			env.MigrateOnceDeployed(steps.Jobs.Store),
+			steps.Schedule,
+			onlambda.WatchDeadLetters(env.Log, env.Queues),
+		)
 	})
 }

@@ -33,6 +33,7 @@ type Job struct {
 	Refit       *Refit        `json:"refit,omitempty" cbor:"refit,omitempty"`
 	UserErasure *UserErasure  `json:"user_erasure,omitempty" cbor:"user_erasure,omitempty"`
 	TeamErasure *TeamErasure  `json:"team_erasure,omitempty" cbor:"team_erasure,omitempty"`
+	Migration   *Migration    `json:"migration,omitempty" cbor:"migration,omitempty"`
 	Indexing    *Indexing     `json:"indexing,omitempty" cbor:"indexing,omitempty"`
 
 	// Training is how formats 1 and 2 wrote the jobs of the train queue. Current converts it.
@@ -140,6 +141,12 @@ type UserErasure struct {
 // TeamErasure asks for a deleted team's data to be erased.
 type TeamErasure struct {
 	Team string `json:"team" cbor:"team"`
+}
+
+// Migration asks for the whole table to be brought up to the present format.
+type Migration struct {
+	// From is the format version that the data had.
+	From int `json:"from" cbor:"from"`
 }
 
 // Indexing asks for a user's history of format 1 to be added to the indexes of alerts.

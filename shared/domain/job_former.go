@@ -1,7 +1,7 @@
 package domain
 
 // Training is a job of the train queue as formats 1 and 2 wrote it, with flags that choose the kind of work. Such
-// jobs may still be in a table, a backup or a queue.
+// jobs may still be in a table, a backup or a queue. A rating that is given during a migration is queued as one too.
 type Training struct {
 	Team       string        `json:"team" cbor:"team"`
 	User       string        `json:"user" cbor:"user"`

@@ -87,6 +87,6 @@ func New(c Config) *App {
 	pages := web.New(useCases, web.Config{
 		BaseURL: baseURL, Now: now, Log: c.Log, Flashes: records, MaxAnswerBytes: c.MaxAnswerBytes,
 	})
-	handler := api.New(useCases, c.Log, pages)
+	handler := pauseWhileMigrating(api.New(useCases, c.Log, pages), records, c.Log)
 	return &App{Handler: handler, Pipeline: steps, Service: useCases, Store: records, BaseURL: baseURL}
 }

@@ -135,17 +135,20 @@ func New(c Config) *Pipeline {
 		Jobs:    p.Jobs,
 		Now:     c.Now,
 	}
-	p.Erase = &erase.Step{Store: c.Store, Jobs: p.Jobs, Train: p.Train, Now: c.Now}
-	p.Upgrade = &upgrade.Step{Store: c.Store, Jobs: p.Jobs}
+	p.Erase = &erase.Step{Store: c.Store, Jobs: p.Jobs, Train: p.Train}
+	p.Upgrade = &upgrade.Step{Store: c.Store, Jobs: p.Jobs, Log: c.Log}
 	return p
 }
 
 // Schedule is the schedule step: it sends the work that has fallen due. Call it at least once a minute;
 // more often is harmless.
 func (p *Pipeline) Schedule(ctx context.Context) error {
-	ready, err := p.Jobs.Store.Migrate(ctx)
-	if err != nil || !ready {
+	migrated, err := p.Jobs.Store.Migrated(ctx)
+	if err != nil {
 		return err
+	}
+	if !migrated {
+		return p.Jobs.SendDueMigration(ctx)
 	}
 	return errors.Join(p.Jobs.SendDue(ctx), p.Ingest.Schedule(ctx))
 }
@@ -158,6 +161,14 @@ func (p *Pipeline) Handle(ctx context.Context, from queue.Name, body []byte) err
 	}
 	if jobs.QueueOf(job) != from {
 		return fmt.Errorf("the message has no work for the %s step", from)
+	}
+	migrated, err := p.Jobs.Store.Migrated(ctx)
+	if err != nil {
+		return err
+	}
+	if !migrated && job.Migration == nil {
+		// The job keeps the format that it came in, since a rollback may yet leave it to the older release.
+		return p.Jobs.Postpone(ctx, job)
 	}
 	successors, err := p.dispatch(ctx, job.Current())
 	if err != nil {
@@ -187,6 +198,8 @@ func (p *Pipeline) dispatch(ctx context.Context, job domain.Job) (successors []d
 		return nil, p.Erase.User(ctx, *job.UserErasure)
 	case job.TeamErasure != nil:
 		return nil, p.Erase.Team(ctx, *job.TeamErasure)
+	case job.Migration != nil:
+		return nil, p.Upgrade.Migrate(ctx, *job.Migration)
 	case job.Indexing != nil:
 		return nil, p.Upgrade.Index(ctx, *job.Indexing)
 	default:

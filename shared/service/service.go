@@ -80,7 +80,7 @@ func New(c Config) *Service {
 		Auth: s.Auth, Feeds: s.Feeds,
 	}
 	s.Accounts = &accounts.Service{
-		Store: c.Store, Jobs: c.Jobs, Train: c.Train, Now: c.Now, BaseURL: c.BaseURL,
+		Store: c.Store, Jobs: c.Jobs, Now: c.Now, BaseURL: c.BaseURL,
 		Auth: s.Auth, Destinations: s.Destinations, Inboxes: s.Inboxes,
 	}
 	s.Settings = &settings.Service{Store: c.Store, Jobs: c.Jobs}

@@ -3,7 +3,6 @@ package store
 import (
 	"compress/gzip"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -11,10 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fxamacker/cbor/v2"
-
 	"feedme/shared/domain"
-	"feedme/shared/store/table"
 	"feedme/shared/store/table/bolt"
 )
 
@@ -36,84 +32,6 @@ func Must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
-}
-
-// recordType says what each kind of item holds. Nil is counters alone.
-func recordType(k table.Key) (t reflect.Type, known bool) {
-	a := addressOf(k)
-	switch {
-	case a.kind == "model" && a.owner != "":
-		return reflect.TypeFor[format1UserModel](), true
-	case a.kind == "seen" && strings.HasPrefix(a.owner, a.team+"-"): // an inbox
-		return reflect.TypeFor[bool](), true
-	}
-	example, known := recordKinds[a.kind]
-	return reflect.TypeOf(example), known
-}
-
-// recordKinds has the kinds of record that format 1 had.
-var recordKinds = map[string]any{
-	"format": 0, "teams": "", "jobs": domain.Job{}, "intervals": 0, "due": domain.FeedRef{}, "schedule": int64(0),
-	"team": domain.Team{}, "roster": roster{}, "users": domain.User{}, "tokens": domain.Token{},
-	"sources": domain.Source{}, "subscriptions": domain.Subscription{}, "followers": domain.Subscription{},
-	"window": []domain.Mark{}, "seen": domain.Mark{}, "story": []StoryEntry{},
-	"alert": domain.Alert{}, "reading": domain.Reading{}, "signatures": []domain.Signature{}, "decisions": format1Decision{}, "days": nil,
-	"outbox": format1Outbox{}, "deliveries": domain.Delivery{}, "mailbox": Mail{},
-	"ratings": domain.Rating{}, "tally": nil, "model": domain.TeamModel{},
-}
-
-// format1Outbox adds the marks by which format 1 found its pending deliveries. They are not needed since
-// those have rows of their own.
-type format1Outbox struct {
-	domain.Outbox
-	Request struct {
-		domain.Request
-		From string `cbor:"from"`
-	} `cbor:"Request"`
-	Progress struct {
-		domain.Progress
-		Waits map[string]any `cbor:"Waits"`
-	} `cbor:"Progress"`
-}
-
-// format1Decision adds the hashes that the contextual attributes were counted from. The team's Recent has them now.
-type format1Decision struct {
-	domain.Decision
-	Trace any `cbor:"7,keyasint"`
-}
-
-// format1UserModel adds what is now in a Fit, or is no longer needed. The upgrade fits each model again.
-type format1UserModel struct {
-	domain.UserModel
-	Fitted any `cbor:"1,keyasint"`
-	Up     any `cbor:"2,keyasint"`
-	Down   any `cbor:"3,keyasint"`
-	Likes  any `cbor:"4,keyasint"`
-	Trend  any `cbor:"6,keyasint"`
-}
-
-// A renamed field would otherwise be dropped in silence.
-func TestNoFieldOfFormat1IsLost(t *testing.T) {
-	fixture := Must(bolt.Open(Unzip(t, "testdata/format1/table.db.gz", t.TempDir()), func() time.Time { return time.Time{} }, bolt.Options{NoSync: true}))
-	defer fixture.Close()
-	strict := Must(cbor.DecOptions{ExtraReturnErrors: cbor.ExtraDecErrorUnknownField}.DecMode())
-	items, _, err := fixture.Scan(t.Context(), table.Key{}, math.MaxInt)
-	found := map[string]bool{}
-	for _, item := range Must(items, err) {
-		found[addressOf(item.Key).kind] = true
-		if kind, known := recordType(item.Key); !known {
-			t.Errorf("%v is of no known kind", item.Key)
-		} else if kind != nil {
-			if err := strict.Unmarshal(item.Data, reflect.New(kind).Interface()); err != nil {
-				t.Errorf("%v: %v", item.Key, err)
-			}
-		}
-	}
-	for kind := range recordKinds {
-		if !found[kind] {
-			t.Errorf("the fixture has no %s", kind)
-		}
-	}
 }
 
 func TestANewerFormatIsRefused(t *testing.T) {

@@ -11,10 +11,10 @@ import (
 var migrateFeeds = migration{
 	name: "unfollowed feeds",
 	to:   2,
-	source: func(ctx context.Context, s *Store, source domain.Source) error {
+	source: func(ctx context.Context, s *Store, source domain.Source, _ string) (string, error) {
 		if source.Kind != domain.Feed {
-			return nil
+			return "", nil
 		}
-		return s.DropSource(ctx, source.Team, source.ID)
+		return "", s.DropSource(ctx, source.Team, source.ID)
 	},
 }

@@ -8,32 +8,24 @@ import (
 	"feedme/shared/store/table"
 )
 
-// Format 1 had no index of alerts, and only the users' decisions lead to them. A long history would hold up the
-// start for minutes, so the migration indexes each user's latest page and files a job for the rest.
+// Format 1 had no index of alerts, and only the users' decisions lead to them. Only searches need the index, so the
+// migration leaves it to a job for each user.
 var migrateIndex = migration{name: "index", to: 2, user: startIndexing}
 
 const indexingPage = 500
 
-// indexing is how far back a long history has been indexed.
+// indexing is how far back a history has been indexed. It is stored only until all of it is.
 type indexing struct {
-	// Oldest is the last alert that was indexed, or "" once all of them are.
+	// Oldest is the last alert that was indexed, or afterAnyID at the start.
 	Oldest string `cbor:"oldest,omitempty"`
 }
 
 func indexingKey(team, user string) table.Key { return one(team, "indexing", user) }
 
-func startIndexing(ctx context.Context, s *Store, user domain.User) error {
-	oldest, err := s.indexPage(ctx, user.Team, user.ID, "")
-	if err != nil || oldest == "" {
-		return err
-	}
-	progress, err := lookup[indexing](ctx, s, indexingKey(user.Team, user.ID))
-	if err != nil || progress.Exists() {
-		return err
-	}
+func startIndexing(ctx context.Context, s *Store, user domain.User, _ string) (string, error) {
 	job := domain.Job{ID: JobID(s.now()), Indexing: &domain.Indexing{Team: user.Team, User: user.ID}}
-	begin := putIf(table.Absent, indexingKey(user.Team, user.ID), indexing{Oldest: oldest})
-	return s.commit(ctx, append(filings([]domain.Job{job}), begin)...)
+	begin := put(indexingKey(user.Team, user.ID), indexing{Oldest: afterAnyID})
+	return "", s.commit(ctx, append(filings([]domain.Job{job}), begin)...)
 }
 
 // IndexHistory indexes another page of a user's history of format 1, and reports whether none is left.
@@ -50,8 +42,7 @@ func (s *Store) IndexHistory(ctx context.Context, team, user string) (done bool,
 	if oldest != "" {
 		return false, s.write(ctx, put(key, indexing{Oldest: oldest}))
 	}
-	// The record stays for a day, so that the migration's second pass does not start again.
-	return true, s.write(ctx, expiring(put(key, indexing{}), s.now().AddDate(0, 0, 1)))
+	return true, s.write(ctx, remove(key))
 }
 
 // Indexed reports whether the indexes have all of a user's history, as they do except just after an upgrade.

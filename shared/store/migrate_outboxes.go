@@ -1,7 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"strconv"
+	"strings"
 
 	"feedme/shared/domain"
 	"feedme/shared/store/table"
@@ -10,24 +14,30 @@ import (
 // Format 1 kept pending deliveries among the finished ones. They move to the pending rows.
 var migrateOutboxes = migration{name: "outboxes", to: 2, user: movePendingOfUser}
 
-func movePendingOfUser(ctx context.Context, s *Store, user domain.User) error {
-	for _, destination := range user.Destinations {
-		ref := domain.OutboxRef{Team: user.Team, User: user.ID, Destination: destination.ID}
-		for after := ""; ; {
-			items, err := s.table.Query(ctx, pageAfter(deliveries(ref), after, rowsPerRead))
-			if err != nil {
-				return err
-			}
-			if err := s.movePending(ctx, ref, items); err != nil {
-				return err
-			}
-			if len(items) < rowsPerRead {
-				break
-			}
-			after = items[len(items)-1].Sort
-		}
+// movePendingOfUser does one page of one destination. Its cursor is "INDEX/ALERT": the destination's place among
+// the user's, and the last of its deliveries that is done.
+func movePendingOfUser(ctx context.Context, s *Store, user domain.User, cursor string) (string, error) {
+	place, after, _ := strings.Cut(cursor, "/")
+	index, err := strconv.Atoi(cmp.Or(place, "0"))
+	if err != nil || index >= len(user.Destinations) {
+		return "", err
 	}
-	return nil
+	ref := domain.OutboxRef{Team: user.Team, User: user.ID, Destination: user.Destinations[index].ID}
+	items, err := s.table.Query(ctx, pageAfter(deliveries(ref), after, rowsPerRead))
+	if err != nil {
+		return "", err
+	}
+	if err := s.movePending(ctx, ref, items); err != nil {
+		return "", err
+	}
+	switch {
+	case len(items) == rowsPerRead:
+		return fmt.Sprintf("%d/%s", index, items[len(items)-1].Sort), nil
+	case index+1 < len(user.Destinations):
+		return fmt.Sprintf("%d/", index+1), nil
+	default:
+		return "", nil
+	}
 }
 
 // movePending removes the old rows last, so that a repeat after an interruption still finds them.

@@ -38,7 +38,7 @@ func TestPendingDeliveriesOfFormat1AreSent(t *testing.T) {
 	put("*/format", "-", 1)
 	r.App.Must(r.App.Store.CheckFormat(t.Context()))
 
-	r.App.Advance(2 * time.Hour) // which takes in the migration's second pass
+	r.App.Advance(2 * time.Hour)
 	r.Outlet.ExpectOnce(r.Pushed[:1])
 	r.Until("2026-03-03T09:00:00Z")
 	r.Outlet.ExpectOnce(r.Pushed[:2])

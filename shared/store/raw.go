@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/fxamacker/cbor/v2"
+
 	"feedme/shared/domain"
 	"feedme/shared/store/table"
 )
@@ -35,6 +37,19 @@ func Decode[T any](item table.Item) (T, error) {
 
 // Encode returns the item that holds a record under a key.
 func Encode[T any](k table.Key, record T) table.Item { return put(k, record).Item }
+
+// WithoutFields returns an item whose record lacks the fields with the given tags. It keeps all the others, even
+// those of an older format that the record's type no longer has.
+func WithoutFields(item table.Item, tags ...string) (table.Item, error) {
+	fields, err := Decode[map[string]cbor.RawMessage](item)
+	if err != nil {
+		return table.Item{}, err
+	}
+	for _, tag := range tags {
+		delete(fields, tag)
+	}
+	return Encode(item.Key, fields), nil
+}
 
 // JobsPartition has the filed jobs, each a domain.Job.
 func JobsPartition() string { return jobList }

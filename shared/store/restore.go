@@ -12,6 +12,8 @@ import (
 type Restoration struct {
 	// Backup is the id of the backup.
 	Backup string `cbor:"Backup"`
+	// Format is the backup's format version. It is zero if a release of format 1 or 2 began the restore.
+	Format int `cbor:"Format,omitempty"`
 	// Next is the number of the first page that is not stored.
 	Next int  `cbor:"Next"`
 	Done bool `cbor:"Done"`
@@ -49,6 +51,13 @@ type Claim struct {
 func (s *Store) BeginRestore(
 	ctx context.Context, old Versioned[Restoration], claim Claim,
 ) (Versioned[Restoration], error) {
+	format, err := s.Format(ctx)
+	if err != nil {
+		return old, err
+	}
+	if format < FormatVersion {
+		return old, domain.ErrInvalid.Errorf("the deployment is upgrading its data; restore once that has ended")
+	}
 	names, err := lookup[roster](ctx, s, rosterKey(domain.DefaultTeam))
 	if err != nil {
 		return old, fmt.Errorf("reading the default team's roster: %w", err)
@@ -57,12 +66,12 @@ func (s *Store) BeginRestore(
 	if err != nil {
 		return old, err
 	}
-	begun := Restoration{Backup: claim.Backup}
+	begun := Restoration{Backup: claim.Backup, Format: claim.Format}
 	note := putIf(old.unchanged(), restoreKey, begun)
 	vacate := remove(rosterKey(domain.DefaultTeam))
 	vacate.If = names.unchanged()
 	writes := []table.Write{note, vacate}
-	if claim.Format < FormatVersion {
+	if claim.Format < FormatVersion { // this pauses the steps
 		writes = append(writes, put(upgradeKey, upgrade{From: claim.Format}))
 	}
 	if invited != "" {
@@ -71,6 +80,7 @@ func (s *Store) BeginRestore(
 	if err := s.commit(ctx, writes...); err != nil {
 		return old, fmt.Errorf("beginning to restore backup %s: %w", claim.Backup, err)
 	}
+	s.migratedUntil.Store(0)
 	return Versioned[Restoration]{Value: begun, version: note.Version}, nil
 }
 
@@ -84,8 +94,14 @@ func (s *Store) RestorePage(ctx context.Context, progress Versioned[Restoration]
 	if err := s.write(ctx, writes...); err != nil {
 		return fmt.Errorf("restoring page %d: %w", page, err)
 	}
-	reached := Restoration{Backup: progress.Value.Backup, Next: page + 1, Done: last}
-	if err := s.commit(ctx, putIf(progress.unchanged(), restoreKey, reached)); err != nil {
+	reached := progress.Value
+	reached.Next++
+	reached.Done = last
+	notes := []table.Write{putIf(progress.unchanged(), restoreKey, reached)}
+	if last && reached.Format < FormatVersion {
+		notes = append(notes, startMigration(max(reached.Format, 1), s.now())...)
+	}
+	if err := s.commit(ctx, notes...); err != nil {
 		return fmt.Errorf("noting that page %d is restored: %w", page, err)
 	}
 	return nil

@@ -11,6 +11,7 @@ package store
 
 import (
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"feedme/shared/store/table"
@@ -20,10 +21,12 @@ import (
 type Store struct {
 	table table.Table
 	now   func() time.Time
+	// migratedUntil is the Unix time until which Migrated answers without reading the table.
+	migratedUntil atomic.Int64
 }
 
 // New returns a store over t.
-func New(t table.Table, now func() time.Time) *Store { return &Store{t, now} }
+func New(t table.Table, now func() time.Time) *Store { return &Store{table: t, now: now} }
 
 const directory = "*"
 

@@ -13,16 +13,16 @@ import (
 	"feedme/shared/store/table/bolt"
 )
 
-// oldData is a table of format 1, with a step that counts its visits in place of the real migrations.
+// oldData is a table of format 1, with a step of two pages that counts its visits in place of the real migrations.
 type oldData struct {
 	store  *Store
 	now    time.Time
 	visits map[string]int
-	// failAt is the id at which the step fails, once.
+	// failAt is the page at which the step fails, once.
 	failAt string
 }
 
-const recordsPerTeam = 2*upgradePage + 5
+const recordsPerTeam = 45
 
 func newOldData(t *testing.T) *oldData {
 	d := &oldData{now: time.Unix(1e9, 0), visits: map[string]int{}}
@@ -34,21 +34,29 @@ func newOldData(t *testing.T) *oldData {
 	actual := migrations
 	t.Cleanup(func() { migrations = actual })
 	migrations = []migration{{
-		name:   "visits",
-		to:     2,
-		user:   func(_ context.Context, _ *Store, user domain.User) error { return d.visit(user.ID) },
-		source: func(_ context.Context, _ *Store, source domain.Source) error { return d.visit(source.ID) },
+		name: "visits",
+		to:   2,
+		user: func(_ context.Context, _ *Store, user domain.User, cursor string) (string, error) {
+			return d.visit(user.ID, cursor)
+		},
+		source: func(_ context.Context, _ *Store, source domain.Source, cursor string) (string, error) {
+			return d.visit(source.ID, cursor)
+		},
 	}}
 	return d
 }
 
-func (d *oldData) visit(id string) error {
-	if id == d.failAt {
+func (d *oldData) visit(id, cursor string) (next string, err error) {
+	page := id + cursor
+	if page == d.failAt {
 		d.failAt = ""
-		return errors.New("interrupted")
+		return "", errors.New("interrupted")
 	}
-	d.visits[id]++
-	return nil
+	d.visits[page]++
+	if cursor == "" {
+		return "/2", nil
+	}
+	return "", nil
 }
 
 func (d *oldData) records() (records []table.Write) {
@@ -66,8 +74,17 @@ func (d *oldData) records() (records []table.Write) {
 
 func (d *oldData) expectAllVisited(t *testing.T) {
 	t.Helper()
-	if len(d.visits) != 4*recordsPerTeam {
-		t.Errorf("%d records were migrated, not %d", len(d.visits), 4*recordsPerTeam)
+	const pages = 8 * recordsPerTeam
+	if len(d.visits) != pages {
+		t.Errorf("%d pages were migrated, not %d", len(d.visits), pages)
+	}
+	for page, visits := range d.visits {
+		if visits != 1 {
+			t.Errorf("%s was migrated %d times", page, visits)
+		}
+	}
+	if !Must(d.store.Migrated(t.Context())) {
+		t.Error("the migration has not ended")
 	}
 }
 
@@ -76,7 +93,7 @@ func TestAnInterruptedUpgradeGoesOnWhereItStopped(t *testing.T) {
 	writes := append(d.records(), put(formatKey, 1))
 	Must(d.store.table.Write(t.Context(), writes...))
 
-	d.failAt = "b-source30"
+	d.failAt = "b-source30/2"
 	if err := d.store.CheckFormat(t.Context()); err == nil {
 		t.Fatal("the interruption was not reported")
 	}
@@ -87,17 +104,17 @@ func TestAnInterruptedUpgradeGoesOnWhereItStopped(t *testing.T) {
 		t.Fatal(err)
 	}
 	d.expectAllVisited(t)
-	if d.visits["b-source00"] != 1 {
-		t.Errorf("a finished page was migrated %d times", d.visits["b-source00"])
-	}
+}
 
-	for _, want := range []int{2, 2} { // one second pass, and no third
-		d.now = d.now.Add(secondPassDelay)
-		Must(d.store.Migrate(t.Context()))
-		if d.visits["a-user00"] != want {
-			t.Errorf("a user was visited %d times, not %d", d.visits["a-user00"], want)
-		}
+// A release of format 2 could be left for ever at the same user of a migration from format 1.
+func TestAMigrationThatAnOlderReleaseLeftIsFinished(t *testing.T) {
+	d := newOldData(t)
+	stranded := map[string]any{"from": 1, "team": "b", "after": "b-user19"}
+	Must(d.store.table.Write(t.Context(), append(d.records(), put(formatKey, 2), put(upgradeKey, stranded))...))
+	if err := d.store.CheckFormat(t.Context()); err != nil {
+		t.Fatal(err)
 	}
+	d.expectAllVisited(t)
 }
 
 func TestAnOlderBackupIsMigratedOnceItIsWhole(t *testing.T) {
@@ -110,7 +127,8 @@ func TestAnOlderBackupIsMigratedOnceItIsWhole(t *testing.T) {
 	if err := d.store.RestorePage(t.Context(), progress, itemsOf(d.records()), false); err != nil {
 		t.Fatal(err)
 	}
-	if ready := Must(d.store.Migrate(t.Context())); ready || len(d.visits) > 0 {
+	Must(d.store.Migrate(t.Context()))
+	if ready := Must(d.store.Migrated(t.Context())); ready || len(d.visits) > 0 {
 		t.Errorf("half a backup is ready (%v) or migrated (%d records)", ready, len(d.visits))
 	}
 	if err := d.store.RestorePage(t.Context(), Must(d.store.Restoration(t.Context())), nil, true); err != nil {

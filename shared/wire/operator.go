@@ -63,10 +63,11 @@ type Selection struct {
 
 // Excerpt is one page of records. It may be empty and still have a Next.
 type Excerpt struct {
-	Format  int       `json:"format"`
-	Now     time.Time `json:"now" doc:"The deployment's time once it had read the page."`
-	Records []Record  `json:"records"`
-	Next    string    `json:"next,omitempty"`
+	Format       int       `json:"format"`
+	OldestFormat int       `json:"oldest_format" doc:"Less than format while the records are being migrated."`
+	Now          time.Time `json:"now" doc:"The deployment's time once it had read the page."`
+	Records      []Record  `json:"records"`
+	Next         string    `json:"next,omitempty"`
 }
 
 // BackupPage is one line of a backup, and one request of a restore.

@@ -31,6 +31,8 @@ type Env struct {
 	Queues  *sqs.Queues
 	Log     *slog.Logger
 	BaseURL string
+	// Stack is the id of the CloudFormation stack. Only the schedule function has it.
+	Stack string
 	// Meaning is the sentence model, for the functions that have its layer.
 	Meaning meaning.Encoder
 	// AllowPrivate is for local runs. The stack never sets it, as Lambda's own API is on loopback.
@@ -67,14 +69,14 @@ func load(log *slog.Logger) (Env, error) {
 		Queues:       sqs.New(cfg, QueueURLs(os.Getenv)),
 		Log:          log,
 		BaseURL:      os.Getenv("FEEDME_BASE_URL"),
+		Stack:        os.Getenv("FEEDME_STACK"),
 		AllowPrivate: os.Getenv("FEEDME_ALLOW_PRIVATE") == "true",
 	}
 	env.Meaning, err = openModel(os.Getenv("FEEDME_MEANING"))
 	if err != nil {
 		return Env{}, fmt.Errorf("opening the sentence model: %w", err)
 	}
-	// A migration that outlasts this start goes on at the next.
-	return env, store.New(env.Table, time.Now).CheckFormat(ctx)
+	return env, store.New(env.Table, time.Now).StampIfNew(ctx)
 }
 
 // openModel trusts the layer's files, which make deploy has checked. Hashing them would slow each start.

@@ -6,7 +6,6 @@ package erase
 
 import (
 	"context"
-	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/pipeline/jobs"
@@ -19,7 +18,6 @@ type Step struct {
 	Store *store.Store
 	Jobs  *jobs.Dispatcher
 	Train *train.Step
-	Now   func() time.Time
 }
 
 // Team erases a deleted team's data, a page at a time.

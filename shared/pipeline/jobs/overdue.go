@@ -20,14 +20,31 @@ const stalledSends = 3
 
 // SendDue sends the filed jobs whose wait has ended, and those that were sent and never finished.
 func (d *Dispatcher) SendDue(ctx context.Context) error {
+	return d.eachPage(ctx, d.Now(), func(jobs []domain.Job) error { return d.sendAgain(ctx, jobs) })
+}
+
+// SendDueMigration is SendDue for the job of a migration alone. All other work waits for that one.
+func (d *Dispatcher) SendDueMigration(ctx context.Context) error {
 	return d.eachPage(ctx, d.Now(), func(jobs []domain.Job) error {
-		d.logStalled(jobs)
-		// They are filed again under new ids, due later, before the old ids are forgotten.
-		if err := d.Submit(ctx, jobs...); err != nil {
-			return err
-		}
-		return d.Store.FinishJobs(ctx, jobs...)
+		return d.sendAgain(ctx, slices.DeleteFunc(jobs, func(job domain.Job) bool { return job.Migration == nil }))
 	})
+}
+
+// sendAgain files jobs under new ids, due later, and sends them. Only then are the old ids forgotten.
+func (d *Dispatcher) sendAgain(ctx context.Context, jobs []domain.Job) error {
+	d.logStalled(jobs)
+	if err := d.Submit(ctx, jobs...); err != nil {
+		return err
+	}
+	return d.Store.FinishJobs(ctx, jobs...)
+}
+
+// Postpone puts a job that has come off its queue back in the table, where the next SendDue finds it.
+func (d *Dispatcher) Postpone(ctx context.Context, job domain.Job) error {
+	if err := d.Store.FileJobs(ctx, At(d.Now(), job)); err != nil {
+		return fmt.Errorf("postponing a job: %w", err)
+	}
+	return d.Finish(ctx, job)
 }
 
 func (d *Dispatcher) logStalled(jobs []domain.Job) {

@@ -35,6 +35,8 @@ func route(job domain.Job) (queue.Name, queue.Message) {
 		return queue.Train, queue.Message{Group: job.UserErasure.Team}
 	case job.TeamErasure != nil:
 		return queue.Train, queue.Message{Group: job.TeamErasure.Team}
+	case job.Migration != nil:
+		return queue.Train, queue.Message{Group: "*"} // it belongs to no team
 	case job.Indexing != nil:
 		return queue.Train, queue.Message{Group: job.Indexing.Team}
 	default:

@@ -23,6 +23,14 @@ const (
 // Rate records a user's thumb, and reports whether it had to be queued. Either way it will count.
 func (s *Step) Rate(ctx context.Context, user domain.User, request domain.ThumbRequest) (queued bool, err error) {
 	request.At = s.stamp()
+	migrated, err := s.Store.Migrated(ctx)
+	if err != nil {
+		return false, err
+	}
+	if !migrated {
+		return s.queueUntilMigrated(ctx, user, request)
+	}
+
 	waiting, stop := context.WithTimeout(ctx, ratingWait)
 	defer stop()
 	err = store.Retry(waiting, ratingTries, func() error {
@@ -40,12 +48,25 @@ func (s *Step) Rate(ctx context.Context, user domain.User, request domain.ThumbR
 	}
 
 	// If it was written after all, the repeat changes no thumb.
-	takeOver := domain.Job{Rating: &domain.QueuedRating{Team: user.Team, User: user.ID, Request: request}}
-	err = s.Jobs.Commit(ctx, []domain.Job{takeOver}, func(filed []domain.Job) error {
+	return s.queue(ctx, domain.Job{Rating: &domain.QueuedRating{Team: user.Team, User: user.ID, Request: request}})
+}
+
+// queueUntilMigrated queues a rating in the format that every release reads, since the deployment may yet be
+// rolled back.
+func (s *Step) queueUntilMigrated(ctx context.Context, user domain.User, request domain.ThumbRequest) (bool, error) {
+	change, err := s.prepare(ctx, user.Team, user.ID, request) // which refuses an alert that the user does not have
+	if err != nil || change == nil {
+		return false, err
+	}
+	return s.queue(ctx, domain.Job{Training: &domain.Training{Team: user.Team, User: user.ID, Thumb: &request}})
+}
+
+func (s *Step) queue(ctx context.Context, rating domain.Job) (queued bool, err error) {
+	err = s.Jobs.Commit(ctx, []domain.Job{rating}, func(filed []domain.Job) error {
 		return s.Store.FileJobs(ctx, filed...)
 	})
 	if err != nil {
-		return false, fmt.Errorf("queueing the rating of alert %s: %w", request.Alert, err)
+		return false, fmt.Errorf("queueing a rating: %w", err)
 	}
 	return true, nil
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"feedme/shared/pipeline/jobs"
-	"feedme/shared/pipeline/train"
 	"feedme/shared/service/auth"
 	"feedme/shared/service/destinations"
 	"feedme/shared/service/inboxes"
@@ -17,7 +16,6 @@ import (
 type Service struct {
 	Store   *store.Store
 	Jobs    *jobs.Dispatcher
-	Train   *train.Step
 	Now     func() time.Time
 	BaseURL string
 

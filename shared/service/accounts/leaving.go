@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
+	"feedme/shared/pipeline/erase"
 	"feedme/shared/service/auth"
 	"feedme/shared/service/internal/listing"
 	"feedme/shared/wire"
@@ -33,7 +34,7 @@ func (s *Service) DeleteUser(
 			return wire.Removed{}, err
 		}
 	}
-	err = s.Jobs.Commit(ctx, s.Train.ErasureJobs(user), func(filed []domain.Job) error {
+	err = s.Jobs.Commit(ctx, erase.UserJobs(user, s.Now()), func(filed []domain.Job) error {
 		return s.Store.DeleteUser(ctx, user.Team, user.ID, filed...)
 	})
 	if err != nil {

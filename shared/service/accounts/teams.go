@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
+	"feedme/shared/pipeline/erase"
 	"feedme/shared/service/auth"
 	"feedme/shared/service/internal/edit"
 	"feedme/shared/service/internal/listing"
@@ -134,7 +135,7 @@ func (s *Service) DeleteTeam(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	err = s.Jobs.Commit(ctx, s.Train.TeamErasureJobs(team.ID), func(filed []domain.Job) error {
+	err = s.Jobs.Commit(ctx, erase.TeamJobs(team.ID, s.Now()), func(filed []domain.Job) error {
 		return s.Store.DeleteTeam(ctx, team.ID, filed...)
 	})
 	if err != nil {

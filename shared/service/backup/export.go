@@ -26,11 +26,21 @@ func Export(ctx context.Context, from *store.Store, want wire.Selection, now fun
 		return wire.Excerpt{}, domain.ErrInvalid.Errorf(
 			"give either a part or a partition, and as the cursor the next of the page before")
 	}
+	oldest, err := from.Format(ctx)
+	if err != nil {
+		return wire.Excerpt{}, err
+	}
 	records, next, err := readPage(ctx, from, want, after)
 	if err != nil {
 		return wire.Excerpt{}, fmt.Errorf("reading records for a backup: %w", err)
 	}
-	return wire.Excerpt{Format: store.FormatVersion, Now: now(), Records: records, Next: cursorAt(next)}, nil
+	return wire.Excerpt{
+		Format:       store.FormatVersion,
+		OldestFormat: oldest,
+		Now:          now(),
+		Records:      records,
+		Next:         cursorAt(next),
+	}, nil
 }
 
 // readPage returns the selected records after a key, and the key to go on from, which is zero at the end.

@@ -39,7 +39,7 @@ func Import(ctx context.Context, to *store.Store, page wire.BackupPage) (next in
 		return 0, err
 	}
 	if page.Last {
-		_, err = to.Migrate(ctx) // if this is cut short, the schedule step goes on with it
+		_, err = to.Migrate(ctx) // a filed job does whatever this has no time for
 	}
 	return page.Number + 1, err
 }
@@ -80,7 +80,7 @@ func checkVacant(ctx context.Context, s *store.Store, restoredBefore bool) (invi
 // happen to the restored ones.
 func checkNoErasure(ctx context.Context, s *store.Store) error {
 	jobs, err := s.AllJobs(ctx)
-	if slices.ContainsFunc(jobs, func(job domain.Job) bool { return job.Training != nil && job.Training.Forget }) {
+	if slices.ContainsFunc(jobs, func(job domain.Job) bool { return job.Current().UserErasure != nil }) {
 		return domain.ErrExists.Errorf("a deleted user is still being erased here; try again in a quarter of an hour")
 	}
 	return err

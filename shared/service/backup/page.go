@@ -50,6 +50,7 @@ func (c *pageContent) add(item table.Item) {
 // pager cuts a backup into pages.
 type pager struct {
 	backup  string
+	format  int
 	number  int
 	content pageContent
 	write   func(wire.BackupPage) error
@@ -69,7 +70,7 @@ func (p *pager) add(items ...table.Item) error {
 
 func (p *pager) flush(last bool) error {
 	page := wire.BackupPage{
-		Format: store.FormatVersion, Backup: p.backup, Number: p.number, Last: last, Records: p.content.records,
+		Format: p.format, Backup: p.backup, Number: p.number, Last: last, Records: p.content.records,
 	}
 	p.number++
 	p.content = pageContent{}

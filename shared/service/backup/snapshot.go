@@ -55,7 +55,8 @@ func takeSnapshot(ctx context.Context, from Deployment, write func(wire.BackupPa
 		tallies:  teamTallies{},
 	}
 	steps := []func(context.Context) error{
-		s.refuseIfRestoring, s.readSetup, s.readJobs, s.readPending, s.readRest, s.readMail, s.dropDeletedUsers,
+		s.refuseIfRestoring, s.readFormat, s.readSetup, s.readJobs, s.readPending, s.readRest, s.readMigratedPending,
+		s.readMail, s.dropDeletedUsers,
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
@@ -74,6 +75,14 @@ func (s *snapshot) refuseIfRestoring(ctx context.Context) error {
 	if slices.ContainsFunc(progress, store.Restoration.Unfinished) {
 		return store.ErrRestoring
 	}
+	return err
+}
+
+// readFormat labels the backup. One that begins during a migration gets the older format, so that a restore
+// migrates it again.
+func (s *snapshot) readFormat(ctx context.Context) error {
+	page, err := s.from.Records(ctx, wire.Selection{Partition: store.RestorePartition()}) // any page would tell
+	s.pages.format = page.OldestFormat
 	return err
 }
 
@@ -143,6 +152,18 @@ func (s *snapshot) readPending(ctx context.Context) error {
 	return nil
 }
 
+// readMigratedPending reads the pending rows again if a migration is under way. It may have moved a delivery
+// there after readPending had looked, and before readRest had come to the delivery's old row.
+func (s *snapshot) readMigratedPending(ctx context.Context) error {
+	if s.pages.format == store.FormatVersion {
+		return nil
+	}
+	if err := s.pages.flush(false); err != nil { // a page may not have a row twice
+		return err
+	}
+	return s.readPending(ctx)
+}
+
 func (s *snapshot) readRest(ctx context.Context) error {
 	_, err := scan(ctx, s.from, wire.Selection{Part: wire.PartRest}, s.copyRecord)
 	return err
@@ -209,13 +230,11 @@ func (s *snapshot) copyDelivery(item table.Item, now time.Time) error {
 
 // copyOutbox drops the lease and the timer, since the worker and the queues stay behind.
 func (s *snapshot) copyOutbox(item table.Item) error {
-	state, err := store.Decode[domain.Outbox](item)
+	idle, err := store.WithoutFields(item, "Lease", "Timer")
 	if err != nil {
 		return err
 	}
-	state.Lease = domain.Lease{}
-	state.Timer = time.Time{}
-	return s.pages.add(store.Encode(item.Key, state))
+	return s.pages.add(idle)
 }
 
 // readMail comes after the deliveries, which are marked as sent once their mail is posted.
@@ -254,7 +273,7 @@ func (s *snapshot) dropDeletedUsers(ctx context.Context) error {
 		}
 		delete(s.users, user)
 		id := store.JobID(s.cut)
-		s.jobs[id] = domain.Job{ID: id, Training: &domain.Training{Team: user.team, User: user.id, Forget: true}}
+		s.jobs[id] = domain.Job{ID: id, UserErasure: &domain.UserErasure{Team: user.team, User: user.id}}
 	}
 	return nil
 }

@@ -1,0 +1,34 @@
+package erase
+
+import (
+	"slices"
+	"time"
+
+	"feedme/shared/domain"
+	"feedme/shared/pipeline/jobs"
+)
+
+// stragglersEnd is when no step or request can still be running that began before a user was deleted.
+const stragglersEnd = 10 * time.Minute
+
+// UserJobs returns the jobs that erase a user's data. Each is there twice: to run now, and again later, to
+// erase whatever work under way has added since.
+func UserJobs(user domain.User, now time.Time) []domain.Job {
+	atOnce := []domain.Job{{UserErasure: &domain.UserErasure{Team: user.Team, User: user.ID}}}
+	for _, d := range user.Destinations { // a wake erases an outbox whose destination is gone
+		ref := domain.OutboxRef{Team: user.Team, User: user.ID, Destination: d.ID}
+		atOnce = append(atOnce, domain.Job{Wake: &domain.Wake{OutboxRef: ref}})
+	}
+	var later []domain.Job
+	for _, job := range atOnce {
+		later = append(later, jobs.At(now.Add(stragglersEnd), job))
+	}
+	return slices.Concat(atOnce, later)
+}
+
+// TeamJobs returns the jobs that erase a deleted team's data: one to run now, and one for whatever is
+// added by work under way, of which the erasure of its last user ends latest.
+func TeamJobs(team string, now time.Time) []domain.Job {
+	job := domain.Job{TeamErasure: &domain.TeamErasure{Team: team}}
+	return []domain.Job{job, jobs.At(now.Add(2*stragglersEnd), job)}
+}
