@@ -31,7 +31,7 @@ type examplesCommand struct {
 }
 
 func (examplesCommand) Help() string {
-	return `A file can be BibTeX, RIS, CSL-JSON, a feed reader's starred items, a feed, or one example on each line.
+	return `A file can be BibTeX, RIS, CSL-JSON, CSV, a feed reader's starred items, a feed, or one example on each line.
 
 Examples:
 
@@ -72,7 +72,7 @@ func (c examplesAdd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	sum := wire.ExamplesAdded{Wordless: found.Wordless}
+	sum := wire.ExamplesAdded{Wordless: found.Wordless, Problems: found.Problems}
 	for part := range slices.Chunk(found.Examples, examplesPerRequest) {
 		file, err := examplefile.CSL(part)
 		if err != nil {
@@ -87,8 +87,10 @@ func (c examplesAdd) Run(s *session) error {
 		}
 		sum.Added += result.Added
 		sum.Known += result.Known
+		sum.Titles = append(sum.Titles, result.Titles...)
 		sum.Total = result.Total
 	}
+	sum.Titles = sum.Titles[:min(len(sum.Titles), wire.ShownTitles)]
 	return report(s, sum, func(sum wire.ExamplesAdded) { s.say("%s", sum) })
 }
 
@@ -102,6 +104,12 @@ func (c examplesAdd) read(s *session) (examplefile.Found, error) {
 		}
 		all.Examples = append(all.Examples, found.Examples...)
 		all.Wordless += found.Wordless
+		for _, problem := range found.Problems {
+			if len(c.Files) > 1 {
+				problem = name + ": " + problem
+			}
+			all.Problems = append(all.Problems, problem)
+		}
 		return nil
 	}
 	for _, path := range c.Files {

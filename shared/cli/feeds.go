@@ -10,6 +10,7 @@ import (
 	"feedme/shared/client"
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
+	"feedme/shared/internal/webaddr"
 	"feedme/shared/wire"
 )
 
@@ -144,7 +145,7 @@ func (c feedsAdd) Run(s *session) error {
 		return s.api.Subscribe(s.ctx, request)
 	}, func(sub wire.Subscription) {
 		s.say("Following %s (%s).", sub.Title, withoutSecrets(sub.URL))
-		if sub.Private && !sub.Credentials && !c.Private && domain.MayHoldKey(sub.URL) {
+		if sub.Private && !sub.Credentials && !c.Private && webaddr.MayHoldKey(sub.URL) {
 			s.note("It is private, since its address may hold a key. Add --shared to let your team follow it.")
 		}
 	})

@@ -4,15 +4,26 @@ import (
 	"cmp"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 	"feedme/shared/wire"
 )
 
-type inboxesRefused struct{ oneInbox }
+type inboxesRefused struct {
+	oneInbox
+	Accept bool `help:"Take it in, now that the inbox has a mapping that reads it."`
+}
 
 func (c inboxesRefused) Run(s *session) error {
 	inbox, err := inboxes.find(s, c.Inbox)
 	if err != nil {
 		return err
+	}
+	if c.Accept {
+		pushed, err := s.api.AcceptRefused(s.ctx, inbox.ID)
+		if err != nil {
+			return err
+		}
+		return report(s, pushed, func(pushed wire.Pushed) { s.say("Took in %s.", text.Plural(pushed.Accepted, "alert")) })
 	}
 	refused, err := s.api.LastRefused(s.ctx, inbox.ID)
 	if err != nil {

@@ -35,6 +35,11 @@ func (c Client) TryMapping(ctx context.Context, id string, mapping domain.Mappin
 	return page.Items, err
 }
 
+// AcceptRefused takes that request in, by the inbox's saved mapping.
+func (c Client) AcceptRefused(ctx context.Context, id string) (wire.Pushed, error) {
+	return Call[wire.Pushed](ctx, c, http.MethodPost, pathOf("/v1/inboxes/%s/refused/accept", id), nil)
+}
+
 // DeleteInbox removes an inbox for the whole team.
 func (c Client) DeleteInbox(ctx context.Context, id string) error {
 	return c.do(ctx, http.MethodDelete, pathOf("/v1/inboxes/%s", id))
@@ -45,9 +50,9 @@ func (c Client) ReplaceInboxToken(ctx context.Context, id string) (wire.Inbox, e
 	return Call[wire.Inbox](ctx, c, http.MethodPost, pathOf("/v1/inboxes/%s/token", id), nil)
 }
 
-// Push posts alerts to an inbox. The client's token must be the inbox's.
+// Push posts alerts in FeedMe's own format to an inbox. The client's token must be the inbox's.
 func (c Client) Push(ctx context.Context, id string, body []byte) (wire.Pushed, error) {
-	return Call[wire.Pushed](ctx, c, http.MethodPost, pathOf("/v1/inboxes/%s/alerts", id), body)
+	return Call[wire.Pushed](ctx, c, http.MethodPost, pathOf("/v1/inboxes/%s/alerts", id)+"?format=own", body)
 }
 
 // Send is Push with the token of the inbox's maker or of an admin.

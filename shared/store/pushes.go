@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"feedme/shared/domain"
@@ -114,4 +115,19 @@ func (s *Store) Refused(ctx context.Context, inbox domain.Source) (domain.Refuse
 		return domain.RefusedPush{}, domain.ErrNotFound.Errorf("the inbox has refused nothing in the last week")
 	}
 	return record.Value, err
+}
+
+// ForgetRefused removes a refused request, unless a later one has replaced it.
+func (s *Store) ForgetRefused(ctx context.Context, inbox domain.Source, refused domain.RefusedPush) error {
+	key := refusedKey(inbox.Team, inbox.ID)
+	record, err := lookup[domain.RefusedPush](ctx, s, key)
+	if err != nil || !record.Value.Time.Equal(refused.Time) || record.Value.Body != refused.Body {
+		return err
+	}
+	removal := remove(key)
+	removal.If = record.unchanged()
+	if err := s.commit(ctx, removal); !errors.Is(err, ErrChanged) {
+		return err
+	}
+	return nil
 }

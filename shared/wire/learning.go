@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 )
 
 // Volume counts a user's decisions.
@@ -149,23 +150,38 @@ type Examples struct {
 
 // ExamplesAdded is the outcome of adding examples.
 type ExamplesAdded struct {
-	Added    int `json:"added"`
-	Known    int `json:"known" doc:"Examples that the user had already."`
-	Wordless int `json:"wordless" doc:"Entries left out because they have neither a title nor a summary."`
-	Total    int `json:"total" doc:"How many examples the user now has."`
+	Added    int      `json:"added"`
+	Known    int      `json:"known" doc:"Examples that the user had already."`
+	Wordless int      `json:"wordless" doc:"Entries left out because they have neither a title nor a summary."`
+	Total    int      `json:"total" doc:"How many examples the user now has."`
+	Titles   []string `json:"titles,omitempty" doc:"Those of the first few examples added, which show how the file was read."`
+	Problems []string `json:"problems,omitempty" doc:"What else was left out or is missing, such as a broken entry."`
 }
+
+// ShownTitles is the most titles that ExamplesAdded has.
+const ShownTitles = 3
 
 // String tells the outcome to a person.
 func (e ExamplesAdded) String() string {
-	told := fmt.Sprintf("Added %d examples.", e.Added)
-	if e.Added == 1 {
-		told = "Added 1 example."
+	told := "Added " + text.Plural(e.Added, "example") + "."
+	if len(e.Titles) > 0 {
+		quoted := make([]string, len(e.Titles))
+		for i, title := range e.Titles {
+			quoted[i] = "“" + text.Shorten(title, 60) + "”"
+		}
+		if e.Added > len(e.Titles) {
+			told += " The first are"
+		}
+		told += " " + strings.Join(quoted, ", ") + "."
 	}
 	if e.Known > 0 {
 		told += fmt.Sprintf(" You had %d already.", e.Known)
 	}
 	if e.Wordless > 0 {
 		told += fmt.Sprintf(" Left out %d with no title or summary.", e.Wordless)
+	}
+	for _, problem := range e.Problems {
+		told += " " + problem
 	}
 	return told
 }

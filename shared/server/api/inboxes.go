@@ -24,6 +24,10 @@ func (a *api) inboxRoutes() {
 	handleJSON(a, a.tryMapping, route{
 		pattern: "POST /v1/inboxes/{id}/try", summary: "Try a mapping on the last refused push",
 	})
+	handleJSON(a, a.acceptRefused, route{
+		pattern: "POST /v1/inboxes/{id}/refused/accept", summary: "Take in the last refused push by the saved mapping",
+		status: http.StatusAccepted,
+	})
 	handleNoContent(a, a.deleteInbox, route{pattern: "DELETE /v1/inboxes/{id}", summary: "Delete an inbox"})
 	handleJSON(a, a.replaceInboxToken, route{
 		pattern: "POST /v1/inboxes/{id}/token", summary: "Replace an inbox's token",
@@ -43,6 +47,10 @@ func (a *api) inboxRoutes() {
 	pushing.Parameters = []*huma.Param{
 		inbox,
 		{Name: "token", In: "query", Description: "For senders that cannot set a header.", Schema: schemaOf[string](a)},
+		{
+			Name: "format", In: "query", Schema: schemaOf[string](a),
+			Description: "With the value own, the inbox's mapping leaves alone each alert that has a title.",
+		},
 	}
 	oneOrMany := &huma.Schema{AnyOf: []*huma.Schema{schemaOf[wire.PushedAlert](a), schemaOf[[]wire.PushedAlert](a)}}
 	pushing.RequestBody = &huma.RequestBody{
@@ -98,6 +106,10 @@ func (a *api) tryMapping(
 	return wire.Page[wire.PushedAlert]{Items: alerts}, err
 }
 
+func (a *api) acceptRefused(ctx context.Context, c auth.Caller, in *withID) (wire.Pushed, error) {
+	return a.service.Inboxes.AcceptRefused(ctx, c.User, in.ID)
+}
+
 func (a *api) deleteInbox(ctx context.Context, c auth.Caller, in *withID) error {
 	return a.service.Inboxes.Delete(ctx, c.User, in.ID)
 }
@@ -109,7 +121,7 @@ func (a *api) replaceInboxToken(ctx context.Context, c auth.Caller, in *withID) 
 func (a *api) push(w http.ResponseWriter, r *http.Request, unverified *uploads) error {
 	_, password, _ := r.BasicAuth()
 	secret := cmp.Or(bearer(r), password, r.URL.Query().Get("token"))
-	request := inbound.Request{Header: r.Header, Query: r.URL.Query()}
+	request := inbound.Request{Header: r.Header, Query: r.URL.Query(), OwnFormat: r.URL.Query().Get("format") == "own"}
 	pushed, err := a.service.Inboxes.Push(r.Context(), r.PathValue("id"), secret, request, func() ([]byte, error) {
 		if inbound.IsGitHub(r.Header) { // its credential may be a signature of the body
 			return unverified.read(w, r, domain.MaxWebhookBytes)

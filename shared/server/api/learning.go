@@ -17,7 +17,7 @@ func (a *api) learningRoutes() {
 
 	adding := handleRaw(a, a.addExamples, route{
 		pattern: "POST /v1/examples",
-		summary: "Add examples from BibTeX, RIS, CSL-JSON, starred items, a feed or lines",
+		summary: "Add examples from BibTeX, RIS, CSL-JSON, CSV, starred items, a feed or lines",
 	})
 	adding.RequestBody = fileBody(a, "text/plain")
 	adding.Responses["200"] = jsonResponse[wire.ExamplesAdded](a, "OK")

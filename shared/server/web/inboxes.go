@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 	"feedme/shared/wire"
 )
 
@@ -78,6 +79,14 @@ func (v *visit) saveMapping() error {
 		return err
 	}
 	return v.done("inboxes/"+v.id(), "Saved. It applies to what is pushed from now on.")
+}
+
+func (v *visit) acceptRefused() error {
+	pushed, err := v.svc.Inboxes.AcceptRefused(v.ctx, v.User, v.id())
+	if err != nil {
+		return err
+	}
+	return v.done("inboxes/"+v.id(), "Took in "+text.Plural(pushed.Accepted, "alert")+".")
 }
 
 // createInbox also follows it, as whoever makes one in the pages expects.

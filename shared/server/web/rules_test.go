@@ -70,7 +70,8 @@ func TestAnInboxIsTaughtToReadWhatItRefused(t *testing.T) {
 	}
 	page := signIn(u).get("/inboxes/"+inbox.ID).shows("It refused a request", `"name": "<b>backup</b>"`)
 	page = page.press("Try them on the refused request", "title", "body.name").shows("finds nothing")
-	page.press("Try them on the refused request", "title", "body.job.name").shows("They read the refused request as").press("Save the expressions")
+	page.press("Try them on the refused request", "title", "body.job.name").shows("They read the refused request as").press("Save the expressions").
+		press("Take it in").shows("Took in 1 alert.").reload().lacks("It refused a request")
 	a.Must(push())
 	signIn(a.User("bo")).get("/inboxes/" + inbox.ID).lacks("backup").lacks("Delete the inbox")
 }

@@ -5,6 +5,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
+	"feedme/shared/internal/webaddr"
 	"feedme/shared/wire"
 )
 
@@ -33,7 +34,7 @@ func (v *visit) sourcePage() error {
 	if err != nil {
 		return err
 	}
-	closed := sub.Private || !sub.Shared && domain.MayHoldKey(sub.URL)
+	closed := sub.Private || !sub.Shared && webaddr.MayHoldKey(sub.URL)
 	view := sourceView{Subscription: sub, Modes: modes, Timings: timings, CanShare: closed && !sub.Credentials}
 	return v.render("source", sub.Title, view)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/webaddr"
 	"feedme/shared/wire"
 )
 
@@ -101,9 +102,6 @@ func privateVariable(address, suffix string) string {
 	return variable("private", site, domain.HashID(6, address), suffix)
 }
 
-// tokenLike is a long run of letters and digits, or a UUID. Words in a path have hyphens or no digits.
-var tokenLike = regexp.MustCompile(`[A-Za-z0-9_]{16,}|[0-9a-fA-F-]{36}|\$\{`)
-
 // exportedAddress is a feed's address with a variable for the rest, from where a secret may begin. The team may
 // know a shared feed's key, but a file is often read by more people than that.
 func exportedAddress(sub wire.Subscription) string {
@@ -113,14 +111,13 @@ func exportedAddress(sub wire.Subscription) string {
 	scheme, host, path, query := splitAddress(sub.URL)
 	origin := scheme + "://" + host
 	hidden := feedVariable(sub.URL, "")
-	for _, at := range tokenLike.FindAllStringIndex(path, -1) {
-		run := path[at[0]:at[1]]
-		if strings.ContainsAny(run, "0123456789$") || run[1:] != strings.ToLower(run[1:]) {
-			segment := strings.LastIndex(path[:at[0]], "/") + 1
-			return origin + path[:segment] + hidden
-		}
+	// What reads as a variable is hidden too, or applying the file would expand it.
+	literal, _, hasVariable := strings.Cut(path, "${")
+	before, hasKey := webaddr.CutAtKey(literal)
+	if hasKey || hasVariable {
+		return origin + before[:strings.LastIndex(before, "/")+1] + hidden
 	}
-	if domain.MayHoldKey(sub.URL) || strings.Contains(query, "${") {
+	if webaddr.QueryMayHoldKey(sub.URL) || strings.Contains(query, "${") {
 		return origin + path + "?" + hidden
 	}
 	return sub.URL

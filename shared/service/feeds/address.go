@@ -7,6 +7,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/outbound"
+	"feedme/shared/internal/webaddr"
 	"feedme/shared/service/internal/edit"
 	"feedme/shared/source/feed"
 	"feedme/shared/wire"
@@ -52,13 +53,13 @@ func (s *Service) wishFor(user domain.User, typed string, change wire.Subscripti
 
 // wantsPrivate reports whether a new feed at an address would be the user's alone.
 func (w feedWish) wantsPrivate(address string) bool {
-	mayHoldKey := domain.MayHoldKey(address) || domain.MayHoldKey(w.source.URL) // a private page names a private feed
+	mayHoldKey := webaddr.MayHoldKey(address) || webaddr.MayHoldKey(w.source.URL) // a private page names a private feed
 	return w.private || mayHoldKey && !w.change.Shared
 }
 
 // applyTo gives a feed the settings that came with its address.
 func (w feedWish) applyTo(source *domain.Source) error {
-	if !domain.MayHoldKey(source.URL) {
+	if !webaddr.MayHoldKey(source.URL) {
 		source.Open = true // the user has just given this address, and it is no secret
 	}
 	return ApplyFeed(source, w.change)

@@ -42,11 +42,11 @@ func TestAKeyInTheAddressIsPrivateUntilItsOwnerSharesIt(t *testing.T) {
 }
 
 // The released version shared such feeds, and hid their queries from those who joined.
-func TestAQueryThatWasHiddenStaysHidden(t *testing.T) {
+func TestAKeyThatNobodySharedStaysHidden(t *testing.T) {
 	f := hosttest.FollowSite(t, hosttest.RSSItem("a"))
 	bo, cy := f.User("bo"), f.User("cy")
 	var subs []wire.Subscription
-	for _, query := range []string{"?token=hunter2", "?q=hunter2"} {
+	for _, query := range []string{"?token=hunter2", "?q=hunter2", "/k3Jf9a_hunter2_Zp4Rt7/rss"} {
 		sub := f.Ada.Subscribe(wire.NewSubscription{URL: f.Site.URL + "/old" + query, SubscriptionChange: wire.SubscriptionChange{Shared: true}})
 		subs = append(subs, sub, bo.Subscribe(wire.NewSubscription{Source: sub.Source}))
 		_, err := f.Store.UpdateSource(t.Context(), f.Ada.Team, sub.Source, func(s *domain.Source) error {

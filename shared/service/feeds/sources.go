@@ -8,6 +8,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/internal/outbound"
 	"feedme/shared/internal/text"
+	"feedme/shared/internal/webaddr"
 	"feedme/shared/wire"
 )
 
@@ -55,7 +56,8 @@ func canJoin(user domain.User, source domain.Source) bool {
 
 // knowsAddress reports whether a subscriber may see the whole of a feed's address.
 func knowsAddress(sub domain.Subscription, source domain.Source) bool {
-	return source.Open || sub.URL != "" || !strings.Contains(source.URL, "?")
+	isPlain := !strings.Contains(source.URL, "?") && !webaddr.MayHoldKey(source.URL)
+	return source.Open || sub.URL != "" || isPlain
 }
 
 func shownAddress(sub domain.Subscription, source domain.Source) string {

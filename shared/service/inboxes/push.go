@@ -3,12 +3,9 @@ package inboxes
 import (
 	"context"
 	"errors"
-	"fmt"
-	"net/http"
 	"strings"
 
 	"feedme/shared/domain"
-	"feedme/shared/service/internal/listing"
 	"feedme/shared/source/inbound"
 	"feedme/shared/wire"
 )
@@ -65,7 +62,7 @@ func (s *Service) Send(ctx context.Context, user domain.User, id string, body []
 	if err != nil {
 		return wire.Pushed{}, err
 	}
-	return s.accept(ctx, inbox, inbound.Request{Body: body})
+	return s.accept(ctx, inbox, inbound.Request{Body: body, OwnFormat: true})
 }
 
 func (s *Service) accept(ctx context.Context, inbox domain.Source, request inbound.Request) (wire.Pushed, error) {
@@ -81,50 +78,4 @@ func (s *Service) accept(ctx context.Context, inbox domain.Source, request inbou
 	}
 	accepted, err := s.Ingest.Push(ctx, inbox, push.Alerts)
 	return wire.Pushed{Accepted: accepted, Ignored: len(push.Alerts) - accepted, Reply: push.Reply}, err
-}
-
-// refuse keeps a request for the inbox's manager to see, since few senders show their answers to anyone.
-// It returns the cause, unless keeping it failed.
-func (s *Service) refuse(ctx context.Context, inbox domain.Source, request inbound.Request, cause error) error {
-	refused := domain.RefusedPush{Time: s.Now(), Cause: cause.Error(), ContentType: request.Header.Get("Content-Type")}
-	if len(request.Body) <= domain.MaxRefusedBytes {
-		refused.Body = string(request.Body)
-	}
-	if err := s.Store.SaveRefused(ctx, inbox, refused); err != nil {
-		return fmt.Errorf("keeping what inbox %s refused: %w", inbox.ID, err)
-	}
-	return cause
-}
-
-// LastRefused returns the latest request that an inbox could not read.
-func (s *Service) LastRefused(ctx context.Context, user domain.User, id string) (domain.RefusedPush, error) {
-	inbox, err := s.managedInbox(ctx, user, id)
-	if err != nil {
-		return domain.RefusedPush{}, err
-	}
-	return s.Store.Refused(ctx, inbox)
-}
-
-// TryMapping shows the alerts that a mapping makes of the request that an inbox last refused. It saves nothing.
-func (s *Service) TryMapping(
-	ctx context.Context, user domain.User, id string, mapping domain.Mapping,
-) ([]wire.PushedAlert, error) {
-	refused, err := s.LastRefused(ctx, user, id)
-	if err != nil {
-		return nil, err
-	}
-	if err := inbound.CheckMapping(mapping); err != nil {
-		return nil, err
-	}
-	header := http.Header{"Content-Type": {refused.ContentType}}
-	push, err := inbound.Parse(inbound.Request{Header: header, Body: []byte(refused.Body), Mapping: mapping})
-	return listing.Map(push.Alerts, func(p inbound.Pushed) wire.PushedAlert {
-		return wire.PushedAlert{
-			ID:         p.Key,
-			Title:      p.Alert.Title,
-			URL:        p.Alert.URL,
-			Summary:    p.Alert.Summary,
-			Attributes: p.Alert.Attributes,
-		}
-	}), err
 }

@@ -50,7 +50,13 @@ func (s *Service) AddExamples(ctx context.Context, user domain.User, file []byte
 	if err := s.Train.Refit(ctx, user); err != nil {
 		return wire.ExamplesAdded{}, err
 	}
+	var titles []string
+	for _, example := range added[:min(len(added), wire.ShownTitles)] {
+		titles = append(titles, example.Title)
+	}
 	return wire.ExamplesAdded{
+		Titles:   titles,
+		Problems: found.Problems,
 		Added:    len(added),
 		Known:    len(found.Examples) - len(added),
 		Wordless: found.Wordless,

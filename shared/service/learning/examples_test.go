@@ -39,7 +39,7 @@ func TestExamplesAreAddedOnceAndBelongToTheirOwner(t *testing.T) {
 	bob := a.User("bob")
 	addExamples(ada, "Sleep and memory")
 	got := addExamples(ada, "@misc{a, title={Sleep and {Memory}}}\n@misc{b, title={Café tools}}\n@misc{c, year=1}")
-	if want := (wire.ExamplesAdded{Added: 1, Known: 1, Wordless: 1, Total: 2}); got != want {
+	if want := "Added 1 example. “Café tools”. You had 1 already. Left out 1 with no title or summary."; got.String() != want || got.Total != 2 {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	a.Drain()
