@@ -48,6 +48,19 @@ func (r *Recent) Add(alert Trace, sentTo []string) {
 	r.Sent = sent
 }
 
+// AddNewest adds the n newest alerts of another Recent, in their order and with who was sent them.
+func (r *Recent) AddNewest(from Recent, n int) {
+	for i, alert := range slices.Backward(from.Alerts[:min(n, len(from.Alerts))]) {
+		var sentTo []string
+		for user, bits := range from.Sent {
+			if bits>>i&1 == 1 {
+				sentTo = append(sentTo, user)
+			}
+		}
+		r.Add(alert, sentTo)
+	}
+}
+
 // SentTo yields the alerts that a user was sent, newest first.
 func (r Recent) SentTo(user string) iter.Seq[Trace] {
 	return func(yield func(Trace) bool) {

@@ -47,8 +47,7 @@ type Decided struct {
 	Decisions []domain.Decision
 	// Readings are by alert. An alert keeps its first.
 	Readings map[string]domain.Reading
-	// Recent, unless nil, replaces the team's. Of two runs at once one wins, which the filter can bear.
-	Recent *domain.Recent
+	Recent   RecentUpdate
 }
 
 // SaveDecided stores each decision unless its user has one for that alert, and reports which were first.
@@ -62,8 +61,8 @@ func (s *Store) SaveDecided(ctx context.Context, team domain.Team, d Decided) (f
 	for alert, reading := range d.Readings {
 		writes = append(writes, expiring(putIf(table.Absent, readingKey(team.ID, alert), reading), expiry))
 	}
-	if d.Recent != nil {
-		writes = append(writes, expiring(put(recentKey(team.ID), *d.Recent), expiry))
+	if d.Recent.Added > 0 {
+		writes = append(writes, d.Recent.write(team.ID, expiry))
 	}
 	if len(writes) == 0 {
 		return nil, nil
@@ -72,7 +71,10 @@ func (s *Store) SaveDecided(ctx context.Context, team domain.Team, d Decided) (f
 	if err != nil {
 		return nil, failed("writing", writes[0].Partition, err)
 	}
-	return applied[:len(d.Decisions)], nil
+	if d.Recent.Added > 0 && !applied[len(writes)-1] {
+		err = s.mergeRecent(ctx, team.ID, d.Recent, expiry)
+	}
+	return applied[:len(d.Decisions)], err
 }
 
 // DecisionRef names a decision within a team.

@@ -11,7 +11,6 @@ import (
 func teamModelKey(team string) table.Key       { return one(team, "model") }
 func userModelKey(team, user string) table.Key { return one(team, "model", user) }
 func fitsKey(team string) table.Key            { return one(team, "fits") }
-func recentKey(team string) table.Key          { return one(team, "recent") }
 
 // TeamModel returns a team's fitted model, which is zero until there is one.
 func (s *Store) TeamModel(ctx context.Context, team string) (domain.TeamModel, error) {
@@ -35,7 +34,7 @@ func (s *Store) UserModels(ctx context.Context, team string, users ...string) (m
 // Learning is the small records that say what a team's filter knows.
 type Learning struct {
 	Fits   domain.Fits
-	Recent domain.Recent
+	Recent Versioned[domain.Recent]
 	// Totals is the tally of all ratings. Every rating gives it a new TotalsVersion.
 	Totals        domain.Tally
 	TotalsVersion int64
@@ -57,11 +56,10 @@ func (s *Store) Learning(ctx context.Context, team, totals string, c table.Consi
 		learning.Fits = fits.Value
 	}
 	if item, ok := items[recentKey(team)]; ok {
-		recent, err := decode[domain.Recent](item)
+		learning.Recent, err = decode[domain.Recent](item)
 		if err != nil {
 			return Learning{}, err
 		}
-		learning.Recent = recent.Value
 	}
 	return learning, nil
 }

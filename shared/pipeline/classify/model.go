@@ -30,8 +30,9 @@ type model struct {
 	readings map[string]domain.Reading
 	// lacksVectors is set if the alerts could not be encoded at once, so that the model must be asked later.
 	lacksVectors bool
-	// recentChanged is set once an alert has been added to team.Recent.
-	recentChanged bool
+	// recentRead is team.Recent as it was read, and remembered counts the alerts that were added to it since.
+	recentRead store.Versioned[domain.Recent]
+	remembered int
 }
 
 // question is a decision that needs a score.
@@ -110,12 +111,13 @@ func (m *model) loadReaders(ctx context.Context, questions []question) error {
 	}
 
 	m.fits = learning.Fits
+	m.recentRead = learning.Recent
 	m.totalsVersion = learning.TotalsVersion
 	m.team = filter.Team{
 		Judge:   team.Judge,
 		Model:   teamModel,
 		Tallies: domain.Tallies{tally.Totals: learning.Totals},
-		Recent:  learning.Recent,
+		Recent:  learning.Recent.Value,
 	}
 	for id, s := range asked {
 		m.readers[id] = filter.Reader{
@@ -192,16 +194,13 @@ func (m *model) remember(alert domain.Alert, decisions []domain.Decision) {
 		}
 	}
 	m.team.Recent.Add(item.Trace(m.run.step.Now()), sentTo)
-	m.recentChanged = true
+	m.remembered++
 }
 
 // decided returns what to store for the batch.
 func (m *model) decided(decisions []domain.Decision) store.Decided {
-	decided := store.Decided{Decisions: decisions, Readings: m.readings}
-	if m.recentChanged {
-		decided.Recent = &m.team.Recent
-	}
-	return decided
+	recent := store.RecentUpdate{Read: m.recentRead, Now: m.team.Recent, Added: m.remembered}
+	return store.Decided{Decisions: decisions, Readings: m.readings, Recent: recent}
 }
 
 // askForTraining has the train step look at each reader whose model the new alerts, or time, may have outdated.
