@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/pipeline/jobs"
 	"feedme/shared/source/feed"
 	"feedme/shared/store/table"
 )
@@ -30,7 +31,9 @@ func (s *Step) Poll(ctx context.Context, job domain.Job) error {
 	errs := make([]error, len(sources))
 	var polls sync.WaitGroup
 	for i, source := range sources {
-		polls.Go(func() { _, errs[i] = s.pollFeed(ctx, source, s.scheduledRequest(source), fetchTimeout) })
+		polls.Go(func() {
+			errs[i] = jobs.Recovering(func() error { return s.pollScheduled(ctx, source) })
+		})
 	}
 	polls.Wait()
 
@@ -47,6 +50,22 @@ func (s *Step) Poll(ctx context.Context, job domain.Job) error {
 		}
 	}
 	return errors.Join(append(failures, s.putOff(ctx, job, busy))...)
+}
+
+// pollScheduled polls one feed of a job. A panic counts as a failure of that feed, since its content is the likely
+// cause. So the feed backs off and its followers are told, and the job's other feeds are not polled again.
+func (s *Step) pollScheduled(ctx context.Context, source domain.Source) error {
+	var err error
+	panicked := jobs.Recovering(func() error {
+		_, err = s.pollFeed(ctx, source, s.scheduledRequest(source), fetchTimeout)
+		return nil
+	})
+	if panicked == nil {
+		return err
+	}
+	s.Log.Error("a poll panicked", "team", source.Team, "source", source.ID, "error", panicked)
+	s.Count("polls", "failed", 1)
+	return s.recordFailure(ctx, source, &feed.Error{Cause: "FeedMe failed on it; the operator's log has the cause"})
 }
 
 // sourcesToPoll returns those of the feeds that still exist and are not backing off.

@@ -12,6 +12,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/internal/outbound"
 	"feedme/shared/pipeline/ingest"
+	"feedme/shared/pipeline/jobs"
 	"feedme/shared/service/internal/listing"
 	"feedme/shared/source/opml"
 	"feedme/shared/wire"
@@ -128,9 +129,11 @@ func (s *Service) joinAll(ctx context.Context, joinings []ingest.Joining) (int, 
 	parts.SetLimit(8) // 2,000 feeds must fit the 30 s that API Gateway allows
 	for part := range slices.Chunk(joinings, ingest.MaxJoinings) {
 		parts.Go(func() error {
-			added, err := s.Ingest.Join(ctx, part)
-			total.Add(int64(added))
-			return err
+			return jobs.Recovering(func() error {
+				added, err := s.Ingest.Join(ctx, part)
+				total.Add(int64(added))
+				return err
+			})
 		})
 	}
 	err := parts.Wait()

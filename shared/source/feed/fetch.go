@@ -97,10 +97,14 @@ func (v *visit) fetch(ctx context.Context, request Request) (Response, error) {
 	if err != nil {
 		return Response{}, err
 	}
+	handedOver := false
+	defer func() { // so that even a panic leaves other feeds their share of memory
+		if !handedOver {
+			p.memory.release()
+		}
+	}()
 	response, err := p.read(request, v.fetcher.now())
-	if err != nil {
-		p.memory.release()
-	}
+	handedOver = err == nil
 	return response, err
 }
 
