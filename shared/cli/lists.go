@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"feedme/shared/client"
@@ -88,11 +87,15 @@ func (c listItems) read(s *session) ([]string, error) {
 	return append(fromFile, c.Items...), err
 }
 
-func (s *session) putList(name string, items []string) error {
-	list, err := s.api.PutList(s.ctx, name, items)
+func (s *session) changeList(name string, change wire.ListChange) error {
+	list, err := s.api.ChangeList(s.ctx, name, change)
 	if err != nil {
 		return err
 	}
+	return s.reportSize(list)
+}
+
+func (s *session) reportSize(list wire.List) error {
 	return report(s, list, func(list wire.List) { s.say("%s has %s.", list.Name, text.Plural(list.Size, "item")) })
 }
 
@@ -103,7 +106,11 @@ func (c listsSet) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return s.putList(c.Name, items)
+	list, err := s.api.PutList(s.ctx, c.Name, items)
+	if err != nil {
+		return err
+	}
+	return s.reportSize(list)
 }
 
 type listsAdd struct{ listItems }
@@ -113,11 +120,7 @@ func (c listsAdd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	list, err := s.api.WordList(s.ctx, c.Name)
-	if err != nil && !errors.Is(err, domain.ErrNotFound) {
-		return err
-	}
-	return s.putList(c.Name, append(list.Items, items...))
+	return s.changeList(c.Name, wire.ListChange{Add: items})
 }
 
 type listsRemove struct{ listItems }
@@ -130,13 +133,5 @@ func (c listsRemove) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	list, err := s.api.WordList(s.ctx, c.Name)
-	if err != nil {
-		return err
-	}
-	gone := map[string]bool{}
-	for _, item := range unwanted {
-		gone[text.Fold(text.Line(item))] = true
-	}
-	return s.putList(c.Name, slices.DeleteFunc(list.Items, func(item string) bool { return gone[text.Fold(item)] }))
+	return s.changeList(c.Name, wire.ListChange{Remove: unwanted})
 }

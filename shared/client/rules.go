@@ -53,6 +53,11 @@ func (c Client) PutList(ctx context.Context, name string, items []string) (wire.
 	return Call[wire.List](ctx, c, http.MethodPut, pathOf("/v1/lists/%s", name), request)
 }
 
+// ChangeList adds items to a list or takes them out, without undoing what others change at the same time.
+func (c Client) ChangeList(ctx context.Context, name string, change wire.ListChange) (wire.List, error) {
+	return Call[wire.List](ctx, c, http.MethodPatch, pathOf("/v1/lists/%s", name), change)
+}
+
 // DeleteList removes a list that no rule reads.
 func (c Client) DeleteList(ctx context.Context, name string) error {
 	return c.do(ctx, http.MethodDelete, pathOf("/v1/lists/%s", name))

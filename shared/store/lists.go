@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"feedme/shared/domain"
 	"feedme/shared/store/table"
@@ -20,15 +21,39 @@ func (s *Store) List(ctx context.Context, user domain.User, name string) (domain
 	return record.Value, err
 }
 
-// SaveList writes a list, and in the same transaction changes its owner's record, which refers to it.
-func (s *Store) SaveList(
-	ctx context.Context, user domain.User, list domain.WordList, change func(*domain.User) error,
-) error {
-	_, err := s.updateUser(ctx, user.Team, user.ID, change, put(listKey(user, list.Name), list))
-	return err
+// UpdateList makes or changes a list, and in the same transaction its owner's reference to it. Change is given
+// the zero list if there is none yet, and may be called more than once.
+func (s *Store) UpdateList(
+	ctx context.Context, user domain.User, name string, change func(domain.WordList) (domain.WordList, error),
+) (list domain.WordList, err error) {
+	key := listKey(user, name)
+	err = Retry(ctx, MaxTries, func() error {
+		old, err := lookup[domain.WordList](ctx, s, key)
+		if err != nil {
+			return err
+		}
+		list, err = change(old.Value)
+		if err != nil {
+			return err
+		}
+		refer := func(u *domain.User) error { return referTo(list, u) }
+		_, err = s.tryUpdateUser(ctx, user.Team, user.ID, refer, putIf(old.unchanged(), key, list))
+		return err
+	})
+	return list, err
 }
 
-// DeleteList is SaveList for a list that is to go.
+// referTo makes a user's record describe a list as it is now.
+func referTo(list domain.WordList, user *domain.User) error {
+	others := slices.DeleteFunc(user.Lists, func(ref domain.ListRef) bool { return ref.Name == list.Name })
+	if len(others) >= domain.MaxLists {
+		return domain.ErrInvalid.Errorf("a user has at most %d lists; delete one first", domain.MaxLists)
+	}
+	user.Lists = append(others, list.Ref())
+	return nil
+}
+
+// DeleteList removes a list, and in the same transaction changes its owner's record, which refers to it.
 func (s *Store) DeleteList(ctx context.Context, user domain.User, name string, change func(*domain.User) error) error {
 	_, err := s.updateUser(ctx, user.Team, user.ID, change, remove(listKey(user, name)))
 	return err

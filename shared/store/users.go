@@ -116,33 +116,40 @@ func (s *Store) UpdateUser(
 // updateUser changes a user, in one transaction with other writes.
 func (s *Store) updateUser(
 	ctx context.Context, team, id string, change func(*domain.User) error, others ...table.Write,
-) (domain.User, error) {
-	var user Versioned[domain.User]
-	err := Retry(ctx, MaxTries, func() (err error) {
-		user, err = get[domain.User](ctx, s, userKey(team, id), "user")
-		if err != nil {
-			return err
-		}
-		name := user.Value.Name
-		if err := change(&user.Value); err != nil {
-			return err
-		}
-		write := putIf(user.unchanged(), userKey(team, id), user.Value)
-		if len(write.Data) > table.MaxItemBytes-1024 {
-			return domain.ErrTooLarge.Errorf(
-				"a user's rules, destinations and settings hold at most 399 KiB together; delete some rules")
-		}
-		writes := append(slices.Clone(others), write)
-		if user.Value.Name != name {
-			enrolment, err := s.enrol(ctx, user.Value)
-			if err != nil {
-				return err
-			}
-			writes = append(writes, enrolment)
-		}
-		return s.commit(ctx, writes...)
+) (user domain.User, err error) {
+	err = Retry(ctx, MaxTries, func() error {
+		user, err = s.tryUpdateUser(ctx, team, id, change, others...)
+		return err
 	})
-	return user.Value, err
+	return user, err
+}
+
+// tryUpdateUser is one try of updateUser.
+func (s *Store) tryUpdateUser(
+	ctx context.Context, team, id string, change func(*domain.User) error, others ...table.Write,
+) (domain.User, error) {
+	old, err := get[domain.User](ctx, s, userKey(team, id), "user")
+	if err != nil {
+		return domain.User{}, err
+	}
+	user := old.Value
+	if err := change(&user); err != nil {
+		return user, err
+	}
+	write := putIf(old.unchanged(), userKey(team, id), user)
+	if len(write.Data) > table.MaxItemBytes-1024 {
+		return user, domain.ErrTooLarge.Errorf(
+			"a user's rules, destinations and settings hold at most 399 KiB together; delete some rules")
+	}
+	writes := append(slices.Clone(others), write)
+	if user.Name != old.Value.Name {
+		enrolment, err := s.enrol(ctx, user)
+		if err != nil {
+			return user, err
+		}
+		writes = append(writes, enrolment)
+	}
+	return user, s.commit(ctx, writes...)
 }
 
 // DeleteUser removes a user, which voids their tokens and links, and files the jobs that erase the rest.

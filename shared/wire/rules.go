@@ -64,3 +64,9 @@ type List struct {
 type ListItems struct {
 	Items []string `json:"items" doc:"Blank and repeated ones are dropped."`
 }
+
+// ListChange changes some of a list's items, and leaves the others as they are.
+type ListChange struct {
+	Add    []string `json:"add,omitempty" doc:"These go at the end. They make the list if there is none."`
+	Remove []string `json:"remove,omitempty" doc:"These are taken out first, whatever their case."`
+}

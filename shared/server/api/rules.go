@@ -22,6 +22,7 @@ func (a *api) ruleRoutes() {
 	handleJSON(a, a.listLists, route{pattern: "GET /v1/lists", summary: "List word lists"})
 	handleJSON(a, a.getList, route{pattern: "GET /v1/lists/{name}", summary: "Get a word list"})
 	handleJSON(a, a.putList, route{pattern: "PUT /v1/lists/{name}", summary: "Make or replace a word list"})
+	handleJSON(a, a.changeList, route{pattern: "PATCH /v1/lists/{name}", summary: "Add or remove a list's items"})
 	handleNoContent(a, a.deleteList, route{pattern: "DELETE /v1/lists/{name}", summary: "Delete a word list"})
 }
 
@@ -55,9 +56,9 @@ type withListName struct {
 	Name string `path:"name"`
 }
 
-type withListNameAndItems struct {
+type withListNameAndBody[T any] struct {
 	Name string `path:"name"`
-	Body wire.ListItems
+	Body T
 }
 
 func (a *api) listLists(_ context.Context, c auth.Caller, in *wire.Paging) (wire.Page[wire.List], error) {
@@ -68,8 +69,14 @@ func (a *api) getList(ctx context.Context, c auth.Caller, in *withListName) (wir
 	return a.service.Rules.List(ctx, c.User, in.Name)
 }
 
-func (a *api) putList(ctx context.Context, c auth.Caller, in *withListNameAndItems) (wire.List, error) {
+func (a *api) putList(ctx context.Context, c auth.Caller, in *withListNameAndBody[wire.ListItems]) (wire.List, error) {
 	return a.service.Rules.PutList(ctx, c.User, in.Name, in.Body.Items)
+}
+
+func (a *api) changeList(
+	ctx context.Context, c auth.Caller, in *withListNameAndBody[wire.ListChange],
+) (wire.List, error) {
+	return a.service.Rules.ChangeList(ctx, c.User, in.Name, in.Body)
 }
 
 func (a *api) deleteList(ctx context.Context, c auth.Caller, in *withListName) error {

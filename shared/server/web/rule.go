@@ -132,6 +132,8 @@ type ruleEditor struct {
 	Fields, Sources []choice
 	Lists           []wire.List
 	FieldNames      []string
+	// Opened has the fingerprints of the rule as it was when the editor was opened. See rule_edits.go.
+	Opened string
 
 	Trial *wire.Trial
 	// Mistake is why there is no Trial.
@@ -141,11 +143,12 @@ type ruleEditor struct {
 }
 
 func (v *visit) rulePage() error {
-	_, d, err := v.readDraft()
+	saved, d, err := v.readDraft()
 	if err != nil {
 		return err
 	}
 	editor := ruleEditor{draft: d, Lists: v.svc.Rules.Lists(v.User), FieldNames: rule.FieldNames()}
+	editor.Opened = cmp.Or(v.field(openedField), saved.fingerprints().Encode())
 	err = v.tryDraft(&editor)
 	if _, refused := domain.RefusalOf(err); refused {
 		editor.Mistake = sentence(err.Error())
@@ -224,9 +227,6 @@ func (v *visit) saveRule() error {
 		return domain.ErrInvalid.Errorf("the rule has nothing to look for: give a word or a name")
 	}
 	change := wire.RuleChange{When: &when, Action: &d.Rule.Action, Name: &d.Rule.Name}
-	if built, _ := saved.condition(); built == when && saved.Rule.ID != newRule {
-		change.When = nil // it stays as it was written
-	}
 	if d.Rule.Action == domain.Deliver {
 		change.Destinations = &d.Rule.Destinations
 		change.Priority = &d.Rule.Priority
@@ -243,7 +243,7 @@ func (v *visit) saveRule() error {
 	if d.Rule.ID == newRule {
 		stored, err = v.svc.Rules.Create(v.ctx, v.User, change)
 	} else {
-		stored, err = v.svc.Rules.Change(v.ctx, v.User, d.Rule.ID, change)
+		stored, err = v.changeRule(saved, d, change)
 	}
 	if err != nil {
 		return err

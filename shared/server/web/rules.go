@@ -88,13 +88,17 @@ func (v *visit) restoreRule() error {
 	isBack := slices.ContainsFunc(v.svc.Rules.All(v.User), func(other wire.Rule) bool {
 		return other.When == r.When && other.Action == r.Action
 	})
+	route := v.User.Existing(r.Destinations)
+	if len(route) == 0 && len(r.Destinations) > 0 {
+		return domain.ErrInvalid.Errorf("the rule's destination has been removed since; make the rule again")
+	}
 	if !isBack {
 		_, err := v.svc.Rules.Create(v.ctx, v.User, wire.RuleChange{
 			Name:         &r.Name,
 			When:         &r.When,
 			Action:       &r.Action,
 			Priority:     &r.Priority,
-			Destinations: new(v.User.Existing(r.Destinations)),
+			Destinations: &route,
 			Expires:      &r.Expires,
 			Position:     &r.Position,
 		})

@@ -14,7 +14,9 @@ import (
 
 // Lists returns a user's lists by name, without their items.
 func (s *Service) Lists(user domain.User) []wire.List {
-	lists := listing.Map(user.Lists, func(ref domain.ListRef) wire.List { return wire.List{Name: ref.Name, Size: ref.Size} })
+	lists := listing.Map(user.Lists, func(ref domain.ListRef) wire.List {
+		return wire.List{Name: ref.Name, Size: ref.Size}
+	})
 	slices.SortFunc(lists, func(a, b wire.List) int { return strings.Compare(a.Name, b.Name) })
 	return lists
 }
@@ -31,25 +33,50 @@ func listView(list domain.WordList) wire.List {
 
 // PutList makes a list, or replaces its items.
 func (s *Service) PutList(ctx context.Context, user domain.User, name string, items []string) (wire.List, error) {
-	list, err := CleanList(name, items)
-	if err != nil {
-		return wire.List{}, err
+	return s.EditList(ctx, user, name, func([]string, bool) ([]string, error) { return items, nil })
+}
+
+// ChangeList takes some items out of a list and adds others, and leaves the rest as they are. Adding makes the list
+// if need be.
+func (s *Service) ChangeList(
+	ctx context.Context, user domain.User, name string, change wire.ListChange,
+) (wire.List, error) {
+	unwanted := map[string]bool{}
+	for _, item := range change.Remove {
+		unwanted[text.Fold(text.Line(item))] = true
 	}
-	err = s.Store.SaveList(ctx, user, list, func(u *domain.User) error {
-		u.Lists = WithoutList(u.Lists, name)
-		if len(u.Lists) >= domain.MaxLists {
-			return domain.ErrInvalid.Errorf("a user has at most %d lists; delete one first", domain.MaxLists)
+	return s.EditList(ctx, user, name, func(items []string, exists bool) ([]string, error) {
+		if !exists && len(change.Add) == 0 {
+			return nil, errNoList(name)
 		}
-		u.Lists = append(u.Lists, list.Ref())
-		return nil
+		kept := slices.DeleteFunc(items, func(item string) bool { return unwanted[text.Fold(item)] })
+		return append(kept, change.Add...), nil
+	})
+}
+
+// EditList saves the items that edit makes of a list's present ones. If the list changes meanwhile, edit is called
+// again, so no other change is lost.
+func (s *Service) EditList(
+	ctx context.Context, user domain.User, name string, edit func(items []string, exists bool) ([]string, error),
+) (wire.List, error) {
+	list, err := s.Store.UpdateList(ctx, user, name, func(old domain.WordList) (domain.WordList, error) {
+		items, err := edit(old.Items, old.Name != "")
+		if err != nil {
+			return domain.WordList{}, err
+		}
+		return CleanList(name, items)
 	})
 	return listView(list), err
+}
+
+func errNoList(name string) error {
+	return domain.ErrNotFound.Errorf("you have no list named %q", name)
 }
 
 // DeleteList removes a list that no rule reads.
 func (s *Service) DeleteList(ctx context.Context, user domain.User, name string) error {
 	if !hasList(user, name) {
-		return domain.ErrNotFound.Errorf("you have no list named %q", name)
+		return errNoList(name)
 	}
 	return s.Store.DeleteList(ctx, user, name, func(u *domain.User) error {
 		for i, r := range Live(*u, s.Now()) {
