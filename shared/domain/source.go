@@ -27,6 +27,10 @@ type Source struct {
 	Kind  SourceKind `cbor:"Kind"`
 	Title string     `cbor:"Title"`
 
+	// FormerNames has hashes of the addresses that a feed had before, or of the titles that an inbox had, the
+	// oldest first. By them, a configuration file that was written earlier still finds the source.
+	FormerNames []string `cbor:"FormerNames,omitempty"`
+
 	// Creator made an inbox, and may change it. The inbox outlives them.
 	Creator string  `cbor:"Creator,omitempty"`
 	Mapping Mapping `cbor:"Mapping,omitzero"`

@@ -47,9 +47,7 @@ func (s *Store) DeleteInbox(ctx context.Context, team, id string) error {
 		}
 		var removals []table.Write
 		for _, sub := range followers {
-			// The follower's row goes second, so that a repeat finds what is left to do.
-			removals = append(removals, remove(subscriptionKey(team, sub.User, id)))
-			removals = append(removals, remove(followerKey(team, sub.User, id)))
+			removals = append(removals, removeSubscription(sub)...)
 		}
 		removals = append(removals, remove(refusedKey(team, id)), remove(windowKey(team, id)))
 		removeInbox := remove(sourceKey(team, id))

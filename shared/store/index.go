@@ -16,7 +16,7 @@ import (
 
 func bySource(team, source string) string { return partition(team, "bysource", source) }
 
-// byLink has the alerts whose links differ at most in their query and fragment.
+// byLink has the alerts whose links lead to one story.Page.
 func byLink(team, link string) string {
 	return partition(team, "bylink", domain.HashID(16, story.Page(link)))
 }
@@ -56,30 +56,27 @@ func (s *Store) sortKeys(ctx context.Context, r table.Range) ([]string, error) {
 	return keys, nil
 }
 
-// AlertsOfLink returns a span of the ids of the alerts that have a link with the host and path of the given one,
-// and whose links are wanted.
+// AlertsOfLink reads a span of the alerts that have a link to the same story.Page as the given one. It returns the
+// ids of those whose links are wanted, and where the span ended, which is "" if there are no more.
 func (s *Store) AlertsOfLink(
 	ctx context.Context, team, link string, span Span, wanted func(links []string) bool,
-) ([]string, error) {
+) (ids []string, next string, err error) {
 	rows := span.of(byLink(team, link), table.Eventual)
-	rows.Limit = 0 // the limit is on those that are wanted
 	items, err := s.table.Query(ctx, rows)
 	if err != nil {
-		return nil, fmt.Errorf("listing %s: %w", rows.Partition, err)
+		return nil, "", fmt.Errorf("listing %s: %w", rows.Partition, err)
 	}
-	var ids []string
 	for _, item := range items {
 		links, err := decode[[]string](item)
 		if err != nil {
-			return nil, err
+			return nil, "", err
 		}
-		if !wanted(links.Value) {
-			continue
-		}
-		ids = append(ids, item.Sort)
-		if len(ids) == span.Limit {
-			break
+		if wanted(links.Value) {
+			ids = append(ids, item.Sort)
 		}
 	}
-	return ids, nil
+	if len(items) == span.Limit {
+		next = items[len(items)-1].Sort
+	}
+	return ids, next, nil
 }

@@ -13,6 +13,8 @@ var migrations = []migration{
 	migrateIndex,
 	migrateFeeds,
 	migrateModels,
+	migrateLinks,
+	migrateFollowers,
 }
 
 // migration is one step of an upgrade. It sets either or both of its functions.

@@ -66,6 +66,9 @@ func reindex(from, to domain.Source) []table.Write {
 
 // saveSource returns the writes that replace a source.
 func saveSource(old Versioned[domain.Source], source domain.Source) []table.Write {
+	if old.Exists() {
+		source.RememberFormer(old.Value)
+	}
 	return append(reindex(old.Value, source), putIf(old.unchanged(), sourceKey(source.Team, source.ID), source))
 }
 
@@ -85,7 +88,7 @@ type SourceUpdate struct {
 	Source domain.Source
 	// Window, unless nil, replaces the marks of the entries that the feed lists.
 	Window []domain.Mark
-	// Subscriber, if set, is a new subscription to the source.
+	// Subscriber, if set, is a new subscription to the source. Those of one commit are all one user's.
 	Subscriber *domain.Subscription
 }
 
@@ -94,16 +97,27 @@ type SourceUpdate struct {
 // Of overlapping commits, all but one get ErrChanged.
 func (s *Store) CommitSources(ctx context.Context, updates []SourceUpdate, jobs []domain.Job) error {
 	var writes []table.Write
+	var subs []domain.Subscription
 	for _, update := range updates {
+		leftovers, err := s.leftoverFollowers(ctx, update)
+		if err != nil {
+			return err
+		}
+		writes = append(writes, leftovers...)
 		writes = append(writes, saveSource(update.Old, update.Source)...)
 		if update.Window != nil {
 			writes = append(writes, put(windowKey(update.Source.Team, update.Source.ID), update.Window))
 		}
 		if update.Subscriber != nil {
 			writes = append(writes, saveSubscription(table.Always, *update.Subscriber)...)
+			subs = append(subs, *update.Subscriber)
 		}
 	}
-	return s.commit(ctx, append(writes, filings(jobs)...)...)
+	guard, err := s.guardRoutes(ctx, subs)
+	if err != nil {
+		return err
+	}
+	return s.commit(ctx, slices.Concat(writes, guard, filings(jobs))...)
 }
 
 // UpdateSource changes a source. Change may be called more than once.
@@ -137,18 +151,28 @@ func (s *Store) DropSource(ctx context.Context, team, id string) error {
 		if err != nil || len(followers) > 0 {
 			return err
 		}
-		window, err := s.Window(ctx, team, id)
+		writes, err := s.removeFeed(ctx, old)
 		if err != nil {
 			return err
 		}
-		drop := remove(sourceKey(team, id))
-		drop.If = old.unchanged()
-		writes := append(reindex(old.Value, domain.Source{}), drop)
-		if len(window) > 0 {
-			// Kept for a while, so that someone who subscribes again is not sent the same entries.
-			until := s.now().AddDate(0, 0, domain.DefaultHistoryDays)
-			writes = append(writes, expiring(put(windowKey(team, id), window), until))
-		}
 		return s.commit(ctx, writes...)
 	})
+}
+
+// removeFeed returns the writes that delete a feed, with its credentials, unless it has changed.
+func (s *Store) removeFeed(ctx context.Context, old Versioned[domain.Source]) ([]table.Write, error) {
+	team, id := old.Value.Team, old.Value.ID
+	window, err := s.Window(ctx, team, id)
+	if err != nil {
+		return nil, err
+	}
+	drop := remove(sourceKey(team, id))
+	drop.If = old.unchanged()
+	writes := append(reindex(old.Value, domain.Source{}), drop)
+	if len(window) > 0 {
+		// Kept for a while, so that someone who subscribes again is not sent the same entries.
+		until := s.now().AddDate(0, 0, domain.DefaultHistoryDays)
+		writes = append(writes, expiring(put(windowKey(team, id), window), until))
+	}
+	return writes, nil
 }

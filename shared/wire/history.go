@@ -14,7 +14,7 @@ type HistoryFilter struct {
 	Rating  string         `query:"rating" enum:"up,down,none,1,-1"`
 	Since   time.Time      `query:"since" doc:"The earliest arrival."`
 	Text    string         `query:"q" maxLength:"2048" doc:"Words that the alert must all have, or its link."`
-	Near    bool           `query:"near" doc:"Instead of the link in q, other links with its host and path."`
+	Near    bool           `query:"near" doc:"Instead of the link in q, links that differ from it only in parameters or the fragment."`
 	Sort    string         `query:"sort" enum:"time,score" doc:"By score, best first, among the latest 20,000 alerts."`
 }
 

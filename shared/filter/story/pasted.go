@@ -46,7 +46,8 @@ func LinksOf(alert domain.Alert) []string {
 	return slices.Compact(links)
 }
 
-// Page cuts a Link down to its host and path.
+// Page cuts a Link down to its host and path and, if it has one, the parameter that says which page it is. The
+// index of links is keyed by it, so a change here needs a migration.
 func Page(link string) string { return partsOf(link).page }
 
 // Likeness says how close a pasted link is to an alert's.
@@ -55,7 +56,7 @@ type Likeness int
 // The likenesses, from the weakest.
 const (
 	Unrelated Likeness = iota
-	// Near links have the same host and path, and disagree after that.
+	// Near links have the same Page, and disagree after that.
 	Near
 	// Variant links differ only in that one has parameters or a fragment which the other lacks.
 	Variant
@@ -92,7 +93,25 @@ func partsOf(link string) linkParts {
 	rest, fragment, _ := strings.Cut(link, "#")
 	page, query, _ := strings.Cut(rest, "?")
 	parameters := strings.FieldsFunc(query, func(r rune) bool { return r == '&' })
+	if i := slices.IndexFunc(parameters, func(parameter string) bool { return namesPage(page, parameter) }); i >= 0 {
+		page += "?" + parameters[i]
+	}
 	return linkParts{page: page, parameters: parameters, fragment: fragment}
+}
+
+// namesPage reports whether a parameter tells apart the pages of a site that has them all at one path: a forum's
+// or a shop's id, a YouTube video, or a WordPress post.
+func namesPage(hostAndPath, parameter string) bool {
+	name, _, _ := strings.Cut(parameter, "=")
+	switch name {
+	case "id":
+		return true
+	case "v":
+		return hostAndPath == "https://youtube.com/watch"
+	case "p":
+		return !strings.Contains(strings.TrimPrefix(hostAndPath, "https://"), "/")
+	}
+	return false
 }
 
 func hasAll(all, wanted []string) bool {

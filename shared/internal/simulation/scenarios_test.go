@@ -30,6 +30,9 @@ var scenarios = map[string]func(*world){
 	"second-look":    secondLook,
 	"deletion":       deletion,
 	"move":           move,
+	"unsubscribing":  unsubscribing,
+	"rerouting":      rerouting,
+	"list-edits":     listEdits,
 }
 
 func numbered(title string, n int) (titles []string) {

@@ -169,14 +169,15 @@ func (s *Service) updateDestination(
 // Delete removes a destination with its outbox. It refuses while a subscription or rule
 // sends there alone, whose alerts would then go nowhere or to places that were not meant for them.
 func (s *Service) Delete(ctx context.Context, user domain.User, id string) error {
-	subscriptions, err := s.Feeds.Subscriptions(ctx, user)
-	if err != nil {
-		return fmt.Errorf("looking for what sends to destination %s: %w", id, err)
-	}
-	_, err = s.updateUser(ctx, user, func(u *domain.User) error {
+	_, err := s.updateUser(ctx, user, func(u *domain.User) error {
 		d, err := destinationOf(u, id)
 		if err != nil {
 			return err
+		}
+		// These are read after the user, whose version then shows whether a route was added meanwhile.
+		subscriptions, err := s.Feeds.Subscriptions(ctx, user)
+		if err != nil {
+			return fmt.Errorf("looking for what sends to destination %s: %w", id, err)
 		}
 		if senders := sendingOnlyTo(*u, subscriptions, id); len(senders) > 0 {
 			return domain.ErrInvalid.Errorf("“%s” is the only destination of %s; choose another there first",

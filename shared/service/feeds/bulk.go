@@ -10,7 +10,9 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
+	"feedme/shared/pipeline/jobs"
 	"feedme/shared/service/internal/edit"
+	"feedme/shared/service/internal/listing"
 	"feedme/shared/wire"
 )
 
@@ -28,6 +30,11 @@ func (s *Service) ChangeSubscriptions(
 	if err := checkBulkChange(user, chosen, request); err != nil {
 		return wire.Affected{}, err
 	}
+	if request.Change.Destinations != nil {
+		if err := s.routeAll(ctx, user, chosen, request.Change.Destinations); err != nil {
+			return wire.Affected{}, err
+		}
+	}
 	err = forEach(chosen, func(sub *wire.Subscription) error {
 		changed, err := s.ChangeSubscription(ctx, user, sub.ID, changeFor(*sub, request))
 		if err != nil {
@@ -37,6 +44,15 @@ func (s *Service) ChangeSubscriptions(
 		return nil
 	})
 	return wire.Affected{Subscriptions: chosen}, err
+}
+
+// routeAll gives subscriptions their destinations, many to a transaction. Each new route rewrites the user's
+// record, so workers that set one each would all be in each other's way.
+func (s *Service) routeAll(ctx context.Context, user domain.User, subs []wire.Subscription, to *[]string) error {
+	sources := listing.Map(subs, func(sub wire.Subscription) string { return sub.Source })
+	return s.Store.UpdateSubscriptions(ctx, user.Team, user.ID, sources, func(sub *domain.Subscription) error {
+		return ApplySubscription(user, sub, wire.SubscriptionChange{Destinations: to})
+	})
 }
 
 func checkBulkChange(user domain.User, chosen []wire.Subscription, request wire.SeveralChange) error {
@@ -128,7 +144,9 @@ func forEach(subs []wire.Subscription, do func(*wire.Subscription) error) error 
 	var workers errgroup.Group
 	workers.SetLimit(bulkWorkers)
 	for i := range subs {
-		workers.Go(func() error { return do(&subs[i]) })
+		workers.Go(func() error {
+			return jobs.Recovering(func() error { return do(&subs[i]) })
+		})
 	}
 	return workers.Wait()
 }

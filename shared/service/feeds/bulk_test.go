@@ -3,6 +3,7 @@ package feeds_test
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -79,6 +80,23 @@ func TestARefusedChangeToSeveralChangesNone(t *testing.T) {
 		_, err := ada.Client.ChangeSubscriptions(ctx, c.request)
 		if after := describeSubscriptions(ada); !errors.Is(err, c.want) || !slices.Equal(after, before) {
 			t.Errorf("%s: got %v, leaving %q", name, err, after)
+		}
+	}
+}
+
+func TestManySubscriptionsAreRoutedAtOnce(t *testing.T) {
+	ada := hosttest.New(t).User("ada")
+	pager, _ := ada.Destination(domain.Webhook)
+	var ids []string
+	for i := range 120 { // more than two transactions hold
+		ids = append(ids, ada.ID+ada.Inbox(fmt.Sprint("inbox ", i)).ID)
+	}
+	request := wire.SeveralChange{Several: wire.Several{IDs: ids}}
+	request.Change.Destinations = &[]string{pager.Name}
+	ada.Do(http.MethodPost, "/v1/subscriptions/change", request)
+	for _, sub := range feedsOf(ada) {
+		if !slices.Equal(sub.Destinations, []string{pager.ID}) {
+			t.Fatalf("%s goes to %v", sub.Title, sub.Destinations)
 		}
 	}
 }

@@ -151,8 +151,7 @@ func (s *Service) noteAddress(ctx context.Context, given domain.Subscription) er
 		sub.URL = given.URL
 		return nil
 	}
-	_, err := s.Store.UpdateSubscription(ctx, given.Team, given.User, given.Source, note)
-	return err
+	return s.Store.UpdateSubscription(ctx, given.Team, given.User, given.Source, note)
 }
 
 // subscribeByID joins one of the team's sources.

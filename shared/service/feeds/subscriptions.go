@@ -142,10 +142,9 @@ func (s *Service) changeFollowing(
 			}
 		}
 	}
-	_, err := s.Store.UpdateSubscription(ctx, user.Team, user.ID, source, func(sub *domain.Subscription) error {
+	return s.Store.UpdateSubscription(ctx, user.Team, user.ID, source, func(sub *domain.Subscription) error {
 		return ApplySubscription(user, sub, change)
 	})
-	return err
 }
 
 // ApplySubscription checks a change, and applies the part of it that is the user's own.

@@ -123,7 +123,7 @@ func (q *search) bestCandidates(ctx context.Context) (candidates, error) {
 	case err != nil || !indexed:
 		return q.wholeHistory, err
 	case q.link != "":
-		return q.fromIndex(q.linkedAlerts), nil
+		return q.linkedAlerts, nil
 	default:
 		return q.fromIndex(q.sourcesAlerts), nil
 	}
@@ -156,8 +156,13 @@ func (q *search) ratedAlerts(ctx context.Context, span store.Span) ([]string, er
 	return q.store.RatedAlerts(ctx, q.user, span)
 }
 
-func (q *search) linkedAlerts(ctx context.Context, span store.Span) ([]string, error) {
-	return q.store.AlertsOfLink(ctx, q.user.Team, q.link, span, q.linksMatch)
+func (q *search) linkedAlerts(ctx context.Context, span store.Span) ([]store.Outline, string, error) {
+	alerts, next, err := q.store.AlertsOfLink(ctx, q.user.Team, q.link, span, q.linksMatch)
+	if err != nil {
+		return nil, "", err
+	}
+	batch, err := q.store.OutlinesByID(ctx, q.user, alerts)
+	return batch, next, err
 }
 
 func (q *search) sourcesAlerts(ctx context.Context, span store.Span) ([]string, error) {

@@ -75,18 +75,18 @@ func buriedAlert(a *hosttest.App) (u hosttest.User, source string) {
 func TestLinksQuietSourcesAndThumbsAreFoundInOneRequest(t *testing.T) {
 	u, source := buriedAlert(hosttest.New(t))
 	for query, want := range map[string]string{
-		"q=example.org/a%23section":                    "Buried",
-		"q=forum.example.org/item?id=0%26share=1":      "Buried",
-		"q=example.org/b":                              "",
-		"q=forum.example.org/item?id=x":                "",
-		"q=forum.example.org/item?id=x&near=1&limit=1": "Noise…",
-		"source=" + source:                             "Buried",
-		"source=" + source + "&verdict=deliver":        "",
-		"topic=rare":                                   "Buried",
-		"topic=none":                                   "",
-		"rating=up":                                    "Buried",
-		"rating=-1":                                    "",
-		"q=buried":                                     "…",
+		"q=example.org/a%23section":               "Buried",
+		"q=forum.example.org/item?id=0%26share=1": "Buried",
+		"q=example.org/b":                         "",
+		"q=forum.example.org/item?id=x":           "",
+		"q=forum.example.org/item?id=x&near=1":    "",
+		"source=" + source:                        "Buried",
+		"source=" + source + "&verdict=deliver":   "",
+		"topic=rare":                              "Buried",
+		"topic=none":                              "",
+		"rating=up":                               "Buried",
+		"rating=-1":                               "",
+		"q=buried":                                "…",
 	} {
 		if got := firstPage(u, query); got != want {
 			t.Errorf("%s: got %q, want %q", query, got, want)
@@ -174,5 +174,26 @@ func BenchmarkSearchThatMatchesNothing(b *testing.B) {
 	putInHistory(u, alerts, make([]float32, len(alerts))...)
 	for b.Loop() {
 		firstPage(u, "q=xyzzy")
+	}
+}
+
+func TestALinkAmongManyToOnePathIsLookedForARequestAtATime(t *testing.T) {
+	u := hosttest.New(t).User("ada")
+	putInHistory(u, []domain.Alert{{Source: "forum", Title: "Buried", URL: "https://forum.example.org/view?topic=0"}})
+	noise := make([]domain.Alert, 5600)
+	for i := range noise {
+		noise[i] = domain.Alert{Source: "forum", Title: "Noise", URL: fmt.Sprint("https://forum.example.org/view?topic=", i+1)}
+	}
+	putInHistory(u, noise)
+
+	const query = "q=forum.example.org/view?topic=0"
+	if got := firstPage(u, query); got != "…" {
+		t.Errorf("one request read the whole index, and found %q", got)
+	}
+	if got := titlesOf(hosttest.List[domain.Item](u.Caller, "/v1/alerts?"+query)); got != "Buried" {
+		t.Errorf("going on with the search finds %q", got)
+	}
+	if got := firstPage(u, query+"&near=1&limit=1"); got != "Noise…" {
+		t.Errorf("the near links are %q", got)
 	}
 }
