@@ -131,7 +131,7 @@ func (p *planner) changeDestination(old, wanted domain.Destination, request wire
 }
 
 func destinationDifference(from, to domain.Destination) wire.DestinationChange {
-	change := difference[wire.DestinationChange](from, to)
+	change := difference(destinationSettings(from), destinationSettings(to))
 	if !to.Calm {
 		change.DailyCap = nil // it would have no effect, and is refused for that
 	}

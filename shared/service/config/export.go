@@ -19,7 +19,7 @@ func (s *Service) Export(ctx context.Context, user domain.User) (wire.Config, er
 		return wire.Config{}, err
 	}
 	config := wire.Config{
-		Settings:     new(settingsOf[wire.SettingsChange](user.Settings)),
+		Settings:     new(userSettings(user.Settings)),
 		Destinations: destinationEntries(user),
 		Feeds:        []wire.NewSubscription{},
 		Inboxes:      []wire.InboxEntry{},
@@ -67,7 +67,8 @@ func destinationEntries(user domain.User) []wire.NewDestination {
 		for name := range d.Headers {
 			d.Headers[name] = variable("header", stem, name)
 		}
-		entry := wire.NewDestination{Kind: d.Kind, DestinationChange: destinationDifference(destinations.New(d.Kind), d)}
+		entry := wire.NewDestination{Kind: d.Kind}
+		entry.DestinationChange = destinationDifference(destinations.New(d.Kind), d)
 		entry.Name = &d.Name
 		entries = append(entries, entry)
 	}
@@ -79,7 +80,7 @@ func ruleEntries(user domain.User) []wire.RuleChange {
 	for _, r := range user.Rules {
 		if r.Expires.IsZero() {
 			r.Destinations = user.Existing(r.Destinations)
-			entry := difference[wire.RuleChange](domain.Rule{}, r)
+			entry := difference(ruleSettings(domain.Rule{}), ruleSettings(r))
 			entry.Destinations = byName(user, entry.Destinations)
 			entries = append(entries, entry)
 		}
@@ -88,7 +89,8 @@ func ruleEntries(user domain.User) []wire.RuleChange {
 }
 
 func (have setup) followingEntry(f followed) wire.SubscriptionChange {
-	entry := difference[wire.SubscriptionChange](feeds.NewSubscription(have.user), f.sub)
+	defaults := followingSettings(feeds.NewSubscription(have.user), domain.Source{})
+	entry := difference(defaults, followingSettings(f.sub, f.source))
 	entry.Destinations = byName(have.user, entry.Destinations)
 	return entry
 }
@@ -96,12 +98,10 @@ func (have setup) followingEntry(f followed) wire.SubscriptionChange {
 // feedEntry names the source too where the address is not enough: if the user cannot see all of it, or if it has a
 // twin, which is another of their feeds at the same address.
 func (have setup) feedEntry(f followed, hasTwin bool) wire.NewSubscription {
-	f.source.Title = "" // the publisher's, which is no setting
-	ofSource := difference[wire.SubscriptionChange](domain.Source{}, f.source)
 	entry := wire.NewSubscription{
 		URL:                exportedAddress(f.view),
 		Private:            f.view.Private,
-		SubscriptionChange: merged(have.followingEntry(f), ofSource),
+		SubscriptionChange: have.followingEntry(f),
 	}
 	entry.Shared = f.view.Shared
 	if f.view.URLMasked || hasTwin {

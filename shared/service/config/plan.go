@@ -77,8 +77,10 @@ func (s *Service) plan(ctx context.Context, user domain.User, request wire.Apply
 	}
 	// Rules come before sources, so that no new source's alerts get past one.
 	planSection(p, "rules", config.Rules, newRulePlanner(p, config.Rules).plan)
-	planSection(p, "feeds", config.Feeds, newFeedPlanner(p).plan)
-	planSection(p, "inboxes", config.Inboxes, p.planInbox)
+	planSection(p, "feeds", config.Feeds, newFeedPlanner(p, config.Feeds).plan)
+	planSection(p, "inboxes", config.Inboxes, func(entry wire.InboxEntry) error {
+		return p.planInbox(entry, config.Inboxes)
+	})
 	p.planRemovals(config)
 
 	slices.Sort(p.unset)
@@ -197,7 +199,7 @@ func (p *planner) planSettings(entry wire.SettingsChange) error {
 	if err := settings.Apply(&wanted, entry); err != nil {
 		return err
 	}
-	change := difference[wire.SettingsChange](p.have.user.Settings, wanted)
+	change := difference(userSettings(p.have.user.Settings), userSettings(wanted))
 	described := wire.Step{Action: wire.StepChange, Kind: "settings", Fields: fieldsOf(change)}
 	p.add(described, func(ctx context.Context, user domain.User) error {
 		_, err := p.service.Settings.Change(ctx, user, change)

@@ -58,7 +58,7 @@ func (p *rulePlanner) plan(entry wire.RuleChange) error {
 
 	old := p.order[at]
 	old.Destinations = p.have.user.Existing(old.Destinations)
-	change := difference[wire.RuleChange](old, wanted)
+	change := difference(ruleSettings(old), ruleSettings(wanted))
 	change.Destinations = byName(p.future, change.Destinations)
 	fields := fieldsOf(change)
 	if at < p.previous {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"strings"
 
 	"feedme/shared/domain"
@@ -20,29 +21,60 @@ type feedPlanner struct {
 	byAddress map[string]followed
 	// byVariable finds a feed by a variable that an export wrote for its address, so that one need not be set.
 	byVariable map[string]followed
+	// named has the sources that some entry names by their id or their present address.
+	named map[string]bool
 }
 
-func newFeedPlanner(p *planner) *feedPlanner {
-	feeds := &feedPlanner{planner: p, byAddress: map[string]followed{}, byVariable: map[string]followed{}}
+func newFeedPlanner(p *planner, entries []wire.NewSubscription) *feedPlanner {
+	fp := &feedPlanner{
+		planner: p, byAddress: map[string]followed{}, byVariable: map[string]followed{}, named: map[string]bool{},
+	}
 	for _, f := range p.have.following {
 		if f.view.Via != "" {
-			feeds.byAddress[f.view.Via] = f
+			fp.byAddress[f.view.Via] = f
+		}
+		if f.sub.URL != "" { // the address that the user gave, from which the feed may have moved
+			fp.addVariables(f, f.sub.URL)
 		}
 	}
 	for _, f := range p.have.following { // second, since a feed's own address counts for more
 		if f.source.Kind == domain.Feed && !f.view.URLMasked {
-			feeds.byAddress[f.view.URL] = f
-			feeds.byVariable[feedVariable(f.view.URL, "")] = f
-			feeds.byVariable[privateVariable(f.view.URL, "")] = f
+			fp.byAddress[f.view.URL] = f
+			fp.addVariables(f, f.view.URL)
 		}
 	}
-	return feeds
+	for _, entry := range entries {
+		if f, _, err := fp.find(entry); err == nil { // a mistake is reported when the entry is planned
+			fp.named[f.source.ID] = true
+		}
+	}
+	return fp
+}
+
+func (p *feedPlanner) addVariables(f followed, address string) {
+	p.byVariable[feedVariable(address, "")] = f
+	p.byVariable[privateVariable(address, "")] = f
+}
+
+// movedFrom returns the followed feed that has moved away from an address, which is zero if there is none. If
+// another entry is for that feed, the user wants whatever is at the old address as well.
+func (p *feedPlanner) movedFrom(address string) followed {
+	for _, f := range p.have.following {
+		hadAddress := f.source.Kind == domain.Feed && (f.sub.URL == address || f.source.WasCalled(address))
+		if hadAddress && !p.named[f.source.ID] {
+			return f
+		}
+	}
+	return followed{}
 }
 
 func (p *feedPlanner) plan(entry wire.NewSubscription) error {
 	old, address, err := p.find(entry)
 	if err != nil {
 		return err
+	}
+	if old.view.ID == "" && address != "" {
+		old = p.movedFrom(address)
 	}
 	if err := p.claim("feed", cmp.Or(old.source.ID, entry.Source, address)); err != nil {
 		return err
@@ -134,7 +166,7 @@ func (p *feedPlanner) change(old followed, wanted domain.Subscription, request w
 	if err := feeds.ApplyFeed(&source, request.SubscriptionChange); err != nil {
 		return err
 	}
-	change := merged(p.subscriptionDifference(old.sub, wanted), difference[wire.SubscriptionChange](old.source, source))
+	change := p.subscriptionDifference(old, wanted, source)
 	fields := fieldsOf(change)
 	if !maps.Equal(old.source.Headers, source.Headers) {
 		change.Credentials = request.Credentials
@@ -148,11 +180,15 @@ func (p *feedPlanner) change(old followed, wanted domain.Subscription, request w
 	return nil
 }
 
-func (p *planner) planInbox(entry wire.InboxEntry) error {
+// planInbox plans one of all the entries under inboxes.
+func (p *planner) planInbox(entry wire.InboxEntry, all []wire.InboxEntry) error {
 	name := text.Line(entry.Name)
 	source, err := p.findInbox(name, entry.Source)
 	if err != nil {
 		return err
+	}
+	if source == "" {
+		source = p.renamedFrom(name, all)
 	}
 	if err := p.claim("inbox", cmp.Or(source, strings.ToLower(name))); err != nil {
 		return err
@@ -165,7 +201,7 @@ func (p *planner) planInbox(entry wire.InboxEntry) error {
 		return err
 	}
 	if old := p.have.followed(source); old.view.ID != "" {
-		change := p.subscriptionDifference(old.sub, wanted)
+		change := p.subscriptionDifference(old, wanted, old.source)
 		p.changeSubscription(old, change, fieldsOf(change))
 		return nil
 	}
@@ -206,6 +242,19 @@ func (p *planner) findInbox(name, source string) (string, error) {
 	}
 }
 
+// renamedFrom is movedFrom for inboxes. It returns the id of the followed one that once had a name, or "".
+func (p *planner) renamedFrom(name string, entries []wire.InboxEntry) string {
+	for _, f := range p.have.following {
+		namesIt := func(entry wire.InboxEntry) bool {
+			return entry.Source == f.source.ID || strings.EqualFold(text.Line(entry.Name), f.source.Title)
+		}
+		if f.source.Kind == domain.Inbox && f.source.WasCalled(name) && !slices.ContainsFunc(entries, namesIt) {
+			return f.source.ID
+		}
+	}
+	return ""
+}
+
 // wantedSubscription returns the subscription that an entry describes.
 func (p *planner) wantedSubscription(entry wire.SubscriptionChange) (domain.Subscription, error) {
 	wanted := feeds.NewSubscription(p.have.user)
@@ -216,8 +265,10 @@ func (p *planner) wantedSubscription(entry wire.SubscriptionChange) (domain.Subs
 	return wanted, err
 }
 
-func (p *planner) subscriptionDifference(from, to domain.Subscription) wire.SubscriptionChange {
-	change := difference[wire.SubscriptionChange](from, to)
+func (p *planner) subscriptionDifference(
+	old followed, sub domain.Subscription, source domain.Source,
+) wire.SubscriptionChange {
+	change := difference(followingSettings(old.sub, old.source), followingSettings(sub, source))
 	change.Destinations = byName(p.future, change.Destinations)
 	return change
 }
