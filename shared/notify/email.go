@@ -7,6 +7,7 @@ import (
 	"mime/quotedprintable"
 	"net/mail"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
@@ -77,7 +78,7 @@ func mailFits(m Message) bool {
 func (s *Sender) mailAlerts(ctx context.Context, to domain.Destination, m Message) Result {
 	m = email.fit(to, tidy(m))
 	mail := letter{
-		id:          m.ID,
+		id:          mailID(m),
 		to:          Mailbox(to),
 		subject:     m.headline(),
 		text:        alertsText(m),
@@ -88,6 +89,15 @@ func (s *Sender) mailAlerts(ctx context.Context, to domain.Destination, m Messag
 		mail.html = alertsHTML(m)
 	}
 	return s.relay.send(ctx, mail, s.now())
+}
+
+// mailID stays the same when a delivery is retried, and changes when the user asks for the alert again. Mail
+// programs hide a mail whose Message-ID they have seen. A single alert's time is when its delivery was queued.
+func mailID(m Message) string {
+	if m.Type != TypeDelivered {
+		return m.ID
+	}
+	return m.ID + "." + strconv.FormatInt(m.Time.UnixMilli(), 36)
 }
 
 // CheckRelay returns domain.ErrInvalid, with what the operator must set, if there is no way to send e-mail.

@@ -64,6 +64,10 @@ func (r Relay) sender() (*mail.Address, error) {
 	return from, nil
 }
 
+func domainOf(address *mail.Address) string {
+	return address.Address[strings.LastIndex(address.Address, "@")+1:]
+}
+
 // letter is one mail to one address.
 type letter struct {
 	// id becomes the Message-ID, by which a mail program drops a repeat.
@@ -107,7 +111,7 @@ func (r Relay) compose(l letter, now time.Time) (*gomail.Msg, error) {
 	// A mail program would decode "=?" in a title as the start of an encoded word.
 	message.Subject(strings.ReplaceAll(l.subject, "=?", "="+invisible+"?"))
 	message.SetDateWithValue(now)
-	message.SetMessageIDWithValue(l.id + from.Address[strings.LastIndex(from.Address, "@"):])
+	message.SetMessageIDWithValue(l.id + "@" + domainOf(from))
 	message.SetGenHeader("Auto-Submitted", "auto-generated") // RFC 3834: no out-of-office replies
 	if l.unsubscribe != "" {
 		message.SetListUnsubscribe(l.unsubscribe)
@@ -132,12 +136,21 @@ func (r Relay) client(ctx context.Context) (*gomail.Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	from, err := r.sender()
+	if err != nil {
+		return nil, err
+	}
 	tlsConfig := r.tlsConfig
 	if tlsConfig == nil {
 		tlsConfig = &tls.Config{ServerName: server.Hostname(), MinVersion: tls.VersionTLS12}
 	}
 
-	options := []gomail.Option{gomail.WithTimeout(sendTimeout), gomail.WithTLSConfig(tlsConfig)}
+	options := []gomail.Option{
+		gomail.WithTimeout(sendTimeout),
+		gomail.WithTLSConfig(tlsConfig),
+		// RFC 5321 asks for a full domain name. The default is the host's name, which Google's relay refuses from a container.
+		gomail.WithHELO(domainOf(from)),
+	}
 	dial := new(net.Dialer).DialContext
 	port := gomail.DefaultPortTLS
 	switch {

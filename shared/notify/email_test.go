@@ -46,7 +46,7 @@ func TestAMailHasTextHTMLAndItsHeaders(t *testing.T) {
 	for name, want := range map[string]string{
 		"From":                  `"FeedMe" <feedme@example.com>`,
 		"To":                    "<ada@example.org>",
-		"Message-Id":            "<m1@example.com>",
+		"Message-Id":            "<" + mailID(m) + "@example.com>",
 		"List-Unsubscribe":      "<" + m.UnsubscribeURL + ">",
 		"List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
 		"Importance":            "high",
@@ -54,6 +54,15 @@ func TestAMailHasTextHTMLAndItsHeaders(t *testing.T) {
 		if got.Header.Get(name) != want {
 			t.Errorf("%s is %q, want %q", name, got.Header.Get(name), want)
 		}
+	}
+}
+
+func TestTheRelayIsGreetedWithTheSendersDomain(t *testing.T) {
+	server := mailtest.Start(t, nil)
+	relay := Relay{URL: "smtp://" + server.Address, From: "Alerts <feedme@mail.example.com>"}
+	mailThrough(t, relay, ada, alert(item(publicBase, 1)))
+	if commands := server.Commands(); !strings.HasPrefix(commands, "EHLO mail.example.com\n") {
+		t.Errorf("the relay was told:\n%s", commands)
 	}
 }
 

@@ -65,6 +65,21 @@ func (r mailReader) expect(state string, mails int) {
 	}
 }
 
+func TestAMailThatIsAskedForAgainHasANewMessageID(t *testing.T) {
+	r := newMailReader(t)
+	added := r.add("ada@example.org")
+	r.open("POST", r.link("/confirm/"), http.StatusOK)
+	r.push("Worth reading twice")
+	r.Do("POST", "/v1/destinations/"+added.ID+"/deliveries/"+r.Latest().ID+"/resend", nil)
+	r.app.Advance(time.Minute)
+
+	r.expect(wire.StateOK, 3)
+	mails := r.relay.Messages()
+	if first, again := mails[1].Header.Get("Message-Id"), mails[2].Header.Get("Message-Id"); first == again {
+		t.Errorf("both mails have the id %s, so Gmail would hide the second", first)
+	}
+}
+
 func TestAnAddressGetsAlertsOnlyBetweenConfirmingAndUnsubscribing(t *testing.T) {
 	r := newMailReader(t)
 	added := r.add(" ada@example.org ")
