@@ -36,7 +36,8 @@ func route(job domain.Job) (queue.Name, queue.Message) {
 	case job.TeamErasure != nil:
 		return queue.Train, queue.Message{Group: job.TeamErasure.Team}
 	case job.Migration != nil:
-		return queue.Train, queue.Message{Group: "*"} // it belongs to no team
+		// Each filing has a group of its own, so that a message which failed does not hold up the next try.
+		return queue.Train, queue.Message{Group: "migration-" + job.ID}
 	case job.Indexing != nil:
 		return queue.Train, queue.Message{Group: job.Indexing.Team}
 	default:
