@@ -11,9 +11,10 @@ import (
 )
 
 // troubles are the log messages that raise an alarm. make test-aws compares them with the code's.
+//
+// They are only what the operator can mend. An alarm sends mail when it is raised and not while it stays so, and
+// therefore a user's broken webhook, which may last for days, would hide everything else. The user is told of that.
 var troubles = []struct{ id, function, message string }{
-	{"FailingDestinations", "deliver", "a destination has failed for an hour"},
-	{"PausedDestinations", "deliver", "a destination is paused"},
 	{"QueuesWithDeadLetters", "schedule", "a queue has dead letters"},
 	{"OverdueWork", "schedule", "work is long overdue"},
 }
@@ -34,8 +35,7 @@ func addAlarms(stack awscdk.Stack, all functions) {
 	}).AddAlarmAction(notify)
 
 	cloudwatch.NewAlarm(stack, new("NeedsAttention"), &cloudwatch.AlarmProps{
-		AlarmDescription: new("A destination is failing or paused, a queue has dead letters, or work is long " +
-			"overdue. The logs of the deliver and schedule functions say which."),
+		AlarmDescription:  new("A queue has dead letters, or work is long overdue. The schedule function's log says which."),
 		Metric:            troubleMetric(stack, all),
 		Threshold:         jsii.Number(1),
 		EvaluationPeriods: jsii.Number(1),

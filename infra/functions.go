@@ -60,15 +60,14 @@ func newFunction(stack awscdk.Stack, step step, built build) awslambda.Function 
 		AssumedBy: awsiam.NewServicePrincipal(new("lambda.amazonaws.com"), nil),
 	})
 	props := &awslambda.FunctionProps{
-		Description:  new("FeedMe's " + step.name + " step"),
-		Runtime:      awslambda.Runtime_PROVIDED_AL2023(),
-		Architecture: awslambda.Architecture_ARM_64(),
-		Handler:      new("bootstrap"),
-		Code:         awslambda.Code_FromAsset(new(filepath.Join(built.folder, built.arch, step.name)), nil),
-		MemorySize:   jsii.Number(step.memory),
-		Timeout:      seconds(step.timeout),
-		// Go then collects garbage harder before Lambda would kill the process.
-		Environment:   &map[string]*string{"GOMEMLIMIT": new(fmt.Sprint(step.memory*3/4, "MiB"))},
+		Description:   new("FeedMe's " + step.name + " step"),
+		Runtime:       awslambda.Runtime_PROVIDED_AL2023(),
+		Architecture:  awslambda.Architecture_ARM_64(),
+		Handler:       new("bootstrap"),
+		Code:          awslambda.Code_FromAsset(new(filepath.Join(built.folder, built.arch, step.name)), nil),
+		MemorySize:    jsii.Number(step.memory),
+		Timeout:       seconds(step.timeout),
+		Environment:   &map[string]*string{"GOMEMLIMIT": new(fmt.Sprint(step.heapLimit(), "MiB"))},
 		Role:          role,
 		LogGroup:      logs,
 		LoggingFormat: awslambda.LoggingFormat_JSON,

@@ -81,13 +81,22 @@ func TestStack(t *testing.T) {
 			t.Errorf("%d queues are limited, to %d invocations in all", len(limits), total)
 		}
 	})
-	check("six functions deploy on a new account", func(*testing.T) {
+	check("six functions deploy on a new account", func(t *testing.T) {
+		for id, function := range *template.FindResources(new("AWS::Lambda::Function"), nil) {
+			if memory := (*function)["Properties"].(object)["MemorySize"].(float64); memory > 512 {
+				t.Errorf("%s has %v MB", id, memory)
+			}
+		}
 		template.ResourceCountIs(new("AWS::Lambda::Function"), jsii.Number(6))
 		template.ResourceCountIs(new("AWS::IAM::Role"), jsii.Number(6))
 		template.AllResourcesProperties(new("AWS::Lambda::Function"), object{
 			"Runtime": "provided.al2023", "Architectures": []string{"arm64"}, "ReservedConcurrentExecutions": absent,
 		})
 		template.AllResourcesProperties(new("AWS::Logs::LogGroup"), object{"RetentionInDays": 30})
+	})
+	check("only classify and train have the sentence model", func(*testing.T) {
+		layered := object{"Layers": assertions.Match_AnyValue()}
+		template.ResourcePropertiesCountIs(new("AWS::Lambda::Function"), layered, jsii.Number(2))
 	})
 	check("one bad message fails alone", func(*testing.T) {
 		template.ResourcePropertiesCountIs(new("AWS::Lambda::EventSourceMapping"), object{"FunctionResponseTypes": []string{"ReportBatchItemFailures"}}, jsii.Number(4))

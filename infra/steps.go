@@ -28,6 +28,22 @@ type step struct {
 	meaning bool
 }
 
+const (
+	// maxMemory is the most that some new accounts allow a function, and no API tells which accounts those are.
+	maxMemory = 512
+	// modelMemory is what the sentence model's file takes once it is mapped, outside Go's heap.
+	modelMemory = 110
+)
+
+// heapLimit is the size in MB at which Go collects garbage harder, so that Lambda does not kill the process.
+func (s step) heapLimit() int {
+	free := s.memory
+	if s.meaning {
+		free -= modelMemory
+	}
+	return free * 3 / 4
+}
+
 // tableActions are what every step needs. A transaction is allowed by the actions inside it.
 var tableActions = []string{"BatchGetItem", "Query", "PutItem", "DeleteItem", "BatchWriteItem", "ConditionCheckItem"}
 
@@ -41,7 +57,7 @@ var steps = []step{
 	},
 	{
 		name:    "poll",
-		memory:  512,
+		memory:  maxMemory,
 		timeout: 120,
 		batch:   1, // one message is already many feeds at once
 		share:   2,
@@ -50,9 +66,9 @@ var steps = []step{
 	},
 	{
 		name:    "classify",
-		memory:  1024, // it mostly waits for the table, and then more memory only costs more
-		timeout: 120,
-		batch:   5,
+		memory:  maxMemory,
+		timeout: 120, // a batch encodes for at most 30 seconds
+		batch:   2,   // the messages of one invocation share its processor time, which may be all that encoding has
 		share:   2,
 		table:   []string{"UpdateItem"},
 		sendsTo: []string{"classify", "deliver", "train"},
@@ -70,9 +86,9 @@ var steps = []step{
 	},
 	{
 		name:    "train",
-		memory:  1769,
-		timeout: 120,
-		batch:   1, // in a FIFO batch, the messages behind a bad one would use up their attempts with it
+		memory:  maxMemory,
+		timeout: 120, // a fit encodes for at most 80 seconds, and leaves the rest to the next
+		batch:   1,   // in a FIFO batch, the messages behind a bad one would use up their attempts with it
 		fifo:    true,
 		table:   []string{"UpdateItem", "Scan"}, // it scans to erase a deleted team
 		sendsTo: []string{"classify", "train"},
@@ -80,13 +96,12 @@ var steps = []step{
 	},
 	{
 		name:    "api",
-		memory:  512,
+		memory:  maxMemory,
 		timeout: 29, // an HTTP API waits for 30 seconds
 		table:   []string{"UpdateItem", "Scan"},
 		sendsTo: []string{"poll", "classify", "deliver", "train"},
 		secrets: []string{"operator-token", "smtp-url", "mail-from"},
 		links:   true,
-		meaning: true,
 	},
 }
 

@@ -22,7 +22,7 @@ func main() {
 				OperatorToken:  secrets[onlambda.OperatorToken],
 				Mail:           secrets.Relay(),
 				MaxAnswerBytes: onlambda.MaxAnswerBytes,
-				Meaning:        env.Meaning,
+				Meaning:        onlambda.ModelOfTheWorkers{},
 			})
 			return onlambda.Requests(app.Handler)
 		})

@@ -5,6 +5,7 @@ package awstest
 import (
 	"fmt"
 	"net/http"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -53,8 +54,13 @@ func TestTheWholeWay(t *testing.T) {
 	}
 	for name, f := range s.functions {
 		t.Logf("%s called %s", name, strings.Join(s.roles.actions(name), " "))
-		// poll sends to itself only after it has waited half a minute for a busy host.
-		if queues := s.roles.neverSentTo(name); queues != nil && name != "poll" {
+		// poll sends to itself only after it has waited half a minute for a busy host, and train only after it has
+		// worked on one job for nearly as long.
+		own := template.ARN("sqs", path.Base(s.urls[queue.Name(name)].Live))
+		queues := slices.DeleteFunc(s.roles.neverSentTo(name), func(arn string) bool {
+			return arn == own && (name == "poll" || name == "train")
+		})
+		if len(queues) > 0 {
 			t.Errorf("%s never sent to %s: the role is too wide, or this test too narrow", name, queues)
 		}
 		for _, line := range f.logged() {

@@ -34,6 +34,8 @@ type gate struct {
 	concurrency atomic.Int64
 	// outputs, if set, replace those of the template. If it is empty, there is no such stack.
 	outputs atomic.Pointer[map[string]string]
+	// status, if set, is the stack's status in place of UPDATE_COMPLETE.
+	status atomic.Pointer[string]
 
 	mu        sync.Mutex
 	locked    map[string]bool // the items of the transactions under way
@@ -63,7 +65,14 @@ type request struct {
 func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body := readAll(r.Body)
 	r.Body = io.NopCloser(bytes.NewReader(body))
-	if bytes.HasPrefix(body, []byte("Action=DescribeStacks")) {
+	// Credential=CALLER/DATE/REGION/SERVICE/aws4_request
+	_, credential, _ := strings.Cut(r.Header.Get("Authorization"), "Credential=")
+	scope := strings.Split(credential, "/")
+	if form, _ := url.ParseQuery(string(body)); form.Get("Action") == "DescribeStacks" {
+		needed := permission{"cloudformation:DescribeStacks", form.Get("StackName")}
+		if err := g.stack.roles.authorize(scope[0], []permission{needed}); err != nil {
+			g.stack.Error(err)
+		}
 		g.describeStack(w)
 		return
 	}
@@ -71,9 +80,6 @@ func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, `{"AccountLimit":{"ConcurrentExecutions":%d}}`, g.concurrency.Load())
 		return
 	}
-	// Credential=CALLER/DATE/REGION/SERVICE/aws4_request
-	_, credential, _ := strings.Cut(r.Header.Get("Authorization"), "Credential=")
-	scope := strings.Split(credential, "/")
 	_, operation, _ := strings.Cut(r.Header.Get("X-Amz-Target"), ".")
 	var in request
 	if err := json.Unmarshal(body, &in); err != nil || len(scope) < 4 {
@@ -171,7 +177,8 @@ func (g *gate) describeStack(w http.ResponseWriter) {
 			"<Message>Stack with id FeedMe does not exist</Message></Error></ErrorResponse>")
 		return
 	}
-	fmt.Fprint(w, "<DescribeStacksResponse><DescribeStacksResult><Stacks><member><Outputs>")
+	fmt.Fprint(w, "<DescribeStacksResponse><DescribeStacksResult><Stacks><member>")
+	fmt.Fprintf(w, "<StackStatus>%s</StackStatus><Outputs>", *cmp.Or(g.status.Load(), new("UPDATE_COMPLETE")))
 	for name, value := range outputs {
 		fmt.Fprintf(w, "<member><OutputKey>%s</OutputKey><OutputValue>%s</OutputValue></member>", name, value)
 	}

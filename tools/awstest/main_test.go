@@ -60,14 +60,25 @@ func freeAddresses(n int) (addresses []string) {
 	return addresses
 }
 
-// serve starts a server and waits until it listens.
+// stopPatience is how long a server has to exit before it is killed. SAM has been seen to stop listening on
+// SIGTERM and never exit.
+const stopPatience = 10 * time.Second
+
+// serve starts a server and waits until it listens. Stopping it ends whatever it has started too.
 func serve(server *exec.Cmd, address string) (stop func(), err error) {
+	server.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGTERM} // Ctrl-C misses the group
+	server.WaitDelay = stopPatience                                                      // for output that a child outside the group still holds open
 	if err := server.Start(); err != nil {
 		return nil, err
 	}
+	// These calls fail only if the processes have ended already.
+	signal := func(s syscall.Signal) { _ = syscall.Kill(-server.Process.Pid, s) }
 	stop = func() {
-		_ = server.Process.Signal(syscall.SIGTERM) // on which the emulator ends its function too
+		signal(syscall.SIGTERM) // on which the emulator ends its function too
+		overdue := time.AfterFunc(stopPatience, func() { signal(syscall.SIGKILL) })
+		defer overdue.Stop()
 		_ = server.Wait()
+		signal(syscall.SIGKILL) // make may have exited before SAM
 	}
 	_, err = backoff.Retry(context.Background(), func() (net.Conn, error) {
 		connection, err := net.Dial("tcp", address)

@@ -13,7 +13,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -95,11 +94,9 @@ func TestTheSAMTargets(t *testing.T) {
 	_, port, _ := net.SplitHostPort(address)
 	api := exec.Command("make", append(args, "sam-api", "ARGS=--port="+port)...)
 	api.Env = env
-	api.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	stop, err := serve(api, address)
 	must(t, err)
 	defer stop()
-	defer func() { must(t, syscall.Kill(-api.Process.Pid, syscall.SIGTERM)) }() // make would leave SAM running
 
 	operator := client.Client{BaseURL: "http://" + address, Token: template.LocalToken}
 	ada, err := client.Call[wire.User](t.Context(), operator, http.MethodPost, "/v1/users", wire.NewUser{Name: "Ada"})

@@ -82,7 +82,7 @@ func (s *stack) table(now func() time.Time) *dynamo.Table {
 // httpAPI turns a request into an event of payload format 2.0, and the function's answer back.
 func (s *stack) httpAPI(w http.ResponseWriter, r *http.Request) {
 	event := events.APIGatewayV2HTTPRequest{
-		Version: "2.0", RouteKey: "$default", RawPath: r.URL.EscapedPath(), RawQueryString: r.URL.RawQuery,
+		Version: "2.0", RouteKey: "$default", RawPath: r.URL.Path, RawQueryString: r.URL.RawQuery,
 		Headers: map[string]string{"host": r.Host}, Body: base64.StdEncoding.EncodeToString(readAll(r.Body)), IsBase64Encoded: true,
 	}
 	event.RequestContext.HTTP.Method, event.RequestContext.HTTP.SourceIP = r.Method, "127.0.0.1"

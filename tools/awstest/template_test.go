@@ -12,7 +12,6 @@ import (
 
 	"feedme/shared/host/onlambda"
 	"feedme/shared/pipeline/jobs"
-	"feedme/shared/pipeline/outbox"
 	"feedme/tools/template"
 )
 
@@ -40,8 +39,6 @@ func TestTheAlarmsMatchTheLogs(t *testing.T) {
 	}
 	const pattern = `%s { $.msg = %q }`
 	want := []string{
-		fmt.Sprintf(pattern, "Deliver", outbox.LogFailingForAnHour),
-		fmt.Sprintf(pattern, "Deliver", outbox.LogPaused),
 		fmt.Sprintf(pattern, "Schedule", jobs.LogStalled),
 		fmt.Sprintf(pattern, "Schedule", onlambda.LogDeadLetters),
 	}

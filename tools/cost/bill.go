@@ -30,6 +30,7 @@ const (
 	recoveryPrice = 0.20
 	sqsPrice      = 0.40
 	fifoPrice     = 0.50
+	mailPrice     = 100.0 // SES
 )
 
 const gb = 1 << 30

@@ -28,6 +28,9 @@ func TestTheSimulationDoesAllOfATeamsWork(t *testing.T) {
 			t.Errorf("%.1f %s a day, want %.0f", got, what, perDay)
 		}
 	}
+	if messages, sent := use.counts["messages"], use.counts["deliveries sent"]; messages == 0 || messages > sent {
+		t.Errorf("%.0f messages carried %.0f deliveries", messages, sent)
+	}
 	for _, step := range steps {
 		if u := use.steps[step]; u.invocations == 0 || u.reads == 0 || u.assumed == 0 {
 			t.Errorf("%s used %+v", step, u)

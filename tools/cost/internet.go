@@ -103,6 +103,7 @@ func (in *internet) RoundTrip(r *http.Request) (*http.Response, error) {
 		body, err := io.ReadAll(r.Body)
 		m.sentBytes += float64(len(body))
 		m.call(1, chatWait)
+		m.counts["messages"]++
 		if match := chatItem.FindSubmatch(body); match != nil {
 			topic, _ := strconv.Atoi(string(match[1]))
 			in.chats[r.URL.Path] = append(in.chats[r.URL.Path], message{topic, string(match[2])})

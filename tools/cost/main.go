@@ -74,7 +74,7 @@ func run(ctx context.Context, t team, days int, byRecord bool) error {
 
 	printCounts(one.counts)
 	printBills(bill(one), bill(idle), bill(many))
-	printExtras(total(bill(one)), total(bill(idle)), total(bill(watched)))
+	printExtras(total(bill(one)), total(bill(idle)), total(bill(watched)), one.counts["messages"])
 	printLimits(limits(many))
 	if byRecord {
 		printRecords(one)

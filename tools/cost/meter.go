@@ -25,7 +25,7 @@ const (
 
 // memoryMB is each function's size. make test-aws compares it with the template.
 var memoryMB = map[string]float64{
-	"schedule": 128, "poll": 512, "classify": 1024, "deliver": 256, "train": 1769, "api": 512,
+	"schedule": 128, "poll": 512, "classify": 512, "deliver": 256, "train": 512, "api": 512,
 }
 
 var steps = []string{"schedule", "poll", "classify", "deliver", "train", "api"}

@@ -54,8 +54,9 @@ func printBills(one, idle, many []line) {
 	})
 }
 
-// printExtras takes the totals of the team, of an idle stack, and of an idle stack with a monitor.
-func printExtras(one, idle, watched float64) {
+// printExtras takes the totals of the team, of an idle stack, and of an idle stack with a monitor, and the number
+// of messages that the team is sent.
+func printExtras(one, idle, watched, messages float64) {
 	const morePollers = manyPollers - fewPollers
 	printTable(func(printf func(string, ...any)) {
 		printf("THE TOTAL, IF\tADDS\tTHE TEAM\tIDLE")
@@ -63,6 +64,8 @@ func printExtras(one, idle, watched float64) {
 		row("Lambda keeps five pollers on each queue", morePollers*pollsPerPoller*(standardQueues*sqsPrice+fifoPrice))
 		row("a small quota keeps five on the three limited queues", morePollers*pollsPerPoller*standardQueues*sqsPrice)
 		row("one desktop monitor is left running", watched-idle)
+		mail := messages / 1e6 * mailPrice
+		printf("the %.0f messages go by e-mail, through SES\t%.2f\t%.2f\t%.2f", messages, mail, one+mail, idle)
 	})
 }
 

@@ -51,11 +51,8 @@ func request(ctx context.Context, event events.APIGatewayV2HTTPRequest) (*http.R
 	if err != nil {
 		return nil, errors.New("the method is not valid")
 	}
-	r.URL, err = url.ParseRequestURI(event.RawPath)
-	if err != nil {
-		return nil, errors.New("the path is not valid")
-	}
-	r.URL.RawQuery = event.RawQueryString
+	// Despite its name, the gateway has decoded rawPath already. It leaves the query as it was sent.
+	r.URL = &url.URL{Path: event.RawPath, RawQuery: event.RawQueryString}
 	r.RequestURI = r.URL.RequestURI()
 	r.Host = cmp.Or(event.Headers["host"], event.Headers["Host"], event.RequestContext.DomainName)
 	r.RemoteAddr = net.JoinHostPort(event.RequestContext.HTTP.SourceIP, "0")

@@ -87,6 +87,13 @@ func openModel(folder string) (meaning.Encoder, error) {
 	return meaning.Open(folder)
 }
 
+// ModelOfTheWorkers is the encoder of a function that only reports the state of the sentence model. Every stack
+// gives the classify and train functions the model, and they do not start without it.
+type ModelOfTheWorkers struct{ meaning.None }
+
+// State is always Ready.
+func (ModelOfTheWorkers) State() meaning.State { return meaning.Ready }
+
 // QueueURLs reads FEEDME_QUEUE_POLL, FEEDME_QUEUE_POLL_DEAD and their like.
 func QueueURLs(getenv func(string) string) map[queue.Name]sqs.URLs {
 	urls := map[queue.Name]sqs.URLs{}

@@ -95,7 +95,7 @@ func get(t *testing.T, h http.Handler, method, path string) events.APIGatewayV2H
 
 func TestRequestsCarryFormsCookiesAndBinaryBodies(t *testing.T) {
 	event := events.APIGatewayV2HTTPRequest{
-		RawPath: "/a%2Fb", RawQueryString: "q=1%2C2&q=3", Cookies: []string{"a=1", "b=2"},
+		RawPath: "/100%25 é?", RawQueryString: "q=1%2C2&q=3", Cookies: []string{"a=1", "b=2"},
 		Headers: map[string]string{"host": "feedme.example", "content-type": "application/x-www-form-urlencoded", "ce-subject": "disk, again"},
 		Body:    "bmFtZT0lQzMlQTk=", IsBase64Encoded: true,
 	}
@@ -103,7 +103,7 @@ func TestRequestsCarryFormsCookiesAndBinaryBodies(t *testing.T) {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /{id}", func(w http.ResponseWriter, r *http.Request) {
 		got := fmt.Sprintln(r.Host, r.RemoteAddr, r.PathValue("id"), r.URL.Query(), r.Cookies(), r.PostFormValue("name"), r.Header.Get("Ce-Subject"))
-		if want := "feedme.example [2001:db8::1]:0 a/b map[q:[1,2 3]] [a=1 b=2] é disk, again\n"; got != want {
+		if want := "feedme.example [2001:db8::1]:0 100%25 é? map[q:[1,2 3]] [a=1 b=2] é disk, again\n"; got != want {
 			t.Errorf("got  %swant %s", got, want)
 		}
 		http.SetCookie(w, &http.Cookie{Name: "c", Value: "3"})
@@ -126,8 +126,8 @@ func TestRequestsAtTheEdges(t *testing.T) {
 	if got := get(t, silent, http.MethodGet, "/"); got.StatusCode != http.StatusOK {
 		t.Errorf("a silent handler gave %d", got.StatusCode)
 	}
-	if got := get(t, silent, http.MethodGet, "/%zz"); got.StatusCode != http.StatusBadRequest {
-		t.Errorf("a bad path gave %d", got.StatusCode)
+	if got := get(t, silent, http.MethodGet, "/100%"); got.StatusCode != http.StatusOK {
+		t.Errorf("a path with a percent sign gave %d", got.StatusCode)
 	}
 	if got := get(t, http.NotFoundHandler(), http.MethodHead, "/"); got.StatusCode != http.StatusNotFound || got.Body != "" {
 		t.Errorf("HEAD gave %+v", got)
