@@ -6,33 +6,47 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+
+	"feedme/shared/client"
 )
 
-// variables point the command line at AWS's own address, which works before a domain's DNS does.
-func (s stack) variables(ctx context.Context) ([]string, error) {
+// api returns the operator's client. It uses AWS's own address, which works before a domain's DNS does.
+func (s stack) api(ctx context.Context) (client.Client, error) {
 	token, err := s.operatorToken(ctx)
 	if err != nil {
-		return nil, err
+		return client.Client{}, err
 	}
 	if s.outputs["Endpoint"] == "" || token == "" {
-		return nil, fmt.Errorf("this version is not deployed as %s in %s; check STACK and the region, or run make deploy",
+		return client.Client{}, fmt.Errorf(
+			"this version is not deployed as %s in %s; check STACK and the region, or run make deploy",
 			s.name, s.config.Region)
 	}
-	return []string{"FEEDME_URL=" + s.outputs["Endpoint"], "FEEDME_OPERATOR_TOKEN=" + token}, nil
+	return client.Client{BaseURL: s.outputs["Endpoint"], Token: token}, nil
+}
+
+// variables point the command line at the same deployment as a client.
+func variables(api client.Client) []string {
+	return []string{"FEEDME_URL=" + api.BaseURL, "FEEDME_OPERATOR_TOKEN=" + api.Token}
 }
 
 func (s stack) printEnv(ctx context.Context) error {
-	variables, err := s.variables(ctx)
-	for _, variable := range variables {
+	api, err := s.api(ctx)
+	if err != nil {
+		return err
+	}
+	for _, variable := range variables(api) {
 		name, value, _ := strings.Cut(variable, "=")
 		fmt.Printf("export %s='%s'\n", name, strings.ReplaceAll(value, "'", `'\''`)) // an operator may set any token
 	}
-	return err
+	return nil
 }
 
 func (s stack) welcome(ctx context.Context, feedme string) error {
-	variables, err := s.variables(ctx)
+	api, err := s.api(ctx)
 	if err != nil {
+		return err
+	}
+	if err := awaitMigration(ctx, api, migrationCheckInterval, os.Stdout); err != nil {
 		return err
 	}
 	fmt.Printf("\nFeedMe is at %s\n", s.outputs["Url"])
@@ -42,7 +56,7 @@ func (s stack) welcome(ctx context.Context, feedme string) error {
 	fmt.Printf("To use %s as the operator:  eval \"$(make -s token STACK=%s)\"\n\n", feedme, s.name)
 	fmt.Println("Sign in as admin:")
 	link := exec.CommandContext(ctx, feedme, "signin-link", "admin")
-	link.Env = append(os.Environ(), variables...)
+	link.Env = append(os.Environ(), variables(api)...)
 	link.Stdout = os.Stdout
 	link.Stderr = os.Stderr
 	if err := link.Run(); err != nil {

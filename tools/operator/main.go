@@ -1,7 +1,7 @@
 // Command operator does for the Makefile what CloudFormation cannot, with the caller's AWS credentials.
 //
 //	operator prepare STACK          store the secrets, and print the options that cdk deploy needs
-//	operator welcome STACK FEEDME   say how to get in; FEEDME is the path of the command line
+//	operator welcome STACK FEEDME   wait for any migration, and say how to get in; FEEDME is the command line
 //	operator env STACK              print the shell commands that point the command line at the stack
 //	operator retained STACK         name what deleting the stack leaves behind
 package main
