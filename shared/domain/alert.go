@@ -38,6 +38,8 @@ type Alert struct {
 	Text string `json:"-" cbor:"-"`
 	// Abridged is set on a stored alert that had a Text.
 	Abridged bool `json:"-" cbor:"14,keyasint,omitempty"`
+	// ReaderEntry is set on an alert that was taken from its user's feed reader.
+	ReaderEntry EntryID `json:"-" cbor:"20,keyasint,omitempty"`
 }
 
 // Author names all the alert's authors.

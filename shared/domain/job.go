@@ -82,6 +82,10 @@ const (
 	ArchiveDumped BacklogCause = "archive"
 	// PushedUnfollowed is for what an inbox accepted while nobody followed it.
 	PushedUnfollowed BacklogCause = "unfollowed"
+	// InReaderAtConnecting is for what a user's reader had when they connected it.
+	InReaderAtConnecting BacklogCause = "connecting"
+	// ReadInReader is for what was read in a user's reader before FeedMe saw it.
+	ReadInReader BacklogCause = "read"
 )
 
 // OutboxRef names a destination's outbox.
@@ -122,6 +126,8 @@ type FollowUp struct {
 	Alert string `json:"alert" cbor:"alert"`
 	// Liked is set for a thumbs-up. Teammates from whom the alert was held then get a second look at it.
 	Liked bool `json:"liked,omitempty" cbor:"liked,omitempty"`
+	// ReaderEntry is the alert's own. A like brings the entry back in the reader, if FeedMe marked it read.
+	ReaderEntry EntryID `json:"reader_entry,omitempty" cbor:"reader_entry,omitempty"`
 }
 
 // Refit asks for a user's model, and their team's, to be fitted again if they are out of date.

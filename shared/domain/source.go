@@ -2,14 +2,21 @@ package domain
 
 import "time"
 
-// SourceKind tells feeds from inboxes.
+// SourceKind says how a source's alerts reach FeedMe.
 type SourceKind string
 
 // The kinds of source.
 const (
 	Feed  SourceKind = "feed"
 	Inbox SourceKind = "inbox"
+	// ReaderAccount stands for a user's feed reader. It is polled like a feed, and has no alerts of its own.
+	ReaderAccount SourceKind = "reader"
+	// ReaderFeed is a feed that the user's reader fetches. Its entries come with the polls of the ReaderAccount.
+	ReaderFeed SourceKind = "reader-feed"
 )
+
+// FromReader reports whether sources of this kind come and go with a user's feed reader.
+func (k SourceKind) FromReader() bool { return k == ReaderAccount || k == ReaderFeed }
 
 // NoticeSource is the source of FeedMe's own notices, such as that a feed is failing.
 const NoticeSource = "feedme"
@@ -55,6 +62,8 @@ type Source struct {
 	Warned []string `cbor:"Warned,omitempty"`
 	// Headers carry a private feed's credentials, basic auth included.
 	Headers map[string]string `cbor:"Headers,omitempty"`
+	// Folders are those that a ReaderFeed is in. They are among its subscription's topics.
+	Folders []string `cbor:"Folders,omitempty"`
 	// Interval is the minutes between polls that a user asked for. Zero leaves it to FeedMe.
 	Interval int       `cbor:"Interval,omitempty"`
 	Poll     PollState `cbor:"Poll"`
@@ -88,10 +97,12 @@ func (s Source) AddressID() string { return HashID(12, s.Team, s.Owner, s.URL) }
 // Every returns the minutes between scheduled polls, or zero if there are none.
 func (s Source) Every() int {
 	switch {
-	case s.Kind != Feed || s.Poll.Gone:
+	case s.Kind != Feed && s.Kind != ReaderAccount, s.Poll.Gone:
 		return 0
 	case s.Interval > 0:
 		return s.Interval
+	case s.Kind == ReaderAccount:
+		return ReaderInterval
 	default:
 		return max(DefaultInterval, s.Poll.Hint)
 	}

@@ -70,6 +70,10 @@ var storedTypes = map[string][]any{
 	"subscriptions": {domain.Subscription{}},
 	"window":        {[]domain.Mark{}},
 
+	"entries":  {domain.ReaderEntry{}},
+	"progress": {domain.ReaderProgress{}},
+	"reader":   {domain.Reader{}},
+
 	"alert":      {domain.Alert{}},
 	"bylink":     {[]string{}},
 	"bysource":   {},

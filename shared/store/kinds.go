@@ -75,6 +75,11 @@ var kinds = map[string]Kind{
 	"subscriptions": {Owner: OfUser, Backup: CopiedFirst},
 	"window":        {Backup: CopiedFirst},
 
+	// Feed readers.
+	"entries":  {Owner: OfUser, Backup: CopiedFirst},
+	"progress": {Owner: OfUser, Backup: CopiedFirst},
+	"reader":   {Owner: OfUser, Backup: CopiedFirst},
+
 	// Alerts.
 	"alert":      {Owner: OfAlert},
 	"bylink":     {SortedByAlert: true},

@@ -14,6 +14,7 @@ import (
 func (s *Step) User(ctx context.Context, job domain.UserErasure) error {
 	// Each of these erases a page of one kind of record, and reports whether none is left.
 	left := []func(ctx context.Context, team, user string) (done bool, err error){
+		s.Store.EraseReader,
 		s.erasePrivateFeeds,
 		s.eraseSubscriptions,
 		s.eraseRatings,

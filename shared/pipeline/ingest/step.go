@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"feedme/shared/pipeline/jobs"
+	"feedme/shared/pipeline/reader"
 	"feedme/shared/source/feed"
 	"feedme/shared/store"
 )
@@ -27,6 +28,7 @@ type Step struct {
 	Store   *store.Store
 	Jobs    *jobs.Dispatcher
 	Fetcher *feed.Fetcher
+	Reader  *reader.Step
 	// Client confirms SNS subscriptions.
 	Client *http.Client
 	Now    func() time.Time

@@ -84,16 +84,14 @@ func (c *collector) add(e entry) error {
 		c.found.Wordless++
 		return nil
 	}
-	tidy := feed.Tidy(domain.Alert{Title: e.title, Summary: e.summary, URL: e.url})
-	id := identify(tidy.Title, tidy.Summary)
-	if c.seen[id] {
+	example := Of(feed.Tidy(domain.Alert{Title: e.title, Summary: e.summary, URL: e.url}))
+	if c.seen[example.ID] {
 		return nil
 	}
 	if len(c.seen) == domain.MaxExamples {
 		return errTooMany
 	}
-	c.seen[id] = true
-	example := domain.Example{ID: id, Title: tidy.Title, Summary: tidy.Summary, URL: tidy.URL}
+	c.seen[example.ID] = true
 	c.found.Examples = append(c.found.Examples, example)
 	return nil
 }

@@ -1,0 +1,47 @@
+package wire
+
+import (
+	"time"
+
+	"feedme/shared/domain"
+)
+
+// Reader is a user's connection to their feed reader.
+type Reader struct {
+	Product       domain.ReaderProduct `json:"product" enum:"Miniflux,FreshRSS"`
+	URL           string               `json:"url" doc:"Where its API is."`
+	Username      string               `json:"username"`
+	Connected     time.Time            `json:"connected"`
+	Mode          domain.Mode          `json:"mode" doc:"The mode that its feeds start in."`
+	Subscription  string               `json:"subscription" doc:"The subscription that stands for the reader, and has its interval."`
+	Every         int                  `json:"polled_every_minutes"`
+	Health        Health               `json:"health"`
+	Feeds         int                  `json:"feeds"`
+	Examples      int                  `json:"examples" doc:"The stars from before connecting that became examples."`
+	StarsWaiting  int                  `json:"stars_waiting" doc:"Those that are still to be imported."`
+	Disconnecting bool                 `json:"disconnecting,omitempty" doc:"Its entries are still being marked unread, or forgotten."`
+}
+
+// NewReader asks to connect a feed reader. For the one that is connected, it replaces the password.
+type NewReader struct {
+	URL          string `json:"url" yaml:"url" doc:"The address of any page of the reader."`
+	Username     string `json:"username" yaml:"username" maxLength:"500"`
+	Password     string `json:"password" yaml:"password" maxLength:"2000" doc:"The API password. It is never shown again."`
+	ReaderChange `yaml:",inline"`
+}
+
+// ReaderChange changes the settings that it has.
+type ReaderChange struct {
+	Mode *domain.Mode `json:"mode,omitempty" yaml:"mode,omitempty" enum:"auto,shadow,unfiltered" doc:"A change sets the mode of all its feeds. shadow changes nothing in the reader."`
+}
+
+// Disconnection asks to disconnect a feed reader.
+type Disconnection struct {
+	MarkUnread bool `query:"mark_unread" doc:"First mark unread all that FeedMe marked read, but for starred entries."`
+}
+
+// Disconnected answers that.
+type Disconnected struct {
+	Finished bool   `json:"finished" doc:"If not, FeedMe goes on by itself, and marks nothing read meanwhile."`
+	Error    string `json:"error,omitempty" doc:"Why the reader could not be reached."`
+}
