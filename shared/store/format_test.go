@@ -134,3 +134,6 @@ func expectTags(t *testing.T, record reflect.Type) {
 		}
 	}
 }
+
+// MigrateKeys is the step of that name, for tests that need the whole product.
+var MigrateKeys = migrateKeys.source

@@ -15,6 +15,7 @@ var migrations = []migration{
 	migrateModels,
 	migrateLinks,
 	migrateFollowers,
+	migrateKeys,
 }
 
 // migration is one step of an upgrade. It sets either or both of its functions.

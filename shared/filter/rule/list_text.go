@@ -29,7 +29,7 @@ func SplitList(typed string) ([]string, error) {
 	var items []string
 	for line := range strings.FieldsFuncSeq(typed, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line = strings.TrimSpace(line)
-		if strings.HasPrefix(line, "# ") {
+		if strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "```") { // a comment, or Markdown's fence
 			continue
 		}
 		line = strings.TrimPrefix(strings.TrimPrefix(line, "- "), "* ") // a bullet

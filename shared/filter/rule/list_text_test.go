@@ -18,8 +18,8 @@ func TestAListMayBeAJSONArray(t *testing.T) {
 	}
 }
 
-func TestASpreadsheetsSeparatorLineIsNoItem(t *testing.T) {
-	for _, file := range []string{"sep=;\r\nnginx;redis\r\n", "\ufeff\"SEP=,\"\nnginx,redis", "sep=|\nnginx|redis", "sep=\t\nnginx\nredis"} {
+func TestASeparatorLineOrAFenceIsNoItem(t *testing.T) {
+	for _, file := range []string{"sep=;\r\nnginx;redis\r\n", "\ufeff\"SEP=,\"\nnginx,redis", "sep=|\nnginx|redis", "```csv\nnginx,redis\n```", "sep=\t\nnginx\nredis"} {
 		if got, err := SplitList(file); err != nil || !slices.Equal(got, []string{"nginx", "redis"}) {
 			t.Errorf("%q gave %q, %v", file, got, err)
 		}

@@ -31,6 +31,7 @@ type bibParser struct {
 
 func readBibTeX(content string, c *collector) error {
 	p := &bibParser{rest: content, abbreviations: map[string]string{}}
+	end := 0 // where the next entry that stands apart begins
 	for {
 		start := p.take(bibStart)
 		if start == nil {
@@ -46,7 +47,9 @@ func readBibTeX(content string, c *collector) error {
 		}
 		offset := len(content) - len(p.rest)
 		// A stray brace must not take the later entries with it, so the parser sees only this one.
-		end := offset + nextEntry(p.rest)
+		if end < offset {
+			end = offset + nextEntry(p.rest)
+		}
 		p.rest = content[offset:end]
 		key := strings.Trim(bibKey.FindString(p.rest), ", \t\n")
 		fields, ok := p.fields(closerOf(start[2]))

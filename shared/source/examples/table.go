@@ -119,6 +119,10 @@ func (t table) rows(content string) *csv.Reader {
 }
 
 func (t table) read(content string, c *collector) error {
+	const maxCells = 500 * domain.MaxExamples // each takes memory, however short it is
+	if strings.Count(content, string(t.separator)) > maxCells {
+		return domain.ErrTooLarge.Errorf("the table has too many cells; keep only the titles, abstracts and links")
+	}
 	for range t.above + 1 {
 		_, content, _ = strings.Cut(content, "\n")
 	}
@@ -171,6 +175,9 @@ var looseCell = regexp.MustCompile(`(?m)(^|\t)("[^"\t\n]+"[^"\t\n][^\t\n]*)`)
 
 // quoteLooseCells protects such cells. Programs that separate by tabs often quote nothing.
 func quoteLooseCells(content string) string {
+	if !strings.Contains(content, `"`) {
+		return content
+	}
 	return looseCell.ReplaceAllStringFunc(content, func(match string) string {
 		start := strings.IndexByte(match, '"')
 		return match[:start] + `"` + strings.ReplaceAll(match[start:], `"`, `""`) + `"`

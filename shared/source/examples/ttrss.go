@@ -53,5 +53,5 @@ func spaceForControl(r rune) rune {
 // meansNo knows how JSON, MySQL and PostgreSQL write false.
 func meansNo(flag string) bool {
 	flag = strings.Trim(flag, `" `)
-	return flag == "false" || flag == "0" || flag == "f"
+	return flag == "false" || flag == "f" || flag == "0" || flag == "0.0"
 }

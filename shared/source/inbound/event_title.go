@@ -100,11 +100,12 @@ func thingOf(kind, resource string, labels []label) string {
 		if l.isState() || l.is("event name") || runID.MatchString(l.value) {
 			continue
 		}
-		isName := l.words[len(l.words)-1] == "name"
+		last := l.words[len(l.words)-1]
+		isName := last == "name"
 		if isName && anyName == "" {
 			anyName = l.value
 		}
-		mentioned := slices.Contains(kindWords, l.words[0]) && (isName || len(l.words) == 1)
+		mentioned := slices.Contains(kindWords, last) || isName && slices.Contains(kindWords, l.words[0])
 		namesThing := !l.nested && (mentioned || l.is("name") || l.is("group"))
 		if namesThing && !strings.Contains(thing, l.value) {
 			thing = joinParts(" ", thing, l.value)

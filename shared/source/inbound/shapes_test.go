@@ -99,6 +99,7 @@ func TestAnEventsTitleNamesTheThingAndItsState(t *testing.T) {
 			`"desiredStatus": "STOPPED", "healthStatus": "UNKNOWN", "lastStatus": "RUNNING", "group": "service:web", "capacityProviderName": "FARGATE"`,
 			"live service:web RUNNING",
 		},
+		{"CodeBuild Build Phase Change", "build/site:" + run, `"completed-phase": "INSTALL", "completed-phase-status": "SUCCEEDED"`, "site INSTALL SUCCEEDED"},
 		{"ECS Deployment State Change", "service/live/web", `"eventName": "SERVICE_DEPLOYMENT_FAILED"`, "live/web SERVICE_DEPLOYMENT_FAILED"},
 		{"Glue Job State Change", "", `"jobName": "nightly", "state": "TIMEOUT", "message": "Too slow"`, "nightly TIMEOUT"},
 		{"Batch Job State Change", "job/" + run, `"jobName": "render", "status": "FAILED"`, "render FAILED"},
