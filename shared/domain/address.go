@@ -2,9 +2,6 @@ package domain
 
 import "feedme/shared/internal/webaddr"
 
-// MayHoldKey reports whether an address could be a secret, by its query or by its path.
-func MayHoldKey(address string) bool { return webaddr.MayHoldKey(address) }
-
 // DefaultWarnAfter is the minutes that a feed fails before a subscriber is told, unless they ask for fewer.
 const DefaultWarnAfter = 24 * 60
 

@@ -10,6 +10,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
+	"feedme/shared/internal/webaddr"
 	"feedme/shared/service/internal/edit"
 	"feedme/shared/service/internal/listing"
 	"feedme/shared/store"
@@ -34,7 +35,7 @@ func (s *Service) View(user domain.User, sub domain.Subscription, source domain.
 		Title:        cmp.Or(sub.Title, source.Title),
 		Renamed:      sub.Title != "",
 		Private:      source.Owner != "",
-		Shared:       source.Owner == "" && source.Open && domain.MayHoldKey(source.URL),
+		Shared:       source.Owner == "" && source.Open && webaddr.MayHoldKey(source.URL),
 		Credentials:  len(source.Headers) > 0,
 		UserAgent:    source.UserAgent,
 		Topics:       sub.Topics,

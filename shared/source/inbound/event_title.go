@@ -97,7 +97,7 @@ func thingOf(kind, resource string, labels []label) string {
 	thing := resourceName(resource)
 	anyName := ""
 	for _, l := range labels {
-		if l.isState() || l.is("event name") || runID.MatchString(l.value) {
+		if l.hasAny(stateWords) || l.is("event name") || runID.MatchString(l.value) {
 			continue
 		}
 		last := l.words[len(l.words)-1]
