@@ -28,6 +28,7 @@ const (
 	ByMute        Decider = "mute"
 	ByDuplicate   Decider = "duplicate"
 	ByBacklog     Decider = "backlog"
+	ByHand        Decider = "by-hand" // the user asked for it to be sent
 	ByNotice      Decider = "notice"
 	ByFailure     Decider = "failure" // a rule or the model failed, so the alert was delivered
 )
@@ -67,6 +68,10 @@ type Decision struct {
 	// SourceTitle is set where the user has their own name for the source.
 	SourceTitle string   `cbor:"11,keyasint,omitempty"`
 	Priority    Priority `cbor:"12,keyasint,omitempty"`
+	// Alarm and Resolved are copied from a kept alert, so that an outbox can order an alarm's states without
+	// reading their alerts.
+	Alarm    string `cbor:"20,keyasint,omitempty"`
+	Resolved bool   `cbor:"21,keyasint,omitempty"`
 }
 
 // HeldByModel reports whether the model, and not a rule or a mute, held the alert.

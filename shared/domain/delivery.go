@@ -11,6 +11,8 @@ const (
 	Sent    DeliveryState = "sent"
 	// Failed deliveries were given up on. They can be re-sent.
 	Failed DeliveryState = "failed"
+	// Superseded deliveries are states of an alarm that were left out, because a later state went in their place.
+	Superseded DeliveryState = "superseded"
 )
 
 // Delivery is one kept alert on its way to one destination. It has JSON names because a new one travels
@@ -29,6 +31,11 @@ type Delivery struct {
 	Critical  bool    `json:"critical,omitempty" cbor:"13,keyasint,omitempty"`
 	// Capped marks an instant alert that a daily cap has turned into a Daily one.
 	Capped bool `json:"capped,omitempty" cbor:"14,keyasint,omitempty"`
+	// Alarm and Resolved are copies of the decision's.
+	Alarm    string `json:"alarm,omitempty" cbor:"18,keyasint,omitempty"`
+	Resolved bool   `json:"resolved,omitempty" cbor:"19,keyasint,omitempty"`
+	// Notice marks a message from FeedMe itself.
+	Notice bool `json:"notice,omitempty" cbor:"20,keyasint,omitempty"`
 	// Again marks a delivery that the user asked for, which goes out even if the alert was sent before.
 	Again bool `json:"-" cbor:"15,keyasint,omitempty"`
 
@@ -37,10 +44,10 @@ type Delivery struct {
 	Attempts []Attempt `json:"-" cbor:"7,keyasint,omitempty"`
 	// Problem says in plain words why the last try failed.
 	Problem string `json:"-" cbor:"16,keyasint,omitempty"`
-	// Overtaken is when it first failed although the destination had taken another message since its last try.
-	Overtaken time.Time `json:"-" cbor:"10,keyasint,omitzero"`
-	// SingledOut is set if that was so when the service last refused it in its full form.
-	SingledOut bool `json:"-" cbor:"17,keyasint,omitempty"`
+	// SingledOut is when it first failed although the destination had taken another alert since its last try.
+	SingledOut time.Time `json:"-" cbor:"10,keyasint,omitzero"`
+	// RefusedAlone is set if the service was taking other alerts when it last refused this one's full form.
+	RefusedAlone bool `json:"-" cbor:"17,keyasint,omitempty"`
 
 	// Group names the roll-up or digest that carried the alert.
 	Group string `json:"-" cbor:"8,keyasint,omitempty"`
@@ -66,13 +73,13 @@ func (d Delivery) LastAttempt() Attempt {
 	return d.Attempts[len(d.Attempts)-1]
 }
 
-// FailingFor returns the time from the first try to the latest.
-func (d Delivery) FailingFor() time.Duration {
+// Failure returns the failed tries of a pending delivery, since it was queued.
+func (d Delivery) Failure() Failure {
 	if d.Tries == 0 {
-		return 0
+		return Failure{}
 	}
 	first := d.Attempts[max(0, len(d.Attempts)-d.Tries)]
-	return d.LastAttempt().Time.Sub(first.Time)
+	return Failure{Since: first.Time, Last: d.LastAttempt()}
 }
 
 // Lane is a part of an outbox's pending rows. The lanes sort in the order in which they fall due, and so do
@@ -96,7 +103,7 @@ const StalledAfter = time.Minute
 // Lane returns where a pending delivery belongs.
 func (d Delivery) Lane() Lane {
 	switch {
-	case d.FailingFor() >= StalledAfter:
+	case d.Failure().Lasted() >= StalledAfter:
 		return StalledLane
 	case d.Timing == Urgent:
 		return UrgentLane

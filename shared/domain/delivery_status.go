@@ -4,11 +4,11 @@ import "time"
 
 // DeliveryStatus says what became of a kept alert at one destination.
 type DeliveryStatus struct {
-	// Destination and Name are empty in the state NoDestination.
+	// Destination and Name are empty in the states StageRemoved and NoDestination.
 	Destination string `json:"destination,omitempty"`
 	Name        string `json:"name,omitempty"`
 
-	State Stage  `json:"state" enum:"sent,waiting,failing,failed,no-destination"`
+	State Stage  `json:"state" enum:"sent,waiting,failing,failed,superseded,removed,no-destination"`
 	Text  string `json:"text" doc:"The state in a sentence, with times on the user's clock."`
 
 	Sent       time.Time `json:"sent,omitzero"`
@@ -25,8 +25,12 @@ const (
 	StageSent    Stage = "sent"
 	StageWaiting Stage = "waiting"
 	// StageFailing is still being tried, while StageFailed was given up on.
-	StageFailing  Stage = "failing"
-	StageFailed   Stage = "failed"
+	StageFailing Stage = "failing"
+	StageFailed  Stage = "failed"
+	// StageSuperseded is a state of an alarm that was left out, because a later state went in its place.
+	StageSuperseded Stage = "superseded"
+	// StageRemoved means that the alert's destinations were removed, and the records of its deliveries with them.
+	StageRemoved  Stage = "removed"
 	NoDestination Stage = "no-destination"
 )
 

@@ -47,6 +47,8 @@ type Destination struct {
 	Calm bool `cbor:"Calm,omitempty"`
 	// DailyCap is the messages a day before the rest go to the digest. Zero means no cap.
 	DailyCap int `cbor:"DailyCap,omitempty"`
+	// RoutedOnly keeps away every alert but those of the rules and subscriptions that name the destination.
+	RoutedOnly bool `cbor:"RoutedOnly,omitempty"`
 	// Mention names whom a critical alert notifies, in the service's own way.
 	Mention string `cbor:"Mention,omitempty"`
 	// Body is the expression whose value a custom destination posts.
@@ -57,6 +59,24 @@ type Destination struct {
 	Blocked Block `cbor:"Blocked,omitempty"`
 	// Moved is when the address was last changed.
 	Moved time.Time `cbor:"Moved,omitzero"`
+}
+
+// Route returns the ids of the destinations that an alert goes to. Each choice is a list of ids, such as a rule's
+// and then a subscription's, and the first that names any destination wins. If none does, the alert goes to
+// every destination that is not RoutedOnly.
+func (u User) Route(choices ...[]string) []string {
+	for _, choice := range choices {
+		if existing := u.Existing(choice); len(existing) > 0 {
+			return existing
+		}
+	}
+	var all []string
+	for _, destination := range u.Destinations {
+		if !destination.RoutedOnly {
+			all = append(all, destination.ID)
+		}
+	}
+	return all
 }
 
 // Confirmation notes a mail that asked the owner of an address to confirm it, so that their number is limited.

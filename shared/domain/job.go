@@ -67,6 +67,8 @@ type Batch struct {
 	Waited bool `json:"waited,omitempty" cbor:"waited,omitempty"`
 	// Slow is set on the part of a batch that was set aside to wait for the sentence model.
 	Slow bool `json:"slow,omitempty" cbor:"slow,omitempty"`
+	// About is the source that a notice tells of. The notice goes where that source's alerts go.
+	About string `json:"about,omitempty" cbor:"about,omitempty"`
 	// Except keeps a notice away from the destination that it is about.
 	Except string `json:"except,omitempty" cbor:"except,omitempty"`
 }

@@ -9,6 +9,8 @@ type Outbox struct {
 	Lease   Lease   `cbor:"Lease,omitzero"`
 	// Timer is when the next wake that is known to be filed is due.
 	Timer time.Time `cbor:"Timer,omitzero"`
+	// LastTest is written by whoever sends a test message, which goes past the worker.
+	LastTest Test `cbor:"LastTest,omitzero"`
 	// Progress is written by the holder of the lease alone.
 	Progress Progress `cbor:"Progress"`
 }
@@ -22,13 +24,13 @@ type Request struct {
 	Rescan bool `json:"rescan,omitempty" cbor:"rescan,omitempty"`
 	// Resume also ends a pause or a backoff.
 	Resume bool `json:"resume,omitempty" cbor:"resume,omitempty"`
-	// Tested says that a test message got through.
-	Tested bool `json:"tested,omitempty" cbor:"tested,omitempty"`
+	// Resend also queues again every delivery that was given up.
+	Resend bool `json:"resend,omitempty" cbor:"resend,omitempty"`
 }
 
 // Merge returns a request that asks for both.
 func (r Request) Merge(other Request) Request {
-	return Request{Rescan: r.Rescan || other.Rescan, Resume: r.Resume || other.Resume, Tested: r.Tested || other.Tested}
+	return Request{Rescan: r.Rescan || other.Rescan, Resume: r.Resume || other.Resume, Resend: r.Resend || other.Resend}
 }
 
 // Earlier returns the id that sorts first, where empty means none.
@@ -49,24 +51,18 @@ type Lease struct {
 
 // Progress is what a destination's worker remembers between runs.
 type Progress struct {
-	// NotBefore stops all sending, for the service's pace or its Retry-After.
-	NotBefore time.Time `cbor:"NotBefore,omitzero"`
-	Trouble   Trouble   `cbor:"Trouble,omitzero"`
-	// Worked is the last success. Recovered is the end of the last outage, and whatever failed before it
-	// is tried again at once.
-	Worked    time.Time `cbor:"Worked,omitzero"`
-	Recovered time.Time `cbor:"Recovered,omitzero"`
-	// TakesUrgent is set once an urgent alert has been routed here.
+	Health Health `cbor:"Health,omitzero"`
+	// TakesUrgent is set once an urgent alert has been routed here. The user then hears of an outage early.
 	TakesUrgent bool `cbor:"TakesUrgent,omitempty"`
 
-	// Expired counts the alerts that left the history unsent, of which the user has yet to be told.
-	// LastExpired is when the latest of them was given up.
-	Expired     int       `cbor:"Expired,omitempty"`
-	LastExpired time.Time `cbor:"LastExpired,omitzero"`
-
+	// NotBefore stops all sending, for the service's pace or its Retry-After.
+	NotBefore time.Time `cbor:"NotBefore,omitzero"`
 	// Recent has the times of the last minute's messages to a calm destination.
-	Recent     []time.Time `cbor:"Recent,omitempty"`
-	LastRollUp time.Time   `cbor:"LastRollUp,omitzero"`
+	Recent []time.Time `cbor:"Recent,omitempty"`
+	// LastRollUp is when a roll-up last got through. RollUp has the tries of the one that is failing, if any.
+	LastRollUp time.Time `cbor:"LastRollUp,omitzero"`
+	RollUp     Failure   `cbor:"RollUp,omitzero"`
+
 	// Today counts the messages of Day, the user's date, against the daily cap.
 	Day   string `cbor:"Day,omitempty"`
 	Today int    `cbor:"Today,omitempty"`
@@ -77,8 +73,15 @@ type Progress struct {
 	// HeldSince is where the next digest's look at held alerts begins. It is zero unless the user wants that.
 	HeldSince time.Time `cbor:"HeldSince,omitzero"`
 	Sequel    Sequel    `cbor:"Sequel,omitzero"`
-	// LastBundled is the latest alert that went in a roll-up or digest.
+	// LastBundled is the latest alert that went in a roll-up or digest. No later one is looked for in the bundles.
 	LastBundled string `cbor:"LastBundled,omitempty"`
+
+	// Expired counts the alerts that left the history unsent, of which the user has yet to be told.
+	// LastExpired is when the latest of them was given up.
+	Expired     int       `cbor:"Expired,omitempty"`
+	LastExpired time.Time `cbor:"LastExpired,omitzero"`
+	// ResendAfter is set while what was given up is being queued again. It is the last alert looked at so far.
+	ResendAfter string `cbor:"ResendAfter,omitempty"`
 }
 
 // Digest returns the state of the Daily or the Weekly digest.
@@ -108,9 +111,8 @@ type NextDigest struct {
 	Capped bool `cbor:"3,keyasint,omitempty"`
 	// Previous is when the digest before it was made.
 	Previous time.Time `cbor:"4,keyasint,omitzero"`
-	// FailingSince and LastAttempt are set once sending it has failed.
-	FailingSince time.Time `cbor:"5,keyasint,omitzero"`
-	LastAttempt  Attempt   `cbor:"6,keyasint,omitzero"`
+	// Failure is set once sending it has failed.
+	Failure
 }
 
 // Sequel is the rest of a digest that did not fit in one of the service's messages.
@@ -118,26 +120,4 @@ type Sequel struct {
 	Bundle string `cbor:"1,keyasint,omitempty"`
 	// Shown counts the alerts that its messages have shown so far.
 	Shown int `cbor:"2,keyasint,omitempty"`
-}
-
-// Trouble is a destination's failures since its last success.
-type Trouble struct {
-	Failures int       `cbor:"Failures"`
-	Since    time.Time `cbor:"Since"`
-	// Last, Status and Error are of the latest failure.
-	Last   time.Time `cbor:"Last,omitzero"`
-	Status int       `cbor:"Status,omitempty"`
-	Error  string    `cbor:"Error"`
-	// Refusals counts the latest failures in a row that blamed the message. ListRefused is set if the latest
-	// was of a roll-up in its full form, and a plainer one is to be tried.
-	Refusals    int  `cbor:"Refusals,omitempty"`
-	ListRefused bool `cbor:"ListRefused,omitempty"`
-	// General is set unless all that failed were alerts that the destination is known to single out.
-	General bool `cbor:"General,omitempty"`
-	// RetryAt is when the backoff ends, or when a paused destination is next probed.
-	RetryAt time.Time `cbor:"RetryAt"`
-	Paused  bool      `cbor:"Paused,omitempty"`
-	// Warned and Told are when the user was sent the notice of the failures, and that of the pause.
-	Warned time.Time `cbor:"Warned,omitzero"`
-	Told   time.Time `cbor:"Told,omitzero"`
 }

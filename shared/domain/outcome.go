@@ -24,6 +24,8 @@ func (i Item) Outcome() string {
 		return "Waiting"
 	case i.reached(StageSent):
 		return "Delivered"
+	case i.reached(StageSuperseded):
+		return "Superseded"
 	case i.reached(NoDestination):
 		return "Not sent"
 	}

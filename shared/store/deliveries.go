@@ -171,7 +171,7 @@ func (s *Store) SaveDeliveries(ctx context.Context, ref domain.OutboxRef, tried 
 		}
 		writes[i] = expiring(put(in(deliveries(ref), d.Alert), d), s.now().Add(DeliveriesFor))
 		// A worker that outstayed its lease, as when a machine sleeps, must not undo its successor's success.
-		if d.State == domain.Failed && !d.Again {
+		if d.State != domain.Sent && !d.Again {
 			writes[i].If = table.Absent
 		}
 	}
@@ -218,4 +218,19 @@ func (s *Store) Bundles(ctx context.Context, ref domain.OutboxRef, span Span) ([
 // DecisionsForDigest is Decisions at twice the price, and misses no decision that has been stored.
 func (s *Store) DecisionsForDigest(ctx context.Context, user domain.User, span Span) ([]domain.Decision, error) {
 	return list[domain.Decision](ctx, s, span.of(decisions(user.Team, user.ID), table.Strong))
+}
+
+// AmendDecision changes a stored decision. Change may be called more than once.
+func (s *Store) AmendDecision(
+	ctx context.Context, team domain.Team, ref DecisionRef, change func(*domain.Decision),
+) error {
+	key := decisionKey(team.ID, ref.User, ref.Alert)
+	return Retry(ctx, MaxTries, func() error {
+		stored, err := get[domain.Decision](ctx, s, key, "alert")
+		if err != nil {
+			return err
+		}
+		change(&stored.Value)
+		return s.commit(ctx, expiring(putIf(stored.unchanged(), key, stored.Value), team.Expiry(domain.Arrival(ref.Alert))))
+	})
 }

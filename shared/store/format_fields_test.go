@@ -19,6 +19,9 @@ var retiredFields = []string{
 	// The hashes that the contextual attributes were counted from are now in the team's Recent.
 	"Decision.7",
 
+	// The upgrade turns these into an outbox's Health and LastTest.
+	"Progress.Recovered", "Progress.Trouble", "Progress.Worked", "Request.tested",
+
 	// Pending deliveries now have rows of their own, and need no marks to be found by.
 	"Progress.Waits",
 	"Request.from",

@@ -86,6 +86,7 @@ var storedTypes = map[string][]any{
 	"story":      {[]StoryEntry{}},
 	"text":       {""},
 
+	"alarms":     {""},
 	"bundles":    {domain.Bundle{}},
 	"deliveries": {domain.Delivery{}},
 	"mailbox":    {Mail{}},

@@ -94,6 +94,7 @@ var kinds = map[string]Kind{
 	"text":       {Owner: OfAlert},
 
 	// Delivery.
+	"alarms":     {Owner: OfDestination},
 	"bundles":    {Owner: OfDestination},
 	"deliveries": {Owner: OfDestination},
 	"mailbox":    {Owner: OfDestination, Backup: CopiedByName},

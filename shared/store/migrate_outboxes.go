@@ -12,32 +12,41 @@ import (
 )
 
 // Format 1 kept pending deliveries among the finished ones. They move to the pending rows.
-var migrateOutboxes = migration{name: "outboxes", to: 2, user: movePendingOfUser}
+var migrateOutboxes = migration{name: "outboxes", to: 2, user: eachOutbox(movePendingPage)}
 
-// movePendingOfUser does one page of one destination. Its cursor is "INDEX/ALERT": the destination's place among
-// the user's, and the last of its deliveries that is done.
-func movePendingOfUser(ctx context.Context, s *Store, user domain.User, cursor string) (string, error) {
-	place, after, _ := strings.Cut(cursor, "/")
-	index, err := strconv.Atoi(cmp.Or(place, "0"))
-	if err != nil || index >= len(user.Destinations) {
-		return "", err
+// eachOutbox makes a step for a user out of one for an outbox. Its cursor is "INDEX/REST": the destination's place
+// among the user's, and the outbox's own cursor.
+func eachOutbox(step stepFunc[domain.OutboxRef]) stepFunc[domain.User] {
+	return func(ctx context.Context, s *Store, user domain.User, cursor string) (string, error) {
+		place, rest, _ := strings.Cut(cursor, "/")
+		index, err := strconv.Atoi(cmp.Or(place, "0"))
+		if err != nil || index >= len(user.Destinations) {
+			return "", err
+		}
+		ref := domain.OutboxRef{Team: user.Team, User: user.ID, Destination: user.Destinations[index].ID}
+		next, err := step(ctx, s, ref, rest)
+		switch {
+		case err != nil:
+			return "", err
+		case next != "":
+			return fmt.Sprintf("%d/%s", index, next), nil
+		case index+1 < len(user.Destinations):
+			return fmt.Sprintf("%d/", index+1), nil
+		default:
+			return "", nil
+		}
 	}
-	ref := domain.OutboxRef{Team: user.Team, User: user.ID, Destination: user.Destinations[index].ID}
+}
+
+func movePendingPage(ctx context.Context, s *Store, ref domain.OutboxRef, after string) (string, error) {
 	items, err := s.table.Query(ctx, pageAfter(deliveries(ref), after, rowsPerRead))
 	if err != nil {
 		return "", err
 	}
-	if err := s.movePending(ctx, ref, items); err != nil {
+	if err := s.movePending(ctx, ref, items); err != nil || len(items) < rowsPerRead {
 		return "", err
 	}
-	switch {
-	case len(items) == rowsPerRead:
-		return fmt.Sprintf("%d/%s", index, items[len(items)-1].Sort), nil
-	case index+1 < len(user.Destinations):
-		return fmt.Sprintf("%d/", index+1), nil
-	default:
-		return "", nil
-	}
+	return items[len(items)-1].Sort, nil
 }
 
 // movePending removes the old rows last, so that a repeat after an interruption still finds them.

@@ -63,3 +63,38 @@ func TestTheLinkOfAFormat1RollUpStillOpens(t *testing.T) {
 		t.Errorf("the page has %v", named)
 	}
 }
+
+func TestAPausedOutboxOfFormat2StaysPausedAndKeepsItsAlarmsInOrder(t *testing.T) {
+	r := hosttest.NewReader(t, domain.Webhook)
+	other := hosttest.AddOutlet(r.User, domain.Ntfy)
+	r.Outlet.Reply(http.StatusGone, "")
+	r.PushAlarm("DbDown", "resolved")
+	ref := domain.OutboxRef{Team: r.Team, User: r.ID, Destination: r.Outlet.ID}
+	row := store.Must(r.App.Store.Pending(t.Context(), ref, domain.StalledLane, 1))[0]
+	row.Alarm, row.Resolved = "", false
+	r.App.Must(r.App.Store.SaveDeliveries(t.Context(), ref, []domain.Delivery{row}))
+
+	now := r.App.Now().Format(time.RFC3339Nano)
+	trouble := map[string]any{
+		"Failures": 3, "Since": now, "Last": now, "Status": 410, "Error": "it is gone", "Paused": true, "Told": now,
+		"RetryAt": r.App.Now().Add(time.Hour).Format(time.RFC3339Nano),
+	}
+	for key, record := range map[table.Key]any{
+		{Partition: "*/format", Sort: "-"}: 2,
+		{Partition: r.Team + "/outbox/" + r.Outlet.ID, Sort: "-"}: map[string]any{
+			"Request": map[string]any{"rescan": true}, "Progress": map[string]any{"Trouble": trouble},
+		},
+	} {
+		store.Must(r.App.Table.Write(t.Context(), table.Write{Item: store.Encode(key, record)}))
+	}
+	r.App.Must(r.App.Store.CheckFormat(t.Context()))
+	r.App.Advance(time.Minute)
+
+	r.Outlet.Reply(http.StatusOK, "ok")
+	r.PushAlarm("DbDown", "firing")
+	if state, told := r.Outlet.State(), hosttest.PauseNotices(other); state != wire.StatePaused || len(told) != 1 {
+		t.Fatalf("the destination is %s, and the user was told %d times", state, len(told))
+	}
+	r.App.Advance(time.Hour)
+	hosttest.ExpectSaid(t, r.Outlet.Messages(1)[0].Body, "Firing: DbDown")
+}

@@ -16,6 +16,8 @@ var migrations = []migration{
 	migrateLinks,
 	migrateFollowers,
 	migrateKeys,
+	migrateHealth,
+	migrateAlarms,
 }
 
 // migration is one step of an upgrade. It sets either or both of its functions.

@@ -63,7 +63,9 @@ func (s *Store) FileWake(ctx context.Context, due time.Time, wake domain.Wake) e
 
 // PurgeOutbox erases part of a deleted destination's records, and reports whether none is left.
 func (s *Store) PurgeOutbox(ctx context.Context, ref domain.OutboxRef) (bool, error) {
-	partitions := []string{pending(ref), deliveries(ref), bundles(ref), mailbox(ref), outboxKey(ref).Partition}
+	partitions := []string{
+		pending(ref), deliveries(ref), bundles(ref), alarms(ref), mailbox(ref), outboxKey(ref).Partition,
+	}
 	for _, partition := range partitions {
 		empty, err := s.purge(ctx, partition)
 		if err != nil || !empty {

@@ -85,7 +85,7 @@ type NewDestination struct {
 type Delivery struct {
 	Alert    string               `json:"alert"`
 	Title    string               `json:"title"`
-	State    domain.DeliveryState `json:"state" enum:"pending,sent,failed"`
+	State    domain.DeliveryState `json:"state" enum:"pending,sent,failed,superseded"`
 	Timing   domain.Timing        `json:"timing" enum:"urgent,instant,daily,weekly"`
 	Grouped  bool                 `json:"grouped,omitempty" doc:"Went in a roll-up or a digest."`
 	Queued   time.Time            `json:"queued"`

@@ -68,12 +68,15 @@ func (r *Reader) Push(n int) (titles []string) {
 	return titles
 }
 
-// PushOperational sends an alert as Alertmanager does.
-func (r *Reader) PushOperational(name string) {
+// PushOperational sends a firing alert as Alertmanager does.
+func (r *Reader) PushOperational(name string) { r.PushAlarm(name, "firing") }
+
+// PushAlarm sends an alarm's state, firing or resolved, as Alertmanager does.
+func (r *Reader) PushAlarm(name, state string) {
 	r.App.SetClock(r.App.Now().Add(time.Millisecond))
 	r.News.Do(http.MethodPost, "/v1/inboxes/"+r.News.ID+"/alerts", json.RawMessage(fmt.Sprintf(
-		`{"version": "4", "receiver": "feedme", "alerts": [{"status": "firing", "startsAt": %q, "labels": {"alertname": %q}}]}`,
-		r.App.Now().Format(time.RFC3339), name)))
+		`{"version": "4", "receiver": "feedme", "alerts": [{"status": %q, "startsAt": %q, "labels": {"alertname": %q}}]}`,
+		state, r.App.Now().Format(time.RFC3339Nano), name)))
 	r.App.Drain()
 }
 

@@ -125,7 +125,9 @@ func (r *run) route(d domain.Decision, alert domain.Alert, s subscriber) domain.
 		d.Timing = domain.Urgent
 	}
 	d.Priority = deciding.Priority
-	d.Destinations = slices.DeleteFunc(destinationsOf(s, deciding), func(id string) bool {
+	d.Alarm = alert.Alarm()
+	d.Resolved = alert.Resolved
+	d.Destinations = slices.DeleteFunc(s.user.Route(deciding.Destinations, s.sub.Destinations), func(id string) bool {
 		return id == r.batch.Except || slices.Contains(repeat.destinations, id)
 	})
 	if precedent := r.precedents[refOf(alert, s)]; precedent.Verdict == domain.Deliver {
@@ -138,18 +140,4 @@ func (r *run) route(d domain.Decision, alert domain.Alert, s subscriber) domain.
 		d.Reason.Text += " " + repeat.exception(s.user)
 	}
 	return d
-}
-
-// destinationsOf returns the rule's destinations, or else the subscription's, or else all of the user's.
-func destinationsOf(s subscriber, deciding domain.Rule) []string {
-	for _, route := range [][]string{deciding.Destinations, s.sub.Destinations} {
-		if existing := s.user.Existing(route); len(existing) > 0 {
-			return existing
-		}
-	}
-	var all []string
-	for _, destination := range s.user.Destinations {
-		all = append(all, destination.ID)
-	}
-	return all
 }

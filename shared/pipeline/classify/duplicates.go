@@ -9,7 +9,6 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
-	"feedme/shared/pipeline/outbox"
 	"feedme/shared/store"
 )
 
@@ -59,7 +58,7 @@ func (r *run) findRepeats(ctx context.Context) error {
 		return err
 	}
 
-	statuses, err := r.statusesOf(ctx, decisions)
+	served, err := r.servedBy(ctx, decisions)
 	if err != nil {
 		return err
 	}
@@ -71,7 +70,7 @@ func (r *run) findRepeats(ctx context.Context) error {
 			if len(copies[alert.ID]) == 0 || !r.maySuppress(alert, s) {
 				continue
 			}
-			found := r.repeatOf(s, copies[alert.ID], decisions, statuses[s.user.ID])
+			found := repeatOf(s, copies[alert.ID], decisions, served[s.user.ID])
 			r.repeats[refOf(alert, s)] = found
 			if !found.everywhere && r.mustWait(s, copies[alert.ID], decisions) {
 				waiting = append(waiting, alert.ID)
@@ -106,43 +105,41 @@ func (r *run) decisionsOn(
 	return decisions, nil
 }
 
-// statusesOf returns, by user and alert, what became of the copies that were kept.
-func (r *run) statusesOf(
+// servedBy returns, by user and alert, the destinations that the kept copies reach in time.
+func (r *run) servedBy(
 	ctx context.Context, decisions map[store.DecisionRef]domain.Decision,
-) (map[string]map[string][]domain.DeliveryStatus, error) {
+) (map[string]map[string][]string, error) {
 	kept := map[string][]domain.Decision{}
 	for _, d := range decisions {
 		if d.Verdict == domain.Deliver {
 			kept[d.User] = append(kept[d.User], d)
 		}
 	}
-	statuses := map[string]map[string][]domain.DeliveryStatus{}
+	served := map[string]map[string][]string{}
 	for _, s := range r.subscribers {
-		ofUser, err := r.step.Outbox.Statuses(ctx, s.user, kept[s.user.ID])
+		ofUser, err := r.step.Outbox.ServedBy(ctx, s.user, kept[s.user.ID], s.sub.Timing)
 		if err != nil {
 			return nil, fmt.Errorf("reading what became of user %s's copies: %w", s.user.ID, err)
 		}
-		statuses[s.user.ID] = ofUser
+		served[s.user.ID] = ofUser
 	}
-	return statuses, nil
+	return served, nil
 }
 
 // repeatOf works out which of the subscriber's destinations the copies take care of.
-func (r *run) repeatOf(
-	s subscriber, copies []storyCopy,
-	decisions map[store.DecisionRef]domain.Decision, statuses map[string][]domain.DeliveryStatus,
+func repeatOf(
+	s subscriber, copies []storyCopy, decisions map[store.DecisionRef]domain.Decision, served map[string][]string,
 ) repeat {
-	route := destinationsOf(s, domain.Rule{})
+	route := s.user.Route(s.sub.Destinations)
 	var found repeat
 	for _, other := range copies {
 		kept := decisions[refOf(other.alert, s)]
 		if kept.Verdict != domain.Deliver {
 			continue
 		}
-		for _, status := range statuses[kept.Alert] {
-			open := slices.Contains(route, status.Destination) && !slices.Contains(found.destinations, status.Destination)
-			if open && r.arrivesNoLater(s, kept, status) {
-				found.destinations = append(found.destinations, status.Destination)
+		for _, id := range served[kept.Alert] {
+			if slices.Contains(route, id) && !slices.Contains(found.destinations, id) {
+				found.destinations = append(found.destinations, id)
 			}
 		}
 		if len(found.destinations) == len(route) {
@@ -152,20 +149,6 @@ func (r *run) repeatOf(
 		}
 	}
 	return found
-}
-
-// arrivesNoLater reports whether a kept copy has reached a destination, or will no later than the alert in hand.
-func (r *run) arrivesNoLater(s subscriber, kept domain.Decision, status domain.DeliveryStatus) bool {
-	if status.State == domain.StageSent || status.State == domain.StageFailed {
-		return status.State == domain.StageSent
-	}
-	to, _ := s.user.Destination(status.Destination)
-	keptDue, _ := outbox.Arrival(s.user.Settings, to, kept.Timing, domain.Arrival(kept.Alert))
-	if status.WaitingFor == domain.ForDigest { // the daily cap may have sent it there
-		keptDue = status.Until
-	}
-	ownDue, _ := outbox.Arrival(s.user.Settings, to, s.sub.Timing, r.step.Now())
-	return !keptDue.After(ownDue)
 }
 
 // mustWait reports whether an earlier copy is likely to be decided for the subscriber in a moment.

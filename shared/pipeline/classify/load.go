@@ -61,11 +61,24 @@ func (r *run) subscriptions(ctx context.Context) ([]domain.Subscription, error) 
 	if r.batch.Source != domain.NoticeSource {
 		return r.step.Store.Followers(ctx, r.team.ID, r.batch.Source)
 	}
+	if r.batch.About != "" {
+		return r.subscriptionsToNotice(ctx)
+	}
 	var subs []domain.Subscription
 	for _, id := range r.batch.Users {
 		subs = append(subs, domain.Subscription{User: id, Timing: domain.Instant})
 	}
 	return subs, nil
+}
+
+// subscriptionsToNotice routes a notice about a source as each follower routes that source.
+func (r *run) subscriptionsToNotice(ctx context.Context) ([]domain.Subscription, error) {
+	followers, err := r.step.Store.Followers(ctx, r.team.ID, r.batch.About)
+	var subs []domain.Subscription
+	for _, sub := range followers {
+		subs = append(subs, domain.Subscription{User: sub.User, Timing: domain.Instant, Destinations: sub.Destinations})
+	}
+	return subs, err
 }
 
 // users returns the batch's subscribers by id.

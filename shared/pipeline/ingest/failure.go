@@ -120,22 +120,16 @@ func (s *Step) Notify(ctx context.Context, source domain.Source, users []string,
 	return s.Jobs.Submit(ctx, jobs...)
 }
 
-// feedNotice stores a notice about a feed, and returns the job to file. Without users it does neither.
+// feedNotice stores a notice about a feed, and returns the jobs to file. Without users it does neither.
 func (s *Step) feedNotice(
 	ctx context.Context, source domain.Source, users []string, what, summary string,
 ) ([]domain.Job, error) {
-	if len(users) == 0 {
-		return nil, nil
-	}
-	batch, err := notice.Save(ctx, s.Store, source.Team, users, domain.Alert{
-		ID:      domain.AlertID(s.Now(), 0, source.ID+what),
-		Title:   fmt.Sprintf("The feed “%s” %s", source.Title, what),
-		Summary: summary,
-		URL:     s.BaseURL + "/sources",
-		Private: source.Owner != "",
+	return notice.SaveAbout(ctx, s.Store, source, users, func(name string) domain.Alert {
+		return domain.Alert{
+			ID:      domain.AlertID(s.Now(), 0, source.ID+name+what),
+			Title:   fmt.Sprintf("The feed “%s” %s", name, what),
+			Summary: summary,
+			URL:     s.BaseURL + "/sources",
+		}
 	})
-	if err != nil {
-		return nil, err
-	}
-	return []domain.Job{{Batch: &batch}}, nil
 }

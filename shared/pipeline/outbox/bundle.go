@@ -32,10 +32,10 @@ func (w *worker) sendRollUp(ctx context.Context, due []domain.Delivery) error {
 		// None may hide behind "and 3 more", so those that do not fit go in the next message.
 		return w.sendRollUp(ctx, all[:fitting])
 	}
-	if w.state.Trouble.ListRefused {
-		message = bare(message)
+	if err := w.noteLatestStates(ctx, all); err != nil {
+		return err
 	}
-	sent, err := w.sendBundle(ctx, bundle, message)
+	sent, err := w.sendBundle(ctx, bundle, message, &w.state.RollUp)
 	if err != nil {
 		return err
 	}
@@ -54,10 +54,10 @@ func (w *worker) sendRollUp(ctx context.Context, due []domain.Delivery) error {
 
 // sendLoneRollUp sends a roll-up of one as a plain alert. It still takes the minute's roll-up.
 func (w *worker) sendLoneRollUp(ctx context.Context, due []domain.Delivery) error {
-	before := w.state.Worked
+	before := w.state.Health.Reached
 	err := w.sendSingles(ctx, due)
-	if !w.state.Worked.Equal(before) && !due[0].Critical {
-		w.state.LastRollUp = w.state.Worked
+	if taken := w.state.Health.Reached; !taken.Equal(before) && !due[0].Critical {
+		w.state.LastRollUp = taken
 	}
 	return err
 }
@@ -94,12 +94,6 @@ func (w *worker) rollUpOf(all []domain.Delivery, items map[string]notify.Item) (
 // recordFailedRollUp notes the try on the alerts that were shown. A roll-up may be tried for days, so it does
 // not rewrite every row each time. A refusal blames none of them, since nobody knows which was the cause.
 func (w *worker) recordFailedRollUp(ctx context.Context, shown []domain.Delivery, sent try) error {
-	// Critical alerts then go one by one, which hides nothing, so they need no second refusal.
-	again := w.state.Trouble.Refusals > 1 || shown[0].Critical
-	if sent.result.Refused && !sent.plain && again {
-		w.state.Trouble.ListRefused = true
-		w.state.Trouble.RetryAt = sent.at
-	}
 	attempt := attemptOf(sent)
 	attempt.Refused = false
 	tried := make([]domain.Delivery, len(shown))
@@ -124,35 +118,35 @@ func newBundle(timing domain.Timing, kept, held []string) domain.Bundle {
 func (w *worker) messageOf(bundle domain.Bundle, kind string) notify.Message {
 	page := link.Link{OutboxRef: w.wake.OutboxRef, Subject: bundle.ID}
 	return notify.Message{
-		ID:      w.messageID(slices.Min(slices.Concat(bundle.Alerts, bundle.Held)), bundle.ID),
+		ID:      w.messageID(slices.Max(slices.Concat(bundle.Alerts, bundle.Held)), bundle.ID),
 		Type:    kind,
 		Time:    w.step.Now(),
 		MoreURL: w.step.BaseURL + link.GroupPath + page.Token(w.to.LinkKey),
 	}
 }
 
-// bare returns a list that was refused in its plainest form: its heading and the link to its page. Something
-// in one of its alerts may be to blame, so it shows none.
-//
-// It is tried straight after the second refusal of the full form, and each later one. If it waited for the next
-// retry, a destination that had refused everything would get it, on recovery, as often as the full form.
-func bare(message notify.Message) notify.Message {
-	message.More += len(those(message.Items, func(item notify.Item) bool { return !item.Held }))
-	message.Items = nil
-	message.Plain = true
-	return message
-}
-
-// sendBundle sends the message of a roll-up or digest. If that gets through, the bundle is the record of
-// what became of all its alerts.
-func (w *worker) sendBundle(ctx context.Context, bundle domain.Bundle, message notify.Message) (try, error) {
+// sendBundle sends the message of a roll-up or digest, in the form that its failures so far call for, and adds
+// to those if it fails again. If it gets through, the bundle is the record of what became of all its alerts.
+func (w *worker) sendBundle(
+	ctx context.Context, bundle domain.Bundle, message notify.Message, failure *domain.Failure,
+) (try, error) {
 	// The message's page must be there before the message is.
 	if err := w.step.Store.SaveBundle(ctx, w.wake.OutboxRef, bundle); err != nil {
 		return try{}, fmt.Errorf("storing bundle %s: %w", bundle.ID, err)
 	}
-	sent := w.sendList(ctx, message, len(bundle.Alerts))
-	if !sent.result.OK {
+	if fallsBack(*failure, w.state.Health) {
+		message.Plain = true
+		message.Items = nil
+		message.More = len(bundle.Alerts)
+	}
+	sent := w.sendList(ctx, message, bundle.Alerts)
+	if sent.err != nil {
 		return sent, sent.err
+	}
+	if !sent.result.OK {
+		*failure = failure.With(attemptOf(sent))
+		w.hastenFallback(*failure)
+		return sent, nil
 	}
 
 	ctx, cancel := outlive(ctx, recordGrace)
@@ -165,8 +159,8 @@ func (w *worker) sendBundle(ctx context.Context, bundle domain.Bundle, message n
 	return sent, nil
 }
 
-// sendList sends one message that carries some number of alerts, and notes what that shows of the destination.
-func (w *worker) sendList(ctx context.Context, message notify.Message, alerts int) try {
+// sendList sends one message that carries some alerts, and notes what that shows of the destination.
+func (w *worker) sendList(ctx context.Context, message notify.Message, alerts []string) try {
 	ctx, cancel := outlive(ctx, sendGrace)
 	defer cancel()
 	sent := w.step.send(ctx, w.wake.OutboxRef, w.to, message)
@@ -175,9 +169,10 @@ func (w *worker) sendList(ctx context.Context, message notify.Message, alerts in
 	}
 	w.keepPace()
 	if sent.result.OK {
-		w.noteSuccess(alerts)
+		// A notice has no thumbs.
+		w.noteSuccess(alerts, slices.ContainsFunc(message.Items, func(item notify.Item) bool { return item.Up != "" }))
 	} else {
-		w.noteFailure(true, sent.result)
+		w.noteFailure(failed, sent.result)
 	}
 	return sent
 }

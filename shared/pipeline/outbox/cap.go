@@ -16,7 +16,8 @@ import (
 // the cap is not used up by breakfast. The rest go to the daily digest.
 
 const (
-	// barHistory is the most decisions, and barDays the most days, from which a bar is worked out.
+	// A bar is worked out from the decisions of the last barDays. Once it has seen a whole day and barHistory
+	// of them, it reads no further.
 	barHistory = 1200
 	barDays    = 7
 	// A bar is good for barLife, or for barTrial if it rests on less than half a day's scores.
@@ -24,20 +25,18 @@ const (
 	barTrial = 20 * time.Minute
 )
 
-// applyCap returns a delivery as the daily cap leaves it: unchanged, or bound for the daily digest.
-func (s *situation) applyCap(d domain.Delivery) domain.Delivery {
-	if !isCapped(s.to) || isUrgent(d) || isDigest(d.Timing) {
-		return d
+func isCapped(to domain.Destination) bool { return to.Calm && to.DailyCap > 0 }
+
+// overCap reports whether the daily cap leaves a delivery to the digest.
+func (s *situation) overCap(d domain.Delivery) bool {
+	if !isCapped(s.to) || d.Timing != domain.Instant {
+		return false
 	}
 	// What waits for quiet hours to end counts against the day on which they do.
 	_, quiet := s.settings.QuietUntil(s.now)
 	usedUp := s.messagesLeft() <= 0 && !quiet
 	outranked := d.Ranked && s.hasBar() && d.Score < s.state.Bar.Score
-	if usedUp || outranked {
-		d.Timing = domain.Daily
-		d.Capped = true
-	}
-	return d
+	return usedUp || outranked
 }
 
 // messagesLeft returns how many more messages the daily cap allows today.
@@ -73,29 +72,58 @@ func (w *worker) refreshBar(ctx context.Context) error {
 	if !s.needsBar() {
 		return nil
 	}
-	span := store.Span{From: domain.FirstAlertID(s.now.AddDate(0, 0, -barDays)), Reverse: true, Limit: barHistory}
-	latest, err := w.step.Store.DecisionsForDigest(ctx, w.user, span)
+	recent, err := w.readTraffic(ctx)
 	if err != nil {
 		return fmt.Errorf("reading the latest decisions: %w", err)
 	}
-	w.state.Bar = s.barFrom(latest)
+	w.state.Bar = s.barFrom(recent)
 	return nil
 }
 
-// barFrom returns the bar that a user's latest decisions, newest first, call for.
-func (s *situation) barFrom(latest []domain.Decision) domain.Bar {
+// traffic is the alerts that have lately competed for a destination's cap.
+type traffic struct {
+	// competing has their decisions, newest first.
+	competing []domain.Decision
+	// cutAt is the time at which the reading stopped, if that was short of barDays.
+	cutAt time.Time
+}
+
+func (w *worker) readTraffic(ctx context.Context) (traffic, error) {
+	now := w.step.Now()
+	var recent traffic
+	span := store.Span{From: domain.FirstAlertID(now.AddDate(0, 0, -barDays)), Reverse: true, Limit: barHistory}
+	for scanned := barHistory; ; scanned += barHistory {
+		page, err := w.step.Store.DecisionsForDigest(ctx, w.user, span)
+		if err != nil {
+			return traffic{}, err
+		}
+		for _, d := range page {
+			if d.Timing == domain.Instant && slices.Contains(d.Destinations, w.to.ID) {
+				recent.competing = append(recent.competing, d)
+			}
+		}
+		if len(page) < barHistory {
+			return recent, nil
+		}
+		span.After = page[len(page)-1].Alert
+		if oldest := domain.Arrival(span.After); now.Sub(oldest) >= 24*time.Hour || scanned >= maxDigestScan {
+			recent.cutAt = oldest
+			return recent, nil
+		}
+	}
+}
+
+// barFrom returns the bar that a destination's traffic calls for.
+func (s *situation) barFrom(recent traffic) domain.Bar {
 	bar := domain.Bar{Cap: s.to.DailyCap, Until: s.now.Add(barLife)}
-	competing := those(latest, func(d domain.Decision) bool {
-		return d.Timing == domain.Instant && slices.Contains(d.Destinations, s.to.ID)
-	})
-	volume := s.dailyVolume(competing, latest)
+	volume := s.dailyVolume(recent)
 	if volume <= float64(s.to.DailyCap) {
 		return bar
 	}
 
 	// Scores shift as the filter learns, so only about two days of them count.
 	var scores []float32
-	for _, d := range competing {
+	for _, d := range recent.competing {
 		if d.Assessment != nil && d.Assessment.Ranked && float64(len(scores)) < 2*volume {
 			scores = append(scores, d.Assessment.Score)
 		}
@@ -129,22 +157,21 @@ func cutOff(scores []float32, share float64) float32 {
 
 // dailyVolume returns how many alerts compete for the cap in a day: the mean of the whole days that had any,
 // or today's if that is more already. Counting by days keeps a feed that publishes in one daily burst right.
-func (s *situation) dailyVolume(competing, latest []domain.Decision) float64 {
+func (s *situation) dailyVolume(recent traffic) float64 {
 	perDay := map[string]int{}
-	for _, d := range competing {
+	for _, d := range recent.competing {
 		perDay[localDay(s.settings, domain.Arrival(d.Alert))]++
 	}
 	today := localDay(s.settings, s.now)
 	volume := float64(perDay[today])
 	delete(perDay, today)
 
-	if len(latest) == barHistory { // the reading stopped in the middle of a day
-		oldest := domain.Arrival(latest[len(latest)-1].Alert)
-		delete(perDay, localDay(s.settings, oldest))
+	if !recent.cutAt.IsZero() { // the reading stopped in the middle of a day
+		delete(perDay, localDay(s.settings, recent.cutAt))
 		if len(perDay) == 0 {
-			// An hour is the least that is taken for a rate. A shorter burst says little of the day.
-			days := max(s.now.Sub(oldest), time.Hour).Hours() / 24
-			return max(volume, float64(len(competing))/days)
+			// Less than a day is never scaled up to one. It may be a burst, or be crowded with an import's backlog.
+			days := max(s.now.Sub(recent.cutAt).Hours()/24, 1)
+			return max(volume, float64(len(recent.competing))/days)
 		}
 	}
 	total := 0

@@ -43,7 +43,7 @@ func (s *Step) Deliveries(
 	finished := byAlert(slices.Concat(bundled, alone))
 	all := byAlert(slices.Concat(waiting, pending))
 	for alert, d := range finished {
-		all[alert], _ = standing(all[alert], d)
+		all[alert], _ = pendingOrFinished(all[alert], d)
 	}
 	return latest(slices.Collect(maps.Values(all)), limit), nil
 }
@@ -76,7 +76,7 @@ func (s *Step) waitingForDigests(
 			return nil, err
 		}
 		for _, decision := range page {
-			if d := at.unrecorded(decision); covers(at.state, d) && slices.Contains(decision.Destinations, at.to.ID) {
+			if d, awaits := at.awaitingDigest(decision); awaits {
 				waiting = append(waiting, d)
 			}
 		}

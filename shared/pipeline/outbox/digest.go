@@ -1,7 +1,6 @@
 package outbox
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,7 +25,7 @@ func (w *worker) addToDigests(ctx context.Context, bound []domain.Delivery) erro
 		digest.From = domain.Earlier(digest.From, d.Alert)
 		digest.Since = sooner(digest.Since, d.Queued)
 		digest.Capped = digest.Capped || d.Capped
-		hasRows = hasRows || w.backlog.stored[d.Alert] != ""
+		hasRows = hasRows || w.worklist.stored[d.Alert] != ""
 	}
 	if hasRows {
 		if err := w.checkpoint(ctx); err != nil {
@@ -61,33 +60,16 @@ func (w *worker) sendDigest(ctx context.Context, timing domain.Timing) error {
 		return err
 	}
 
-	digest := w.state.Digest(timing)
-	if goesBare(*digest) {
-		message = bare(message)
-		message.More = len(bundle.Alerts)
-		shown = 0
-	}
-	sent, err := w.sendBundle(ctx, bundle, message)
-	if err != nil {
+	sent, err := w.sendBundle(ctx, bundle, message, &w.state.Digest(timing).Failure)
+	if err != nil || !sent.result.OK {
 		return err
 	}
-	if !sent.result.OK {
-		digest.FailingSince = cmp.Or(digest.FailingSince, sent.at)
-		digest.LastAttempt = attemptOf(sent)
-		if goesBare(*digest) {
-			w.state.Trouble.RetryAt = sent.at
-		}
-		return nil
+	if sent.plain { // its page has everything, so no sequel follows
+		shown = 0
 	}
 	w.closeDigest(timing, found)
 	w.noteShown(bundle, shown)
 	return nil
-}
-
-// goesBare reports whether a digest's full form was just refused, and that was not its first failure.
-func goesBare(digest domain.NextDigest) bool {
-	last := digest.LastAttempt
-	return last.Refused && !last.Plain && last.Time.After(digest.FailingSince)
 }
 
 // closeDigest starts the next digest where a gathering ended.
@@ -135,7 +117,7 @@ func (w *worker) sendSequel(ctx context.Context) error {
 		w.noteShown(bundle, 0)
 		return nil
 	}
-	sent := w.sendList(ctx, message, 0)
+	sent := w.sendList(ctx, message, nil)
 	switch {
 	case sent.result.OK:
 		w.noteShown(bundle, shown)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"feedme/shared/domain"
 )
@@ -57,29 +56,6 @@ func refOf(user domain.User, to domain.Destination) domain.OutboxRef {
 	return domain.OutboxRef{Team: user.Team, User: user.ID, Destination: to.ID}
 }
 
-// unscored places an alert that the filter was not asked about among those that it was.
-const unscored = 0.5
-
-func newDelivery(decision domain.Decision, to domain.Destination, queued time.Time) domain.Delivery {
-	d := domain.Delivery{
-		Alert:     decision.Alert,
-		State:     domain.Pending,
-		Timing:    timingAt(to, decision.Timing),
-		Queued:    queued,
-		Score:     unscored,
-		SpotCheck: decision.Reason.By == domain.BySpotCheck,
-		Critical:  decision.Priority == domain.Critical,
-	}
-	if d.Critical {
-		d.Timing = domain.Urgent
-	}
-	if decision.Assessment != nil {
-		d.Score = decision.Assessment.Score
-		d.Ranked = decision.Assessment.Ranked
-	}
-	return d
-}
-
 // dropCovered leaves out the deliveries that a waiting digest will find by itself, and the wakes that then
 // have none. On a busy day that is most alerts, which so cost no write and no message.
 //
@@ -111,7 +87,8 @@ func (s *Step) dropCovered(
 			to, _ := user.Destination(wake.Destination)
 			at := situation{now: s.Now(), settings: user.Settings, to: to, state: box.Progress}
 			wake.Fresh = slices.DeleteFunc(wake.Fresh, func(d domain.Delivery) bool {
-				return covers(box.Progress, at.applyCap(d))
+				d, inDigest := at.forDigest(d)
+				return inDigest && covers(box.Progress, d)
 			})
 		}
 		if len(wake.Fresh) > 0 {

@@ -13,7 +13,7 @@ import (
 
 const (
 	decisionsPerRead = 500
-	// One digest reads at most maxDigestScan decisions, and has about maxBacklog alerts. Another then follows.
+	// One digest reads at most maxDigestScan decisions, and has about maxWorklist alerts. Another then follows.
 	maxDigestScan = 20_000
 	// bestHeld is how many held alerts the daily digest adds, if the user wants that.
 	bestHeld = 5
@@ -32,22 +32,17 @@ type gathering struct {
 	rest string
 }
 
-// waitsFor reports whether a decision belongs in a destination's digest, if it has not been sent.
-func waitsFor(state domain.Progress, timing domain.Timing, to domain.Destination, decision domain.Decision) bool {
-	if !slices.Contains(decision.Destinations, to.ID) {
-		return false
-	}
-	d := newDelivery(decision, to, time.Time{})
-	if d.Timing == domain.Instant {
-		d.Timing = domain.Daily
-		d.Capped = true
-	}
-	return d.Timing == timing && covers(state, d)
+// awaitingDigest returns a decision's delivery, and whether one of the destination's digests will find it. It may
+// have been sent already.
+func (s *situation) awaitingDigest(decision domain.Decision) (domain.Delivery, bool) {
+	d := s.unrecorded(decision)
+	return d, slices.Contains(decision.Destinations, s.to.ID) && covers(s.state, d)
 }
 
 // gatherDigest reads a digest's alerts from the user's decisions.
 func (w *worker) gatherDigest(ctx context.Context, timing domain.Timing) (gathering, error) {
-	found := gathering{at: w.step.Now()}
+	s := w.situation()
+	found := gathering{at: s.now}
 	heldFrom := domain.FirstAlertID(w.heldWindow(timing))
 	var held []heldAlert
 	span := store.Span{From: domain.Earlier(w.state.Digest(timing).From, heldFrom), Limit: decisionsPerRead}
@@ -57,8 +52,8 @@ func (w *worker) gatherDigest(ctx context.Context, timing domain.Timing) (gather
 			return found, fmt.Errorf("reading the decisions for a digest: %w", err)
 		}
 		for _, decision := range page {
-			if waitsFor(w.state, timing, w.to, decision) {
-				found.kept = append(found.kept, newDelivery(decision, w.to, found.at))
+			if d, awaits := s.awaitingDigest(decision); awaits && d.Timing == timing {
+				found.kept = append(found.kept, d)
 			}
 			if decision.HeldByModel() && decision.Alert >= heldFrom {
 				score := decision.Assessment.Score
@@ -69,7 +64,7 @@ func (w *worker) gatherDigest(ctx context.Context, timing domain.Timing) (gather
 			break
 		}
 		span.After = page[len(page)-1].Alert
-		if len(found.kept) >= maxBacklog || scanned >= maxDigestScan {
+		if len(found.kept) >= maxWorklist || scanned >= maxDigestScan {
 			if from := w.state.Digest(timing).From; from != "" {
 				found.rest = max(from, span.After)
 			}
@@ -79,6 +74,10 @@ func (w *worker) gatherDigest(ctx context.Context, timing domain.Timing) (gather
 
 	var err error
 	found.kept, err = w.unsent(ctx, found.kept)
+	if err != nil {
+		return found, err
+	}
+	found.kept, err = w.withoutOutdated(ctx, found.kept)
 	if err != nil {
 		return found, err
 	}
@@ -114,7 +113,7 @@ func (w *worker) unsent(ctx context.Context, candidates []domain.Delivery) ([]do
 	if err != nil {
 		return nil, fmt.Errorf("reading the finished deliveries: %w", err)
 	}
-	for _, d := range w.backlog.pending {
+	for _, d := range w.worklist.pending {
 		finished[d.Alert] = d
 	}
 	return those(candidates, func(d domain.Delivery) bool { return finished[d.Alert].State == "" }), nil
@@ -136,9 +135,8 @@ func (w *worker) heldForHere(ctx context.Context, held []heldAlert) ([]heldAlert
 	}
 	comesHere := map[string]bool{}
 	for _, sub := range subscriptions {
-		route := w.user.Existing(sub.Destinations)
 		muted := w.step.Now().Before(sub.MutedUntil)
-		comesHere[sub.Source] = !muted && (len(route) == 0 || slices.Contains(route, w.to.ID))
+		comesHere[sub.Source] = !muted && slices.Contains(w.user.Route(sub.Destinations), w.to.ID)
 	}
 	return those(held, func(alert heldAlert) bool { return comesHere[alert.source] }), nil
 }

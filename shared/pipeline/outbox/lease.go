@@ -31,16 +31,16 @@ func (w *worker) claim(ctx context.Context) (claimed bool, err error) {
 			w.take(box)
 			return true, nil
 		}
-		if w.backlog.hasUnstored() {
+		if w.worklist.hasUnstored() {
 			return false, nil
 		}
 		return w.leaveRequest(ctx, box)
 	})
-	if err != nil || claimed || !w.backlog.hasUnstored() {
+	if err != nil || claimed || !w.worklist.hasUnstored() {
 		return claimed, err
 	}
 	// The rows go first, or the holder could answer the request and miss them.
-	if err := w.storeBacklog(ctx); err != nil {
+	if err := w.storeWorklist(ctx); err != nil {
 		return false, err
 	}
 	w.wake.Rescan = true
@@ -73,32 +73,23 @@ func (w *worker) take(box *domain.Outbox) {
 	if box.Request.Resume {
 		resume(&box.Progress, now)
 	}
-	if box.Request.Tested {
-		box.Progress.Worked = now
+	if box.Request.Resend {
+		box.Progress.ResendAfter = beforeAnyAlert
 	}
 	w.state = box.Progress
-	w.backlog.unread = box.MayHavePending()
+	w.worklist.unread = box.MayHavePending()
 	box.Request = domain.Request{}
 	box.Lease = domain.Lease{Holder: w.holder, Until: w.stop.Add(leaseTime - runTime), Epoch: w.step.Epoch}
-}
-
-// resume ends a pause or a backoff. The service's pace is kept where nothing was wrong.
-func resume(state *domain.Progress, now time.Time) {
-	if state.Trouble.Failures > 0 {
-		state.Trouble = domain.Trouble{}
-		state.NotBefore = time.Time{}
-		state.Recovered = now
-	}
 }
 
 // release stores the worker's progress, and sees to it that the outbox is woken at due, unless that is zero.
 // If a request has come meanwhile and there is time, it keeps the lease instead, and reports true.
 func (w *worker) release(ctx context.Context, due time.Time) (kept bool, err error) {
-	if err := w.storeBacklog(ctx); err != nil {
+	if err := w.storeWorklist(ctx); err != nil {
 		return false, err
 	}
 	state := w.state
-	hasPending := len(w.backlog.pending) > 0 || w.backlog.unread
+	hasPending := len(w.worklist.pending) > 0 || w.worklist.unread
 	var atOnce bool
 	err = w.update(ctx, func(box *domain.Outbox) (bool, error) {
 		if box.Lease.Holder != w.holder {

@@ -17,8 +17,32 @@ type report string
 const (
 	reportFailing report = "failing"
 	reportPause   report = "pause"
+	reportBlocked report = "blocked"
 	reportExpired report = "expired"
 )
+
+// warnAfter is how long a destination that takes urgent alerts may fail before its user is told.
+const warnAfter = 15 * time.Minute
+
+// nextReport returns what the user has yet to be told of the destination's trouble, and when.
+func (s *situation) nextReport() (report, time.Time) {
+	health := s.state.Health
+	untold := health.Told.IsZero()
+	switch {
+	case health.State == domain.Paused && untold:
+		return reportPause, s.now
+	case health.State == domain.Blocked && untold && slices.ContainsFunc(s.pending, isUrgentNews):
+		return reportBlocked, s.now
+	case health.State != domain.Paused && s.state.Expired > 0: // in a pause, each probe would have more to tell
+		return reportExpired, s.now
+	case health.State == domain.Failing && untold && s.state.TakesUrgent:
+		return reportFailing, health.Outage.Since.Add(warnAfter)
+	}
+	return "", time.Time{}
+}
+
+// isUrgentNews reports whether a delivery is urgent by its alert, and not because the user asked to have it again.
+func isUrgentNews(d domain.Delivery) bool { return isUrgent(d) && !d.Again }
 
 // reportTrouble sends the user a notice of the destination's trouble.
 func (w *worker) reportTrouble(ctx context.Context, what report) error {
@@ -33,35 +57,40 @@ func (w *worker) reportTrouble(ctx context.Context, what report) error {
 	if err := w.tell(ctx, w.noticeOf(what), except); err != nil {
 		return err
 	}
-	switch what {
-	case reportFailing:
-		w.state.Trouble.Warned = w.step.Now()
-	case reportPause:
-		w.state.Trouble.Told = w.step.Now()
-	case reportExpired:
+	if what == reportExpired {
 		w.state.Expired = 0
+	} else {
+		w.state.Health.Told = w.step.Now()
 	}
 	return nil
 }
 
 // noticeOf words a report. Neither quiet hours nor a cap delays one that is Operational.
 func (w *worker) noticeOf(what report) domain.Alert {
-	trouble := w.state.Trouble
-	lastTry := "The last try: " + trouble.Error
+	outage := w.state.Health.Outage
+	lastTry := "The last try: " + outage.Problem
 	switch what {
 	case reportFailing:
 		return domain.Alert{
-			ID:          w.noticeID(trouble.Since.Add(warnAfter), string(what)),
+			ID:          w.noticeID(outage.Since.Add(warnAfter), string(what)),
 			Title:       "Urgent alerts are not reaching " + w.destinationName(),
 			Summary:     "It has failed for 15 minutes. FeedMe keeps trying. " + lastTry,
 			Operational: true,
 		}
 	case reportPause:
 		return domain.Alert{
-			ID:          w.noticeID(trouble.Last, string(what)),
+			ID:          w.noticeID(outage.Last.Time, string(what)),
 			Title:       "Deliveries to " + w.destinationName() + " are paused",
 			Summary:     "Its alerts are kept for as long as your history, and are sent once it works. " + lastTry,
 			Operational: w.state.TakesUrgent,
+		}
+	case reportBlocked:
+		first := those(w.worklist.pending, isUrgentNews)[0]
+		return domain.Alert{
+			ID:          w.noticeID(first.Queued, string(what)),
+			Title:       "Urgent alerts are not reaching " + w.destinationName(),
+			Summary:     fmt.Sprintf("Its address is %s. They wait until it is confirmed.", w.to.Blocked),
+			Operational: true,
 		}
 	default:
 		return domain.Alert{
@@ -83,12 +112,8 @@ func (w *worker) reportGivenUp(ctx context.Context, givenUp []domain.Delivery) e
 		return nil
 	}
 	w.step.Count("deliveries", "given-up", len(givenUp))
-	decisions, err := w.step.Store.DecisionsByID(ctx, w.user, alertsOf(givenUp))
-	if err != nil {
-		return fmt.Errorf("reading %d decisions: %w", len(givenUp), err)
-	}
 	// A notice about a notice could go on for ever.
-	givenUp = those(givenUp, func(d domain.Delivery) bool { return decisions[d.Alert].Source != domain.NoticeSource })
+	givenUp = those(givenUp, func(d domain.Delivery) bool { return !d.Notice })
 	if len(givenUp) == 0 {
 		return nil
 	}

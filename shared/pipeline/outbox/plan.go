@@ -17,11 +17,17 @@ type situation struct {
 	pending []domain.Delivery
 	// unread is set if the table has more, which were not read because they cannot go yet.
 	unread bool
+	// latest has, by alarm, the alert whose state the destination last heard of.
+	latest map[string]string
 }
 
 // action is what a worker is to do next. At most one of its fields is set. If none is, there is nothing to do
 // until the user changes something or another alert comes.
 type action struct {
+	// requeue queues again what was given up.
+	requeue bool
+	// supersede are states of alarms that are to be left out for later ones.
+	supersede []domain.Delivery
 	// toDigest are deliveries that are to wait for a digest.
 	toDigest []domain.Delivery
 	// report tells the user of the destination's trouble.
@@ -37,13 +43,20 @@ type action struct {
 }
 
 func (a action) isWork() bool {
-	return len(a.toDigest)+len(a.singles)+len(a.rollUp) > 0 || a.report != "" || a.digest != "" || a.sequel
+	deliveries := len(a.supersede) + len(a.toDigest) + len(a.singles) + len(a.rollUp)
+	return deliveries > 0 || a.requeue || a.report != "" || a.digest != "" || a.sequel
 }
 
 // plan decides what an outbox does next. It is a pure function.
 func plan(s *situation) action {
+	if s.state.ResendAfter != "" {
+		return action{requeue: true}
+	}
 	if bound := s.boundForDigest(); len(bound) > 0 {
 		return action{toDigest: bound}
+	}
+	if outdated := s.superseded(); len(outdated) > 0 {
+		return action{supersede: outdated}
 	}
 	report, reportAt := s.nextReport()
 	if report != "" && s.reached(reportAt) {
@@ -53,11 +66,11 @@ func plan(s *situation) action {
 		return action{}
 	}
 
-	next := s.planSending()
-	if opens := s.opens(); !s.reached(opens) && (next.isWork() || s.unread) {
-		next = action{wait: opens}
-	} else if !next.wait.IsZero() {
-		next.wait = later(next.wait, opens)
+	var next action
+	if s.reached(s.opens()) {
+		next = s.planSending()
+	} else {
+		next.wait = s.firstWorkOnceOpen()
 	}
 	if !next.isWork() {
 		next.wait = sooner(next.wait, reportAt)
@@ -65,50 +78,87 @@ func plan(s *situation) action {
 	return next
 }
 
-// planSending plans as if the destination could be sent to right now.
+// firstWorkOnceOpen returns when there is something to send to a destination that is closed for now, or zero.
+func (s *situation) firstWorkOnceOpen() time.Time {
+	open := *s
+	open.now = s.opens()
+	next := open.planSending()
+	if next.isWork() || s.unread {
+		return open.now
+	}
+	return next.wait
+}
+
+// planSending chooses the next message for a destination that is open.
 func (s *situation) planSending() action {
-	var wait time.Time
+	alerts := s.planAlerts()
 	// Digests go first, or a steady stream of alerts would never leave them a turn. Only a critical alert
 	// does not wait even for that.
 	critical := slices.ContainsFunc(s.pending, func(d domain.Delivery) bool { return d.Critical && d.Tries == 0 })
-	alerts := s.planAlerts()
 	if critical && alerts.isWork() {
 		return alerts
 	}
-	if s.state.Sequel.Bundle != "" {
-		wait = s.state.Trouble.RetryAt
-		if s.reached(wait) {
-			return action{sequel: true}
-		}
+	digests := s.planDigests()
+	switch {
+	case digests.isWork():
+		return digests
+	case alerts.isWork():
+		return alerts
 	}
+	return action{wait: sooner(alerts.wait, digests.wait)}
+}
+
+// planDigests sends the rest of the last digest, or else the next digest that is due.
+func (s *situation) planDigests() action {
+	if s.state.Sequel.Bundle != "" {
+		if retry := s.state.Health.Outage.RetryAt; !s.reached(retry) {
+			return action{wait: retry}
+		}
+		return action{sequel: true}
+	}
+	var wait time.Time
 	for _, timing := range []domain.Timing{domain.Daily, domain.Weekly} {
-		due := s.digestDue(timing)
-		if !due.IsZero() && s.reached(due) && s.state.Sequel.Bundle == "" {
+		since := s.digestSince(timing)
+		if since.IsZero() {
+			continue
+		}
+		at := s.digestSchedule(timing, since).at
+		if s.reached(at) {
 			return action{digest: timing}
 		}
-		if !s.reached(due) {
-			wait = sooner(wait, due)
+		wait = sooner(wait, at)
+	}
+	return action{wait: wait}
+}
+
+// planAlerts sends those of the pending deliveries whose time has come.
+func (s *situation) planAlerts() action {
+	var ready []domain.Delivery
+	var wait time.Time
+	for _, d := range s.inTurn() {
+		if at := s.schedule(d).at; s.reached(at) {
+			ready = append(ready, d)
+		} else {
+			wait = sooner(wait, at)
 		}
 	}
-	if !alerts.isWork() {
-		alerts.wait = sooner(alerts.wait, wait)
+	if retry := s.state.Health.Outage.RetryAt; s.unread && !s.reached(retry) {
+		wait = sooner(wait, retry)
 	}
-	return alerts
-}
-
-func (s *situation) planAlerts() action {
-	if s.to.Calm {
-		return s.planCalm()
+	switch {
+	case len(ready) == 0:
+		return action{wait: wait}
+	case !s.to.Calm:
+		return s.planEach(ready)
 	}
-	return s.planEach()
-}
-
-// opens returns the time before which nothing may be sent: for the service's pace, its Retry-After, or a pause.
-func (s *situation) opens() time.Time {
-	if s.state.Trouble.Paused {
-		return later(s.state.NotBefore, s.state.Trouble.RetryAt)
+	next := s.planCalm(ready)
+	if outdated := s.outdatedIn(next.rollUp); len(outdated) > 0 {
+		return action{supersede: outdated}
 	}
-	return s.state.NotBefore
+	if !next.isWork() {
+		next.wait = sooner(next.wait, wait)
+	}
+	return next
 }
 
 func (s *situation) reached(t time.Time) bool { return !t.After(s.now) }
@@ -116,45 +166,11 @@ func (s *situation) reached(t time.Time) bool { return !t.After(s.now) }
 // boundForDigest returns the pending deliveries that belong in a digest, by their timing or by the daily cap.
 func (s *situation) boundForDigest() (bound []domain.Delivery) {
 	for _, d := range s.pending {
-		if capped := s.applyCap(d); isDigest(capped.Timing) {
-			bound = append(bound, capped)
+		if d, inDigest := s.forDigest(d); inDigest {
+			bound = append(bound, d)
 		}
 	}
 	return bound
-}
-
-// digestDue returns when a digest is to be sent, or zero if there is nothing for it.
-func (s *situation) digestDue(timing domain.Timing) time.Time {
-	digest := s.state.Digest(timing)
-	since := digest.Since
-	if timing == domain.Daily {
-		since = sooner(since, s.state.HeldSince)
-	}
-	if since.IsZero() {
-		return time.Time{}
-	}
-	due := s.settings.NextDigest(since, timing)
-	if tried := digest.LastAttempt.Time; tried.After(s.state.Recovered) && !goesBare(*digest) {
-		due = later(due, retryTime(tried, tried.Sub(digest.FailingSince)))
-	}
-	return afterQuietHours(s.settings, s.to, later(due, s.now))
-}
-
-// warnAfter is how long a destination that takes urgent alerts may fail before its user is told.
-const warnAfter = 15 * time.Minute
-
-// nextReport returns what the user has yet to be told of the destination's trouble, and when.
-func (s *situation) nextReport() (report, time.Time) {
-	trouble := s.state.Trouble
-	switch {
-	case trouble.Paused && trouble.Told.IsZero():
-		return reportPause, s.now
-	case !trouble.Paused && s.state.Expired > 0: // in a pause, each probe would have more to tell
-		return reportExpired, s.now
-	case !trouble.Paused && trouble.General && s.state.TakesUrgent && trouble.Warned.IsZero():
-		return reportFailing, trouble.Since.Add(warnAfter)
-	}
-	return "", time.Time{}
 }
 
 // sooner returns the earlier of two times, where zero means never.

@@ -17,26 +17,15 @@ const (
 )
 
 // planCalm plans for a place that people read: one message at a time, and a roll-up when there is a crowd.
-func (s *situation) planCalm() action {
-	ready := s.pending
-	var wait time.Time
-	if until := afterQuietHours(s.settings, s.to, s.now); until.After(s.now) {
-		ready = those(ready, isUrgent)
-		if len(ready) < len(s.pending) {
-			wait = until
-		}
-	}
-	if len(ready) == 0 {
-		return action{wait: wait}
-	}
-
-	ready, notBefore := s.backOff(ready)
-	if !s.reached(notBefore) {
-		return action{wait: sooner(wait, notBefore)}
+func (s *situation) planCalm(ready []domain.Delivery) action {
+	// While the service is refusing messages, those that it has not refused are tried without the others.
+	if promising := those(ready, s.isPromising); s.state.Health.Outage.Last.Refused && len(promising) > 0 {
+		ready = promising
 	}
 	// Critical alerts go first, in lists that name every one of them, and need not wait for the next roll-up.
+	// A bare link would hide them, so their list falls back on a message for each.
 	if critical := those(ready, func(d domain.Delivery) bool { return d.Critical }); len(critical) > 0 {
-		if len(critical) > 1 && s.isCrowd(critical) && !s.state.Trouble.ListRefused {
+		if len(critical) > 1 && s.isCrowd(critical) && !fallsBack(s.state.RollUp, s.state.Health) {
 			return action{rollUp: critical[:min(rollUpSize, len(critical))]}
 		}
 		return action{singles: []domain.Delivery{s.first(critical)}}
@@ -45,26 +34,9 @@ func (s *situation) planCalm() action {
 		return action{singles: []domain.Delivery{s.first(ready)}}
 	}
 	if nextRollUp := s.state.LastRollUp.Add(time.Minute); !s.reached(nextRollUp) {
-		return action{wait: sooner(wait, nextRollUp)}
+		return action{wait: nextRollUp}
 	}
 	return action{rollUp: ready}
-}
-
-// backOff returns which of the ready deliveries to try next, and from when. A calm destination backs off as a
-// whole. But a new alert gets a prompt try if it is urgent, or if the last failure blamed another message.
-func (s *situation) backOff(ready []domain.Delivery) ([]domain.Delivery, time.Time) {
-	trouble := s.state.Trouble
-	refusing := trouble.Refusals > 0
-	if unblamed := those(ready, isUnblamed); refusing && len(unblamed) > 0 {
-		ready = unblamed
-	}
-	deservesTry := func(d domain.Delivery) bool {
-		return d.Tries == 0 && d.Queued.After(trouble.Last) && (refusing || isUrgent(d))
-	}
-	if trouble.Failures > 0 && slices.ContainsFunc(ready, deservesTry) {
-		return ready, sooner(trouble.RetryAt, retryTime(trouble.Last, 0))
-	}
-	return ready, trouble.RetryAt
 }
 
 // isCrowd reports whether deliveries are too many, or too late, to go one by one.
@@ -84,7 +56,7 @@ func (s *situation) wasDeferred(d domain.Delivery) bool {
 // first picks the delivery that goes next on its own. That is the earliest, with three exceptions: what the
 // service has refused goes last, what is urgent goes first, and the last messages under a cap go to the best.
 func (s *situation) first(ready []domain.Delivery) domain.Delivery {
-	candidates := those(ready, isUnblamed)
+	candidates := those(ready, s.isPromising)
 	if len(candidates) == 0 {
 		return slices.MinFunc(ready, byLastAttempt)
 	}
@@ -97,9 +69,10 @@ func (s *situation) first(ready []domain.Delivery) domain.Delivery {
 	return candidates[0]
 }
 
-func isUrgent(d domain.Delivery) bool { return d.Timing == domain.Urgent }
-
-func isUnblamed(d domain.Delivery) bool { return !d.LastAttempt().Refused }
+// isPromising reports whether a delivery's next message differs from what the service last refused of it.
+func (s *situation) isPromising(d domain.Delivery) bool {
+	return !d.LastAttempt().Refused || fallsBack(d.Failure(), s.state.Health)
+}
 
 func withinMinute(times []time.Time, now time.Time) []time.Time {
 	return those(times, func(t time.Time) bool { return now.Sub(t) < time.Minute })

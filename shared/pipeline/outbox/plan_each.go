@@ -2,7 +2,6 @@ package outbox
 
 import (
 	"slices"
-	"time"
 
 	"feedme/shared/domain"
 )
@@ -14,53 +13,26 @@ const (
 	sendsPerRound = 128
 )
 
-// planEach plans for a program, which gets a request for each alert. Each is retried on a schedule of its own.
-func (s *situation) planEach() action {
-	var wait time.Time
-	var recent, stalled []domain.Delivery
-	if s.unread {
-		wait = s.state.Trouble.RetryAt
-	}
-	for _, d := range s.pending {
-		due := s.retryDue(d)
-		switch {
-		case !s.reached(due):
-			wait = sooner(wait, due)
-		case d.Lane() == domain.StalledLane:
-			stalled = append(stalled, d)
-		case len(recent) < sendsPerRound:
-			recent = append(recent, d)
-		}
-	}
-
+// planEach plans for a program, which gets a request for each alert.
+func (s *situation) planEach(ready []domain.Delivery) action {
+	health := s.state.Health
 	limit := sendsPerRound
-	if s.state.Trouble.Paused || len(recent) == 0 && s.state.Trouble.Failures > 0 {
+	if health.State == domain.Paused {
 		limit = inFlight // a few probe for the rest
 	}
-	// The stalled take turns, so that some which the receiver will never accept cannot keep the others waiting.
-	slices.SortStableFunc(stalled, byLastAttempt)
-	switch {
-	case len(recent) > 0:
-		return action{singles: recent[:min(limit, len(recent))]}
-	case len(stalled) > 0:
-		return action{singles: stalled[:min(limit, len(stalled))]}
+	prompt := those(ready, func(d domain.Delivery) bool {
+		return d.Lane() != domain.StalledLane || fallsBack(d.Failure(), health)
+	})
+	if len(prompt) > 0 {
+		return action{singles: prompt[:min(limit, len(prompt))]}
 	}
-	return action{wait: wait}
-}
 
-// retryDue returns when a delivery to a program is next to be tried.
-func (s *situation) retryDue(d domain.Delivery) time.Time {
-	if d.Tries == 0 {
-		return s.now
+	if inOutage(health) {
+		limit = inFlight
 	}
-	due := s.now
-	if tried := d.LastAttempt().Time; !tried.Before(s.state.Recovered) {
-		due = retryTime(tried, d.FailingFor())
-	}
-	if d.Lane() == domain.StalledLane {
-		return later(due, s.state.Trouble.RetryAt)
-	}
-	return due
+	// The stalled take turns, so that some which the receiver will never accept cannot keep the others waiting.
+	slices.SortStableFunc(ready, byLastAttempt)
+	return action{singles: ready[:min(limit, len(ready))]}
 }
 
 func byLastAttempt(a, b domain.Delivery) int {

@@ -2,6 +2,7 @@ package outbox
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -55,8 +56,8 @@ func queued(before time.Duration) func(*domain.Delivery) {
 	return func(d *domain.Delivery) { d.Queued = ago(before) }
 }
 
-// failed gives a delivery a failed try so long before noon, for each duration.
-func failed(before ...time.Duration) func(*domain.Delivery) {
+// failedAgo gives a delivery a failed try so long before noon, for each duration.
+func failedAgo(before ...time.Duration) func(*domain.Delivery) {
 	return func(d *domain.Delivery) {
 		d.Queued = ago(before[0])
 		for _, b := range before {
@@ -66,32 +67,39 @@ func failed(before ...time.Duration) func(*domain.Delivery) {
 }
 
 func refused(d *domain.Delivery) {
-	failed(time.Minute / 2)(d)
+	failedAgo(time.Minute / 2)(d)
 	d.Attempts[0].Refused = true
 }
 
 // failing is the state after failures that began so long before noon, with the last of them 30 s before.
 func failing(since time.Duration, retryAt time.Time, options ...func(*domain.Progress)) domain.Progress {
-	state := domain.Progress{
-		Trouble: domain.Trouble{Failures: 3, Since: ago(since), Last: ago(time.Minute / 2), RetryAt: retryAt, General: true},
-	}
+	failure := domain.Failure{Since: ago(since), Last: domain.Attempt{Time: ago(time.Minute / 2)}}
+	var state domain.Progress
+	state.Health = domain.Health{State: domain.Failing, Outage: domain.Outage{Failure: failure, Rounds: 3, RetryAt: retryAt}}
 	for _, option := range options {
 		option(&state)
 	}
 	return state
 }
 
-func refusing(state *domain.Progress)    { state.Trouble.Refusals = 1 }
-func listRefused(state *domain.Progress) { state.Trouble.ListRefused = true }
+func refusing(state *domain.Progress)    { state.Health.Outage.Last.Refused = true }
+func listRefused(state *domain.Progress) { state.RollUp = state.Health.Outage.Failure }
 func takesUrgent(state *domain.Progress) { state.TakesUrgent = true }
-func warned(state *domain.Progress)      { state.Trouble.Warned = ago(time.Minute) }
 func expired(state *domain.Progress)     { state.Expired = 3 }
-func paused(state *domain.Progress)      { state.Trouble.Paused = true }
-func told(state *domain.Progress)        { state.Trouble.Told = ago(time.Minute) }
+func paused(state *domain.Progress)      { state.Health.State = domain.Paused }
+func told(state *domain.Progress)        { state.Health.Told = ago(time.Minute) }
+
+// ofAlarm makes urgent deliveries the states of one alarm.
+func ofAlarm(d *domain.Delivery) {
+	d.Timing = domain.Urgent
+	d.Alarm = "alarm"
+}
 
 func (a action) String() string {
 	names := func(deliveries []domain.Delivery) string { return strings.Join(alertsOf(deliveries), "") }
 	switch {
+	case len(a.supersede) > 0:
+		return "supersede " + names(a.supersede)
 	case len(a.toDigest) > 0:
 		return fmt.Sprintf("%s to the %s digest", names(a.toDigest), a.toDigest[0].Timing)
 	case a.report != "":
@@ -124,10 +132,23 @@ func TestPlan(t *testing.T) {
 		state   domain.Progress
 		pending []domain.Delivery
 		unread  bool
+		latest  string
 		want    string
 	}{
 		{name: "nothing waits", to: chat, want: "rest"},
 		{name: "an address that is not confirmed", to: unconfirmed, pending: alerts("a", critical), want: "rest"},
+		{name: "urgent at a blocked address", to: unconfirmed, state: domain.Progress{Health: domain.Health{State: domain.Blocked}}, pending: alerts("a", urgent), want: "report blocked"},
+		{name: "news at a blocked address", to: unconfirmed, state: domain.Progress{Health: domain.Health{State: domain.Blocked}}, pending: alerts("a"), want: "rest"},
+
+		// Alarms.
+		{name: "one state at a time", to: program, pending: append(alerts("ab", ofAlarm), alerts("c")...), want: "send ac"},
+		{name: "states in order", to: chat, pending: alerts("ab", ofAlarm), want: "send a"},
+		{name: "a failing state holds up no later one", to: program, pending: append(alerts("a", ofAlarm, failedAgo(0)), alerts("bc", ofAlarm)...), want: "supersede ab"},
+		{name: "nor does a quieter one", to: chat, pending: append(alerts("a", ofAlarm), alerts("b", ofAlarm, critical)...), want: "supersede a"},
+		{name: "nor one that waits out a backoff", to: chat, state: failing(time.Hour, in(time.Minute)), pending: append(alerts("a", ofAlarm, queued(time.Minute)), alerts("b", ofAlarm)...), want: "supersede a"},
+		{name: "a state that comes late", to: program, latest: "b", pending: alerts("a", ofAlarm), want: "supersede a"},
+		{name: "a state that is retried", to: program, latest: "a", pending: alerts("a", ofAlarm), want: "send a"},
+		{name: "a roll-up has the latest state", to: chat, pending: append(alerts(dozen), alerts("xyz", ofAlarm)...), want: "supersede xy"},
 
 		// Pace and roll-ups.
 		{name: "a chat gets one at a time", to: chat, pending: alerts("abc"), want: "send a"},
@@ -181,7 +202,7 @@ func TestPlan(t *testing.T) {
 		{name: "refused and alone", to: chat, state: failing(time.Minute, noon, refusing), pending: alerts("a", refused), want: "send a"},
 		{name: "nearly 15 minutes", to: chat, state: failing(14*time.Minute, in(3*time.Minute), takesUrgent), pending: alerts("a"), want: "wait 1m0s"},
 		{name: "15 minutes", to: chat, state: failing(15*time.Minute, in(time.Minute), takesUrgent), want: "report failing"},
-		{name: "15 minutes, reported", to: chat, state: failing(time.Hour, in(time.Minute), takesUrgent, warned), want: "rest"},
+		{name: "15 minutes, reported", to: chat, state: failing(time.Hour, in(time.Minute), takesUrgent, told), want: "rest"},
 		{name: "just paused", to: chat, state: failing(time.Hour, in(time.Hour), paused), want: "report pause"},
 		{name: "paused", to: chat, state: failing(time.Hour, in(time.Hour), paused, told), pending: alerts("a", urgent), want: "wait 1h0m0s"},
 		{name: "alerts expired", to: chat, state: domain.Progress{Expired: 3}, want: "report expired"},
@@ -191,15 +212,16 @@ func TestPlan(t *testing.T) {
 		// A program in trouble.
 		{name: "a program has no cap", to: program, state: usedUp, pending: alerts(dozen), want: "send " + dozen},
 		{name: "Retry-After", to: program, state: domain.Progress{NotBefore: in(time.Hour)}, pending: alerts("a"), want: "wait 1h0m0s"},
-		{name: "the next beat", to: program, state: failing(0, in(5*time.Second)), pending: alerts("a", failed(0)), want: "wait 5s"},
-		{name: "a first minute in a long outage", to: program, state: failing(time.Hour, in(time.Minute)), pending: append(alerts("a", failed(5*time.Second)), alerts("b", failed(time.Hour, 20*time.Minute))...), want: "send a"},
+		{name: "the next beat", to: program, state: failing(0, in(5*time.Second)), pending: alerts("a", failedAgo(0)), want: "wait 5s"},
+		{name: "a first minute in a long outage", to: program, state: failing(time.Hour, in(time.Minute)), pending: append(alerts("a", failedAgo(5*time.Second)), alerts("b", failedAgo(time.Hour, 20*time.Minute))...), want: "send a"},
 		{name: "stalled rows that were not read", to: program, state: failing(time.Hour, in(time.Minute)), unread: true, want: "wait 1m0s"},
-		{name: "a few probe, in turns", to: program, state: failing(time.Hour, noon), pending: append(alerts(dozen, failed(time.Hour, 20*time.Minute)), alerts("z", failed(time.Hour, 30*time.Minute))...), want: "send zabcdefg"},
-		{name: "all go on recovery", to: program, state: domain.Progress{Recovered: noon}, pending: alerts(dozen, failed(time.Hour, time.Second)), want: "send " + dozen},
+		{name: "a few probe, in turns", to: program, state: failing(time.Hour, noon), pending: append(alerts(dozen, failedAgo(time.Hour, 20*time.Minute)), alerts("z", failedAgo(time.Hour, 30*time.Minute))...), want: "send zabcdefg"},
+		{name: "all go on recovery", to: program, state: domain.Progress{Health: domain.Health{Recovered: noon}}, pending: alerts(dozen, failedAgo(time.Hour, time.Second)), want: "send " + dozen},
 	} {
 		settings := domain.DefaultSettings()
 		settings.Quiet = c.quiet
 		s := &situation{now: noon, settings: settings, to: c.to, state: c.state, pending: c.pending, unread: c.unread}
+		s.latest = map[string]string{"alarm": c.latest}
 		if got := plan(s).String(); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
@@ -208,7 +230,8 @@ func TestPlan(t *testing.T) {
 
 // stream returns ranked decisions, newest first: perDay on each of some days that end at noon. Each day's
 // scores are spread evenly over 0 to 1. A burst has them arrive all at 06:00.
-func stream(days, perDay int, burst bool) (latest []domain.Decision) {
+func stream(days, perDay int, burst bool) traffic {
+	var latest []domain.Decision
 	for i := range days * perDay {
 		arrived := ago(time.Duration(i) * 24 * time.Hour / time.Duration(perDay))
 		if burst {
@@ -219,23 +242,27 @@ func stream(days, perDay int, burst bool) (latest []domain.Decision) {
 			Assessment: &domain.Assessment{Ranked: true, Score: float32(i*7%perDay) / float32(perDay)},
 		})
 	}
-	return latest[:min(barHistory, len(latest))]
+	read := max(barHistory, perDay)
+	if len(latest) <= read {
+		return traffic{competing: latest}
+	}
+	return traffic{competing: latest[:read], cutAt: domain.Arrival(latest[read-1].Alert)}
 }
 
 func TestTheBarLetsThroughAboutTheCap(t *testing.T) {
 	for name, c := range map[string]struct {
-		latest    []domain.Decision
+		recent    traffic
 		low, high float32
 	}{
-		"under the cap":      {stream(7, 9, false), 0, 0},
-		"100 a day":          {stream(14, 100, false), 0.86, 0.89},
-		"300 in a burst":     {stream(7, 300, true), 0.95, 0.97},
-		"the first burst":    {stream(1, 100, true), 0.87, 0.89},
-		"more than is read":  {stream(1, 4000, false), 0.99, 1},
-		"routed to no place": {[]domain.Decision{{Timing: domain.Instant}}, 0, 0},
+		"under the cap":               {stream(7, 9, false), 0, 0},
+		"100 a day":                   {stream(14, 100, false), 0.86, 0.89},
+		"300 in a burst":              {stream(7, 300, true), 0.95, 0.97},
+		"the first burst":             {stream(1, 100, true), 0.87, 0.89},
+		"more than a page in one day": {stream(2, 4000, false), 0.99, 1},
+		"a few among an import":       {traffic{competing: stream(1, 8, true).competing, cutAt: ago(time.Minute)}, 0, 0},
 	} {
 		s := &situation{now: noon, settings: domain.DefaultSettings(), to: chat}
-		if bar := s.barFrom(c.latest).Score; bar < c.low || bar > c.high {
+		if bar := s.barFrom(c.recent).Score; bar < c.low || bar > c.high {
 			t.Errorf("%s: the bar is %v, want %v to %v", name, bar, c.low, c.high)
 		}
 	}
@@ -260,24 +287,41 @@ func TestASpotCheckIsShownAtAPlaceThatVaries(t *testing.T) {
 	}
 }
 
-func TestArrival(t *testing.T) {
+func TestSchedule(t *testing.T) {
 	settings := domain.DefaultSettings()
 	settings.Quiet = night
 	feed := domain.Destination{Kind: domain.AtomFeed}
 	for _, c := range []struct {
-		to               domain.Destination
-		timing           domain.Timing
-		earliest, latest time.Duration
+		to       domain.Destination
+		state    domain.Progress
+		timing   domain.Timing
+		due, at  time.Duration
+		waitsFor domain.Obstacle
 	}{
-		{chat, domain.Urgent, 0, 0},
-		{chat, domain.Instant, time.Hour, 20 * time.Hour},
-		{program, domain.Instant, 0, 0},
-		{program, domain.Weekly, 164 * time.Hour, 164 * time.Hour},
-		{feed, domain.Daily, 0, 0},
+		{to: chat, timing: domain.Urgent, waitsFor: domain.ForTurn},
+		{to: chat, timing: domain.Instant, due: time.Hour, at: time.Hour, waitsFor: domain.ForQuietHours},
+		{to: chat, state: withBar, timing: domain.Instant, due: 20 * time.Hour, at: 20 * time.Hour, waitsFor: domain.ForDigest},
+		{to: chat, state: failing(time.Hour, in(time.Hour), paused), timing: domain.Urgent, at: time.Hour, waitsFor: domain.ForTurn},
+		{to: program, timing: domain.Instant, waitsFor: domain.ForTurn},
+		{to: program, timing: domain.Weekly, due: 164 * time.Hour, at: 164 * time.Hour, waitsFor: domain.ForDigest},
+		{to: feed, timing: domain.Daily, waitsFor: domain.ForTurn},
 	} {
-		earliest, latest := Arrival(settings, c.to, c.timing, noon)
-		if !earliest.Equal(in(c.earliest)) || !latest.Equal(in(c.latest)) {
-			t.Errorf("%s to %s arrives from %v to %v", c.timing, c.to.Kind, earliest, latest)
+		s := &situation{now: noon, settings: settings, to: c.to, state: c.state}
+		decision := domain.Decision{Timing: c.timing, Assessment: &domain.Assessment{Ranked: c.state.Bar.Cap > 0}}
+		got := s.schedule(newDelivery(decision, c.to, noon))
+		if !got.due.Equal(in(c.due)) || !got.at.Equal(in(c.at)) || got.waitsFor != c.waitsFor {
+			t.Errorf("%s to %s: got %+v", c.timing, c.to.Kind, got)
+		}
+	}
+}
+
+func TestEveryStateOfHealthLeadsBackToWorking(t *testing.T) {
+	for state, next := range transitions {
+		if state != domain.Working && !slices.Contains(slices.Collect(maps.Values(next)), domain.Working) {
+			t.Errorf("nothing ends the state %q", state)
+		}
+		if state != domain.Blocked && next[blocked] != domain.Blocked {
+			t.Errorf("an address that is %q cannot be blocked", state)
 		}
 	}
 }

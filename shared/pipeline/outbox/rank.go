@@ -8,15 +8,30 @@ import (
 	"feedme/shared/domain"
 )
 
-// byRank orders deliveries for a list: what is urgent, and then what the user is likeliest to want.
-func byRank(a, b domain.Delivery) int {
+// The tiers of a list, from its top.
+const (
+	firingTier = iota
+	urgentTier
+	// resolvedTier has good news that is urgent.
+	resolvedTier
+	ordinaryTier
+)
+
+func tierOf(d domain.Delivery) int {
 	switch {
-	case isUrgent(a) == isUrgent(b):
-		return cmp.Compare(b.Score, a.Score)
-	case isUrgent(a):
-		return -1
+	case d.Alarm != "" && !d.Resolved:
+		return firingTier
+	case !isUrgent(d):
+		return ordinaryTier
+	case d.Resolved:
+		return resolvedTier
 	}
-	return 1
+	return urgentTier
+}
+
+// byRank orders deliveries for a list: by tier, and then by what the user is likeliest to want.
+func byRank(a, b domain.Delivery) int {
+	return cmp.Or(cmp.Compare(tierOf(a), tierOf(b)), cmp.Compare(b.Score, a.Score))
 }
 
 // A list has a spot check among each ten of its alerts, and a short list has at most one in five.
@@ -37,10 +52,9 @@ func ranked(deliveries []domain.Delivery, shown int) []domain.Delivery {
 	others := those(deliveries, func(d domain.Delivery) bool { return !d.SpotCheck })
 	slices.SortStableFunc(others, byRank)
 
-	urgent := len(those(others, isUrgent))
-	list := slices.Clone(others[:urgent])
-	others = others[urgent:]
-	every := min(max(shown-urgent, spotCheckMostOften), spotCheckEvery)
+	list := those(others, func(d domain.Delivery) bool { return tierOf(d) != ordinaryTier })
+	others = others[len(list):]
+	every := min(max(shown-len(list), spotCheckMostOften), spotCheckEvery)
 	for _, check := range checks {
 		block := others[:min(every-1, len(others))]
 		others = others[len(block):]

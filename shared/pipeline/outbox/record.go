@@ -1,56 +1,20 @@
 package outbox
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/notify"
 )
 
-// What the step logs of a destination's trouble. The AWS deployment's alarm matches these lines.
-const (
-	LogFailingForAnHour = "a destination has failed for an hour"
-	LogPaused           = "a destination is paused"
-)
+// keptAttempts is how many tries a delivery remembers.
+const keptAttempts = 8
 
-const (
-	// Retries fall on a beat, so that one wake serves all that failed at about the same time.
-	retryBeat  = 5 * time.Second
-	maxBackoff = 15 * time.Minute
-	// A destination pauses once it has failed for pauseAfter, and at least pauseFailures times: a laptop
-	// that slept through those days has not tried.
-	pauseAfter    = 72 * time.Hour
-	pauseFailures = 50
-	// maxProbeGap is the longest that a paused destination goes untried.
-	maxProbeGap  = 6 * time.Hour
-	keptAttempts = 8
-)
-
-// retryTime returns the try after a failure that has lasted so long: on the next beat for the first minute,
-// then after a quarter of its length.
-func retryTime(failed time.Time, lasted time.Duration) time.Time {
-	if lasted >= domain.StalledAfter {
-		failed = failed.Add(min(lasted/4, maxBackoff))
-	}
-	return failed.Truncate(retryBeat).Add(retryBeat)
-}
-
-// goesPlain reports whether a delivery is next to be tried in the service's plainest form. One that is refused
-// alternates between the forms. But once the destination works again, the full form gets another chance,
-// because the fault may not have been the message's.
-func goesPlain(d domain.Delivery, state domain.Progress) bool {
-	last := d.LastAttempt()
-	mended := later(state.Worked, state.Recovered).After(last.Time)
-	return last.Refused && !last.Plain && (d.SingledOut || !mended)
-}
-
-// afterTry returns a delivery as a try with a message of its own leaves it. Worked is the destination's last
-// success. A delivery is given up only on evidence that the destination takes others and not this one.
-func afterTry(d domain.Delivery, sent try, worked time.Time) domain.Delivery {
-	overtaken := d.Tries > 0 && worked.After(d.LastAttempt().Time)
+// afterTry returns a delivery as a try with a message of its own leaves it. It is given up only on evidence that
+// the destination takes other alerts and not this one.
+func afterTry(d domain.Delivery, sent try, health domain.Health) domain.Delivery {
+	othersGetThrough := d.Tries > 0 && health.Worked.After(d.LastAttempt().Time)
 	d = withAttempt(d, attemptOf(sent), sent.result.Problem)
 	if sent.result.OK {
 		d.State = domain.Sent
@@ -59,14 +23,14 @@ func afterTry(d domain.Delivery, sent try, worked time.Time) domain.Delivery {
 	if sent.result.Dead || sent.result.RetryAfter > 0 {
 		return d
 	}
-	if overtaken {
-		d.Overtaken = sooner(d.Overtaken, sent.at)
+	if othersGetThrough {
+		d.SingledOut = sooner(d.SingledOut, sent.at)
 	}
 	if sent.result.Refused && !sent.plain {
-		d.SingledOut = overtaken
+		d.RefusedAlone = othersGetThrough
 	}
-	refusedInBothForms := sent.result.Refused && sent.plain && d.SingledOut
-	if refusedInBothForms || overtaken && sent.at.Sub(d.Overtaken) >= pauseAfter {
+	refusedInBothForms := sent.result.Refused && sent.plain && d.RefusedAlone
+	if refusedInBothForms || othersGetThrough && sent.at.Sub(d.SingledOut) >= pauseAfter {
 		d.State = domain.Failed
 	}
 	return d
@@ -105,12 +69,12 @@ func (w *worker) recordSingles(ctx context.Context, due []domain.Delivery, tries
 	sent := make([]domain.Delivery, 0, len(due))
 	var givenUp []domain.Delivery
 	var failures []notify.Result
-	general := false
+	failure := singledOut
 	for i, d := range due {
 		if tries[i].at.IsZero() {
 			continue
 		}
-		d = afterTry(d, tries[i], w.state.Worked)
+		d = afterTry(d, tries[i], w.state.Health)
 		tried = append(tried, d)
 		switch d.State {
 		case domain.Sent:
@@ -119,7 +83,9 @@ func (w *worker) recordSingles(ctx context.Context, due []domain.Delivery, tries
 			givenUp = append(givenUp, d)
 		default:
 			failures = append(failures, tries[i].result)
-			general = general || d.Overtaken.IsZero()
+			if d.SingledOut.IsZero() {
+				failure = failed
+			}
 		}
 	}
 	if len(tried) == 0 {
@@ -128,14 +94,15 @@ func (w *worker) recordSingles(ctx context.Context, due []domain.Delivery, tries
 
 	w.keepPace()
 	if len(sent) > 0 {
-		w.noteSuccess(len(sent))
+		w.noteSuccess(alertsOf(sent), slices.ContainsFunc(sent, func(d domain.Delivery) bool { return !d.Notice }))
 		w.countMessage(sent)
 	}
 	if len(failures) > 0 {
-		w.noteFailure(general, failures...)
+		w.noteFailure(failure, failures...)
+		w.hastenFallback(tried[0].Failure()) // a calm destination gets one at a time
 	}
-	if len(givenUp) > 0 && !w.state.Trouble.General {
-		w.state.Trouble = domain.Trouble{} // the trouble was with those alerts, and not with the destination
+	if len(givenUp) > 0 {
+		w.state.Health = after(w.state.Health, gaveUp, w.step.Now())
 	}
 	// The notice goes first. If the worker then dies, the user is told twice and not never.
 	if err := w.reportGivenUp(ctx, givenUp); err != nil {
@@ -184,62 +151,5 @@ func (w *worker) countMessage(carried []domain.Delivery) {
 	}
 	if len(those(carried, isUrgent)) < len(carried) {
 		w.state.Today++
-	}
-}
-
-// noteSuccess notes that the destination took some alerts. Whatever waited for it to work is now due.
-func (w *worker) noteSuccess(alerts int) {
-	w.step.Count("deliveries", "sent", alerts)
-	now := w.step.Now()
-	trouble := w.state.Trouble
-	if trouble.Paused || trouble.Failures > 0 && now.Sub(trouble.Since) >= domain.StalledAfter {
-		w.state.Recovered = now
-	}
-	w.state.Worked = now
-	w.state.Trouble = domain.Trouble{}
-}
-
-// noteFailure notes tries that failed together. It backs off, and pauses a destination that is gone.
-func (w *worker) noteFailure(general bool, results ...notify.Result) {
-	w.step.Count("deliveries", "failed", len(results))
-	now := w.step.Now()
-	trouble := &w.state.Trouble
-	worst := results[0]
-	for _, result := range results {
-		if result.RetryAfter > 0 {
-			w.state.NotBefore = later(w.state.NotBefore, now.Add(result.RetryAfter))
-		}
-		if result.Dead {
-			worst = result
-		}
-	}
-	trouble.Failures++
-	trouble.Since = cmp.Or(trouble.Since, now)
-	trouble.Last = now
-	trouble.Status = worst.Status
-	trouble.Error = worst.Problem
-	trouble.General = trouble.General || general
-	trouble.ListRefused = false
-	trouble.Refusals++
-	if !worst.Refused {
-		trouble.Refusals = 0
-	}
-
-	lasted := now.Sub(trouble.Since)
-	trouble.Paused = trouble.Paused || worst.Dead || lasted >= pauseAfter && trouble.Failures >= pauseFailures
-	trouble.RetryAt = retryTime(now, lasted)
-	if trouble.Paused {
-		trouble.RetryAt = now.Add(min(max(lasted/4, maxBackoff), maxProbeGap))
-	}
-
-	log := w.step.Log.With("team", w.user.Team, "user", w.user.ID, "destination", w.to.ID, "status", worst.Status)
-	switch {
-	case trouble.Paused && trouble.Told.IsZero():
-		log.Error(LogPaused)
-	case trouble.Paused: // a probe is no news
-	case lasted >= time.Hour:
-		log.Error(LogFailingForAnHour)
-	case trouble.Failures == 1:
-		log.Warn("a delivery failed")
 	}
 }

@@ -72,11 +72,10 @@ func TestAMessageIsGivenUpOnlyOnceOthersGetThroughAndItsPlainFormDoesNot(t *test
 
 func TestARefusedMessageArrivesInPlainForm(t *testing.T) {
 	r := hosttest.NewReader(t, domain.Slack)
-	r.Outlet.Reply(http.StatusBadRequest, "invalid_blocks")
+	r.Outlet.RefuseSaying(`"blocks"`)
 	r.Push(1)
-	r.Outlet.Reply(http.StatusOK, "ok")
 	r.App.Advance(10 * time.Second)
-	if d := r.Outlet.Deliveries()[0]; d.State != domain.Sent || len(d.Attempts) != 2 || !d.Attempts[1].Plain {
+	if d := r.Outlet.Deliveries()[0]; d.State != domain.Sent || len(d.Attempts) != 3 || !d.Attempts[2].Plain {
 		t.Errorf("got %+v", d)
 	}
 }

@@ -47,8 +47,11 @@ func (w *worker) sendSingles(ctx context.Context, due []domain.Delivery) error {
 			Type:  notify.TypeDelivered,
 			Time:  d.Queued,
 			Items: []notify.Item{items[d.Alert]},
-			Plain: goesPlain(d, w.state),
+			Plain: fallsBack(d.Failure(), w.state.Health),
 		}
+	}
+	if err := w.noteLatestStates(ctx, due); err != nil {
+		return err
 	}
 	tries, sendErr := w.sendTogether(ctx, messages)
 
@@ -180,7 +183,8 @@ func (w *worker) addRuleFields(
 	return nil
 }
 
-// messageID is the same on every try of a message. Ids sort by their first alert, which orders a mailbox.
-func (w *worker) messageID(firstAlert, content string) string {
-	return "msg_" + firstAlert + domain.HashID(10, w.to.ID, content)
+// messageID is the same on every try of a message. Ids order a mailbox. They sort by the message's latest alert,
+// so that a list follows the earlier states of its alarms.
+func (w *worker) messageID(latestAlert, content string) string {
+	return "msg_" + latestAlert + domain.HashID(10, w.to.ID, content)
 }

@@ -3,6 +3,7 @@ package outbox
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"feedme/shared/domain"
 	"feedme/shared/store"
@@ -15,37 +16,59 @@ func (s *Step) Statuses(
 	ctx context.Context, user domain.User, decisions []domain.Decision,
 ) (map[string][]domain.DeliveryStatus, error) {
 	statuses := map[string][]domain.DeliveryStatus{}
-	routed := map[string][]domain.Decision{}
 	for _, decision := range decisions {
-		existing := user.Existing(decision.Destinations)
-		for _, id := range existing {
-			routed[id] = append(routed[id], decision)
-		}
-		if decision.Verdict == domain.Deliver && len(existing) == 0 {
+		if decision.Verdict == domain.Deliver && len(user.Existing(decision.Destinations)) == 0 {
 			statuses[decision.Alert] = []domain.DeliveryStatus{noDestination(decision)}
 		}
 	}
-	for _, to := range user.Destinations {
-		if len(routed[to.ID]) == 0 {
-			continue
-		}
-		at, deliveries, err := s.lookUp(ctx, user, to, routed[to.ID])
-		if err != nil {
-			return nil, fmt.Errorf("reading the deliveries to destination %s: %w", to.ID, err)
-		}
-		for _, d := range deliveries {
-			statuses[d.Alert] = append(statuses[d.Alert], at.statusOf(d))
-		}
-	}
-	return statuses, nil
+	err := s.eachDelivery(ctx, user, decisions, func(at *situation, d domain.Delivery) {
+		statuses[d.Alert] = append(statuses[d.Alert], at.statusOf(d))
+	})
+	return statuses, err
 }
 
 func noDestination(decision domain.Decision) domain.DeliveryStatus {
-	status := domain.DeliveryStatus{State: domain.NoDestination, Text: "Not sent: there was no destination for it."}
 	if len(decision.Destinations) > 0 {
-		status.Text = "Its destination has since been removed."
+		return domain.DeliveryStatus{State: domain.StageRemoved, Text: "Its destination has since been removed."}
 	}
-	return status
+	return domain.DeliveryStatus{State: domain.NoDestination, Text: "Not sent: there was no destination for it."}
+}
+
+// ServedBy returns, by alert, the destinations that each kept alert among some of a user's decisions has reached,
+// or will reach no later than a new alert with some timing could. There, a new copy of it would add nothing.
+func (s *Step) ServedBy(
+	ctx context.Context, user domain.User, decisions []domain.Decision, timing domain.Timing,
+) (map[string][]string, error) {
+	served := map[string][]string{}
+	err := s.eachDelivery(ctx, user, decisions, func(at *situation, d domain.Delivery) {
+		// Whether the cap would keep the new alert back is not known yet, so it is scheduled as if alone.
+		idle := situation{now: at.now, settings: at.settings, to: at.to}
+		newDue := idle.schedule(newDelivery(domain.Decision{Timing: timing}, at.to, at.now)).due
+		if d.State == domain.Sent || d.State == domain.Pending && !at.schedule(d).due.After(newDue) {
+			served[d.Alert] = append(served[d.Alert], at.to.ID)
+		}
+	})
+	return served, err
+}
+
+// eachDelivery visits what is known of the deliveries of some decisions, destination by destination.
+func (s *Step) eachDelivery(
+	ctx context.Context, user domain.User, decisions []domain.Decision, visit func(*situation, domain.Delivery),
+) error {
+	for _, to := range user.Destinations {
+		routed := those(decisions, func(d domain.Decision) bool { return slices.Contains(d.Destinations, to.ID) })
+		if len(routed) == 0 {
+			continue
+		}
+		at, deliveries, err := s.lookUp(ctx, user, to, routed)
+		if err != nil {
+			return fmt.Errorf("reading the deliveries to destination %s: %w", to.ID, err)
+		}
+		for _, d := range deliveries {
+			visit(&at, d)
+		}
+	}
+	return nil
 }
 
 // observe returns an outbox as its next worker will find it.
@@ -89,7 +112,7 @@ func (s *Step) lookUp(
 
 	var deliveries []domain.Delivery
 	for _, decision := range decisions {
-		d, known := standing(pending[decision.Alert], finished[decision.Alert])
+		d, known := pendingOrFinished(pending[decision.Alert], finished[decision.Alert])
 		if !known {
 			d = at.unrecorded(decision)
 		}
@@ -100,36 +123,10 @@ func (s *Step) lookUp(
 	return at, deliveries, nil
 }
 
-// standing picks between an alert's pending and finished deliveries, either of which may be zero.
-func standing(pending, finished domain.Delivery) (d domain.Delivery, known bool) {
+// pendingOrFinished picks between an alert's pending and finished deliveries, either of which may be zero.
+func pendingOrFinished(pending, finished domain.Delivery) (d domain.Delivery, known bool) {
 	if finished.State != "" && !pending.Again {
 		return finished, true
 	}
 	return pending, pending.State != ""
-}
-
-// unrecorded returns the delivery of a decision that has no row: it waits for a digest, or is in a job.
-func (s *situation) unrecorded(decision domain.Decision) domain.Delivery {
-	d := newDelivery(decision, s.to, domain.Arrival(decision.Alert))
-	if d.Timing == domain.Instant && waitsFor(s.state, domain.Daily, s.to, decision) {
-		d.Timing = domain.Daily
-		d.Capped = true
-	}
-	return d
-}
-
-// Health says how a destination is doing.
-type Health struct {
-	// Proven is set once a message has got through.
-	Proven  bool
-	Trouble domain.Trouble
-}
-
-// HealthOf returns a destination's health, with the requests that no worker has yet seen to.
-func HealthOf(box domain.Outbox) Health {
-	health := Health{Proven: !box.Progress.Worked.IsZero() || box.Request.Tested, Trouble: box.Progress.Trouble}
-	if box.Request.Resume {
-		health.Trouble = domain.Trouble{}
-	}
-	return health
 }

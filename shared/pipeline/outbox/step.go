@@ -3,12 +3,17 @@
 // Every destination has an outbox, and one worker at a time holds its lease. Step.Enqueue hands new deliveries
 // to the workers, and Step.Deliver is a worker's loop:
 //
-//	claim    take the lease, and read the pending rows            lease.go, backlog.go
-//	plan     choose what to do now, or when to look again         plan*.go, cap.go
+//	claim    take the lease, and read the pending rows            lease.go, worklist.go
+//	plan     choose what to do now, or when to look again         plan*.go
 //	send     build the messages and post them                     send.go, bundle.go, digest.go
-//	record   store the outcomes, back off, tell the user          record.go, notices.go
+//	record   store the outcomes, and tell the user of trouble     record.go, notices.go
 //
-// Planning is a pure function, so pace, roll-ups, caps, quiet hours and digests are decided in one place.
+// Planning is a pure function. It follows four rules, each written once:
+//
+//	schedule.go   how and when a delivery goes: quiet hours, the daily cap, digests and backoff
+//	health.go     whether the destination works: its states, and the table of their transitions
+//	retry.go      when a failed message is tried again, and when in its plainest form
+//	alarms.go     how the last word about an alarm stays its latest state
 //
 // Until it is finished, a delivery is in one of three places in the table:
 //

@@ -22,10 +22,9 @@ func (s *situation) statusOf(d domain.Delivery) domain.DeliveryStatus {
 		status.State = domain.StageFailed
 		status.Status = last.Status
 		status.Text = fmt.Sprintf("Could not be sent to “%s”: %s", s.to.Name, cmp.Or(d.Problem, last.Answer))
-	case s.to.Blocked != "":
-		status.State = domain.StageWaiting
-		status.WaitingFor = domain.ForConfirmation
-		status.Text = fmt.Sprintf("Waiting until the address of “%s” is confirmed.", s.to.Name)
+	case d.State == domain.Superseded:
+		status.State = domain.StageSuperseded
+		status.Text = fmt.Sprintf("Folded into a later state of the same alarm, which “%s” gets instead.", s.to.Name)
 	default:
 		s.describePending(&status, d)
 	}
@@ -41,11 +40,11 @@ func (s *situation) sentText(d domain.Delivery) string {
 }
 
 func (s *situation) describePending(status *domain.DeliveryStatus, d domain.Delivery) {
-	obstacle, until := s.obstacleOf(d)
-	status.Until = until
+	next := s.schedule(d)
+	status.Until = next.at
 	name := s.to.Name
-	when := s.when(until)
-	if code, problem, failing := s.failureOf(d, obstacle); failing {
+	when := s.when(next.at)
+	if code, problem, failing := s.failureOf(d, next); failing {
 		status.State = domain.StageFailing
 		status.Status = code
 		status.Text = fmt.Sprintf("Not sent to “%s” yet, and is tried again %s. The last try: %s",
@@ -53,55 +52,37 @@ func (s *situation) describePending(status *domain.DeliveryStatus, d domain.Deli
 		return
 	}
 	status.State = domain.StageWaiting
-	status.WaitingFor = obstacle
+	status.WaitingFor = next.waitsFor
 	switch {
-	case obstacle == domain.ForQuietHours:
+	case next.waitsFor == domain.ForConfirmation:
+		status.Text = fmt.Sprintf("Waiting until the address of “%s” is confirmed.", name)
+	case next.waitsFor == domain.ForQuietHours:
 		status.Text = fmt.Sprintf("Waiting for quiet hours to end. It goes to “%s” %s.", name, when)
-	case obstacle == domain.ForDigest && d.Capped:
+	case next.waitsFor == domain.ForDigest && next.capped:
 		status.Text = fmt.Sprintf("Kept back by the daily cap. It goes to “%s” in the digest %s.", name, when)
-	case obstacle == domain.ForDigest:
-		status.Text = fmt.Sprintf("Waiting for the %s digest. It goes to “%s” %s.", d.Timing, name, when)
+	case next.waitsFor == domain.ForDigest:
+		status.Text = fmt.Sprintf("Waiting for the %s digest. It goes to “%s” %s.", next.digest, name, when)
 	default:
 		status.Text = fmt.Sprintf("About to be sent to “%s”.", name)
 	}
 }
 
 // failureOf returns the failure that holds up a pending delivery, if one does.
-func (s *situation) failureOf(d domain.Delivery, obstacle domain.Obstacle) (status int, problem string, failing bool) {
-	trouble := s.state.Trouble
-	last := d.LastAttempt()
+func (s *situation) failureOf(d domain.Delivery, next schedule) (status int, problem string, failing bool) {
+	health := s.state.Health
 	switch {
-	case trouble.Paused:
-		return trouble.Status, trouble.Error, true
-	case obstacle != domain.ForTurn:
+	case next.waitsFor == domain.ForConfirmation:
+		return 0, "", false
+	case health.State == domain.Paused:
+		return health.Outage.Last.Status, health.Outage.Problem, true
+	case next.waitsFor != domain.ForTurn:
 		return 0, "", false
 	// A program's alerts fail one by one, so the trouble of others says nothing of this one.
-	case trouble.Failures > 0 && (s.to.Calm || isDigest(d.Timing)):
-		return trouble.Status, trouble.Error, true
+	case inOutage(health) && (s.to.Calm || next.digest != ""):
+		return health.Outage.Last.Status, health.Outage.Problem, true
 	}
-	return last.Status, cmp.Or(d.Problem, last.Answer), d.Tries > 0 && !last.Time.Before(s.state.Recovered)
-}
-
-// obstacleOf returns what a pending delivery waits for, and until when.
-func (s *situation) obstacleOf(d domain.Delivery) (domain.Obstacle, time.Time) {
-	turn := later(s.now, s.opens())
-	if isDigest(d.Timing) {
-		due, _ := Arrival(s.settings, s.to, d.Timing, d.Queued)
-		if covers(s.state, d) {
-			due = s.digestDue(d.Timing)
-		}
-		if s.reached(due) || !s.state.Digest(d.Timing).FailingSince.IsZero() {
-			return domain.ForTurn, later(due, turn)
-		}
-		return domain.ForDigest, later(due, turn)
-	}
-	if until := afterQuietHours(s.settings, s.to, s.now); until.After(s.now) && !isUrgent(d) {
-		return domain.ForQuietHours, later(until, turn)
-	}
-	if s.to.Calm {
-		return domain.ForTurn, later(turn, s.state.Trouble.RetryAt)
-	}
-	return domain.ForTurn, later(turn, s.retryDue(d))
+	last := d.LastAttempt()
+	return last.Status, cmp.Or(d.Problem, last.Answer), stillFailing(d.Failure(), health)
 }
 
 func carrierOf(d domain.Delivery) string {

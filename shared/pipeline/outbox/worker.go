@@ -65,9 +65,11 @@ type worker struct {
 	userRead time.Time
 
 	// box is the outbox as this worker last wrote it, and state is the progress that it has made since.
-	box     store.Versioned[domain.Outbox]
-	state   domain.Progress
-	backlog backlog
+	box      store.Versioned[domain.Outbox]
+	state    domain.Progress
+	worklist worklist
+	// latest has, by alarm, the alert whose state the destination last heard of. It knows the pending alarms.
+	latest map[string]string
 }
 
 func (w *worker) run(ctx context.Context) error {
@@ -76,7 +78,8 @@ func (w *worker) run(ctx context.Context) error {
 	if !exists {
 		return w.purge(ctx)
 	}
-	w.backlog = newBacklog(w.wake.Fresh)
+	w.worklist = newWorklist(w.wake.Fresh)
+	w.latest = map[string]string{}
 	claimed, err := w.claim(ctx)
 	for claimed && err == nil {
 		claimed, err = w.work(ctx)
@@ -93,7 +96,7 @@ func (w *worker) run(ctx context.Context) error {
 // work reads the pending rows, does what the plan says until it says to wait, and releases the lease.
 // It reports whether it has kept the lease instead, because there is more to read.
 func (w *worker) work(ctx context.Context) (kept bool, err error) {
-	if err := w.loadBacklog(ctx); err != nil {
+	if err := w.loadWorklist(ctx); err != nil {
 		return false, err
 	}
 	if err := w.refreshBar(ctx); err != nil {
@@ -103,14 +106,14 @@ func (w *worker) work(ctx context.Context) (kept bool, err error) {
 		if _, err := w.refreshUser(ctx); err != nil {
 			return false, err
 		}
-		w.followSettings()
-		s := w.situation()
-		if s.unread && s.sendableLane() > w.backlog.readTo {
+		if w.worklist.unread && w.situation().lanesToRead() > w.worklist.readTo {
 			return true, nil
 		}
+		w.followSettings()
+		s := w.situation()
 		next := plan(s)
-		// Sending may have made room for rows that did not fit in the backlog.
-		more := next.isWork() || acted && s.unread && s.sendableLane() != ""
+		// Sending may have made room for rows that did not fit in the worklist.
+		more := next.isWork() || acted && s.unread && s.lanesToRead() != ""
 		switch {
 		case more && !w.hasTime():
 			return w.release(ctx, w.step.Now())
@@ -131,6 +134,10 @@ func (w *worker) carryOut(ctx context.Context, next action) error {
 		return err
 	}
 	switch {
+	case next.requeue:
+		return w.requeueGivenUp(ctx)
+	case len(next.supersede) > 0:
+		return w.supersede(ctx, next.supersede)
 	case len(next.toDigest) > 0:
 		return w.addToDigests(ctx, next.toDigest)
 	case next.report != "":
@@ -152,8 +159,9 @@ func (w *worker) situation() *situation {
 		settings: w.user.Settings,
 		to:       w.to,
 		state:    w.state,
-		pending:  w.backlog.pending,
-		unread:   w.backlog.unread,
+		pending:  w.worklist.pending,
+		unread:   w.worklist.unread,
+		latest:   w.latest,
 	}
 }
 
@@ -180,8 +188,14 @@ func (w *worker) refreshUser(ctx context.Context) (changed bool, err error) {
 	return changed, nil
 }
 
-// followSettings starts or stops the daily look at held alerts.
+// followSettings notes whether the address is blocked, and starts or stops the daily look at held alerts.
 func (w *worker) followSettings() {
+	consent := unblocked
+	if w.to.Blocked != "" {
+		consent = blocked
+	}
+	w.state.Health = after(w.state.Health, consent, w.step.Now())
+
 	switch {
 	case !w.to.Calm || !w.user.Settings.Digest.Held:
 		w.state.HeldSince = time.Time{}

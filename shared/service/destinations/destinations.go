@@ -105,11 +105,11 @@ func KindOf(request wire.NewDestination) domain.DestinationKind {
 	return cmp.Or(request.Kind, inferred, domain.Webhook)
 }
 
-// Change changes a destination.
+// Change changes a destination. A change that may have mended it also sends again what it gave up.
 func (s *Service) Change(
 	ctx context.Context, user domain.User, id string, change wire.DestinationChange,
 ) (wire.Destination, error) {
-	request := domain.Request{Resume: change.MayMend()}
+	request := domain.Request{Resume: change.MayMend(), Resend: change.MayMend()}
 	var newMailbox bool
 	user, err := s.updateDestination(ctx, user, id, request, func(d *domain.Destination) error {
 		before := *d

@@ -68,26 +68,28 @@ func destinationView(d domain.Destination, box domain.Outbox) wire.Destination {
 }
 
 func showHealth(view *wire.Destination, d domain.Destination, box domain.Outbox) {
-	health := outbox.HealthOf(box)
-	trouble := health.Trouble
-	switch {
-	case d.Blocked != "":
+	condition := outbox.ConditionOf(d, box)
+	view.FailingSince = condition.Since
+	switch condition.State {
+	case domain.Working:
+		view.State = wire.StateUntested
+		if condition.Proven {
+			view.State = wire.StateOK
+		}
+	case domain.Blocked:
 		view.State = string(d.Blocked)
 		view.Error = "its alerts wait until the address is confirmed"
+		if !condition.Since.IsZero() {
+			view.Error = "urgent alerts wait until the address is confirmed"
+		}
 		view.Advice = "Have the confirming mail sent again, and follow its link."
-	// Trouble and success from before a change of address say nothing about the new one.
-	case trouble.Failures > 0 && !trouble.Since.Before(d.Moved):
+	default:
 		view.State = wire.StateFailing
-		if trouble.Paused {
+		if condition.State == domain.Paused {
 			view.State = wire.StatePaused
 		}
-		view.FailingSince = trouble.Since
-		view.Error = trouble.Error
-		view.Advice = notify.Advice(d.Kind, trouble.Status)
-	case box.Request.Tested || health.Proven && !box.Progress.Worked.Before(d.Moved):
-		view.State = wire.StateOK
-	default:
-		view.State = wire.StateUntested
+		view.Error = condition.Problem
+		view.Advice = notify.Advice(d.Kind, condition.Status)
 	}
 }
 

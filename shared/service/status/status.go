@@ -63,7 +63,9 @@ func (s *Service) standing(ctx context.Context, user domain.User) (wire.Standing
 		return sub.Health.State == wire.StateOK || sub.Health.State == wire.StateWaiting
 	})
 	standing.FailingDestinations = slices.DeleteFunc(destinations, func(d wire.Destination) bool {
-		return d.State == wire.StateOK || d.State == wire.StateUntested || d.State == wire.StateUnsubscribed
+		// Unsubscribing is a choice and no fault, unless urgent alerts wait there.
+		chosen := d.State == wire.StateUnsubscribed && d.FailingSince.IsZero()
+		return d.State == wire.StateOK || d.State == wire.StateUntested || chosen
 	})
 	return standing, nil
 }

@@ -10,11 +10,11 @@ import (
 	"feedme/shared/store"
 )
 
-// maxBacklog bounds the pending rows that a worker reads at a time, and so the size of a roll-up.
-const maxBacklog = 5000
+// maxWorklist bounds the pending rows that a worker reads at a time, and so the size of a roll-up.
+const maxWorklist = 5000
 
-// backlog is a worker's copy of an outbox's pending deliveries.
-type backlog struct {
+// worklist is a worker's copy of an outbox's pending deliveries.
+type worklist struct {
 	// pending is in the order in which the deliveries fall due.
 	pending []domain.Delivery
 	// stored has the lane of each that has a row. The others are only in the worker's job.
@@ -25,15 +25,15 @@ type backlog struct {
 	readTo domain.Lane
 }
 
-func newBacklog(fresh []domain.Delivery) backlog {
-	return backlog{pending: slices.Clone(fresh), stored: map[string]domain.Lane{}}
+func newWorklist(fresh []domain.Delivery) worklist {
+	return worklist{pending: slices.Clone(fresh), stored: map[string]domain.Lane{}}
 }
 
-func (b backlog) unstored() []domain.Delivery {
+func (b worklist) unstored() []domain.Delivery {
 	return those(b.pending, func(d domain.Delivery) bool { return b.stored[d.Alert] == "" })
 }
 
-func (b backlog) hasUnstored() bool { return len(b.pending) > len(b.stored) }
+func (b worklist) hasUnstored() bool { return len(b.pending) > len(b.stored) }
 
 func byDue(a, b domain.Delivery) int {
 	return cmp.Or(cmp.Compare(a.Lane(), b.Lane()), cmp.Compare(a.Alert, b.Alert))
@@ -47,42 +47,51 @@ func alertsOf(deliveries []domain.Delivery) []string {
 	return alerts
 }
 
-// sendableLane returns the last lane from which anything could be sent now, or none. The later lanes may have
-// thousands of rows in an outage, and are not worth reading.
-func (s *situation) sendableLane() domain.Lane {
+// lanesToRead returns the last lane that is worth reading now, or none. The later lanes may have thousands of rows
+// in an outage, which cannot go yet.
+func (s *situation) lanesToRead() domain.Lane {
+	health := s.state.Health
 	switch {
+	// Nothing goes to a blocked address, but its user must hear of any urgent alert that waits there.
+	case s.to.Blocked != "" && health.State != domain.Blocked:
+		return domain.StalledLane
+	case s.to.Blocked != "" && health.Told.IsZero():
+		return domain.UrgentLane
 	case s.to.Blocked != "" || !s.reached(s.opens()):
 		return ""
-	case !s.to.Calm && !s.reached(s.state.Trouble.RetryAt):
+	case !s.to.Calm && !s.reached(health.Outage.RetryAt):
 		return domain.NormalLane
 	}
 	return domain.StalledLane
 }
 
-// loadBacklog brings the worker's copy up to date, as far as anything in it could be sent now.
-func (w *worker) loadBacklog(ctx context.Context) error {
-	lastLane := w.situation().sendableLane()
-	if w.backlog.unread && lastLane != "" {
+// loadWorklist brings the worker's copy up to date, as far as anything in it could be sent now.
+func (w *worker) loadWorklist(ctx context.Context) error {
+	lastLane := w.situation().lanesToRead()
+	if w.worklist.unread && lastLane != "" {
 		if err := w.readPending(ctx, lastLane); err != nil {
 			return err
 		}
 	}
-	w.backlog.readTo = lastLane
-	slices.SortFunc(w.backlog.pending, byDue)
-	if slices.ContainsFunc(w.backlog.pending, func(d domain.Delivery) bool { return isUrgent(d) && !d.Again }) {
+	w.worklist.readTo = lastLane
+	slices.SortFunc(w.worklist.pending, byDue)
+	if slices.ContainsFunc(w.worklist.pending, isUrgentNews) {
 		w.state.TakesUrgent = true
 	}
-	return w.dropFinished(ctx)
+	if err := w.dropFinished(ctx); err != nil {
+		return err
+	}
+	return w.readLatestStates(ctx, w.worklist.pending)
 }
 
 // readPending replaces the stored deliveries in the worker's copy with those of the table.
 func (w *worker) readPending(ctx context.Context, lastLane domain.Lane) error {
-	rows, err := w.step.Store.Pending(ctx, w.wake.OutboxRef, lastLane, maxBacklog)
+	rows, err := w.step.Store.Pending(ctx, w.wake.OutboxRef, lastLane, maxWorklist)
 	if err != nil {
 		return fmt.Errorf("reading the pending deliveries: %w", err)
 	}
-	read := newBacklog(nil)
-	read.unread = len(rows) == maxBacklog || lastLane != domain.StalledLane
+	read := newWorklist(nil)
+	read.unread = len(rows) == maxWorklist || lastLane != domain.StalledLane
 	read.pending = make([]domain.Delivery, 0, len(rows))
 	// A re-send, or a crash while a row changes lanes, leaves an alert in two. The first lane's row stands.
 	var twins []store.Slot
@@ -94,12 +103,12 @@ func (w *worker) readPending(ctx context.Context, lastLane domain.Lane) error {
 		read.stored[row.Alert] = row.Lane()
 		read.pending = append(read.pending, row)
 	}
-	for _, fresh := range w.backlog.unstored() {
+	for _, fresh := range w.worklist.unstored() {
 		if read.stored[fresh.Alert] == "" {
 			read.pending = append(read.pending, fresh)
 		}
 	}
-	w.backlog = read
+	w.worklist = read
 	return w.removeRows(ctx, twins)
 }
 
@@ -108,7 +117,7 @@ func (w *worker) readPending(ctx context.Context, lastLane domain.Lane) error {
 func (w *worker) dropFinished(ctx context.Context) error {
 	mayBeFinished := func(d domain.Delivery) bool { return !d.Again && !isDigest(d.Timing) }
 	var doubtful []string
-	for _, d := range w.backlog.pending {
+	for _, d := range w.worklist.pending {
 		if mayBeFinished(d) {
 			doubtful = append(doubtful, d.Alert)
 		}
@@ -121,17 +130,17 @@ func (w *worker) dropFinished(ctx context.Context) error {
 		return fmt.Errorf("reading the finished deliveries: %w", err)
 	}
 	isFinished := func(d domain.Delivery) bool { return mayBeFinished(d) && finished[d.Alert].State != "" }
-	return w.forget(ctx, those(w.backlog.pending, isFinished))
+	return w.forget(ctx, those(w.worklist.pending, isFinished))
 }
 
-// storeBacklog gives a row to each pending delivery that has none, so that the worker's job can end.
-func (w *worker) storeBacklog(ctx context.Context) error {
-	unstored := w.backlog.unstored()
+// storeWorklist gives a row to each pending delivery that has none, so that the worker's job can end.
+func (w *worker) storeWorklist(ctx context.Context) error {
+	unstored := w.worklist.unstored()
 	if err := w.step.Store.AddPending(ctx, w.wake.OutboxRef, unstored); err != nil {
 		return fmt.Errorf("storing %d pending deliveries: %w", len(unstored), err)
 	}
 	for _, d := range unstored {
-		w.backlog.stored[d.Alert] = d.Lane()
+		w.worklist.stored[d.Alert] = d.Lane()
 	}
 	return nil
 }
@@ -149,15 +158,15 @@ func (w *worker) save(ctx context.Context, tried []domain.Delivery) error {
 			finished = append(finished, d)
 			continue
 		}
-		if old := w.backlog.stored[d.Alert]; old != "" && old != d.Lane() {
+		if old := w.worklist.stored[d.Alert]; old != "" && old != d.Lane() {
 			left = append(left, store.Slot{Lane: old, Alert: d.Alert})
 		}
-		w.backlog.stored[d.Alert] = d.Lane()
+		w.worklist.stored[d.Alert] = d.Lane()
 		retried[d.Alert] = d
 	}
-	for i, old := range w.backlog.pending {
+	for i, old := range w.worklist.pending {
 		if d, ok := retried[old.Alert]; ok {
-			w.backlog.pending[i] = d
+			w.worklist.pending[i] = d
 		}
 	}
 	if err := w.removeRows(ctx, left); err != nil {
@@ -166,18 +175,18 @@ func (w *worker) save(ctx context.Context, tried []domain.Delivery) error {
 	return w.forget(ctx, finished)
 }
 
-// forget removes deliveries from the backlog and from the pending rows. What became of them must be stored.
+// forget removes deliveries from the worklist and from the pending rows. What became of them must be stored.
 func (w *worker) forget(ctx context.Context, done []domain.Delivery) error {
 	var slots []store.Slot
 	isDone := make(map[string]bool, len(done))
 	for _, d := range done {
-		if lane := w.backlog.stored[d.Alert]; lane != "" {
+		if lane := w.worklist.stored[d.Alert]; lane != "" {
 			slots = append(slots, store.Slot{Lane: lane, Alert: d.Alert})
 		}
-		delete(w.backlog.stored, d.Alert)
+		delete(w.worklist.stored, d.Alert)
 		isDone[d.Alert] = true
 	}
-	w.backlog.pending = slices.DeleteFunc(w.backlog.pending, func(d domain.Delivery) bool { return isDone[d.Alert] })
+	w.worklist.pending = slices.DeleteFunc(w.worklist.pending, func(d domain.Delivery) bool { return isDone[d.Alert] })
 	return w.removeRows(ctx, slots)
 }
 
