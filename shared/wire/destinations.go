@@ -24,6 +24,7 @@ type Destination struct {
 
 	State        string    `json:"state" enum:"untested,ok,failing,paused,unconfirmed,unsubscribed"`
 	FailingSince time.Time `json:"failing_since,omitzero"`
+	FailedTest   bool      `json:"failed_test,omitempty" doc:"What failed is the latest test, and not an alert."`
 	Error        string    `json:"error,omitempty" doc:"What went wrong at the last try, in plain words."`
 	Advice       string    `json:"advice,omitempty" doc:"What to do about the error."`
 

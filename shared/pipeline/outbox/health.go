@@ -201,6 +201,8 @@ type Condition struct {
 	Since   time.Time
 	Status  int
 	Problem string
+	// FailedTest is set if it is a test that failed, and no alert.
+	FailedTest bool
 }
 
 // ConditionOf returns how a destination is doing, with the requests that no worker has yet seen to.
@@ -220,7 +222,7 @@ func ConditionOf(to domain.Destination, box domain.Outbox) Condition {
 	case current(outage.Since):
 		return Condition{State: health.State, Since: outage.Since, Status: outage.Last.Status, Problem: outage.Problem}
 	case test.Problem != "" && current(test.Time) && !health.Reached.After(test.Time):
-		return Condition{State: domain.Failing, Since: test.Time, Status: test.Status, Problem: test.Problem}
+		return Condition{State: domain.Failing, FailedTest: true, Since: test.Time, Status: test.Status, Problem: test.Problem}
 	}
 	return Condition{State: domain.Working, Proven: current(health.Reached) || current(test.Time)}
 }

@@ -88,6 +88,7 @@ func showHealth(view *wire.Destination, d domain.Destination, box domain.Outbox)
 		if condition.State == domain.Paused {
 			view.State = wire.StatePaused
 		}
+		view.FailedTest = condition.FailedTest
 		view.Error = condition.Problem
 		view.Advice = notify.Advice(d.Kind, condition.Status)
 	}
