@@ -12,6 +12,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/notify"
 	"feedme/shared/notify/link"
+	"feedme/shared/pipeline/jobs"
 	"feedme/shared/store"
 )
 
@@ -78,7 +79,12 @@ func (w *worker) sendTogether(ctx context.Context, messages []notify.Message) (t
 		idle <- struct{}{}
 		senders.Go(func() {
 			for r := range requests {
-				sent := w.step.send(sending, w.wake.OutboxRef, r.to, messages[r.position])
+				var sent try
+				// The worker cannot recover from a panic in another goroutine.
+				sent.err = jobs.Recovering(func() error {
+					sent = w.step.send(sending, w.wake.OutboxRef, r.to, messages[r.position])
+					return sent.err
+				})
 				if sent.result.Dead || sent.result.RetryAfter > 0 {
 					toldToStop.Store(true)
 				}
