@@ -91,7 +91,7 @@ var steps = []step{
 		batch:   1,   // in a FIFO batch, the messages behind a bad one would use up their attempts with it
 		fifo:    true,
 		table:   []string{"UpdateItem", "Scan"}, // it scans to erase a deleted team
-		sendsTo: []string{"classify", "train"},
+		sendsTo: []string{"classify", "deliver", "train"},
 		meaning: true,
 	},
 	{

@@ -17,6 +17,9 @@ type destinationFlags struct {
 	wire.DestinationChange
 	Header    map[string]string `placeholder:"NAME=VARIABLE" help:"A custom destination's header, with the environment variable that has its value."`
 	NoHeaders bool              `help:"Remove a custom destination's headers."`
+
+	SigningSecretFrom string `name:"signing-secret" xor:"secret" placeholder:"VARIABLE" help:"Make Slack's thumbs buttons: the environment variable that has the app's signing secret, or - to type it."`
+	NoSigningSecret   bool   `xor:"secret" help:"Make Slack's thumbs links again."`
 }
 
 func (f destinationFlags) change(s *session, address string) (wire.DestinationChange, error) {
@@ -38,7 +41,28 @@ func (f destinationFlags) change(s *session, address string) (wire.DestinationCh
 	if address != "" {
 		change.URL = &address
 	}
-	return change, nil
+	var err error
+	change.SigningSecret, err = f.signingSecret(s)
+	return change, err
+}
+
+// signingSecret returns nil if neither of its flags is given.
+func (f destinationFlags) signingSecret(s *session) (*string, error) {
+	switch {
+	case f.NoSigningSecret:
+		return new(""), nil
+	case f.SigningSecretFrom == "":
+		return nil, nil
+	case f.SigningSecretFrom == "-":
+		typed, err := s.secret("signing secret")
+		return &typed, err
+	}
+	secret := os.Getenv(f.SigningSecretFrom)
+	if secret == "" {
+		return nil, errors.New("--signing-secret must be followed by the name of an environment variable that is set, " +
+			"or by - to type the secret")
+	}
+	return &secret, nil
 }
 
 // headersFromEnvironment turns --header flags into headers. Their values stay out of the shell's history.
@@ -130,6 +154,7 @@ func (s *session) destination(d wire.Destination) {
 	s.field("One tap", d.OneTap)
 	s.field("Track opens", d.TrackOpens)
 	s.field("Mention", d.Mention)
+	s.field("Buttons", unless(d.Buttons, false))
 	s.field("Body", d.Body)
 	s.field("Headers", strings.Join(d.HeaderNames, ", "))
 	s.destinationSecrets(d)

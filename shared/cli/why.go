@@ -54,7 +54,12 @@ func (s *session) explain(item domain.Item) {
 	if item.Implicit {
 		rating += ", because you opened it"
 	}
-	s.field("Your rating", rating)
+	if votes := item.Votes; votes != nil {
+		s.field("Rating", rating)
+		s.field("Votes", fmt.Sprintf("%d up, %d down", votes.Up, votes.Down))
+	} else {
+		s.field("Your rating", rating)
+	}
 	if item.Score == nil || item.Why == nil {
 		return
 	}

@@ -37,6 +37,8 @@ type Destination struct {
 	ChatID string `cbor:"ChatID,omitempty"`
 	// Secret signs a webhook's requests.
 	Secret string `cbor:"Secret,omitempty"`
+	// SigningSecret is that of a Slack destination's app. With it the thumbs are buttons, whose presses it verifies.
+	SigningSecret string `cbor:"SigningSecret,omitempty"`
 	// LinkKey signs the rating links sent here. It is never shown, and is replaced with the secret.
 	LinkKey string `cbor:"LinkKey"`
 	// OneTap lets a rating link's page submit itself. It is unsafe where link scanners run scripts.

@@ -21,6 +21,8 @@ type Item struct {
 	Rating      Thumb    `json:"rating,omitempty"`
 	// Implicit marks a rating that only stands for having opened the alert.
 	Implicit bool `json:"implicit,omitempty"`
+	// Votes is set where several people rate for the user. Rating is then what their votes come to.
+	Votes *VoteCount `json:"votes,omitempty"`
 	// Deliveries says what became of a kept alert at each destination. A webhook's data leaves it out.
 	Deliveries []DeliveryStatus `json:"deliveries,omitempty"`
 }

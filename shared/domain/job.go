@@ -26,9 +26,12 @@ type Job struct {
 	// Wake and Wakes are for the deliver step.
 	Wake  *Wake  `json:"wake,omitempty" cbor:"wake,omitempty"`
 	Wakes []Wake `json:"wakes,omitempty" cbor:"wakes,omitempty"`
+	// So is a Recount.
+	Recount *Recount `json:"recount,omitempty" cbor:"recount,omitempty"`
 
 	// The rest go on the train queue, where a team's jobs run one at a time.
 	Rating      *QueuedRating `json:"rating,omitempty" cbor:"rating,omitempty"`
+	Press       *Press        `json:"press,omitempty" cbor:"press,omitempty"`
 	FollowUp    *FollowUp     `json:"follow_up,omitempty" cbor:"follow_up,omitempty"`
 	Refit       *Refit        `json:"refit,omitempty" cbor:"refit,omitempty"`
 	UserErasure *UserErasure  `json:"user_erasure,omitempty" cbor:"user_erasure,omitempty"`
@@ -167,6 +170,8 @@ type Indexing struct {
 type ThumbRequest struct {
 	Alert string `json:"alert" cbor:"alert"`
 	Thumb Thumb  `json:"thumb" cbor:"thumb"`
+	// Voter is who gave the thumb, if not the user themselves.
+	Voter Voter `json:"voter,omitempty" cbor:"voter,omitempty"`
 	// Implicit marks an open, which counts as a thumbs-up but never over a thumb.
 	Implicit bool `json:"implicit,omitempty" cbor:"implicit,omitempty"`
 	// Spent, on an open, is time on the page. It is added to the rating's feedback, and changes no thumb.

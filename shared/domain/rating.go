@@ -32,6 +32,8 @@ type Rating struct {
 	// Revised is set if the rating flipped or withdrew an earlier one, which fitted models must forget.
 	Revised bool   `cbor:"10,keyasint,omitempty"`
 	Lesson  Lesson `cbor:"11,keyasint,omitzero"`
+	// Votes are set once anyone but the user has voted. Thumb is then their Outcome.
+	Votes Votes `cbor:"20,keyasint,omitempty"`
 }
 
 // Feedback is what is known only after reading. Any part may be missing.

@@ -47,9 +47,15 @@ type User struct {
 	// A Channel has no sign-in of its own. Its Managers, and the team's admins, act for it.
 	Channel  bool     `cbor:"Channel"`
 	Managers []string `cbor:"Managers"`
+	// Open lets the whole team read a channel's history and vote there.
+	Open bool `cbor:"Open,omitempty"`
 	// Invited is set until someone who was invited first signs in.
 	Invited bool      `cbor:"Invited"`
 	Created time.Time `cbor:"Created"`
+	// Vouched is when the person last signed in at the company's provider. It is zero until they link their account.
+	Vouched time.Time `cbor:"Vouched,omitzero"`
+	// Actor is who acts for the user in the present request. It is not stored.
+	Actor Actor `cbor:"-"`
 
 	Settings     Settings      `cbor:"Settings"`
 	Rules        []Rule        `cbor:"Rules"`
@@ -118,6 +124,9 @@ const (
 	InboxToken   TokenKind = "inbox"
 	SessionToken TokenKind = "session"
 	SignInToken  TokenKind = "signin"
+	// An IdentityToken links a person to their account at the company's provider. It has no secret, and its ID is
+	// that of the identity.
+	IdentityToken TokenKind = "identity"
 )
 
 // Token is what is stored of a credential. Its ID is the hash of the secret.
@@ -131,6 +140,7 @@ type Token struct {
 	Created time.Time `cbor:"Created"`
 	Expires time.Time `cbor:"Expires"`
 	// Holder is the user who was shown an inbox's token, or OperatorHolder. Tokens of format 1 have none.
+	// A person's token has OperatorHolder if it comes from a sign-in link that the operator made, and otherwise none.
 	Holder string `cbor:"Holder,omitempty"`
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 
+	"feedme/shared/notify"
 	"feedme/shared/notify/link"
 	"feedme/shared/store"
 	"feedme/shared/wire"
@@ -22,6 +23,7 @@ var servedWhileMigrating = []string{
 	"/v1/alerts/{id}/rating",
 	"POST /v1/alerts/{id}/open",
 	link.AlertPath,
+	"POST " + notify.SlackActionsPath,
 	"POST /alerts/",
 	"POST /teach/{id}",
 	"POST /start/rate/{id}",

@@ -62,6 +62,8 @@ func (k Kind) checkSettings(to domain.Destination) error {
 		return domain.ErrInvalid.Errorf("a %s destination has no url. %s", k.Name, k.Help)
 	case k.Name != domain.Custom && (to.Body != "" || len(to.Headers) > 0):
 		return domain.ErrInvalid.Errorf("only a destination of kind custom has a body or headers")
+	case k.Name != domain.Slack && to.SigningSecret != "":
+		return domain.ErrInvalid.Errorf("only a destination of kind slack has a signing secret")
 	}
 	return k.checkMention(to.Mention)
 }

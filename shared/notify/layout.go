@@ -51,12 +51,17 @@ func (k Kind) render(to domain.Destination, m Message) (body []byte, fits bool) 
 		makePayload = k.layout.plain
 	}
 	payload, fits := makePayload(envelope{Message: m, to: to, mention: k.mention(to, m)})
+	body = encode(payload)
+	return body, fits && len(body) <= k.layout.maxBytes
+}
 
+// encode returns the JSON of a payload, or of a part of one.
+func encode(payload object) []byte {
 	var buffer bytes.Buffer
 	encoder := json.NewEncoder(&buffer)
 	encoder.SetEscapeHTML(false) // six bytes for each < would count against the limits
 	_ = encoder.Encode(payload)  // strings, numbers and booleans always encode
-	return buffer.Bytes(), fits && buffer.Len() <= k.layout.maxBytes
+	return buffer.Bytes()
 }
 
 // fits reports whether the service would take a tidy message as it is.

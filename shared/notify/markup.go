@@ -80,19 +80,24 @@ func (k markup) heading(m Message) string { return k.strong(k.escape(m.Heading))
 func (k markup) list(m Message) []string {
 	var paragraphs []string
 	for i, item := range m.Items {
-		if m.startsHeld(i) {
-			paragraphs = append(paragraphs, k.strong(heldHeading))
-		}
-		thumbs := k.thumbs(item, "👍", "👎")
-		if m.Type == TypeDigest {
-			details := join(separator, k.escape(item.origin()), thumbs)
-			paragraphs = append(paragraphs, join("\n", k.title(item), details, k.summary(item)))
-		} else {
-			line := join(separator, k.link(item.Title, item.URL), k.escape(item.Source), thumbs)
-			paragraphs = append(paragraphs, "• "+line)
-		}
+		paragraphs = append(paragraphs, k.entry(m, i, k.thumbs(item, "👍", "👎"))...)
 	}
 	return append(paragraphs, k.closing(m)...)
+}
+
+// entry writes the paragraph of a list's item i, after any heading that stands before it. Thumbs are markup already.
+func (k markup) entry(m Message, i int, thumbs string) []string {
+	var paragraphs []string
+	if m.startsHeld(i) {
+		paragraphs = append(paragraphs, k.strong(heldHeading))
+	}
+	item := m.Items[i]
+	if m.Type == TypeDigest {
+		details := join(separator, k.escape(item.origin()), thumbs)
+		return append(paragraphs, join("\n", k.title(item), details, k.summary(item)))
+	}
+	line := join(separator, k.link(item.Title, item.URL), k.escape(item.Source), thumbs)
+	return append(paragraphs, "• "+line)
 }
 
 // closing writes the end of a list: the link to all of it, how many alerts were held, and the link to Teach.

@@ -50,6 +50,11 @@ func (s *Sender) post(ctx context.Context, kind Kind, to domain.Destination, m M
 		result.Refused = true
 		return result
 	}
+	return s.do(ctx, kind, to, post)
+}
+
+// do makes a request to a destination, and judges the answer.
+func (s *Sender) do(ctx context.Context, kind Kind, to domain.Destination, post request) Result {
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, post.url, bytes.NewReader(post.body))
 	if err != nil {
 		return failure(errBadURL.Error())

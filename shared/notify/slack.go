@@ -8,8 +8,8 @@ import (
 	"feedme/shared/domain"
 )
 
-// slack posts to an incoming webhook. Its thumbs are text links, because a link button also
-// sends an interaction, and shows a warning when no app answers it.
+// slack posts to an incoming webhook. Given its app's signing secret, its thumbs are buttons (slack_buttons.go).
+// Otherwise they are text links, because even a link button shows a warning when no app answers it.
 var slack = Kind{
 	Name:        domain.Slack,
 	Label:       "Slack",
@@ -48,7 +48,11 @@ var slackMarkup = markup{
 
 func slackEscape(s string) string { return entities(unmention(lookalike(s))) }
 
-func checkSlack(_ domain.Destination, address *url.URL) error {
+func checkSlack(to domain.Destination, address *url.URL) error {
+	if strings.HasPrefix(to.SigningSecret, "xox") || strings.HasPrefix(to.SigningSecret, "xapp-") {
+		return domain.ErrInvalid.Errorf("that is one of the Slack app's tokens: " +
+			"give the Signing Secret from its Basic Information page")
+	}
 	if strings.HasPrefix(address.Path, "/triggers/") || strings.HasPrefix(address.Path, "/workflows/") {
 		return domain.ErrInvalid.Errorf("this address starts a Slack workflow, which cannot show FeedMe's messages: " +
 			"add an incoming webhook to a Slack app and use its address, which has /services/ in it")
@@ -68,8 +72,16 @@ func slackPayload(e envelope) (object, bool) {
 			blocks = append(blocks, object{"type": "section", "text": marked})
 		}
 	}
+	buttons := hasSlackButtons(e.to)
+	addButtons := func(item Item) {
+		if item.hasThumbs() {
+			blocks = append(blocks, slackThumbs(item.token(), domain.VoteCount{}, false))
+		}
+	}
 
-	if item, ok := e.Single(); ok {
+	item, single := e.Single()
+	switch {
+	case single:
 		addSections("\n", e.mention, k.title(item))
 		if item.Summary == "" || writtenLink.MatchString(item.Summary) {
 			addSections("\n", k.summary(item))
@@ -79,14 +91,28 @@ func slackPayload(e envelope) (object, bool) {
 		if byline := item.byline(); byline != "" {
 			blocks = append(blocks, object{"type": "context", "elements": []object{slackPlainText(byline)}})
 		}
-		addSections("\n", k.thumbs(item, upLabel, downLabel))
-	} else {
+		if buttons {
+			addButtons(item)
+		} else {
+			addSections("\n", k.thumbs(item, upLabel, downLabel))
+		}
+	case buttons:
+		addSections("\n", e.mention, k.heading(e.Message))
+		for i, item := range e.Items {
+			addSections(e.gap(), k.entry(e.Message, i, "")...)
+			addButtons(item)
+		}
+		addSections(e.gap(), k.closing(e.Message)...)
+	default:
 		addSections("\n", e.mention, k.heading(e.Message))
 		addSections(e.gap(), k.list(e.Message)...)
 	}
 
 	payload := slackText(join(" ", e.mention, slackEscape(e.headline())))
 	payload["blocks"] = blocks
+	if buttons && len(encode(payload))+slackRoomForVotes > slackMessageLimit {
+		fits = false
+	}
 	return payload, fits && len(blocks) <= slackBlockLimit
 }
 

@@ -6,6 +6,7 @@
 //	classify  decides each alert for each subscriber
 //	outbox    sends what was kept
 //	train     records ratings and fits the models
+//	presses   counts the presses of Slack's buttons, and shows the votes there
 //
 // Two more kinds of work share the train step's queue:
 //
@@ -35,6 +36,7 @@ import (
 	"feedme/shared/pipeline/ingest"
 	"feedme/shared/pipeline/jobs"
 	"feedme/shared/pipeline/outbox"
+	"feedme/shared/pipeline/presses"
 	"feedme/shared/pipeline/train"
 	"feedme/shared/pipeline/upgrade"
 	"feedme/shared/pipeline/vectors"
@@ -73,6 +75,7 @@ type Pipeline struct {
 	Classify *classify.Step
 	Outbox   *outbox.Step
 	Train    *train.Step
+	Presses  *presses.Step
 	Erase    *erase.Step
 	Upgrade  *upgrade.Step
 }
@@ -137,6 +140,7 @@ func New(c Config) *Pipeline {
 	}
 	p.Erase = &erase.Step{Store: c.Store, Jobs: p.Jobs, Train: p.Train}
 	p.Upgrade = &upgrade.Step{Store: c.Store, Jobs: p.Jobs, Log: c.Log}
+	p.Presses = &presses.Step{Store: c.Store, Jobs: p.Jobs, Train: p.Train, Sender: p.Outbox.Sender, Log: c.Log}
 	return p
 }
 
@@ -188,6 +192,10 @@ func (p *Pipeline) dispatch(ctx context.Context, job domain.Job) (successors []d
 		return nil, p.Outbox.Deliver(ctx, *job.Wake)
 	case len(job.Wakes) > 0:
 		return nil, p.Outbox.Deliver(ctx, job.Wakes...)
+	case job.Recount != nil:
+		return nil, p.Presses.Recount(ctx, *job.Recount)
+	case job.Press != nil:
+		return p.Presses.Record(ctx, *job.Press)
 	case job.Rating != nil:
 		return nil, p.Train.RecordQueued(ctx, *job.Rating)
 	case job.FollowUp != nil:

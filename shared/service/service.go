@@ -86,7 +86,7 @@ func New(c Config) *Service {
 	s.Settings = &settings.Service{Store: c.Store, Jobs: c.Jobs}
 	s.Status = &status.Service{Store: c.Store, Destinations: s.Destinations, Feeds: s.Feeds}
 	s.History = &history.Service{Store: c.Store, Outbox: c.Outbox, BaseURL: c.BaseURL}
-	s.Ratings = &ratings.Service{Store: c.Store, Train: c.Train, Accounts: s.Accounts}
+	s.Ratings = &ratings.Service{Store: c.Store, Jobs: c.Jobs, Train: c.Train, Now: c.Now, Accounts: s.Accounts}
 	s.Rules = &rules.Service{Store: c.Store, Now: c.Now, History: s.History}
 	s.Learning = &learning.Service{
 		Store: c.Store, Jobs: c.Jobs, Train: c.Train, Meaning: c.Meaning, Now: c.Now,

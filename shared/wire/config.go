@@ -40,6 +40,9 @@ func (c Config) Variables() []string {
 		if d.URL != nil {
 			texts = append(texts, *d.URL)
 		}
+		if d.SigningSecret != nil {
+			texts = append(texts, *d.SigningSecret)
+		}
 		if d.Headers != nil {
 			texts = slices.AppendSeq(texts, maps.Values(*d.Headers))
 		}

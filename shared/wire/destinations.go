@@ -21,6 +21,7 @@ type Destination struct {
 	Mention     string   `json:"mention,omitempty"`
 	Body        string   `json:"body,omitempty"`
 	HeaderNames []string `json:"header_names,omitempty"`
+	Buttons     bool     `json:"buttons,omitempty" doc:"It has a Slack app's signing secret, so its thumbs are buttons."`
 
 	State        string    `json:"state" enum:"untested,ok,failing,paused,unconfirmed,unsubscribed"`
 	FailingSince time.Time `json:"failing_since,omitzero"`
@@ -68,7 +69,8 @@ type DestinationChange struct {
 	Mention    *string `json:"mention,omitempty" yaml:"mention,omitempty" placeholder:"WHOM" doc:"Whom a critical alert notifies in a chat, such as @here."`
 	Body       *string `json:"body,omitempty" yaml:"body,omitempty" placeholder:"EXPRESSION" doc:"What a custom destination posts as JSON."`
 
-	Headers *map[string]string `json:"headers,omitempty" yaml:"headers,omitempty" kong:"-" doc:"Replaces all of a custom destination's headers."`
+	SigningSecret *string            `json:"signing_secret,omitempty" yaml:"signing_secret,omitempty" kong:"-" maxLength:"200" doc:"That of a Slack destination's app, which makes its thumbs buttons. Empty makes them links again."`
+	Headers       *map[string]string `json:"headers,omitempty" yaml:"headers,omitempty" kong:"-" doc:"Replaces all of a custom destination's headers."`
 }
 
 // MayMend reports whether the change touches what decides if messages get through.

@@ -37,6 +37,9 @@ const (
 	Open Action = "open"
 )
 
+// Thumbs has the thumb that each action gives, for those that rate.
+var Thumbs = map[Action]domain.Thumb{Up: domain.Up, Down: domain.Down, Undo: domain.Withdrawn}
+
 // Link is good for one user and one subject, for as long as the destination keeps its key.
 type Link struct {
 	domain.OutboxRef

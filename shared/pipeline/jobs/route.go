@@ -25,6 +25,10 @@ func route(job domain.Job) (queue.Name, queue.Message) {
 	case len(job.Wakes) > 0:
 		urgent := slices.ContainsFunc(job.Wakes, domain.Wake.IsUrgent)
 		return queue.Deliver, queue.Message{Group: job.Wakes[0].Team, Urgent: urgent}
+	case job.Recount != nil:
+		return queue.Deliver, queue.Message{Group: job.Recount.Team}
+	case job.Press != nil:
+		return queue.Train, queue.Message{Group: job.Press.Team}
 	case job.Rating != nil:
 		return queue.Train, queue.Message{Group: job.Rating.Team}
 	case job.FollowUp != nil:

@@ -23,6 +23,7 @@ const (
 // Rate records a user's thumb, and reports whether it had to be queued. Either way it will count.
 func (s *Step) Rate(ctx context.Context, user domain.User, request domain.ThumbRequest) (queued bool, err error) {
 	request.At = s.stamp()
+	request.Voter = user.Voter(request.Alert)
 	migrated, err := s.Store.Migrated(ctx)
 	if err != nil {
 		return false, err
@@ -73,6 +74,18 @@ func (s *Step) queue(ctx context.Context, rating domain.Job) (queued bool, err e
 
 // RecordQueued records a rating that Rate queued, and follows it up.
 func (s *Step) RecordQueued(ctx context.Context, job domain.QueuedRating) error {
+	followUp, err := s.Record(ctx, job)
+	if errors.Is(err, errTooManyVoters) {
+		return nil // the last places went while it waited, and no later try can change that
+	}
+	if err != nil {
+		return trainingError(job.Team, job.User, fmt.Errorf("recording a queued rating: %w", err))
+	}
+	return s.FollowUp(ctx, followUp)
+}
+
+// Record records a rating for which nobody waits, and returns the job that is to follow it.
+func (s *Step) Record(ctx context.Context, job domain.QueuedRating) (domain.FollowUp, error) {
 	// A repeat of this job finds the rating written, and must still follow it up.
 	followUp := domain.FollowUp{
 		Team:  job.Team,
@@ -88,10 +101,7 @@ func (s *Step) RecordQueued(ctx context.Context, job domain.QueuedRating) error 
 		followUp = *change.followUp()
 		return s.Store.SaveRating(ctx, change.old, change.rating, change.tallies)
 	})
-	if err != nil {
-		return trainingError(job.Team, job.User, fmt.Errorf("recording a queued rating: %w", err))
-	}
-	return s.FollowUp(ctx, followUp)
+	return followUp, err
 }
 
 // stamp returns the time, made later than any that it returned before.
@@ -131,6 +141,14 @@ func (s *Step) prepare(ctx context.Context, team, user string, request domain.Th
 	if old.Rating.Exists() {
 		previous = &old.Rating.Value
 	}
+	var votes domain.Votes
+	if isVote(request, old.Rating.Value) {
+		votes, err = withVote(old.Rating.Value, request)
+		if err != nil || votes == nil {
+			return nil, err
+		}
+		request = asOutcome(request, votes.Outcome(old.User.Value), old.Rating.Value)
+	}
 	vote, counts := voteOf(user, request, previous)
 	if !counts {
 		return nil, nil
@@ -160,6 +178,9 @@ func (s *Step) prepare(ctx context.Context, team, user string, request domain.Th
 		return nil, fmt.Errorf("reading the tallies of rated alert %s: %w", request.Alert, err)
 	}
 	rating := vote.Rating(tallies)
+	if votes != nil {
+		rating.Votes = votes
+	}
 	return &ratingChange{old: old, rating: rating, tallies: tally.Change(previous, rating)}, nil
 }
 

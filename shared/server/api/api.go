@@ -42,6 +42,7 @@ func New(s *service.Service, log *slog.Logger, pages http.Handler) http.Handler 
 	a.ratingRoutes()
 	a.ruleRoutes()
 	a.settingsRoutes()
+	a.slackRoutes()
 	a.statusRoutes()
 
 	a.mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { writeText(w, "ok\n") })

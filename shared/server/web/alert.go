@@ -16,7 +16,7 @@ func (v *visit) rate() error {
 	if action == link.Open {
 		return v.noteOpened(v.id())
 	}
-	thumb, known := linkThumbs[action]
+	thumb, known := link.Thumbs[action]
 	if !known {
 		return domain.ErrNotFound
 	}
@@ -39,8 +39,10 @@ func (v *visit) rate() error {
 	}
 	switch {
 	case v.wantsPart():
-		item.Rating = thumb
-		item.Implicit = false
+		item, err = v.afterRating(item, thumb)
+		if err != nil {
+			return err
+		}
 		return v.renderPart("alert", "thumbs", v.row(item))
 	case thumb == domain.Withdrawn && strings.HasPrefix(v.back(""), "alerts/"):
 		return v.done(v.back(""), "Your rating is withdrawn.")
@@ -109,9 +111,9 @@ func (v *visit) saveFeedback() error {
 	if err != nil {
 		return err
 	}
-	thumb := linkThumbs[link.Action(v.field("thumb"))]
-	if !v.changed("thumb") && item.Rating != domain.Withdrawn && !item.Implicit {
-		thumb = item.Rating // which may have been changed from a message since
+	thumb := link.Thumbs[link.Action(v.field("thumb"))]
+	if !v.changed("thumb") && item.OwnThumb() != domain.Withdrawn {
+		thumb = item.OwnThumb() // which may have been changed from a message since
 	}
 	if thumb == domain.Withdrawn {
 		return domain.ErrInvalid.Errorf("say whether you want more or less like this; the other answers need that one")

@@ -82,6 +82,10 @@ func (v *visit) destinationChange() (wire.DestinationChange, error) {
 		Mention: v.edited("mention"),
 		Body:    v.edited("body"),
 	}
+	change.SigningSecret = v.filled("signing_secret")
+	if change.SigningSecret == nil && v.checked("remove_signing_secret") {
+		change.SigningSecret = new("")
+	}
 	for _, s := range switches {
 		s.set(&change, ifChanged(v, s.Field, v.checked(s.Field)))
 	}

@@ -18,6 +18,9 @@ var kinds = func() []choice {
 // Kinds returns the kinds of destination that the form to add one offers.
 func (v *visit) Kinds() []notify.Kind { return notify.Kinds() }
 
+// SlackRequestURL is where a Slack app is to send the presses of its buttons.
+func (v *visit) SlackRequestURL() string { return v.config.BaseURL + notify.SlackActionsPath }
+
 // CanMail reports whether the operator has set up e-mail.
 func (v *visit) CanMail() bool { return v.svc.Destinations.CanMail() }
 
@@ -47,6 +50,9 @@ func (v *visit) createDestination() (wire.Destination, error) {
 		if request.URL == nil {
 			return wire.Destination{}, domain.ErrInvalid.Errorf("give the address that messages should be sent to")
 		}
+	}
+	if request.Kind == domain.Slack {
+		request.SigningSecret = v.filled("signing_secret")
 	}
 	if request.Kind == domain.Custom {
 		headers, err := v.typedHeaders()

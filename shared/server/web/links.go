@@ -11,8 +11,6 @@ import (
 	"feedme/shared/wire"
 )
 
-var linkThumbs = map[link.Action]domain.Thumb{link.Up: domain.Up, link.Down: domain.Down, link.Undo: domain.Withdrawn}
-
 // linkView is the page of an alert's signed link.
 type linkView struct {
 	row
@@ -25,7 +23,7 @@ type linkView struct {
 func (v *visit) linkedAlert() (linkView, error) {
 	token := v.r.PathValue("token")
 	action := link.Action(v.r.PathValue("action"))
-	if _, rates := linkThumbs[action]; !rates && action != link.Open && action != "" {
+	if _, rates := link.Thumbs[action]; !rates && action != link.Open && action != "" {
 		return linkView{}, auth.ErrBadLink
 	}
 	visitor, err := v.svc.Auth.Visit(v.ctx, token)
@@ -33,6 +31,9 @@ func (v *visit) linkedAlert() (linkView, error) {
 		return linkView{}, err
 	}
 	v.User = visitor.User
+	if err := v.identifyVoter(); err != nil {
+		return linkView{}, err
+	}
 	item, err := v.svc.History.Alert(v.ctx, v.User, visitor.Subject)
 	return linkView{row: v.linkedRow(item, link.AlertPath+token+"/"), Asked: action, OneTap: visitor.OneTap}, err
 }
@@ -47,8 +48,7 @@ func (v *visit) linkPage() error {
 		return err
 	}
 	if queued := resultOf[queuedThumb](v); queued != nil {
-		view.Rating = domain.Thumb(*queued)
-		view.Implicit = false
+		view.Item = withOwnThumb(view.Item, domain.Thumb(*queued))
 	}
 	view.Undone = v.r.URL.Query().Has("undone")
 	return v.render("link", "Rate this alert", view)
@@ -63,14 +63,16 @@ func (v *visit) followLink() error {
 	if view.Asked == link.Open {
 		return v.noteOpened(view.ID)
 	}
-	thumb := linkThumbs[view.Asked]
+	thumb := link.Thumbs[view.Asked]
 	rated, err := v.svc.Ratings.Rate(v.ctx, v.User, view.ID, wire.NewRating{Rating: thumb})
 	if err != nil {
 		return err
 	}
 	if v.wantsPart() {
-		view.Rating = thumb
-		view.Implicit = false
+		view.Item, err = v.afterRating(view.Item, thumb)
+		if err != nil {
+			return err
+		}
 		return v.renderPart("link", "thumbs", view.row)
 	}
 	if !v.fromBrowser() {
@@ -102,6 +104,10 @@ func (v *visit) groupPage() error {
 		return err
 	}
 	v.User = visitor.User
+	if err := v.identifyVoter(); err != nil {
+		return err
+	}
+	visitor.User = v.User
 	cursor, err := v.cursor()
 	if err != nil {
 		return err

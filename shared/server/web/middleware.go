@@ -41,8 +41,8 @@ func (s *site) guestPage(path string, show handler) {
 	s.handle("GET "+path, anyOrigin(withFlash(show)))
 }
 
-// guestForm serves a POST to the address of a guestPage. It uses no cookie, so any origin may post to it. If act
-// refuses, a browser is led to the page, which meets the same refusal. Programs are answered directly.
+// guestForm serves a POST to the address of a guestPage. No cookie gives it any right, so any origin may post to it.
+// If act refuses, a browser is led to the page, which meets the same refusal. Programs are answered directly.
 func (s *site) guestForm(path string, act handler) {
 	s.handle("POST "+path, anyOrigin(func(v *visit) error {
 		err := act(v)

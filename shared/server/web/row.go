@@ -43,10 +43,10 @@ func (v *visit) linkedRow(item domain.Item, path string) row {
 }
 
 // Liked reports a thumbs-up that the user gave, and did not only imply by opening the alert.
-func (r row) Liked() bool { return r.Rating == domain.Up && !r.Implicit }
+func (r row) Liked() bool { return r.OwnThumb() == domain.Up }
 
 // Disliked reports a thumbs-down.
-func (r row) Disliked() bool { return r.Rating == domain.Down }
+func (r row) Disliked() bool { return r.OwnThumb() == domain.Down }
 
 // Notice reports one of FeedMe's own notices, which teach the filter nothing.
 func (r row) Notice() bool { return r.Source == domain.NoticeSource }

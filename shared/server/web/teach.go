@@ -99,7 +99,7 @@ func (v *visit) optionalRow(id string) (*row, error) {
 }
 
 func (v *visit) answer() error {
-	thumb, known := linkThumbs[link.Action(v.field("answer"))]
+	thumb, known := link.Thumbs[link.Action(v.field("answer"))]
 	if !known {
 		return domain.ErrInvalid.Errorf("choose a thumb")
 	}

@@ -260,5 +260,6 @@ func (s *Service) ActAs(ctx context.Context, user domain.User, channel string) (
 		return domain.User{}, domain.ErrNotFound.Errorf(
 			"you manage no shared channel %q; ask an admin to add you to it", channel)
 	}
+	other.Actor = user.AsActor()
 	return other, nil
 }

@@ -30,6 +30,17 @@ type Caller struct {
 // Administers reports whether the caller may change a team and its users.
 func (c Caller) Administers() bool { return c.Operator || c.User.Admin }
 
+// Actor returns who is at work: the operator, or a person, even while they act for a channel.
+func (c Caller) Actor() domain.Actor {
+	switch {
+	case c.Operator:
+		return domain.Actor{Kind: domain.OperatorActor}
+	case c.User.Channel:
+		return c.User.Actor
+	}
+	return c.User.AsActor()
+}
+
 var errBadToken = domain.ErrUnauthorized.Errorf(
 	"the token is missing, wrong or revoked; send a valid one as Authorization: Bearer TOKEN")
 

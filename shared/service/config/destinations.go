@@ -39,6 +39,7 @@ func (p *planner) planDestination(entry wire.NewDestination) error {
 	wanted := destinations.New(request.Kind)
 	wanted.URL = old.URL
 	wanted.Headers = old.Headers
+	wanted.SigningSecret = old.SigningSecret
 	if err := p.service.Destinations.Apply(&wanted, request.DestinationChange); err != nil {
 		return err
 	}
@@ -88,6 +89,11 @@ func (p *planner) withDestinationSecrets(
 		}
 	}
 
+	request.SigningSecret, err = p.signingSecret(entry.SigningSecret, old)
+	if err != nil {
+		return request, err
+	}
+
 	if entry.Headers == nil {
 		return request, nil
 	}
@@ -101,6 +107,22 @@ func (p *planner) withDestinationSecrets(
 		request.Headers = &values
 	}
 	return request, err
+}
+
+// signingSecret returns the value of a Slack app's secret as it is written, or nil if the stored one is to stay.
+func (p *planner) signingSecret(written *string, old domain.Destination) (*string, error) {
+	if written == nil {
+		return nil, nil
+	}
+	if err := checkNotWrittenOut(*written, "signing_secret", "the signing secret"); err != nil {
+		return nil, err
+	}
+	secret := expansion{variables: p.variables}
+	value := secret.expand(*written)
+	if complete, err := p.isComplete(secret, "signing_secret", old.SigningSecret != ""); !complete {
+		return nil, err
+	}
+	return &value, nil
 }
 
 // adviceFor says how to get what a new destination shows only once, since a step holds no secret.

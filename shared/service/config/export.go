@@ -63,6 +63,9 @@ func destinationEntries(user domain.User) []wire.NewDestination {
 		if d.URL != "" && d.Kind != domain.Email {
 			d.URL = variable("destination", stem)
 		}
+		if d.SigningSecret != "" {
+			d.SigningSecret = variable("signing", stem)
+		}
 		d.Headers = maps.Clone(d.Headers)
 		for name := range d.Headers {
 			d.Headers[name] = variable("header", stem, name)

@@ -45,6 +45,8 @@ func (s *Service) Apply(d *domain.Destination, change wire.DestinationChange) er
 	edit.Set(&d.DailyCap, change.DailyCap)
 	edit.Set(&d.Mention, change.Mention)
 	edit.Set(&d.Body, change.Body)
+	edit.Set(&d.SigningSecret, change.SigningSecret)
+	d.SigningSecret = strings.TrimSpace(d.SigningSecret)
 	if err := edit.SetName(&d.Name, change.Name, "the destination a name"); err != nil {
 		return err
 	}

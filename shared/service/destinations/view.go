@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+	"strings"
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/outbound"
@@ -56,6 +57,7 @@ func destinationView(d domain.Destination, box domain.Outbox) wire.Destination {
 		Mention:     d.Mention,
 		Body:        d.Body,
 		HeaderNames: slices.Sorted(maps.Keys(d.Headers)),
+		Buttons:     d.SigningSecret != "",
 	}
 	if d.Calm {
 		view.DailyCap = d.DailyCap
@@ -113,6 +115,10 @@ func (s *Service) showSecrets(view *wire.Destination, user domain.User, d domain
 
 // loopbackNotice warns that the links in a destination's messages will not work on another device.
 func (s *Service) loopbackNotice(d domain.Destination) string {
+	if d.SigningSecret != "" && !strings.HasPrefix(s.BaseURL, "https:") {
+		return "Its buttons will not work until Slack can reach FeedMe at a public https address. " +
+			"Serve with such a --base-url, or remove the signing secret to get links."
+	}
 	base, err := url.Parse(s.BaseURL)
 	if err != nil || !notify.IsLoopback(base) || d.Kind == domain.Webhook || d.Kind == domain.Desktop {
 		return ""

@@ -77,6 +77,7 @@ func (s *Service) Items(ctx context.Context, user domain.User, entries []Entry) 
 		item := domain.NewItem(e.Alert, e.Decision)
 		item.Rating = ratings[e.Alert.ID].Thumb
 		item.Implicit = ratings[e.Alert.ID].Implicit
+		item.Votes = ratings[e.Alert.ID].ShownVotes(user)
 		item.Deliveries = statuses[e.Alert.ID]
 		return item
 	}), nil

@@ -1,4 +1,5 @@
-// Package ratings takes a user's thumbs and opens, and exports them as a rating log.
+// Package ratings takes a user's thumbs and opens and the presses of Slack's buttons, and
+// exports them as a rating log.
 package ratings
 
 import (
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/pipeline/jobs"
 	"feedme/shared/pipeline/train"
 	"feedme/shared/service/accounts"
 	"feedme/shared/service/auth"
@@ -21,7 +23,9 @@ import (
 // Service records and exports ratings.
 type Service struct {
 	Store *store.Store
+	Jobs  *jobs.Dispatcher
 	Train *train.Step
+	Now   func() time.Time
 
 	Accounts *accounts.Service
 }
@@ -37,7 +41,7 @@ var feedbackRanges = map[string][2]float64{
 	domain.Authoritative: {0, 1},
 }
 
-// Rate records a thumb on any alert of the user's history, or withdraws it.
+// Rate records a thumb on any alert of the user's history, or withdraws it. For a channel it is the vote of its Actor.
 func (s *Service) Rate(
 	ctx context.Context, user domain.User, alert string, rating wire.NewRating,
 ) (wire.Rated, error) {

@@ -11,7 +11,8 @@ function showRating(element, html) {
   const alert = element.closest("[data-alert]");
   const fresh = new DOMParser().parseFromString(html, "text/html").querySelector("[data-thumbs]");
   if (!alert) return;
-  alert.querySelector(".opened").textContent = fresh.hasAttribute("data-implicit") ? " · opened" : "";
+  const standing = fresh.hasAttribute("data-implicit") ? "opened" : fresh.dataset.tally;
+  alert.querySelector(".opened").textContent = standing ? ` · ${standing}` : "";
   // The buttons stay where they are, so that the focus does too.
   all("[data-thumbs] button", alert).forEach((button, i) => {
     const { attributes } = all("button", fresh)[i];
