@@ -112,7 +112,7 @@ func (s *Store) SaveRefused(ctx context.Context, inbox domain.Source, refused do
 func (s *Store) Refused(ctx context.Context, inbox domain.Source) (domain.RefusedPush, error) {
 	record, err := lookup[domain.RefusedPush](ctx, s, refusedKey(inbox.Team, inbox.ID))
 	if err == nil && !record.Exists() {
-		return domain.RefusedPush{}, domain.ErrNotFound.Errorf("the inbox has refused nothing in the last week")
+		return domain.RefusedPush{}, domain.ErrNotFound.Errorf("the inbox holds no refused request; it keeps one for a week")
 	}
 	return record.Value, err
 }
