@@ -47,7 +47,7 @@ test: ## Run the tests that need only Go; RACE=-race adds the race detector
 
 test-model: ## Test the real sentence model, which is downloaded once; with qemu-aarch64 on PATH, on arm64 too
 	go test -tags model -count=1 ./shared/filter/meaning/...
-	$(if $(shell command -v qemu-aarch64),GOARCH=arm64 go test -exec qemu-aarch64 -tags model -count=1 -run 'Agree' ./shared/filter/meaning/...)
+	$(if $(shell command -v qemu-aarch64),GOARCH=arm64 go test -exec qemu-aarch64 -tags model -count=1 -short -run 'Agree' ./shared/filter/meaning/...)
 
 test-browser: ## Test the pages in Chromium, found on PATH or in FEEDME_CHROMIUM
 	go test -tags browser -count=1 -timeout 20m -run Browser ./shared/server/web

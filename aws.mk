@@ -30,17 +30,16 @@ parameter = $(if $(filter command line,$(origin $(1))),--parameters '$(2)=$($(1)
 PARAMETERS := $(call parameter,EMAIL,AlarmEmail) $(call parameter,DOMAIN,Domain) $(call parameter,CERTIFICATE,Certificate) \
 	$(call parameter,TABLE,ExistingTable)
 
-.PHONY: functions synth deploy token destroy test-aws cost sam-local sam-invoke sam-api sam-stop FORCE
+.PHONY: functions layer synth deploy token destroy test-aws cost sam-local sam-invoke sam-api sam-stop FORCE
 
 binaries = $(FUNCTIONS:%=build/$(1)/%/bootstrap)
 
-# Lambda unpacks this layer in /opt.
-MODEL := build/layer/meaning/model.safetensors
+functions: $(call binaries,arm64) layer ## Build the six Lambda binaries, and the sentence model's layer
 
-functions: $(call binaries,arm64) $(MODEL) ## Build the six Lambda binaries, and fetch the sentence model
-
-$(MODEL):
-	go run ./tools/model $(@D)
+# Lambda unpacks this in /opt. It is made anew, so that it never holds an earlier release's model too.
+layer:
+	rm -rf build/layer
+	go run ./tools/model build/layer/meaning
 
 # build/ARCH/NAME/bootstrap. Without a version stamp, unchanged code is not deployed again.
 build/%/bootstrap: FORCE
@@ -49,7 +48,7 @@ build/%/bootstrap: FORCE
 synth: functions $(CDK) ## Write the template to cdk.out, with no account
 	$(OFFLINE) $(CDK) synth $(CDK_FLAGS) --quiet
 
-deploy: build functions $(CDK) ## Create or upgrade the stack; takes STACK, EMAIL, DOMAIN, CERTIFICATE, TABLE
+deploy: build functions $(CDK) ## Create or upgrade the stack; takes STACK, EMAIL, DOMAIN, CERTIFICATE, TABLE, FEEDME_MEANING
 	$(CDK) bootstrap $(CDK_FLAGS)
 	options=$$(FEEDME_FORMER_SECRET='$(call given,SECRET)' go run ./tools/operator prepare $(STACK)) && \
 		$(CDK) deploy $(CDK_FLAGS) $$options $(PARAMETERS) $(ARGS)
@@ -58,7 +57,9 @@ deploy: build functions $(CDK) ## Create or upgrade the stack; takes STACK, EMAI
 token: ## Print the shell commands that point bin/feedme at the stack, as its operator
 	@go run ./tools/operator env $(STACK)
 
-destroy: functions $(CDK) ## Delete the stack, keeping its table and secrets
+# The CDK builds the template even to delete it, for which the layer's folder may be empty.
+destroy: $(call binaries,arm64) $(CDK) ## Delete the stack, keeping its table and secrets
+	@mkdir -p build/layer
 	@go run ./tools/operator retained $(STACK)
 	$(CDK) destroy $(CDK_FLAGS) $(ARGS)
 
@@ -78,7 +79,7 @@ SAM_SERVICES := http://feedme-moto:5000
 SAM_STACK := build/sam/$(STACK).template.json http://127.0.0.1:$(SAM_PORT)
 SAM_FLAGS := --template build/sam/template.json --env-vars build/sam/env.json --docker-network $(SAM_NETWORK)
 
-sam-local: $(call binaries,$(HOST_ARCH)) $(MODEL) $(CDK) $(PYTHON_TOOLS) ## Start local DynamoDB and SQS, with the template's table and queues, and sample data
+sam-local: $(call binaries,$(HOST_ARCH)) layer $(CDK) $(PYTHON_TOOLS) ## Start local DynamoDB and SQS, with the template's table and queues, and sample data
 	$(OFFLINE) $(CDK) synth $(CDK_FLAGS) --quiet --no-path-metadata --context arch=$(HOST_ARCH) --output build/sam
 	$(DOCKER) network inspect $(SAM_NETWORK) >/dev/null 2>&1 || $(DOCKER) network create $(SAM_NETWORK)
 	$(DOCKER) container inspect feedme-moto >/dev/null 2>&1 || $(DOCKER) run --detach --rm --name feedme-moto \

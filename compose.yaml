@@ -10,6 +10,7 @@ services:
       - FEEDME_BASE_URL
       - FEEDME_ALLOW_PRIVATE
       - FEEDME_MEANING
+      - HF_ENDPOINT
       - FEEDME_SMTP_URL
       - FEEDME_MAIL_FROM
     volumes:

@@ -28,7 +28,7 @@ type functions map[string]awslambda.Function
 // newFunctions makes each step's function, with what it needs but for the queues.
 func newFunctions(stack awscdk.Stack, built build, data table, baseURL *string) functions {
 	model := awslambda.NewLayerVersion(stack, new("SentenceModel"), &awslambda.LayerVersionProps{
-		Description: new("FeedMe's sentence model, all-MiniLM-L6-v2"),
+		Description: new("FeedMe's sentence model, granite-embedding-97m-multilingual-r2"),
 		Code:        awslambda.Code_FromAsset(new(filepath.Join(built.folder, "layer")), nil),
 	})
 	all := functions{}

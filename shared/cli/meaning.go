@@ -11,7 +11,7 @@ import (
 
 // meaningFlag is the flag of every command that runs the filter.
 type meaningFlag struct {
-	Meaning meaning.Setting `env:"FEEDME_MEANING" placeholder:"off|DIR" help:"A folder that has the sentence model, or off to judge by words alone. By default it is downloaded once (91 MB)."`
+	Meaning meaning.Setting `env:"FEEDME_MEANING" placeholder:"off|DIR" help:"A folder that has the sentence model, or off to judge by words alone. By default it is downloaded once (220 MB)."`
 }
 
 // forStudy returns the encoder once it is ready, so that a study's figures never depend on a download's speed.

@@ -21,6 +21,10 @@ type UserModel struct {
 	Questions []string `cbor:"12,keyasint,omitempty"`
 	// Examples are the ids of the examples that it was fitted on, so that the next fit need not read them all.
 	Examples []string `cbor:"13,keyasint,omitempty"`
+	// Encoder names the encoder whose vectors it was fitted on. The store sets it.
+	Encoder string `cbor:"14,keyasint,omitempty"`
+	// Relearning is set on what is left of a model that was fitted with another encoder.
+	Relearning bool `cbor:"-"`
 }
 
 // Fits says which models a team has. It is small, and is read for every batch of alerts.
@@ -47,6 +51,8 @@ type Fit struct {
 	LacksVectors bool `cbor:"8,keyasint,omitempty"`
 	// Trend is kept up to date after every rating, even when the model is not.
 	Trend Trend `cbor:"9,keyasint,omitzero"`
+	// Encoder is the model's.
+	Encoder string `cbor:"10,keyasint,omitempty"`
 }
 
 // Count is a number of likes and dislikes.

@@ -32,7 +32,7 @@ type Outcome struct {
 // the outcome, and the alert need not even be parsed.
 func (r Reader) HasNothingToGoOn(totals domain.Tally) bool {
 	stated := r.Settings.Interests
-	return r.Model.Taste == nil &&
+	return r.Model.Taste == nil && !r.Model.Relearning &&
 		len(stated.Words)+len(stated.Authors)+len(stated.Topics) == 0 &&
 		tally.TeamCount(totals).Total()+tally.OwnCount(totals, r.ID).Total() == 0
 }

@@ -50,7 +50,7 @@ func (f Freshness) wantsModel() bool { return f.Taught() || f.Team.PredictsNewco
 func (f Freshness) Due() bool {
 	canAddVectors := f.Fit.LacksVectors && f.CanEncode
 	old := f.Now.Sub(f.Fit.At) > maxModelAge
-	return RatingsDue(f.Fit, f.Ratings) || f.wantsModel() && (canAddVectors || old)
+	return RatingsDue(f.Fit, f.Ratings) || f.Fit.OfAnotherEncoder() || f.wantsModel() && (canAddVectors || old)
 }
 
 // RatingsDue reports whether a user's ratings have changed enough since a fit to call for another.

@@ -23,6 +23,9 @@ type reasonWriter struct {
 	side float64
 }
 
+// RelearningNote says why a model that was fitted with another sentence model holds nothing.
+const RelearningNote = "After an upgrade, nothing is held until the filter has read your ratings and examples again."
+
 // minOpposing is the log odds from which a factor that lost is worth a mention.
 const minOpposing = 0.2
 
@@ -161,6 +164,8 @@ func (w reasonWriter) score(by domain.Decider) string {
 	score, threshold := percents(a.Score, a.Threshold)
 	likes := w.findings.ownRatings.Up
 	switch {
+	case w.reader.Model.Relearning:
+		return "Score " + score + ". " + RelearningNote
 	case by == domain.ByWarmUp && !w.reader.Model.Ranks && likes < LikesNeeded:
 		return fmt.Sprintf("Score %s. Still learning (%d of %d likes), so nothing is held.", score, likes, LikesNeeded)
 	case by == domain.ByWarmUp:

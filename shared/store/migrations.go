@@ -18,6 +18,7 @@ var migrations = []migration{
 	migrateKeys,
 	migrateHealth,
 	migrateAlarms,
+	migrateEncoder,
 }
 
 // migration is one step of an upgrade. It sets either or both of its functions.

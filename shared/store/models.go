@@ -28,6 +28,9 @@ func (s *Store) UserModels(ctx context.Context, team string, users ...string) (m
 	if err != nil {
 		return nil, fmt.Errorf("reading the models of %d users: %w", len(users), err)
 	}
+	for user, model := range models {
+		models[user] = model.ForThisEncoder()
+	}
 	return models, nil
 }
 
@@ -74,6 +77,8 @@ func (s *Store) SaveTeamModel(ctx context.Context, team string, model domain.Tea
 // SaveUserModel stores a user's model, and then its fit under a new version. So whoever has read a version finds
 // a model at least as new, and after a failure in between the model is still due.
 func (s *Store) SaveUserModel(ctx context.Context, team, user string, model domain.UserModel, fit domain.Fit) error {
+	model.Encoder = domain.Encoder
+	fit.Encoder = domain.Encoder
 	if err := s.write(ctx, put(userModelKey(team, user), model)); err != nil {
 		return fmt.Errorf("saving the model of user %s: %w", user, err)
 	}

@@ -18,11 +18,13 @@ type VectorRef struct {
 
 func ownVectors(team, user string) string { return partition(team, "vectors", user) }
 
+// vectorKey names the encoder, so another encoder's vectors are never read, and only wait to expire.
 func vectorKey(team string, ref VectorRef) table.Key {
+	id := ref.ID + "@" + domain.Encoder
 	if ref.Owner != "" {
-		return in(ownVectors(team, ref.Owner), ref.ID)
+		return in(ownVectors(team, ref.Owner), id)
 	}
-	return one(team, "vector", ref.ID)
+	return one(team, "vector", id)
 }
 
 // Vectors returns those of the vectors that are kept.

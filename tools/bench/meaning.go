@@ -20,39 +20,19 @@ import (
 	"feedme/shared/filter/meaning/bert"
 )
 
-var onnxFolder = flag.String("onnx", ".tools/onnx", "a Python environment with tools/bench/requirements.txt")
-
-const onnxURL = "https://huggingface.co/Xenova/all-MiniLM-L6-v2/resolve/main/"
-
-// onnxFiles are the same model, converted for ONNX Runtime.
-var onnxFiles = []meaning.File{
-	{
-		Name:   "model.onnx",
-		URL:    onnxURL + "onnx/model.onnx",
-		Size:   90_387_606,
-		SHA256: "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
-	},
-	{
-		Name:   "tokenizer.json",
-		URL:    onnxURL + "tokenizer.json",
-		Size:   711_661,
-		SHA256: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
-	},
-}
+var (
+	python     = flag.String("python", ".tools/onnx/bin/python", "a Python that has tools/bench/requirements.txt")
+	onnxFolder = flag.String("onnx", ".tools/granite", "where to keep the sentence model for ONNX Runtime")
+)
 
 // sentenceModel measures FeedMe's encoder beside ONNX Runtime. Unlike the other benchmarks it needs no server.
 func sentenceModel(ctx context.Context) error {
-	folder, err := meaning.CacheFolder()
+	if err := exportONNX(ctx); err != nil {
+		return err
+	}
+	folder, err := meaning.Prepare(ctx, meaning.Setting(*onnxFolder), slog.Default())
 	if err != nil {
 		return err
-	}
-	if err := meaning.Download(ctx, folder, slog.Default()); err != nil {
-		return err
-	}
-	for _, file := range onnxFiles {
-		if err := file.Download(ctx, *onnxFolder, slog.Default()); err != nil {
-			return err
-		}
 	}
 	if err := compareWithONNX(ctx, folder); err != nil {
 		return err
@@ -60,15 +40,36 @@ func sentenceModel(ctx context.Context) error {
 	return encodePage(ctx, folder)
 }
 
+// exportONNX downloads the published model and converts it for ONNX Runtime, unless an earlier run has.
+func exportONNX(ctx context.Context) error {
+	if err := os.MkdirAll(*onnxFolder, 0o755); err != nil {
+		return err
+	}
+	config := meaning.Published("config.json", 1216, "de948b0bdc6f356afad7a84b276d8dd7e7fe10fb9add1bb5e610621c28e41ebc")
+	for _, file := range append(meaning.SourceFiles(), config) {
+		if err := file.Download(ctx, *onnxFolder, slog.Default()); err != nil {
+			return err
+		}
+	}
+	if _, err := os.Stat(filepath.Join(*onnxFolder, "quantized.onnx")); err == nil {
+		return nil
+	}
+	output, err := exec.CommandContext(ctx, *python, "tools/bench/onnx_export.py", *onnxFolder).CombinedOutput()
+	if err != nil {
+		return fmt.Errorf("export the model to ONNX, with what make bench installs: %w\n%s", err, output)
+	}
+	return nil
+}
+
 // onnxAnswer is a line of onnx_peer.py's output.
 type onnxAnswer struct {
 	Tokens  int
 	Seconds float64
-	Vector  meaning.Vector
+	Vector  []float32
 }
 
 func compareWithONNX(ctx context.Context, folder string) (err error) {
-	network, err := bert.Open(folder)
+	network, err := bert.Open(filepath.Join(folder, meaning.PackedFile))
 	if err != nil {
 		return err
 	}
@@ -80,7 +81,8 @@ func compareWithONNX(ctx context.Context, folder string) (err error) {
 	defer func() { err = errors.Join(err, peer.stop()) }()
 
 	const rounds = 101
-	fmt.Printf("One text on one core, the median of %d, taking turns with ONNX Runtime:\n", rounds)
+	fmt.Printf("One text on one core with the %s kernel, the median of %d, taking turns with ONNX Runtime after quantize_dynamic:\n",
+		bert.KernelName(), rounds)
 	for _, tokens := range []int{16, 64, 128} {
 		var ours, theirs []float64
 		leastCosine := 1.0
@@ -100,21 +102,21 @@ func compareWithONNX(ctx context.Context, folder string) (err error) {
 				return fmt.Errorf("%q has %d tokens, not %d", text, answer.Tokens, tokens)
 			}
 			theirs = append(theirs, answer.Seconds)
-			leastCosine = min(leastCosine, meaning.Cosine(meaning.Quantize(values), answer.Vector))
+			leastCosine = min(leastCosine, meaning.Cosine(meaning.Quantize(values), meaning.Quantize(answer.Vector)))
 		}
 		slices.Sort(ours)
 		slices.Sort(theirs)
 		ourTime := ours[rounds/2]
 		theirTime := theirs[rounds/2]
-		fmt.Printf("  %3d tokens: FeedMe %.1f ms, ONNX Runtime %.1f ms, ratio %.2f; least cosine %.5f\n",
-			tokens, 1000*ourTime, 1000*theirTime, ourTime/theirTime, leastCosine)
+		fmt.Printf("  %3d tokens: FeedMe %.1f ms, ONNX Runtime %.1f ms, %.2f times its speed; least cosine between them %.3f\n",
+			tokens, 1000*ourTime, 1000*theirTime, theirTime/ourTime, leastCosine)
 	}
 	return nil
 }
 
-// singleTokens are words that the model takes as one token each.
-var singleTokens = strings.Fields("new release closes security flaw in the café server and naïve 中 文 " +
-	"study finds that sleep helps memory , while prices rise again across Europe this year")
+// singleTokens are words that the model takes, with the space before them, as one token each.
+var singleTokens = strings.Fields("new release closes security flaw in the café server and się 中 für " +
+	"study finds that sleep helps memory while prices rise again across Europe this year")
 
 // textOf returns a text of so many tokens, counting the two that mark its ends. Each seed gives another.
 func textOf(tokens, seed int) string {
@@ -123,15 +125,17 @@ func textOf(tokens, seed int) string {
 	for i := range words {
 		words[i] = singleTokens[random.IntN(len(singleTokens))]
 	}
-	return strings.Join(words, " ")
+	return " " + strings.Join(words, " ")
 }
 
 // encodePage times what a user waits for when a feed brings a page of papers.
 func encodePage(ctx context.Context, folder string) error {
-	model, err := meaning.Open(folder)
+	opening := time.Now()
+	model, err := meaning.Load(ctx, meaning.Setting(folder), slog.Default())
 	if err != nil {
 		return err
 	}
+	fmt.Printf("Opening the packed file and checking all of it: %d ms\n", time.Since(opening).Milliseconds())
 	abstracts := make([]string, 100)
 	for i := range abstracts {
 		abstracts[i] = textOf(250, i)
@@ -152,8 +156,7 @@ type onnxPeer struct {
 }
 
 func startONNX(ctx context.Context) (*onnxPeer, error) {
-	python := filepath.Join(*onnxFolder, "bin", "python")
-	process := exec.CommandContext(ctx, python, "tools/bench/onnx_peer.py", *onnxFolder)
+	process := exec.CommandContext(ctx, *python, "tools/bench/onnx_peer.py", *onnxFolder)
 	process.Stderr = os.Stderr
 	input, err := process.StdinPipe()
 	if err != nil {

@@ -1,18 +1,19 @@
-// Command model puts the sentence model's files in a folder, for make deploy and make test-model.
-// It copies them from the user's cache folder, so that they are downloaded at most once on a machine.
+// Command model makes a folder hold the sentence model's packed file, for make deploy or for a machine that cannot
+// download it. The model comes from the folder that FEEDME_MEANING names, or else from the user's cache folder, so
+// it is downloaded at most once on a machine.
 //
 //	go run ./tools/model FOLDER
 package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
 
 	"feedme/shared/filter/meaning"
-	"feedme/shared/filter/meaning/bert"
 )
 
 func main() {
@@ -20,29 +21,24 @@ func main() {
 		fmt.Fprintln(os.Stderr, "usage: model FOLDER")
 		os.Exit(2)
 	}
-	if err := install(context.Background(), os.Args[1]); err != nil {
+	if err := install(context.Background(), meaning.Setting(os.Getenv("FEEDME_MEANING")), os.Args[1]); err != nil {
 		fmt.Fprintln(os.Stderr, "model:", err)
 		os.Exit(1)
 	}
 }
 
-func install(ctx context.Context, folder string) error {
-	cache, err := meaning.CacheFolder()
-	if err != nil {
-		return err
+func install(ctx context.Context, setting meaning.Setting, folder string) error {
+	if setting == meaning.SettingOff {
+		return errors.New("FEEDME_MEANING is off, but the model is needed here; unset it, or name a folder that has the model")
 	}
-	if err := meaning.Download(ctx, cache, slog.Default()); err != nil {
+	source, err := meaning.Prepare(ctx, setting, slog.Default())
+	if err != nil {
 		return err
 	}
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return err
 	}
-	for _, name := range []string{bert.VocabularyFile, bert.WeightsFile} {
-		if err := copyFile(filepath.Join(cache, name), filepath.Join(folder, name)); err != nil {
-			return err
-		}
-	}
-	return nil
+	return copyFile(filepath.Join(source, meaning.PackedFile), filepath.Join(folder, meaning.PackedFile))
 }
 
 // copyFile renames the copy into place, so that make never takes half a file for a finished one.

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"go.etcd.io/bbolt"
+
+	"feedme/shared/domain"
 )
 
 const (
@@ -17,8 +19,7 @@ const (
 	diskPatience = 2 * time.Second
 )
 
-// diskBucket must get a new name whenever a text's vector changes, as it would with another model or token limit.
-var diskBucket = []byte("all-MiniLM-L6-v2/128")
+var diskBucket = []byte(domain.Encoder)
 
 // OnDisk returns an encoder that keeps the vectors of another in a file, for later runs. Each call opens the file,
 // so pass many texts at once. A file that cannot be read or written costs only time.

@@ -10,8 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"time"
-
-	"github.com/gofrs/flock"
 )
 
 // stallLimit is how long a download may go without a byte. The whole may take any time, as some links are slow.
@@ -19,36 +17,14 @@ const stallLimit = time.Minute
 
 var errStalled = errors.New("nothing arrived for a minute")
 
-// Download makes sure that a folder has the model's files.
-func Download(ctx context.Context, folder string, log *slog.Logger) error {
-	for _, file := range modelFiles {
-		if err := file.Download(ctx, folder, log); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // Download makes sure that a folder has the file, and logs the progress if it must be fetched. The file gets its
 // name only once it is whole and its hash is right. Until then it is NAME.part, which a later call carries on with.
-// Of several processes, one fetches while the others wait.
+// Only one process at a time may download to a folder.
 func (f File) Download(ctx context.Context, folder string, log *slog.Logger) error {
 	path := filepath.Join(folder, f.Name)
 	if f.verify(path) == nil {
 		return nil
 	}
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return err
-	}
-	lock := flock.New(filepath.Join(folder, ".lock"))
-	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
-		return fmt.Errorf("lock %s: %w", lock.Path(), err)
-	}
-	defer lock.Close()
-	if f.verify(path) == nil {
-		return nil // another process has just fetched it
-	}
-
 	partial := path + ".part"
 	if err := f.fetchRest(ctx, partial, log); err != nil {
 		return fmt.Errorf("download %s: %w", f.URL, err)
@@ -93,7 +69,7 @@ func (f File) fetchRest(ctx context.Context, partial string, log *slog.Logger) e
 	return out.Close()
 }
 
-// getFrom asks for a file from an offset on. The address is fixed and no user's, so it needs no guarded client.
+// getFrom asks for a file from an offset on. The address is the operator's and no user's, so it needs no guarded client.
 func getFrom(ctx context.Context, url string, offset int64) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {

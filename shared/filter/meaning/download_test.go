@@ -27,7 +27,7 @@ type hub struct {
 }
 
 func newHub(t *testing.T, answers ...http.HandlerFunc) *hub {
-	h := &hub{folder: filepath.Join(t.TempDir(), "cache"), answers: answers}
+	h := &hub{folder: t.TempDir(), answers: answers}
 	server := httptest.NewServer(h)
 	t.Cleanup(server.Close)
 	hash := fmt.Sprintf("%x", sha256.Sum256(published))
@@ -101,18 +101,4 @@ func TestADamagedFileIsFetchedAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	h.expectSuccess(t, "", "")
-}
-
-func TestSeveralDownloadsAtOnceFetchOnce(t *testing.T) {
-	h := newHub(t)
-	var group sync.WaitGroup
-	for range 4 {
-		group.Go(func() {
-			if err := h.file.Download(t.Context(), h.folder, quiet); err != nil {
-				t.Error(err)
-			}
-		})
-	}
-	group.Wait()
-	h.expectSuccess(t, "")
 }

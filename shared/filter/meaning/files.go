@@ -1,20 +1,25 @@
 package meaning
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"feedme/shared/filter/meaning/bert"
 )
 
 const (
-	modelName = "all-MiniLM-L6-v2"
-	// modelURL, with a file's name after it, is where that file is published.
-	modelURL = "https://huggingface.co/sentence-transformers/" + modelName + "/resolve/main/"
+	// Name is the sentence model's. Its cache folder has the same.
+	Name = "granite-embedding-97m-multilingual-r2"
+	// PackedFile is the one file that a process needs, converted from the published ones.
+	PackedFile = Name + ".packed"
+
+	revision = "d0638e6c9b1f30388df3fd3187951b547c422883"
 )
 
 // A File is a published file whose content is known in advance.
@@ -25,20 +30,21 @@ type File struct {
 	SHA256 string
 }
 
-// modelFiles are the only ones accepted, because stored vectors cannot be compared with another model's.
-var modelFiles = []File{
-	{
-		Name:   bert.VocabularyFile,
-		URL:    modelURL + bert.VocabularyFile,
-		Size:   231_508,
-		SHA256: "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3",
-	},
-	{
-		Name:   bert.WeightsFile,
-		URL:    modelURL + bert.WeightsFile,
-		Size:   90_868_376,
-		SHA256: "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
-	},
+// Published describes one of the files in the model's repository. HF_ENDPOINT names a mirror of Hugging Face, as it
+// does for that site's own tools.
+func Published(name string, size int64, hash string) File {
+	hub := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
+	url := hub + "/ibm-granite/" + Name + "/resolve/" + revision + "/" + name
+	return File{Name: name, URL: url, Size: size, SHA256: hash}
+}
+
+// SourceFiles are what [PackedFile] is made from. No others are accepted, because stored vectors cannot be compared
+// with another model's.
+func SourceFiles() []File {
+	return []File{
+		Published(bert.TokenizerFile, 25_301_672, "4f2842d568e2724370aec203652a42ac783c7937f8347a1a2cc7506d71f1582f"),
+		Published(bert.WeightsFile, 194_889_568, "f3ea88b230492811046145513710e76b4cc8c2ad49e8708da0e7247e548903be"),
+	}
 }
 
 // verify returns an error unless path holds this file.
@@ -64,5 +70,5 @@ func CacheFolder() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("find a folder for the sentence model: %w", err)
 	}
-	return filepath.Join(base, "feedme", modelName), nil
+	return filepath.Join(base, "feedme", Name), nil
 }

@@ -2,7 +2,6 @@ package meaning
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -10,7 +9,8 @@ import (
 	"time"
 )
 
-// A Setting is the operator's choice of model: "off", a folder that has its files, or empty to download them.
+// A Setting is the operator's choice of model: "off", a folder that has it, or empty to download it. The folder may
+// hold [PackedFile] or [SourceFiles].
 type Setting string
 
 // The settings that are not folders.
@@ -21,32 +21,16 @@ const (
 
 // Load returns the encoder that a setting asks for, once it is ready.
 func Load(ctx context.Context, setting Setting, log *slog.Logger) (Encoder, error) {
-	switch setting {
-	case SettingOff:
+	return load(ctx, setting, CacheFolder, log)
+}
+
+func load(ctx context.Context, setting Setting, cacheFolder func() (string, error), log *slog.Logger) (Encoder, error) {
+	if setting == SettingOff {
 		return None{}, nil
-	case SettingDownload:
-		folder, err := CacheFolder()
-		if err != nil {
-			return nil, err
-		}
-		return downloadAndOpen(ctx, folder, log)
-	default:
-		return loadFromFolder(string(setting))
 	}
-}
-
-func downloadAndOpen(ctx context.Context, folder string, log *slog.Logger) (Encoder, error) {
-	if err := Download(ctx, folder, log); err != nil {
-		return nil, fmt.Errorf("get the sentence model: %w", err)
-	}
-	return Open(folder)
-}
-
-func loadFromFolder(folder string) (Encoder, error) {
-	for _, file := range modelFiles {
-		if err := file.verify(filepath.Join(folder, file.Name)); err != nil {
-			return nil, fmt.Errorf("the sentence model's folder needs a copy of %s: %w", file.URL, err)
-		}
+	folder, err := prepare(ctx, setting, cacheFolder, log)
+	if err != nil {
+		return nil, err
 	}
 	return Open(folder)
 }
@@ -54,12 +38,12 @@ func loadFromFolder(folder string) (Encoder, error) {
 // Start is [Load] for a server, which must not wait for a download. That happens in the background, until ctx ends.
 // The encoder is Loading during the first attempt. If that fails, it is Off until a later one succeeds.
 func Start(ctx context.Context, setting Setting, dataFolder string, log *slog.Logger) (Encoder, error) {
+	cacheFolder := func() (string, error) { return serverFolder(dataFolder), nil }
+	attempt := func() (Encoder, error) { return load(ctx, setting, cacheFolder, log) }
 	if setting != SettingDownload {
-		return Load(ctx, setting, log)
+		return attempt()
 	}
-	folder := serverFolder(dataFolder)
-	load := func() (Encoder, error) { return downloadAndOpen(ctx, folder, log) }
-	return inBackground(ctx, load, log), nil
+	return inBackground(ctx, attempt, log), nil
 }
 
 // serverFolder is the cache folder, unless the account can have none, as a service's often cannot.
@@ -69,7 +53,7 @@ func serverFolder(dataFolder string) string {
 		err = os.MkdirAll(folder, 0o700)
 	}
 	if err != nil {
-		return filepath.Join(dataFolder, modelName)
+		return filepath.Join(dataFolder, Name)
 	}
 	return folder
 }

@@ -56,14 +56,14 @@ func TestAServerWithNoCacheFolderUsesItsDataFolder(t *testing.T) {
 	for _, variable := range []string{"HOME", "XDG_CACHE_HOME", "LocalAppData"} {
 		t.Setenv(variable, "")
 	}
-	if got := serverFolder("data"); got != filepath.Join("data", modelName) {
+	if got := serverFolder("data"); got != filepath.Join("data", Name) {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestAFolderWithoutTheModelSaysWhereToGetIt(t *testing.T) {
 	_, err := Start(t.Context(), Setting(t.TempDir()), t.TempDir(), quiet)
-	if err == nil || !strings.Contains(err.Error(), modelURL+"vocab.txt") {
+	if err == nil || !strings.Contains(err.Error(), "/resolve/"+revision+"/tokenizer.json") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -3,8 +3,8 @@
 //
 // Start with [Encoder], which is all that the rest of FeedMe sees, and [Vector], which is what it stores.
 // [Model] is the real encoder: it adds a cache and a fair share of the processor to package bert, which computes
-// all-MiniLM-L6-v2. [Start] and [Load] turn the operator's setting into an encoder, and download the model's files
-// when they have to. [None] and [StandIn] need no files.
+// IBM's multilingual Granite R2. [Start] and [Load] turn the operator's setting into an encoder, and download and
+// pack the model when they have to. [None] and [StandIn] need no files.
 package meaning
 
 import (
@@ -18,7 +18,7 @@ type State string
 // The states of an encoder.
 const (
 	Ready   State = "ready"
-	Loading State = "loading" // the model is being downloaded or checked
+	Loading State = "loading" // the model is being downloaded, packed or checked
 	Off     State = "off"     // the operator turned it off, or it could not be had
 )
 

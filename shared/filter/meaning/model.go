@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"path/filepath"
 	"runtime"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -36,10 +37,10 @@ type Model struct {
 // usableCores is read at the start, since a server later raises GOMAXPROCS for threads that only wait.
 var usableCores = runtime.GOMAXPROCS(0)
 
-// Open returns the model in a folder, which stays mapped for the rest of the process.
-// It checks the shape of the files, but not their hashes: [Load] does that.
+// Open returns the model of the [PackedFile] in a folder, which stays mapped for the rest of the process.
+// It checks only the part of the file that every text needs. [Load] checks all.
 func Open(folder string) (*Model, error) {
-	network, err := bert.Open(folder)
+	network, err := bert.Open(filepath.Join(folder, PackedFile))
 	if err != nil {
 		return nil, fmt.Errorf("open the sentence model: %w", err)
 	}

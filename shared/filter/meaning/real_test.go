@@ -4,9 +4,16 @@ package meaning
 
 import (
 	"encoding/json"
+	"flag"
+	"fmt"
 	"os"
+	"path/filepath"
 	"reflect"
+	"slices"
+	"strings"
 	"testing"
+
+	"feedme/shared/filter/meaning/bert"
 )
 
 // These tests need the real model, which they download unless FEEDME_MEANING names a folder that has it.
@@ -19,15 +26,18 @@ func realModel(t *testing.T) Encoder {
 	return encoder
 }
 
-// A reference is a line of testdata/onnx.jsonl: what tools/bench/onnx_peer.py makes of a text with ONNX Runtime.
+var referenceFile = flag.String("reference", "testdata/reference.jsonl", "the output of testdata/reference.py")
+
+// A reference is what sentence-transformers makes of a text.
 type reference struct {
 	Text   string
-	Vector Vector
+	Tokens []int
+	Vector []float32
 }
 
 func references(t *testing.T) []reference {
 	t.Helper()
-	file, err := os.Open("testdata/onnx.jsonl")
+	file, err := os.Open(*referenceFile)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -43,12 +53,47 @@ func references(t *testing.T) []reference {
 	return all
 }
 
-func TestRealVectorsAgreeWithONNXRuntime(t *testing.T) {
-	model := realModel(t)
+func realNetwork(t testing.TB) *bert.Network {
+	t.Helper()
+	folder, err := Prepare(t.Context(), Setting(os.Getenv("FEEDME_MEANING")), quiet)
+	if err != nil {
+		t.Fatal(err)
+	}
+	network, err := bert.Open(filepath.Join(folder, PackedFile))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = network.Close() })
+	return network
+}
+
+func TestRealTokensEqualHuggingFaces(t *testing.T) {
+	network := realNetwork(t)
 	for _, want := range references(t) {
-		if cosine := Cosine(mustEncode(t, model, want.Text)[0], want.Vector); cosine < 0.9999 {
+		if got := network.Tokens(want.Text); !slices.Equal(got, want.Tokens) {
+			t.Errorf("%q has the tokens\n%v, not\n%v", want.Text, got, want.Tokens)
+		}
+	}
+}
+
+func TestRealVectorsAgreeWithSentenceTransformers(t *testing.T) {
+	model := realModel(t)
+	all := references(t)
+	if testing.Short() { // under emulation
+		all = all[2:6]
+	}
+	mean, least := 0.0, 1.0
+	for _, want := range all {
+		cosine := Cosine(mustEncode(t, model, want.Text)[0], Quantize(want.Vector))
+		if cosine < 0.995 {
 			t.Errorf("the cosine for %.60q is %.5f", want.Text, cosine)
 		}
+		mean += cosine / float64(len(all))
+		least = min(least, cosine)
+	}
+	t.Logf("%s: the cosine of %d texts is %.5f on average, and at least %.5f", bert.KernelName(), len(all), mean, least)
+	if mean < 0.998 {
+		t.Error("that is too little on average")
 	}
 }
 
@@ -67,14 +112,33 @@ func TestARealVectorDoesNotDependOnWhatElseIsEncoded(t *testing.T) {
 }
 
 func TestRealVectorsKnowWhatSharesNoWord(t *testing.T) {
-	vectors := mustEncode(t, realModel(t),
-		"supply-chain attacks on build tools",
+	model := realModel(t)
+	similarity := func(text string) float64 {
+		vectors := mustEncode(t, model, "supply-chain attacks on build tools", text)
+		return Cosine(vectors[0], vectors[1])
+	}
+	unrelated := similarity("Ten easy recipes for a summer picnic")
+	for _, text := range []string{
 		"Malicious npm package steals credentials from developers",
-		"Ten easy recipes for a summer picnic",
-	)
-	related := Cosine(vectors[0], vectors[1])
-	unrelated := Cosine(vectors[0], vectors[2])
-	if related < unrelated+0.2 {
-		t.Errorf("the related text has a cosine of %.2f, and the unrelated one %.2f", related, unrelated)
+		"Schadcode in einem npm-Paket stiehlt Zugangsdaten von Entwicklern",
+		"Złośliwy pakiet npm wykrada hasła programistów",
+	} {
+		if related := similarity(text); related < unrelated+0.05 {
+			t.Errorf("%q has a cosine of %.2f, and the unrelated text %.2f", text, related, unrelated)
+		}
+	}
+}
+
+func BenchmarkEmbed(b *testing.B) {
+	network := realNetwork(b)
+	for _, tokens := range []int{16, 64, 128} {
+		text := strings.Repeat(" word", tokens-2)
+		b.Run(fmt.Sprint(tokens), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := network.Embed(text); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

@@ -79,7 +79,7 @@ func load(log *slog.Logger) (Env, error) {
 	return env, store.New(env.Table, time.Now).StampIfNew(ctx)
 }
 
-// openModel trusts the layer's files, which make deploy has checked. Hashing them would slow each start.
+// openModel trusts the layer's file, which make deploy has checked. Reading all of it would slow each start.
 func openModel(folder string) (meaning.Encoder, error) {
 	if folder == "" || meaning.Setting(folder) == meaning.SettingOff {
 		return meaning.None{}, nil

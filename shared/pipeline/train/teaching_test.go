@@ -22,6 +22,8 @@ type countingEncoder struct {
 	mu    sync.Mutex
 	state meaning.State
 	texts int
+	// calls has the number of texts in each call.
+	calls []int
 	// busy makes it run out of time, and patience is how long it was given.
 	busy     bool
 	patience time.Duration
@@ -41,6 +43,7 @@ func (e *countingEncoder) Encode(ctx context.Context, texts []string) ([]meaning
 		return make([]meaning.Vector, len(texts)), context.DeadlineExceeded
 	}
 	e.texts += len(texts)
+	e.calls = append(e.calls, len(texts))
 	return meaning.StandIn{}.Encode(ctx, texts)
 }
 

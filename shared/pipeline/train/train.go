@@ -63,6 +63,13 @@ func (s *Step) updateModels(ctx context.Context, job domain.Refit) error {
 	if err != nil {
 		return err
 	}
+	if fit.freshness.Fit.OfAnotherEncoder() && s.Vectors.Loading() {
+		// Fitted now, the filter would go by words alone until some later alert had it fitted again.
+		if !job.Full {
+			return nil // each batch of alerts asks, and the upgrade's own job is enough
+		}
+		return s.Store.FileRelearning(ctx, fit.user)
+	}
 	fit.requested = job.Full
 	if job.Full || fit.freshness.Due() {
 		return fit.run(ctx)

@@ -23,6 +23,9 @@ type Source struct {
 // Ready reports whether new vectors can be made.
 func (s *Source) Ready() bool { return s.Encoder.State() == meaning.Ready }
 
+// Loading reports whether the model is still on its way.
+func (s *Source) Loading() bool { return s.Encoder.State() == meaning.Loading }
+
 // Request asks for the vectors of some items.
 type Request struct {
 	Team domain.Team

@@ -67,6 +67,9 @@ func (f filterState) warmUp() wire.WarmUp {
 
 // waitingFor says why a filter that is warming up holds nothing.
 func (f filterState) waitingFor() string {
+	if f.model.Relearning {
+		return filter.RelearningNote
+	}
 	missing := filter.LikesNeeded - int(f.ratings.Up)
 	if !f.model.Ranks && missing > 0 {
 		return fmt.Sprintf("Nothing is held until you like %s.", text.Plural(missing, "more alert"))

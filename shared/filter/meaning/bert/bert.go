@@ -1,151 +1,103 @@
-// Package bert computes the sentence vectors of all-MiniLM-L6-v2, a six-layer BERT, in Go and a little assembly.
+// Package bert computes the sentence vectors of granite-embedding-97m-multilingual-r2, a twelve-layer ModernBERT,
+// in Go and a little assembly.
 //
 // Start with [Network.Embed]. It cuts a text into tokens (tokenizer.go), looks up a vector for each, passes these
-// through the layers (layer.go) and averages them. The weights stay in their file (weights.go).
+// through the layers (layer.go, attention.go) and returns the first token's. [Pack] converts the published model
+// once (pack.go) into a file that [Open] maps as it is (file.go).
 //
-// Nearly all the time goes into multiplying weights by activations (matrix.go). Activations are therefore kept in
-// panels of 16 tokens side by side, so that one weight at a time is multiplied with a whole row of tokens. That
-// lets the processor's vector instructions use the weights as the file has them, with no rearranged copy in memory.
+// Nearly all the time goes into multiplying weights by activations. That is done in bytes (linear.go), by a kernel
+// for each kind of processor (kernel.go). The remaining arithmetic is in floats, eight at a time (floats.go).
 package bert
 
 import (
-	"fmt"
-	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
-)
-
-// The files that [Open] reads.
-const (
-	WeightsFile    = "model.safetensors"
-	VocabularyFile = "vocab.txt"
 )
 
 // MaxTokens is how much of a text counts, the marks of its start and end included.
 const MaxTokens = 128
 
-// The shape of all-MiniLM-L6-v2.
+// The shape of the model.
 const (
+	vocabularySize   = 180_000
 	hiddenSize       = 384
 	intermediateSize = 1536
-	layerCount       = 6
+	layerCount       = 12
 	headCount        = 12
 	headSize         = hiddenSize / headCount
-	positionCount    = 512
 )
 
 // A Network is the model, ready to use. It is safe for concurrent use.
 type Network struct {
-	tokenizer *tokenizer
-	weights   *weights
+	file    *packedFile
+	weights *weights
 }
 
-// Open maps the model in a folder.
-func Open(folder string) (*Network, error) {
-	tokenizer, err := readTokenizer(filepath.Join(folder, VocabularyFile))
+// Open maps a file that [Pack] wrote. It refuses one whose layers or vocabulary are damaged. The tokens' vectors
+// are most of the file and a text needs few of them, so they are read and checked only by [Network.Verify].
+func Open(path string) (*Network, error) {
+	file, err := openPacked(path)
 	if err != nil {
-		return nil, fmt.Errorf("read the vocabulary: %w", err)
+		return nil, err
 	}
-	weights, err := mapWeights(filepath.Join(folder, WeightsFile), tokenizer.size)
-	if err != nil {
-		return nil, fmt.Errorf("read the weights: %w", err)
-	}
-	return &Network{tokenizer: tokenizer, weights: weights}, nil
+	return &Network{file: file, weights: weightsIn(file.core())}, nil
 }
 
-// Close releases the weights. No call of Embed may be running, or follow.
+// Verify returns an error if the part of the file that [Open] did not check is damaged.
+func (n *Network) Verify() error {
+	return n.file.verifyEmbeddings()
+}
+
+// Close releases the file. No call of Embed may be running, or follow.
 func (n *Network) Close() error {
-	return n.weights.close()
+	return n.file.close()
 }
 
-// Embed returns the mean of the vectors that the last layer gives the text's tokens.
+// Tokens returns what the model reads of a text, as the numbers that Hugging Face's tokenizer gives.
+func (n *Network) Tokens(text string) []int {
+	return n.weights.vocabulary.tokenize(text)
+}
+
+// Embed returns the vector of a text.
 func (n *Network) Embed(text string) ([]float32, error) {
-	tokens := n.tokenizer.tokenize(text)
+	tokens := n.Tokens(text)
 	work := workspaces.Get().(*workspace)
 	defer workspaces.Put(work)
 
-	panels := work.start(len(tokens))
-	if err := n.lookUp(tokens, panels); err != nil {
-		return nil, err
+	work.tokenCount = len(tokens)
+	for position, token := range tokens {
+		hidden := work.hidden[position][:]
+		if err := n.file.readEmbedding(token, hidden); err != nil {
+			return nil, err
+		}
+		floats.normalize(hidden, hidden, n.weights.inputNorm)
 	}
 	for i := range n.weights.layers {
-		n.weights.layers[i].apply(work, panels)
+		wanted := len(tokens)
+		if i == layerCount-1 {
+			wanted = 1 // nothing reads the other tokens' last vectors
+		}
+		n.weights.layers[i].apply(work, wanted)
 		// A text takes many milliseconds, which requests and urgent alerts should not have to wait for.
 		runtime.Gosched()
 	}
-	return mean(panels, len(tokens)), nil
+	vector := slices.Clone(work.hidden[0][:])
+	floats.normalize(vector, vector, n.weights.outputNorm)
+	return vector, nil
 }
 
-// lookUp fills the panels with the first layer's input: each token's own vector plus that of its position.
-func (n *Network) lookUp(tokens []int, panels []panel) error {
-	word := make([]float32, hiddenSize)
-	for position, token := range tokens {
-		if err := n.weights.readWord(token, word); err != nil {
-			return err
-		}
-		place := n.weights.positions[position*hiddenSize:]
-		target := panels[position/lanes]
-		for i, value := range word {
-			target[i*lanes+position%lanes] = value + place[i] + n.weights.segments[i]
-		}
-	}
-	for _, p := range panels {
-		n.weights.inputNorm.apply(p)
-	}
-	return nil
-}
-
-func mean(panels []panel, tokenCount int) []float32 {
-	result := make([]float32, hiddenSize)
-	for position := range tokenCount {
-		source := panels[position/lanes]
-		for i := range result {
-			result[i] += source[i*lanes+position%lanes] / float32(tokenCount)
-		}
-	}
-	return result
-}
-
-// A workspace is the memory that one text needs on its way through the layers: about 750 KB.
+// A workspace is the memory that one text needs on its way through the layers: about 1.3 MB.
 type workspace struct {
 	tokenCount int
-	hidden     [MaxTokens / lanes]panel
-	keys       []float32 // hiddenSize rows of MaxTokens, since every panel attends to all tokens
-	values     []float32 // likewise
+	hidden     [MaxTokens][hiddenSize]float32
+	heads      [headCount]head
 
-	// The rest is used for one panel after another.
-	queries      panel
-	attention    panel
-	attended     panel
-	intermediate panel
-	change       panel
+	// The rest serves one batch of tokens after another.
+	batch    batch
+	normed   [hiddenSize]float32
+	scores   [tileTokens * MaxTokens]float32
+	attended [batchTokens * hiddenSize]float32
 }
 
-var workspaces = sync.Pool{New: func() any { return newWorkspace() }}
-
-func newWorkspace() *workspace {
-	work := &workspace{
-		keys:         make([]float32, hiddenSize*MaxTokens),
-		values:       make([]float32, hiddenSize*MaxTokens),
-		queries:      newPanel(hiddenSize),
-		attention:    newPanel(MaxTokens),
-		attended:     newPanel(hiddenSize),
-		intermediate: newPanel(intermediateSize),
-		change:       newPanel(hiddenSize),
-	}
-	for i := range work.hidden {
-		work.hidden[i] = newPanel(hiddenSize)
-	}
-	return work
-}
-
-// start returns enough empty panels for a text. The lanes past its last token are computed like the others, but no
-// token attends to them and the mean leaves them out.
-func (w *workspace) start(tokenCount int) []panel {
-	w.tokenCount = tokenCount
-	panels := w.hidden[:(tokenCount+lanes-1)/lanes]
-	for _, p := range panels {
-		clear(p)
-	}
-	return panels
-}
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}

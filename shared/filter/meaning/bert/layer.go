@@ -1,69 +1,91 @@
 package bert
 
-import "math"
-
-// A layer is one transformer block: self-attention, then a feed-forward network.
+// A layer is one transformer block: self-attention, then a gated feed-forward network.
 type layer struct {
-	query, key, value, output dense
-	attentionNorm             layerNorm
-	expand, contract          dense
-	outputNorm                layerNorm
+	span *span
+
+	attentionNorm []float32 // nil in the first layer, whose input is normalized already
+	query         linear
+	keyAndValue   linear
+	output        linear
+
+	feedNorm []float32
+	expand   linear // the gates, then what they let through
+	contract linear
 }
 
-// apply replaces the panels with the layer's output.
-func (l *layer) apply(work *workspace, panels []panel) {
-	for i, hidden := range panels {
-		multiply(work.keys[i*lanes:], MaxTokens, l.key.weights, hidden, l.key.bias)
-		multiply(work.values[i*lanes:], MaxTokens, l.value.weights, hidden, l.value.bias)
+// apply adds the layer's output to the hidden vectors of the first so many tokens.
+func (l *layer) apply(work *workspace, wanted int) {
+	for first := 0; first < work.tokenCount; first += batchTokens {
+		l.fillHeads(work, first, min(first+batchTokens, work.tokenCount), first < wanted)
 	}
-	for _, hidden := range panels {
-		l.query.apply(work.queries, hidden)
-		for head := range headCount {
-			attend(work, head)
+	for first := 0; first < wanted; first += batchTokens {
+		end := min(first+batchTokens, wanted)
+		l.addAttention(work, first, end)
+		l.addFeedForward(work, work.hidden[first:end])
+	}
+}
+
+// fillHeads computes the keys and values of the tokens from first up to end, and their queries if asked.
+func (l *layer) fillHeads(work *workspace, first, end int, withQueries bool) {
+	work.loadNormalized(work.hidden[first:end], l.attentionNorm)
+	for i, row := range l.keyAndValue.apply(&work.batch) {
+		keys, values := row[:hiddenSize], row[hiddenSize:]
+		l.span.rotate(keys, first+i)
+		for h := range work.heads {
+			work.heads[h].setKeyAndValue(first+i, keys[h*headSize:], values[h*headSize:])
 		}
-		l.output.apply(work.change, work.attended)
-		add(hidden, work.change)
-		l.attentionNorm.apply(hidden)
-
-		l.expand.apply(work.intermediate, hidden)
-		gelu.apply(work.intermediate)
-		l.contract.apply(work.change, work.intermediate)
-		add(hidden, work.change)
-		l.outputNorm.apply(hidden)
+	}
+	if !withQueries {
+		return
+	}
+	for i, queries := range l.query.apply(&work.batch) {
+		l.span.rotate(queries, first+i)
+		for h := range work.heads {
+			work.heads[h].setQuery(first+i, queries[h*headSize:])
+		}
 	}
 }
 
-var noBias = make([]float32, MaxTokens)
-
-// attend computes one head's rows of work.attended from its rows of work.queries.
-func attend(work *workspace, head int) {
-	first := head * headSize
-	keys := matrix{ // transposed: a row for each token
-		values:       work.keys[first*MaxTokens:],
-		rows:         max(work.tokenCount, minRows),
-		columns:      headSize,
-		rowStride:    1,
-		columnStride: MaxTokens,
+func (l *layer) addAttention(work *workspace, first, end int) {
+	for h := range work.heads {
+		for position := first; position < end; position += tileTokens {
+			out := work.attended[(position-first)*hiddenSize+h*headSize:]
+			work.attend(out, &work.heads[h], position, l.span.reach)
+		}
 	}
-	multiply(work.attention, lanes, keys, work.queries[first*lanes:], noBias)
-	softmax(work.attention[:work.tokenCount*lanes], float32(1/math.Sqrt(headSize)))
-
-	values := matrix{
-		values:       work.values[first*MaxTokens:],
-		rows:         headSize,
-		columns:      work.tokenCount,
-		rowStride:    MaxTokens,
-		columnStride: 1,
+	work.batch.reset()
+	for i := range end - first {
+		work.batch.add(work.attended[i*hiddenSize:][:hiddenSize])
 	}
-	multiply(work.attended[first*lanes:], lanes, values, work.attention, noBias)
+	for i, change := range l.output.apply(&work.batch) {
+		floats.add(work.hidden[first+i][:], change)
+	}
 }
 
-// dense is a fully connected layer.
-type dense struct {
-	weights matrix
-	bias    []float32
+func (l *layer) addFeedForward(work *workspace, hidden [][hiddenSize]float32) {
+	work.loadNormalized(hidden, l.feedNorm)
+	expanded := l.expand.apply(&work.batch)
+	work.batch.reset()
+	for _, row := range expanded {
+		gates, values := row[:intermediateSize], row[intermediateSize:]
+		floats.gate(values, gates)
+		work.batch.add(values)
+	}
+	for i, change := range l.contract.apply(&work.batch) {
+		floats.add(hidden[i][:], change)
+	}
 }
 
-func (d dense) apply(out, in panel) {
-	multiply(out, lanes, d.weights, in, d.bias)
+// loadNormalized makes a batch of some hidden vectors, which it normalizes unless gains is nil.
+func (w *workspace) loadNormalized(hidden [][hiddenSize]float32, gains []float32) {
+	w.batch.reset()
+	for i := range hidden {
+		if gains == nil {
+			w.normed = hidden[i]
+		} else {
+			floats.normalize(w.normed[:], hidden[i][:], gains)
+		}
+		w.batch.add(w.normed[:])
+	}
 }

@@ -1,135 +1,110 @@
 package bert
 
 import (
-	"fmt"
-	"os"
+	"math"
+	"regexp"
+	"slices"
 	"strings"
-	"unicode"
+	"sync"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 )
 
+// The tokens that mark a text's ends.
 const (
-	// maxWordLength is BERT's limit, in characters. A longer word is unknown.
-	maxWordLength = 100
-	// maxTextBytes bounds the work on a huge text. It is far more than MaxTokens of any language take.
-	maxTextBytes = 8 << 10
+	startToken = 179_934
+	endToken   = 179_938
 )
 
-// A tokenizer is BERT's uncased WordPiece. Unlike the original, it reads "[SEP]" in a text as ordinary characters.
-type tokenizer struct {
-	size          int
-	beginnings    map[string]int // pieces that start a word
-	continuations map[string]int // pieces that go on with one, without their "##"
+// maxTextBytes bounds the work on a huge text. It is far more than MaxTokens of any language take.
+const maxTextBytes = 4 << 10
 
-	start, end, unknown int
+// wordPattern matches the first word of a text. It is the pattern of tokenizer.json but for a lookahead, which Go's
+// expressions lack and [firstWord] makes up for.
+var wordPattern = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		space  = `\t-\r\x{85}\p{Z}`
+		lead   = `[^\r\n\p{L}\p{N}]?`
+		upper  = `[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]`
+		lower  = `[\p{Ll}\p{Lm}\p{Lo}\p{M}]`
+		suffix = `(?i:'s|'t|'re|'ve|'m|'ll|'d)?`
+	)
+	kinds := []string{
+		lead + upper + `*` + lower + `+` + suffix,
+		lead + upper + `+` + lower + `*` + suffix,
+		`\p{N}{1,3}`,
+		` ?[^` + space + `\p{L}\p{N}]+[\r\n/]*`,
+		`[` + space + `]*[\r\n]+`,
+		`[` + space + `]+`,
+	}
+	return regexp.MustCompile(`^(?:` + strings.Join(kinds, "|") + `)`)
+})
+
+// firstWord returns the start of a text, up to where no token may cross. It is never empty unless the text is.
+func firstWord(text string) string {
+	word := wordPattern().FindString(text)
+	last, size := utf8.DecodeLastRuneInString(word)
+	isSpaces := strings.TrimSpace(word) == "" && last != '\r' && last != '\n'
+	if isSpaces && size < len(word) && len(word) < len(text) {
+		return word[:len(word)-size] // the last of several spaces goes with what follows
+	}
+	return word
 }
 
-// readTokenizer reads a vocabulary that has one piece on each line.
-func readTokenizer(path string) (*tokenizer, error) {
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	t := &tokenizer{beginnings: map[string]int{}, continuations: map[string]int{}}
-	for line := range strings.Lines(string(content)) {
-		piece, continues := strings.CutPrefix(strings.TrimRight(line, "\r\n"), "##")
-		if continues {
-			t.continuations[piece] = t.size
-		} else {
-			t.beginnings[piece] = t.size
-		}
-		t.size++
-	}
-	for mark, token := range map[string]*int{"[CLS]": &t.start, "[SEP]": &t.end, "[UNK]": &t.unknown} {
-		number, found := t.beginnings[mark]
-		if !found {
-			return nil, fmt.Errorf("%s lacks %s", path, mark)
-		}
-		*token = number
-	}
-	return t, nil
-}
-
-// tokenize returns at most MaxTokens tokens, of which the first and last mark the start and end.
-func (t *tokenizer) tokenize(text string) []int {
+// tokenize is byte-level BPE. It returns at most MaxTokens tokens, of which the first and last mark the start and
+// end. Unlike Hugging Face's, it reads a special token's name in a text, such as "[MASK]", as ordinary characters.
+func (v *vocabulary) tokenize(text string) []int {
 	text = text[:min(len(text), maxTextBytes)]
-	tokens := []int{t.start}
-	for word := range strings.FieldsSeq(normalize(text)) {
-		tokens = append(tokens, t.pieces(word)...)
-		if len(tokens) >= MaxTokens {
-			tokens = tokens[:MaxTokens-1]
+	tokens := append(make([]int, 0, MaxTokens), startToken)
+	for text != "" && len(tokens) < MaxTokens {
+		word := firstWord(text)
+		text = text[len(word):]
+		tokens = v.appendWord(tokens, []byte(word))
+	}
+	return append(tokens[:min(len(tokens), MaxTokens-1)], endToken)
+}
+
+// noToken is what the vocabulary finds for a spelling that it lacks. It is higher than every token.
+const noToken = math.MaxInt32
+
+// appendWord starts with a word's bytes, and joins neighbours for as long as any two make a token. This model's
+// tokens are numbered in the order of its merges, so the lowest goes first and no table of merges is needed.
+func (v *vocabulary) appendWord(tokens []int, word []byte) []int {
+	if token := v.find(word); token != noToken {
+		return append(tokens, token)
+	}
+	// A few control characters have no token, and are left out.
+	word = slices.DeleteFunc(word, func(b byte) bool { return v.find([]byte{b}) == noToken })
+	if len(word) == 0 {
+		return tokens
+	}
+
+	// Part i is word[starts[i]:starts[i+1]], and joined[i] is the token that it would make with the next.
+	starts := make([]int, len(word)+1)
+	for i := range starts {
+		starts[i] = i
+	}
+	joined := make([]int, len(word)-1)
+	lookUp := func(i int) {
+		if i >= 0 && i < len(joined) {
+			joined[i] = v.find(word[starts[i]:starts[i+2]])
+		}
+	}
+	for i := range joined {
+		lookUp(i)
+	}
+	for len(joined) > 0 {
+		lowest := slices.Min(joined)
+		if lowest == noToken {
 			break
 		}
+		i := slices.Index(joined, lowest)
+		starts = slices.Delete(starts, i+1, i+2)
+		joined = slices.Delete(joined, i, i+1)
+		lookUp(i - 1)
+		lookUp(i)
 	}
-	return append(tokens, t.end)
-}
-
-// pieces cuts a word by taking the longest known piece again and again. If that fails, the whole word is unknown.
-func (t *tokenizer) pieces(word string) []int {
-	if utf8.RuneCountInString(word) > maxWordLength {
-		return []int{t.unknown}
-	}
-	var tokens []int
-	known := t.beginnings
-	for word != "" {
-		token, length := longestPrefix(known, word)
-		if length == 0 {
-			return []int{t.unknown}
-		}
-		tokens = append(tokens, token)
-		word = word[length:]
-		known = t.continuations
+	for i := range len(starts) - 1 {
+		tokens = append(tokens, v.find(word[starts[i]:starts[i+1]]))
 	}
 	return tokens
-}
-
-func longestPrefix(known map[string]int, word string) (token, length int) {
-	for length := len(word); length > 0; length-- {
-		if token, found := known[word[:length]]; found {
-			return token, length
-		}
-	}
-	return 0, 0
-}
-
-// normalize lowers the case, drops accents and invisible characters, and puts spaces around each character that is
-// a word by itself.
-func normalize(text string) string {
-	var out strings.Builder
-	for _, r := range norm.NFD.String(text) {
-		switch {
-		case r == '\t' || r == '\n' || r == '\r' || unicode.Is(unicode.Z, r):
-			out.WriteByte(' ')
-		case r == utf8.RuneError || unicode.In(r, unicode.Mn, unicode.Cc, unicode.Cf, unicode.Co):
-			// dropped
-		case isPunctuation(r) || unicode.Is(ideographs, r):
-			out.WriteByte(' ')
-			out.WriteRune(r)
-			out.WriteByte(' ')
-		default:
-			out.WriteRune(unicode.ToLower(r))
-		}
-	}
-	return out.String()
-}
-
-// isPunctuation includes ASCII's symbols, such as + and $, as BERT does.
-func isPunctuation(r rune) bool {
-	return unicode.IsPunct(r) || (r < utf8.RuneSelf && unicode.IsSymbol(r))
-}
-
-// ideographs are the Chinese characters that BERT was trained to take one at a time.
-var ideographs = &unicode.RangeTable{
-	R16: []unicode.Range16{
-		{Lo: 0x3400, Hi: 0x4DBF, Stride: 1},
-		{Lo: 0x4E00, Hi: 0x9FFF, Stride: 1},
-		{Lo: 0xF900, Hi: 0xFAFF, Stride: 1},
-	},
-	R32: []unicode.Range32{
-		{Lo: 0x20000, Hi: 0x2A6DF, Stride: 1},
-		{Lo: 0x2A700, Hi: 0x2CEAF, Stride: 1},
-		{Lo: 0x2F800, Hi: 0x2FA1F, Stride: 1},
-	},
 }

@@ -1,64 +1,64 @@
 package bert
 
 import (
-	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
 
-var testVocabulary = strings.Fields("[UNK] [CLS] [SEP] cafe un ##aff ##able ##a a b ab c + , [ ] sep 北 京 zurich")
-
-func writeVocabulary(t *testing.T, folder string) string {
-	t.Helper()
-	path := filepath.Join(folder, VocabularyFile)
-	if err := os.WriteFile(path, []byte(strings.Join(testVocabulary, "\n")+"\n"), 0o600); err != nil {
+func smallVocabulary(t testing.TB) *vocabulary {
+	v := &vocabulary{slots: make([]uint32, slotCount), starts: make([]uint32, 20), spellings: make([]byte, 100)}
+	const tokens = `{"model": {"vocab": {"a": 0, "b": 1, "c": 2, "Ġ": 3, "bc": 4, "ab": 5, "Ġa": 6, "aa": 7, "cab": 8, "cc": 9, "acca": 10}}}`
+	if err := v.fillFromJSON([]byte(tokens)); err != nil {
 		t.Fatal(err)
 	}
-	return path
+	return v
 }
 
-func TestTokenize(t *testing.T) {
-	tokenizer, err := readTokenizer(writeVocabulary(t, t.TempDir()))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for text, want := range map[string]string{
-		"":                        "",
-		"Unaffable":               "un ##aff ##able",
-		"unaffordable a":          "[UNK] a",
-		"CAFÉ, Zu\u0308rich":      "cafe , zurich",
-		"C++":                     "c + +",
-		"a北京b":                    "a 北 京 b",
-		"a\u00a0b\tc":             "a b c",
-		"a\u200bb a\x00b a\xffb":  "ab ab ab",
-		"[SEP]":                   "[ sep ]",
-		strings.Repeat("a", 101):  "[UNK]",
-		strings.Repeat("b ", 1e5): strings.Repeat("b ", MaxTokens-2),
+func TestTextsAreCutIntoWordsAsHuggingFaceCutsThem(t *testing.T) {
+	for _, want := range [][]string{
+		{"They've", " said", " IT'S", " camel", "Case", "."},
+		{"123", "456", "7", " ", "8"},
+		{"a", "  ", " b", "\t", "\tc", "  "},
+		{"a", " \n\n", " ", " b", ";\n"},
+		{"się", "\u00a0", "\u00a0да", " 🔥🔥", " 東京"},
 	} {
-		var pieces []string
-		for _, token := range tokenizer.tokenize(text) {
-			pieces = append(pieces, testVocabulary[token])
+		var got []string
+		for text := strings.Join(want, ""); text != ""; text = text[len(got[len(got)-1]):] {
+			got = append(got, firstWord(text))
 		}
-		want = strings.Join(strings.Fields("[CLS] "+want+" [SEP]"), " ")
-		if got := strings.Join(pieces, " "); got != want {
-			t.Errorf("%.40q became %.60q, want %.60q", text, got, want)
+		if !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }
 
-func TestOpenRefusesWeightsThatAreNotTheModels(t *testing.T) {
-	for content, want := range map[string]string{
-		"version https://git-lfs.github.com/spec/v1": "header",
-		"\x02\x00\x00\x00\x00\x00\x00\x00{}":         "there is no tensor",
+func TestTheLowestTokenIsJoinedFirst(t *testing.T) {
+	v := smallVocabulary(t)
+	for text, want := range map[string][]int{
+		"":      {},
+		"abc":   {0, 4},
+		"aaa":   {7, 0},
+		"cabb":  {8, 1},
+		"b abb": {1, 3, 5, 1},
+		"acca":  {10},   // a whole word needs no merges that lead to it
+		"azb z": {5, 3}, // there is no z
 	} {
-		folder := t.TempDir()
-		writeVocabulary(t, folder)
-		if err := os.WriteFile(filepath.Join(folder, WeightsFile), []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		if _, err := Open(folder); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
+		if got := v.tokenize(text); !slices.Equal(got, slices.Concat([]int{startToken}, want, []int{endToken})) {
+			t.Errorf("%q: got %v, want %v", text, got, want)
 		}
 	}
+}
+
+func FuzzAnyTextHasBoundedTokens(f *testing.F) {
+	for _, seed := range []string{"\xff\xc3", "\x00 \u0085", strings.Repeat("ab ", 1000), strings.Repeat("c", 100_000)} {
+		f.Add(seed)
+	}
+	v := smallVocabulary(f)
+	f.Fuzz(func(t *testing.T, text string) {
+		tokens := v.tokenize(text)
+		if len(tokens) > MaxTokens || tokens[len(tokens)-1] != endToken || slices.Contains(tokens, noToken) {
+			t.Errorf("got %v", tokens)
+		}
+	})
 }

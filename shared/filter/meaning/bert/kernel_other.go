@@ -3,3 +3,5 @@
 package bert
 
 func vectorKernels() []kernel { return nil }
+
+func fastestFloats() floatRoutines { return portableFloats }
