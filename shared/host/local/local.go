@@ -20,6 +20,7 @@ import (
 	"feedme/shared/filter/meaning"
 	"feedme/shared/host"
 	"feedme/shared/notify"
+	"feedme/shared/pipeline/outbox"
 	"feedme/shared/store/queue/memory"
 	"feedme/shared/store/table/bolt"
 )
@@ -101,7 +102,7 @@ func (s *Server) Close() error { return s.table.Close() }
 // abandoned if it still has not ended. Whatever is cut off is done again at the next start.
 const (
 	gracePeriod  = 4 * time.Second
-	cancelPeriod = 3 * time.Second
+	cancelPeriod = outbox.Grace
 )
 
 // Serve answers requests and works the queues until ctx ends. It then returns within a few seconds.

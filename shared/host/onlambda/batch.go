@@ -11,14 +11,16 @@ import (
 	"github.com/aws/aws-lambda-go/events"
 
 	"feedme/shared/pipeline/jobs"
+	"feedme/shared/pipeline/outbox"
 )
 
 const (
-	// windDown is how long before Lambda's deadline a step is told to stop.
-	windDown = 3 * time.Second
-	// lastCall is how long before it a batch is reported, even if a step has not stopped. After a
+	// lastCall is how long before Lambda's deadline a batch is reported, even if a step has not stopped. After a
 	// timeout, Lambda would repeat the messages that succeeded too.
 	lastCall = 500 * time.Millisecond
+	// windDown is how long before the deadline a step is told to stop. It leaves the slowest step to stop, which
+	// is deliver, all of its grace and a little to spare.
+	windDown = outbox.Grace + 500*time.Millisecond + lastCall
 )
 
 // BatchHandler takes messages from SQS and names those that must come again.

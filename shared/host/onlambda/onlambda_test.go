@@ -15,6 +15,7 @@ import (
 
 	"github.com/aws/aws-lambda-go/events"
 
+	"feedme/shared/pipeline/outbox"
 	"feedme/shared/store/queue"
 )
 
@@ -45,6 +46,9 @@ func step(ctx context.Context, body []byte) error {
 	case "endless":
 		<-ctx.Done()
 		return ctx.Err()
+	case "sending":
+		<-ctx.Done()
+		time.Sleep(outbox.Grace)
 	case "deaf":
 		time.Sleep(time.Hour)
 	}
@@ -64,6 +68,7 @@ func TestBatches(t *testing.T) {
 		{"a group runs in turn", batch("a slow g fifo", "b slow g fifo", "c slow h fifo"), "", 20 * time.Second},
 		{"a failure holds up only its group", batch("a ok g fifo", "b fail g fifo", "c ok h fifo", "d ok g fifo"), "bd", 0},
 		{"steps are stopped before the deadline", batch("a endless", "b ok"), "a", time.Minute - windDown},
+		{"a delivery has all of its grace", batch("a sending"), "", time.Minute - windDown + outbox.Grace},
 		{"a step that will not stop is left behind", batch("a deaf", "b ok"), "a", time.Minute - lastCall},
 	} {
 		synctest.Test(t, func(t *testing.T) {

@@ -134,12 +134,6 @@ func resume(state *domain.Progress, now time.Time) {
 	state.Health = after(state.Health, resumed, now)
 }
 
-// What the step logs of a destination's trouble. The AWS deployment's alarm matches these lines.
-const (
-	LogFailingForAnHour = "a destination has failed for an hour"
-	LogPaused           = "a destination is paused"
-)
-
 // noteSuccess notes that the destination took the messages of some deliveries. ShowedAlert says that they were
 // more than notices or a bare link.
 func (w *worker) noteSuccess(carried []string, showedAlert bool) {
@@ -184,9 +178,9 @@ func (w *worker) noteFailure(what event, results ...notify.Result) {
 	switch health := w.state.Health; {
 	case before == domain.Paused: // a probe is no news
 	case health.State == domain.Paused:
-		log.Error(LogPaused)
+		log.Error("a destination is paused")
 	case health.Outage.Lasted() >= time.Hour:
-		log.Error(LogFailingForAnHour)
+		log.Error("a destination has failed for an hour")
 	case before == domain.Working:
 		log.Warn("a delivery failed")
 	}

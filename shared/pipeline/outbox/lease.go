@@ -139,7 +139,7 @@ func (w *worker) checkpoint(ctx context.Context) error {
 // abandon gives up the lease after an error, so that the job's next try need not wait. If that fails too,
 // the lease runs out.
 func (w *worker) abandon(ctx context.Context) {
-	ctx, cancel := outlive(ctx, time.Second)
+	ctx, cancel := outlive(ctx, abandonGrace)
 	defer cancel()
 	w.box = store.Versioned[domain.Outbox]{}
 	_ = w.update(ctx, func(box *domain.Outbox) (bool, error) {

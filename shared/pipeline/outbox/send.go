@@ -16,11 +16,16 @@ import (
 	"feedme/shared/store"
 )
 
-// When the process is told to stop, a request under way has sendGrace to be answered, and its answer
-// then has recordGrace to be stored.
+// When the process is told to stop, a request under way has sendGrace to be answered. Its answer then has
+// recordGrace to be stored, and the lease has abandonGrace to be given up.
 const (
-	sendGrace   = 2 * time.Second
-	recordGrace = time.Second
+	sendGrace    = 2 * time.Second
+	recordGrace  = time.Second
+	abandonGrace = time.Second
+
+	// Grace is how long Deliver may go on once its context has ended. A host that allows less may cut it off
+	// between a send and its record, and the message is then sent twice.
+	Grace = sendGrace + recordGrace + abandonGrace
 )
 
 // try is one message, and what came of it.
