@@ -47,6 +47,8 @@ type usersCommand struct {
 	Link   usersLink   `cmd:"" help:"Make a sign-in link for yourself, or for someone who has not joined yet."`
 	Set    usersSet    `cmd:"" help:"Change a name, who is an admin, or who manages a channel."`
 	Remove usersRemove `cmd:"" help:"Delete a user with all their data."`
+
+	ReplaceSecrets usersReplaceSecrets `cmd:"" help:"Replace a channel's feed addresses, thumbs, signing secrets and inbox tokens."`
 }
 
 func (usersCommand) Help() string {
@@ -146,10 +148,12 @@ type usersSet struct {
 	Name     *string  `help:"A new name."`
 	Admin    *bool    `negatable:"" help:"May invite and remove users, and manages every channel."`
 	Managers nameList `placeholder:"A,B" help:"A channel's managers."`
+
+	KeepSecrets bool `help:"Stop being asked to replace a channel's secrets."`
 }
 
 func (c usersSet) Run(s *session) error {
-	change := wire.UserChange{Name: c.Name, Admin: c.Admin, Managers: c.Managers.names}
+	change := wire.UserChange{Name: c.Name, Admin: c.Admin, Managers: c.Managers.names, KeepSecrets: c.KeepSecrets}
 	user, err := users.findToChange(s, c.User, change)
 	if err != nil {
 		return err
@@ -158,13 +162,19 @@ func (c usersSet) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return report(s, user, func(u wire.User) { s.say("Changed %s (%s).", u.Name, role(u)) })
+	if err := report(s, user, func(u wire.User) { s.say("Changed %s (%s).", u.Name, role(u)) }); err != nil {
+		return err
+	}
+	if change.Admin == nil && change.Managers == nil {
+		return nil
+	}
+	return s.offerToReplaceSecrets()
 }
 
 type usersRemove struct {
 	oneUser
 	Successor     string `placeholder:"NAME" help:"Whom to make an admin, if the team's last one leaves."`
-	ReplaceTokens bool   `help:"Replace the tokens of inboxes that the user may hold."`
+	ReplaceTokens bool   `help:"Replace the inbox tokens, and the secrets of channels, that the user may hold."`
 	sure
 }
 
@@ -173,13 +183,13 @@ func (c usersRemove) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	held, err := s.api.HeldInboxes(s.ctx, user.ID)
+	held, err := s.api.Secrets(s.ctx, user.ID)
 	if err != nil {
 		return err
 	}
 	warning := ""
-	if len(held) > 0 && !c.ReplaceTokens {
-		warning = " They may hold the tokens of " + inboxNames(held) + "; --replace-tokens would replace those."
+	if names := secretNames(held); names != "" && !user.Channel && !c.ReplaceTokens {
+		warning = " They may hold the secrets of " + names + "; --replace-tokens would replace those."
 	}
 	err = c.ask(s, "Deleting %s erases their feeds, rules, history and ratings for good.%s", user.Name, warning)
 	if err != nil {
@@ -193,29 +203,8 @@ func (c usersRemove) Run(s *session) error {
 	return report(s, removed, func(wire.Removed) {
 		s.say("Removed %s.", user.Name)
 		s.sayHeldInboxes(removed)
+		s.sayHeldDestinations(removed)
 	})
 }
 
-func (s *session) sayHeldInboxes(removed wire.Removed) {
-	for _, inbox := range removed.Inboxes {
-		command := "feedme inboxes replace-token " + shellWord(inbox.Name, inbox.ID)
-		switch {
-		case inbox.Token != "":
-			s.say("The inbox %s has a new token and secret, which are not shown again:", inbox.Name)
-			s.field("Token", inbox.Token)
-			s.field("Secret", inbox.Secret)
-		case removed.Replaced:
-			s.say("The token of the inbox %s is void. A teammate gets a new one with: %s", inbox.Name, command)
-		default:
-			s.say("They may hold the token of the inbox %s. To replace it: %s", inbox.Name, command)
-		}
-	}
-}
 
-func inboxNames(inboxes []wire.Inbox) string {
-	names := make([]string, len(inboxes))
-	for i, inbox := range inboxes {
-		names[i] = inbox.Name
-	}
-	return strings.Join(names, ", ")
-}

@@ -47,9 +47,14 @@ func (c Client) ChangeUser(ctx context.Context, user string, change wire.UserCha
 	return Call[wire.User](ctx, c, http.MethodPatch, c.inTeam(pathOf("/v1/users/%s", user)), change)
 }
 
-// HeldInboxes lists the inboxes whose tokens a user may hold.
-func (c Client) HeldInboxes(ctx context.Context, user string) ([]wire.Inbox, error) {
-	return List[wire.Inbox](ctx, c, c.inTeam(pathOf("/v1/users/%s/inboxes", user)), 0)
+// Secrets names the secrets that a person may hold, or those that a channel has.
+func (c Client) Secrets(ctx context.Context, user string) (wire.Secrets, error) {
+	return Call[wire.Secrets](ctx, c, http.MethodGet, c.inTeam(pathOf("/v1/users/%s/secrets", user)), nil)
+}
+
+// ReplaceSecrets replaces every secret of a channel, and returns the new ones.
+func (c Client) ReplaceSecrets(ctx context.Context, channel string) (wire.Secrets, error) {
+	return Call[wire.Secrets](ctx, c, http.MethodPost, c.inTeam(pathOf("/v1/users/%s/secrets", channel)), nil)
 }
 
 // DeleteUser removes the user with an id or a name, and all their data.

@@ -49,6 +49,9 @@ type User struct {
 	Managers []string `cbor:"Managers"`
 	// Open lets the whole team read a channel's history and vote there.
 	Open bool `cbor:"Open,omitempty"`
+	// SecretsExposed is set on a channel when someone stops managing it, until a manager replaces its secrets or
+	// chooses to keep them.
+	SecretsExposed bool `cbor:"SecretsExposed,omitempty"`
 	// Invited is set until someone who was invited first signs in.
 	Invited bool      `cbor:"Invited"`
 	Created time.Time `cbor:"Created"`

@@ -35,6 +35,8 @@ type User struct {
 
 	Token     string `json:"token,omitempty" doc:"A first API token. Shown once, and only to the operator."`
 	SignInURL string `json:"signin_url,omitempty" doc:"Shown only when the user is invited."`
+
+	SecretsExposed bool `json:"secrets_exposed,omitempty" doc:"Someone has stopped managing this channel, and may hold its secrets."`
 }
 
 // NewUser asks for a user.
@@ -52,18 +54,46 @@ type UserChange struct {
 	Name     *string   `json:"name,omitempty"`
 	Admin    *bool     `json:"admin,omitempty"`
 	Managers *[]string `json:"managers,omitempty"`
+
+	KeepSecrets bool `json:"keep_secrets,omitempty" doc:"Clear a channel's secrets_exposed without replacing anything."`
 }
 
 // Removal says what is to happen along with deleting a user.
 type Removal struct {
 	Successor     string `query:"successor" maxLength:"100" doc:"Whom to make an admin, if the team's last one leaves."`
-	ReplaceTokens bool   `query:"replace_tokens" doc:"Replace the tokens of the inboxes that the answer names."`
+	ReplaceTokens bool   `query:"replace_tokens" doc:"Replace the secrets that the answer names."`
 }
 
 // Removed answers the deletion of a user.
 type Removed struct {
-	Inboxes  []Inbox `json:"inboxes" nullable:"false" doc:"The inboxes whose tokens the user may hold."`
-	Replaced bool    `json:"replaced" doc:"Their tokens were replaced. The new ones are shown unless you deleted yourself."`
+	Secrets
+	Replaced bool `json:"replaced" doc:"The secrets were replaced. The new ones are shown unless you deleted yourself."`
+}
+
+// Secrets names what a person may hold, or what a channel has. It has the secrets themselves only if they are new.
+type Secrets struct {
+	Inboxes      []Inbox              `json:"inboxes" nullable:"false" doc:"Inboxes, for their tokens."`
+	Destinations []ChannelDestination `json:"destinations" nullable:"false" doc:"Channels' destinations, for their feed addresses, thumbs and signing secrets."`
+}
+
+// Channels returns the names of the channels that the destinations belong to.
+func (s Secrets) Channels() []string {
+	var names []string
+	for _, d := range s.Destinations {
+		if !slices.Contains(names, d.Channel) {
+			names = append(names, d.Channel)
+		}
+	}
+	return names
+}
+
+// ChannelDestination is a destination of a shared channel.
+type ChannelDestination struct {
+	Channel string `json:"channel" doc:"The channel's name."`
+	ID      string `json:"id"`
+	Name    string `json:"name"`
+	Secret  string `json:"secret,omitempty" doc:"A webhook's new signing secret."`
+	FeedURL string `json:"feed_url,omitempty" doc:"An Atom feed's new address."`
 }
 
 // SignInRequest asks for a sign-in link.

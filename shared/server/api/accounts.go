@@ -37,6 +37,14 @@ func (a *api) accountRoutes() {
 		summary: "List the inboxes whose tokens a user may hold",
 		access:  userOrOperator,
 	})
+	handleJSON(a, a.listSecrets, route{
+		pattern: "GET /v1/users/{id}/secrets",
+		summary: "Name the secrets that a person may hold or a channel has",
+		access:  userOrOperator,
+	})
+	handleJSON(a, a.replaceSecrets, route{
+		pattern: "POST /v1/users/{id}/secrets", summary: "Replace every secret of a channel", access: userOrOperator,
+	})
 	handleJSON(a, a.deleteUser, route{
 		pattern: "DELETE /v1/users/{id}", summary: "Delete a user and their data", access: userOrOperator,
 	})
@@ -99,6 +107,11 @@ type teamPage struct {
 	wire.Paging
 }
 
+type userPath struct {
+	InTeam
+	User string `path:"id" doc:"An id or a name."`
+}
+
 type userPage struct {
 	InTeam
 	wire.Paging
@@ -131,8 +144,16 @@ func (a *api) changeUser(ctx context.Context, c auth.Caller, in *userChange) (wi
 }
 
 func (a *api) listHeldInboxes(ctx context.Context, c auth.Caller, in *userPage) (wire.Page[wire.Inbox], error) {
-	all, err := a.service.Accounts.HeldInboxes(ctx, c, in.Team, in.User)
-	return wire.PageOf(all, in.Paging, func(inbox wire.Inbox) string { return inbox.ID }), err
+	secrets, err := a.service.Accounts.Secrets(ctx, c, in.Team, in.User)
+	return wire.PageOf(secrets.Inboxes, in.Paging, func(inbox wire.Inbox) string { return inbox.ID }), err
+}
+
+func (a *api) listSecrets(ctx context.Context, c auth.Caller, in *userPath) (wire.Secrets, error) {
+	return a.service.Accounts.Secrets(ctx, c, in.Team, in.User)
+}
+
+func (a *api) replaceSecrets(ctx context.Context, c auth.Caller, in *userPath) (wire.Secrets, error) {
+	return a.service.Accounts.ReplaceSecrets(ctx, c, in.Team, in.User)
 }
 
 func (a *api) deleteUser(ctx context.Context, c auth.Caller, in *userRemoval) (wire.Removed, error) {

@@ -10,18 +10,21 @@ import (
 
 // removal is what the form that deletes a user must ask about.
 type removal struct {
-	// Inboxes are those whose tokens the user may hold.
-	Inboxes []wire.Inbox
+	// Secrets names those that the user may hold.
+	wire.Secrets
 	// Successors are the people to choose an admin from, if the user is the last one.
 	Successors []wire.User
 }
 
-func (v *visit) removalOf(id string) (removal, error) {
-	inboxes, err := v.svc.Accounts.HeldInboxes(v.ctx, v.caller, "", id)
+func (v *visit) removalOf(id string, channel bool) (removal, error) {
+	if channel {
+		return removal{}, nil // its secrets go with it
+	}
+	secrets, err := v.svc.Accounts.Secrets(v.ctx, v.caller, "", id)
 	if err != nil {
 		return removal{}, err
 	}
-	form := removal{Inboxes: inboxes}
+	form := removal{Secrets: secrets}
 	if id != v.Person().ID || !v.Person().Admin {
 		return form, nil
 	}
@@ -34,7 +37,7 @@ func (v *visit) removalOf(id string) (removal, error) {
 			continue
 		}
 		if user.Admin {
-			return removal{Inboxes: inboxes}, nil
+			return removal{Secrets: secrets}, nil
 		}
 		form.Successors = append(form.Successors, user)
 	}
@@ -75,4 +78,19 @@ func (v *visit) deletedPage() error {
 		return v.done("", "")
 	}
 	return v.render("deleted", "Your account is deleted", removed)
+}
+
+func (v *visit) replaceSecrets() error {
+	replaced, err := v.svc.Accounts.ReplaceSecrets(v.ctx, v.caller, "", v.id())
+	if err != nil {
+		return err
+	}
+	return v.doneWith("team", "The channel's secrets are replaced.", wire.Removed{Secrets: replaced, Replaced: true})
+}
+
+func (v *visit) keepSecrets() error {
+	if _, err := v.svc.Accounts.ChangeUser(v.ctx, v.caller, "", v.id(), wire.UserChange{KeepSecrets: true}); err != nil {
+		return err
+	}
+	return v.done("team", "The channel keeps its secrets.")
 }

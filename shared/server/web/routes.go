@@ -118,5 +118,7 @@ func (s *site) routes() {
 	s.page("/team/{id}", (*visit).memberPage)
 	s.form("/team/{id}", (*visit).saveMember, "/team/{id}")
 	s.form("/team/{id}/link", (*visit).inviteAgain, "/team/{id}")
+	s.form("/team/{id}/secrets", (*visit).replaceSecrets, "/team")
+	s.form("/team/{id}/secrets/keep", (*visit).keepSecrets, "/team")
 	s.form("/team/{id}/delete", (*visit).removeMember, "/team/{id}")
 }

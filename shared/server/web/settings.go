@@ -27,7 +27,7 @@ func (v *visit) settingsPage() error {
 	if err != nil {
 		return err
 	}
-	view.Removal, err = v.removalOf(v.User.ID)
+	view.Removal, err = v.removalOf(v.User.ID, v.User.Channel)
 	if err != nil {
 		return err
 	}

@@ -27,8 +27,8 @@ type teamView struct {
 	Judges           []choice
 	// Exposed inboxes have a token that went to someone who has left, and that the signed-in person may replace.
 	Exposed []wire.Inbox
-	// Replaced inboxes have just been given the tokens that they show.
-	Replaced []wire.Inbox
+	// Replaced has the secrets that have just been made.
+	Replaced wire.Secrets
 
 	// Member is the one whose page this is.
 	Member  member
@@ -70,7 +70,7 @@ func (v *visit) teamPage() error {
 		return err
 	}
 	if removed := resultOf[wire.Removed](v); removed != nil && removed.Replaced {
-		view.Replaced = removed.Inboxes
+		view.Replaced = removed.Secrets
 	}
 	return v.render("team", "Team", view)
 }
@@ -139,7 +139,7 @@ func (v *visit) memberPage() error {
 	if err != nil {
 		return err
 	}
-	view.Removal, err = v.removalOf(view.Member.ID)
+	view.Removal, err = v.removalOf(view.Member.ID, view.Member.Channel)
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // DeleteUser voids a user's tokens and links at once. The train step then takes their ratings out of the team's
-// counts and erases their data. The answer names the inboxes whose tokens the user may still hold.
+// counts and erases their data. The answer names the secrets that the user may still hold.
 func (s *Service) DeleteUser(
 	ctx context.Context, caller auth.Caller, team, named string, request wire.Removal,
 ) (wire.Removed, error) {
@@ -25,14 +25,21 @@ func (s *Service) DeleteUser(
 		return wire.Removed{}, domain.ErrForbidden.Errorf(
 			"only an admin, acting as themselves, can erase a shared channel")
 	}
-	held, err := s.Inboxes.HeldBy(ctx, user)
-	if err != nil {
-		return wire.Removed{}, err
+	var held heldSecrets
+	if !user.Channel {
+		held, err = s.heldBy(ctx, user)
+		if err != nil {
+			return wire.Removed{}, err
+		}
 	}
 	if user.Admin {
 		if err := s.handOver(ctx, caller, user, request.Successor); err != nil {
 			return wire.Removed{}, err
 		}
+	}
+	// This goes first, since a request that fails after the deletion cannot be repeated.
+	if err := s.markExposed(ctx, held.channels); err != nil {
+		return wire.Removed{}, err
 	}
 	err = s.Jobs.Commit(ctx, erase.UserJobs(user, s.Now()), func(filed []domain.Job) error {
 		return s.Store.DeleteUser(ctx, user.Team, user.ID, filed...)
@@ -41,19 +48,21 @@ func (s *Service) DeleteUser(
 		return wire.Removed{}, err
 	}
 
-	removed := wire.Removed{Inboxes: listing.Map(held, s.Inboxes.View), Replaced: request.ReplaceTokens}
+	removed := wire.Removed{Secrets: s.secretsView(held), Replaced: request.ReplaceTokens}
 	if !request.ReplaceTokens {
 		return removed, nil
 	}
-	for i, inbox := range held {
-		replaced, err := s.Inboxes.ReplaceTokenFor(ctx, inbox, cmp.Or(caller.User.ID, domain.OperatorHolder))
-		if err != nil {
+	replaced, err := s.replace(ctx, held, cmp.Or(caller.User.ID, domain.OperatorHolder))
+	if err != nil || caller.User.ID == user.ID {
+		// Whoever leaves must not take the new secrets along. The channels stay marked, so that a manager gets some.
+		return removed, err
+	}
+	for _, channel := range held.channels {
+		if err := s.setExposed(ctx, channel, false); err != nil {
 			return wire.Removed{}, err
 		}
-		if caller.User.ID != user.ID { // whoever leaves must not take the new token along
-			removed.Inboxes[i] = replaced
-		}
 	}
+	removed.Secrets = replaced
 	return removed, nil
 }
 
@@ -76,12 +85,3 @@ func (s *Service) handOver(ctx context.Context, caller auth.Caller, admin domain
 	return s.Store.DemoteAdmin(ctx, admin.Team, admin.ID)
 }
 
-// HeldInboxes lists the inboxes whose tokens a user may hold, for someone who may remove that user.
-func (s *Service) HeldInboxes(ctx context.Context, caller auth.Caller, team, named string) ([]wire.Inbox, error) {
-	user, err := s.controlled(ctx, caller, team, named)
-	if err != nil {
-		return nil, err
-	}
-	held, err := s.Inboxes.HeldBy(ctx, user)
-	return listing.Map(held, s.Inboxes.View), err
-}

@@ -148,6 +148,9 @@ func (s *Service) ChangeUser(
 			return err
 		}
 		edit.Set(&u.Admin, change.Admin)
+		if change.KeepSecrets {
+			u.SecretsExposed = false
+		}
 		managers := u.Managers
 		edit.Set(&managers, change.Managers)
 		return s.setManagers(ctx, u, managers)
@@ -162,6 +165,13 @@ func (s *Service) ChangeUser(
 		}
 	}
 	changed, err = s.Store.UpdateUser(ctx, user.Team, user.ID, apply)
+	if err != nil {
+		return wire.User{}, err
+	}
+	if err := s.noteLostAccess(ctx, user, changed); err != nil {
+		return wire.User{}, err
+	}
+	changed, err = s.Store.User(ctx, user.Team, user.ID) // it may have just been marked
 	return UserView(changed), err
 }
 
@@ -247,6 +257,8 @@ func UserView(u domain.User) wire.User {
 		Managers: u.Managers,
 		Invited:  u.Invited,
 		Created:  u.Created,
+
+		SecretsExposed: u.SecretsExposed,
 	}
 }
 

@@ -10,9 +10,9 @@ import (
 	"feedme/shared/wire"
 )
 
-// HeldBy lists the inboxes whose tokens a person may hold.
+// HeldBy lists the inboxes whose tokens a person may hold, or that were shown to a channel's managers.
 func (s *Service) HeldBy(ctx context.Context, person domain.User) ([]domain.Source, error) {
-	if person.Channel || person.Invited {
+	if person.Invited {
 		return nil, nil
 	}
 	return s.inboxesWhere(ctx, person.Team, func(holder domain.User, recorded bool) bool {
@@ -20,7 +20,7 @@ func (s *Service) HeldBy(ctx context.Context, person domain.User) ([]domain.Sour
 			return true
 		}
 		// An admin could have replaced the maker's token, and so could anyone once the maker had left.
-		return !recorded && (person.Admin || holder.ID == "")
+		return !recorded && !person.Channel && (person.Admin || holder.ID == "")
 	})
 }
 
