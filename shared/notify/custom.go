@@ -54,7 +54,7 @@ func checkCustom(to domain.Destination, _ *url.URL) error {
 	if _, err := rule.CompileExpression(to.Body, variables); err != nil {
 		return domain.ErrInvalid.Errorf("the body is not valid: %s", err)
 	}
-	_, err := buildBody(to, variables)
+	_, err := buildBodyDiscreetly(to, variables)
 	if errors.Is(err, errNotAnObject) {
 		return domain.ErrInvalid.Errorf("%s", err)
 	}
@@ -67,7 +67,8 @@ func checkCustom(to domain.Destination, _ *url.URL) error {
 }
 
 func composeCustom(to domain.Destination, m Message, _ time.Time) (request, error) {
-	body, err := buildBody(to, bodyVariables(to, m))
+	variables := bodyVariables(to, m)
+	body, err := buildBodyDiscreetly(to, variables)
 	if err != nil {
 		return request{}, err
 	}
@@ -75,7 +76,7 @@ func composeCustom(to domain.Destination, m Message, _ time.Time) (request, erro
 	for name, value := range to.Headers {
 		header.Set(name, value)
 	}
-	return request{url: to.URL, header: header, body: body}, nil
+	return request{url: to.URL, header: header, body: body, disguised: disguisesHeaders(to, variables, body)}, nil
 }
 
 // asOneAlert makes any message look like one alert, which is all that a body can describe.

@@ -24,6 +24,8 @@ type request struct {
 	url    string
 	header http.Header
 	body   []byte
+	// disguised is set if the body has a secret in a form that scrub would not find in the answer.
+	disguised bool
 }
 
 // request makes the request that carries a message.
@@ -69,6 +71,10 @@ func (s *Sender) do(ctx context.Context, kind Kind, to domain.Destination, post 
 	}
 	defer resp.Body.Close()
 	body, _ := io.ReadAll(io.LimitReader(resp.Body, maxAnswerBytes)) // the status decides, even if the body breaks off
+
+	if post.disguised {
+		body = []byte(withheldAnswer)
+	}
 
 	result := kind.judge(to, resp.StatusCode, string(body))
 	if !result.OK {
