@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"feedme/shared/client"
 	"feedme/shared/wire"
@@ -206,5 +205,3 @@ func (c usersRemove) Run(s *session) error {
 		s.sayHeldDestinations(removed)
 	})
 }
-
-

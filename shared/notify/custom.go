@@ -84,11 +84,11 @@ func asOneAlert(m Message) Item {
 	item, single := m.Single()
 	switch {
 	case !single:
-		list := tidy(m).withSummaries(0)
+		list := withSummaries(tidy(m), 0)
 		return Item{Title: list.Heading, Summary: listAsText(list), URL: list.MoreURL}
 	case m.Plain:
 		item = plainItem(item)
-		item.alert = domain.Alert{}
+		item.Alert = domain.Alert{}
 	}
 	return item
 }
@@ -96,7 +96,7 @@ func asOneAlert(m Message) Item {
 // bodyVariables returns the names that a body can use: the fields of rules, and a few more.
 func bodyVariables(to domain.Destination, m Message) map[string]any {
 	item := asOneAlert(m)
-	alert := item.alert
+	alert := item.Alert
 	alert.Title = item.Title
 	alert.Summary = item.Summary
 	alert.URL = cmp.Or(alert.URL, item.URL) // so that `host` is the article's even if opens are tracked
@@ -107,7 +107,7 @@ func bodyVariables(to domain.Destination, m Message) map[string]any {
 	variables["url"] = item.URL
 	variables["id"] = cmp.Or(item.AlertID, m.ID)
 	variables["reason"] = item.Reason
-	variables["priority"] = string(m.priority())
+	variables["priority"] = string(priorityOf(m))
 	variables["headers"] = to.Headers
 	// Tests, notices and lists have no thumbs, and many services refuse an empty link.
 	variables["links"] = bodyLinks{
@@ -116,7 +116,7 @@ func bodyVariables(to domain.Destination, m Message) map[string]any {
 		Open: cmp.Or(item.Open, item.URL),
 	}
 
-	shown := tidy(m).withSummaries(chatSummaryLength)
+	shown := withSummaries(tidy(m), chatSummaryLength)
 	variables["text"] = textMarkup.whole(shown)
 	variables["html"] = strings.ReplaceAll(htmlMarkup.whole(shown), "\n", "<br>")
 	return variables

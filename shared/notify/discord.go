@@ -83,23 +83,23 @@ func discordRetryAfter(body string) time.Duration {
 func discordPayload(e envelope) (object, bool) {
 	k := discordMarkup
 	payload := discordContent(e, e.mention)
-	title := discordLabel(e.headline())
+	title := discordLabel(headlineOf(e.Message))
 	if units(title) > discordTitleLimit {
 		title = text.Shorten(title, discordTitleLimit/2)
 	}
 	first := object{"title": title}
 
 	var paragraphs []string
-	gap := e.gap()
+	gap := gapBetweenItems(e.Message)
 	if item, ok := e.Single(); ok {
 		gap = "\n\n"
-		paragraphs = []string{k.summary(item), k.escape(item.byline())}
+		paragraphs = []string{k.summary(item), k.escape(bylineOf(item))}
 		if dotted(item.URL) {
 			first["url"] = item.URL
 		} else if item.URL != "" {
 			paragraphs = append(paragraphs, k.bareLink(item.URL))
 		}
-		if item.thumbsFitButtons() {
+		if thumbsFitButtons(item) {
 			buttons := []object{discordButton(upLabel, item.Up), discordButton(downLabel, item.Down)}
 			payload["components"] = []object{{"type": 1, "components": buttons}}
 		} else {
@@ -147,7 +147,7 @@ func discordContent(e envelope, content string) object {
 	if content != "" {
 		payload["content"] = content
 	}
-	if e.priority() == domain.Low {
+	if priorityOf(e.Message) == domain.Low {
 		payload["flags"] = discordSilent
 	}
 	return payload

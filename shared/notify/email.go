@@ -80,10 +80,10 @@ func (s *Sender) mailAlerts(ctx context.Context, to domain.Destination, m Messag
 	mail := letter{
 		id:          mailID(m),
 		to:          Mailbox(to),
-		subject:     m.headline(),
+		subject:     headlineOf(m),
 		text:        alertsText(m),
 		unsubscribe: m.UnsubscribeURL,
-		priority:    m.priority(),
+		priority:    priorityOf(m),
 	}
 	if !m.Plain {
 		mail.html = alertsHTML(m)

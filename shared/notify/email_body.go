@@ -12,16 +12,16 @@ func alertsText(m Message) string {
 		paragraphs = append(paragraphs, m.Heading)
 	}
 	for i, item := range m.Items {
-		if m.startsHeld(i) {
+		if startsHeld(m, i) {
 			paragraphs = append(paragraphs, heldHeading)
 		}
 		thumbs := join("\n", labelled(upLabel, item.Up), labelled(downLabel, item.Down))
-		head := join("\n", item.Title, item.byline(), item.URL)
+		head := join("\n", item.Title, bylineOf(item), item.URL)
 		paragraphs = append(paragraphs, join("\n\n", head, item.Summary, thumbs))
 	}
 	paragraphs = append(paragraphs, join("\n",
-		labelled(m.moreLabel(), m.MoreURL),
-		m.heldNote(),
+		labelled(moreLabel(m), m.MoreURL),
+		heldNote(m),
 		labelled(teachLabel, m.TeachURL),
 		labelled("Unsubscribe", m.UnsubscribeURL),
 	))
@@ -53,21 +53,21 @@ type alertsView struct {
 // alertsHTML writes the HTML part of a mail.
 func alertsHTML(m Message) string {
 	view := alertsView{
-		Title:          m.headline(),
-		MoreLabel:      m.moreLabel(),
+		Title:          headlineOf(m),
+		MoreLabel:      moreLabel(m),
 		MoreURL:        m.MoreURL,
-		HeldNote:       m.heldNote(),
+		HeldNote:       heldNote(m),
 		TeachURL:       m.TeachURL,
 		UnsubscribeURL: m.UnsubscribeURL,
 	}
 	var titles []string
 	for i, item := range m.Items {
 		entry := newEntryView(item)
-		if m.startsHeld(i) {
+		if startsHeld(m, i) {
 			entry.Section = heldHeading
 		}
 		if len(m.Items) > 1 {
-			entry.Byline = item.origin() // the reason would be the same line under every title
+			entry.Byline = originOf(item) // the reason would be the same line under every title
 		}
 		view.Entries = append(view.Entries, entry)
 		titles = append(titles, item.Title)

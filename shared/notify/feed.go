@@ -118,7 +118,7 @@ func newAtomEntry(item Item) atomEntry {
 		entry.Categories = append(entry.Categories, atomCategory{Term: topic})
 	}
 	// Readers show the feed's author for an entry without one, so its source stands in.
-	if name := cmp.Or(item.authorNames(), item.Source); name != "" {
+	if name := cmp.Or(authorNames(item), item.Source); name != "" {
 		entry.Authors = []atomPerson{{Name: name}}
 	}
 	return entry

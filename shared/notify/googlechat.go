@@ -50,8 +50,8 @@ func googlePayload(e envelope) (object, bool) {
 	}
 
 	if item, ok := e.Single(); ok {
-		addParagraphs(k.title(item), k.summary(item), k.escape(item.byline()))
-		if item.thumbsFitButtons() {
+		addParagraphs(k.title(item), k.summary(item), k.escape(bylineOf(item)))
+		if thumbsFitButtons(item) {
 			buttons := []object{googleButton(upLabel, item.Up), googleButton(downLabel, item.Down)}
 			widgets = append(widgets, object{"buttonList": object{"buttons": buttons}})
 		} else {
@@ -63,7 +63,7 @@ func googlePayload(e envelope) (object, bool) {
 	}
 
 	card := object{"sections": []object{{"widgets": widgets}}}
-	payload := object{"fallbackText": untag(e.headline()), "cardsV2": []object{{"cardId": "feedme", "card": card}}}
+	payload := object{"fallbackText": untag(headlineOf(e.Message)), "cardsV2": []object{{"cardId": "feedme", "card": card}}}
 	if e.mention != "" {
 		payload["text"] = e.mention
 	}

@@ -29,7 +29,7 @@ type spanView struct {
 }
 
 func newEntryView(item Item) entryView {
-	view := entryView{Title: item.Title, URL: item.URL, Byline: item.byline(), Up: item.Up, Down: item.Down}
+	view := entryView{Title: item.Title, URL: item.URL, Byline: bylineOf(item), Up: item.Up, Down: item.Down}
 	for _, part := range splitLinks(item.Summary) {
 		view.Summary = append(view.Summary, spanView{Text: part.text, URL: part.url})
 	}

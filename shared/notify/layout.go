@@ -80,20 +80,20 @@ func (k Kind) fits(to domain.Destination, m Message) bool {
 // alerts from its end, and a single alert loses its link, but never its thumbs.
 func (k Kind) fit(to domain.Destination, m Message) Message {
 	longest := k.longestSummary(m)
-	if whole := m.withSummaries(longest); k.fits(to, whole) {
+	if whole := withSummaries(m, longest); k.fits(to, whole) {
 		return whole
 	}
-	bare := m.withSummaries(0)
+	bare := withSummaries(m, 0)
 	if k.fits(to, bare) {
-		length := largest(longest, func(length int) bool { return k.fits(to, m.withSummaries(length)) })
-		return m.withSummaries(length)
+		length := largest(longest, func(length int) bool { return k.fits(to, withSummaries(m, length)) })
+		return withSummaries(m, length)
 	}
 	if _, single := m.Single(); single {
 		bare.Items[0].URL = ""
 		return bare
 	}
-	count := largest(len(m.Items), func(count int) bool { return k.fits(to, bare.keepFirst(count)) })
-	return bare.keepFirst(count)
+	count := largest(len(m.Items), func(count int) bool { return k.fits(to, keepFirst(bare, count)) })
+	return keepFirst(bare, count)
 }
 
 // longestSummary is how much of each summary a message shows if there is room.
@@ -113,17 +113,17 @@ func Capacity(to domain.Destination, m Message) int {
 	kind := KindOf(to.Kind)
 	m.Items = m.Items[:min(len(m.Items), maxListed)]
 	m = tidy(m)
-	m = m.withSummaries(min(kind.longestSummary(m), digestSummaryLength))
+	m = withSummaries(m, min(kind.longestSummary(m), digestSummaryLength))
 
 	// The caller may still change the heading and the count, so there must be room for the longest.
 	m.Heading = strings.Repeat("W", headingLength)
 	m.More = math.MaxInt32 / 2
-	count := largest(len(m.Items), func(count int) bool { return kind.fits(to, m.keepFirst(count)) })
+	count := largest(len(m.Items), func(count int) bool { return kind.fits(to, keepFirst(m, count)) })
 	return max(count, 1)
 }
 
 // withSummaries returns a copy of a message whose summaries have at most so many characters.
-func (m Message) withSummaries(length int) Message {
+func withSummaries(m Message, length int) Message {
 	m.Items = slices.Clone(m.Items)
 	for i, item := range m.Items {
 		m.Items[i].Summary = ""

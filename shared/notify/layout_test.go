@@ -108,7 +108,7 @@ func TestASummaryIsNotCutInsideALink(t *testing.T) {
 
 func TestManyAuthorsAreCounted(t *testing.T) {
 	paper := Item{Authors: strings.Split("A B C D E F G H I", " ")}
-	if got := paper.authorNames(); got != "A, B, C, D, E, F and 3 others" {
+	if got := authorNames(paper); got != "A, B, C, D, E, F and 3 others" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -53,7 +53,7 @@ func buttonSafe(link string) bool {
 }
 
 // thumbsFitButtons reports whether an alert's thumbs can be buttons. Otherwise they are links in its text.
-func (item Item) thumbsFitButtons() bool { return buttonSafe(item.Up) && buttonSafe(item.Down) }
+func thumbsFitButtons(item Item) bool { return buttonSafe(item.Up) && buttonSafe(item.Down) }
 
 // writtenLink matches a link inside a text. It ends before the punctuation of its sentence, and takes
 // parentheses only in pairs, as in https://example.org/Go_(game).

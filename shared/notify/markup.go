@@ -59,7 +59,7 @@ func (k markup) title(item Item) string { return k.strong(k.link(item.Title, ite
 func (k markup) summary(item Item) string { return k.prose(item.Summary) }
 
 func (k markup) thumbs(item Item, up, down string) string {
-	if !item.hasThumbs() {
+	if !hasThumbs(item) {
 		return ""
 	}
 	return k.link(up, item.Up) + separator + k.link(down, item.Down)
@@ -69,9 +69,9 @@ func (k markup) thumbs(item Item, up, down string) string {
 func (k markup) whole(m Message) string {
 	item, single := m.Single()
 	if single {
-		return join("\n\n", k.title(item), k.summary(item), k.escape(item.byline()), k.thumbs(item, upLabel, downLabel))
+		return join("\n\n", k.title(item), k.summary(item), k.escape(bylineOf(item)), k.thumbs(item, upLabel, downLabel))
 	}
-	return join(m.gap(), k.heading(m), join(m.gap(), k.list(m)...))
+	return join(gapBetweenItems(m), k.heading(m), join(gapBetweenItems(m), k.list(m)...))
 }
 
 func (k markup) heading(m Message) string { return k.strong(k.escape(m.Heading)) }
@@ -88,12 +88,12 @@ func (k markup) list(m Message) []string {
 // entry writes the paragraph of a list's item i, after any heading that stands before it. Thumbs are markup already.
 func (k markup) entry(m Message, i int, thumbs string) []string {
 	var paragraphs []string
-	if m.startsHeld(i) {
+	if startsHeld(m, i) {
 		paragraphs = append(paragraphs, k.strong(heldHeading))
 	}
 	item := m.Items[i]
 	if m.Type == TypeDigest {
-		details := join(separator, k.escape(item.origin()), thumbs)
+		details := join(separator, k.escape(originOf(item)), thumbs)
 		return append(paragraphs, join("\n", k.title(item), details, k.summary(item)))
 	}
 	line := join(separator, k.link(item.Title, item.URL), k.escape(item.Source), thumbs)
@@ -106,8 +106,8 @@ func (k markup) closing(m Message) []string {
 	if m.TeachURL != "" {
 		teach = k.link(teachLabel, m.TeachURL)
 	}
-	more := k.link(m.moreLabel(), m.MoreURL)
-	return withoutEmpty(more, join(separator, m.heldNote(), teach))
+	more := k.link(moreLabel(m), m.MoreURL)
+	return withoutEmpty(more, join(separator, heldNote(m), teach))
 }
 
 // listAsText writes a list without its heading and its links, for a service that shows only plain text.
@@ -119,11 +119,11 @@ func listAsText(m Message) string {
 		m.Items[i].URL = ""
 		m.Items[i].Up = ""
 	}
-	return join(m.gap(), plainMarkup(verbatim).list(m)...)
+	return join(gapBetweenItems(m), plainMarkup(verbatim).list(m)...)
 }
 
-// gap stands between the paragraphs of a list.
-func (m Message) gap() string {
+// gapBetweenItems stands between the paragraphs of a list.
+func gapBetweenItems(m Message) string {
 	if m.Type == TypeDigest {
 		return "\n\n"
 	}

@@ -40,12 +40,12 @@ var (
 func mattermostEscape(s string) string { return angleEntities(escapeMarkdown(s)) }
 
 func mattermostPayload(e envelope) (object, bool) {
-	attachment := object{"fallback": untag(e.headline()), "text": mattermostMarkup.whole(e.Message)}
+	attachment := object{"fallback": untag(headlineOf(e.Message)), "text": mattermostMarkup.whole(e.Message)}
 	payload := object{"attachments": []object{attachment}}
 	if e.mention != "" {
 		payload["text"] = e.mention
 	}
-	switch e.priority() {
+	switch priorityOf(e.Message) {
 	case domain.Critical:
 		payload["priority"] = object{"priority": "urgent"}
 	case domain.Low:

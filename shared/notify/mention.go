@@ -52,7 +52,7 @@ func (k Kind) writeMention(name string) string {
 
 // mention returns the markup that notifies whom the destination's owner named. Only a critical message has any.
 func (k Kind) mention(to domain.Destination, m Message) string {
-	if m.priority() != domain.Critical {
+	if priorityOf(m) != domain.Critical {
 		return ""
 	}
 	var written []string

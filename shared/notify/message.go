@@ -1,8 +1,6 @@
 package notify
 
 import (
-	"time"
-
 	"feedme/shared/domain"
 	"feedme/shared/wire"
 )
@@ -15,44 +13,18 @@ const (
 	TypeTest      = wire.TypeTest
 )
 
-// Message is one alert, or the best of several. A mailbox stores its JSON, which is read back as a wire.Message.
-type Message struct {
-	// ID stays the same when the message is sent again. It is a webhook's webhook-id.
-	ID   string    `json:"id"`
-	Type string    `json:"type"`
-	Time time.Time `json:"time"`
-	// Heading introduces a roll-up or a digest.
-	Heading string `json:"heading,omitempty"`
-	// Items are in order of importance, with the held ones last.
-	Items []Item `json:"items"`
-	// More counts the alerts that are not among Items.
-	More int `json:"more,omitempty"`
-	// MoreURL is a signed page with all the alerts.
-	MoreURL string `json:"more_url,omitempty"`
-	// HeldCount is how many alerts the filter held in the time that a digest covers.
-	HeldCount int `json:"held_count,omitempty"`
-	// TeachURL is the Teach page, which a digest links to.
-	TeachURL string `json:"teach_url,omitempty"`
-	// UnsubscribeURL is a signed link that stops an e-mail destination. See link.UnsubscribeURL.
-	UnsubscribeURL string `json:"-"`
-	// Plain asks for the service's plainest form, as a last resort after it refused the message.
-	Plain bool `json:"-"`
-}
+// Message and Item are the API's types, since a mailbox stores a message as the API later serves it.
+type (
+	Message = wire.Message
+	Item    = wire.MessageItem
+)
 
-// Single returns the message's one item, unless the message is a roll-up or a digest.
-func (m Message) Single() (Item, bool) {
-	if m.Type == TypeRolledUp || m.Type == TypeDigest || len(m.Items) != 1 {
-		return Item{}, false
-	}
-	return m.Items[0], true
-}
-
-// priority says how loudly the message arrives: critical if any of its alerts is, and low if all of them are.
-func (m Message) priority() domain.Priority {
+// priorityOf says how loudly the message arrives: critical if any of its alerts is, and low if all of them are.
+func priorityOf(m Message) domain.Priority {
 	low := 0
 	for _, item := range m.Items {
 		switch {
-		case item.critical():
+		case isCritical(item):
 			return domain.Critical
 		case item.Priority == domain.Low || item.Resolved:
 			low++
@@ -65,7 +37,7 @@ func (m Message) priority() domain.Priority {
 }
 
 // keepFirst returns a list of its first n items, which counts the others under More.
-func (m Message) keepFirst(n int) Message {
+func keepFirst(m Message, n int) Message {
 	for _, item := range m.Items[n:] {
 		if !item.Held {
 			m.More++

@@ -67,9 +67,9 @@ func ntfyPayload(e envelope) (object, bool) {
 	var message, click string
 	var actions []object
 	if item, ok := e.Single(); ok {
-		message = join("\n\n", item.Summary, item.byline())
+		message = join("\n\n", item.Summary, bylineOf(item))
 		click = item.URL
-		if item.hasThumbs() {
+		if hasThumbs(item) {
 			actions = []object{ntfyPost(upLabel, item.Up), ntfyPost(downLabel, item.Down)}
 		}
 	} else {
@@ -84,8 +84,8 @@ func ntfyPayload(e envelope) (object, bool) {
 		}
 	}
 
-	payload, fits := ntfyMessage(e, cmp.Or(message, e.headline())) // without a message, ntfy writes "triggered"
-	payload["title"] = e.headline()
+	payload, fits := ntfyMessage(e, cmp.Or(message, headlineOf(e.Message))) // without a message, ntfy writes "triggered"
+	payload["title"] = headlineOf(e.Message)
 	if click != "" {
 		payload["click"] = click
 	}
@@ -108,7 +108,7 @@ func ntfyMessage(e envelope, message string) (object, bool) {
 	if address, ok := parseWeb(e.to.URL); ok {
 		payload["topic"] = topicOf(address)
 	}
-	switch e.priority() {
+	switch priorityOf(e.Message) {
 	case domain.Critical:
 		payload["priority"] = ntfyLoudest
 	case domain.Low:

@@ -74,8 +74,8 @@ func slackPayload(e envelope) (object, bool) {
 	}
 	buttons := hasSlackButtons(e.to)
 	addButtons := func(item Item) {
-		if item.hasThumbs() {
-			blocks = append(blocks, slackThumbs(item.token(), domain.VoteCount{}, false))
+		if hasThumbs(item) {
+			blocks = append(blocks, slackThumbs(linkToken(item), domain.VoteCount{}, false))
 		}
 	}
 
@@ -88,7 +88,7 @@ func slackPayload(e envelope) (object, bool) {
 		} else { // plain text has no links, but keeps every character as it is
 			blocks = append(blocks, object{"type": "section", "text": slackPlainText(item.Summary)})
 		}
-		if byline := item.byline(); byline != "" {
+		if byline := bylineOf(item); byline != "" {
 			blocks = append(blocks, object{"type": "context", "elements": []object{slackPlainText(byline)}})
 		}
 		if buttons {
@@ -99,16 +99,16 @@ func slackPayload(e envelope) (object, bool) {
 	case buttons:
 		addSections("\n", e.mention, k.heading(e.Message))
 		for i, item := range e.Items {
-			addSections(e.gap(), k.entry(e.Message, i, "")...)
+			addSections(gapBetweenItems(e.Message), k.entry(e.Message, i, "")...)
 			addButtons(item)
 		}
-		addSections(e.gap(), k.closing(e.Message)...)
+		addSections(gapBetweenItems(e.Message), k.closing(e.Message)...)
 	default:
 		addSections("\n", e.mention, k.heading(e.Message))
-		addSections(e.gap(), k.list(e.Message)...)
+		addSections(gapBetweenItems(e.Message), k.list(e.Message)...)
 	}
 
-	payload := slackText(join(" ", e.mention, slackEscape(e.headline())))
+	payload := slackText(join(" ", e.mention, slackEscape(headlineOf(e.Message))))
 	payload["blocks"] = blocks
 	if buttons && len(encode(payload))+slackRoomForVotes > slackMessageLimit {
 		fits = false

@@ -52,8 +52,8 @@ func slackThumbs(token string, count domain.VoteCount, offerUndo bool) object {
 	return object{"type": "actions", "elements": buttons}
 }
 
-// token returns the signed part of an alert's links.
-func (item Item) token() string {
+// linkToken returns the signed part of an alert's links.
+func linkToken(item Item) string {
 	_, end, _ := strings.Cut(item.Up, link.AlertPath)
 	return strings.TrimSuffix(end, "/"+string(link.Up))
 }

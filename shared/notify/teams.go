@@ -66,8 +66,8 @@ func teamsPlain(e envelope) (object, bool) {
 func (c *teamsCard) addAlert(item Item) {
 	c.addLine(boldRun(item.Title, item.URL))
 	c.addSummary(item)
-	c.addLine(subtleRun(item.byline()))
-	if item.hasThumbs() {
+	c.addLine(subtleRun(bylineOf(item)))
+	if hasThumbs(item) {
 		c.actions = []object{
 			{"type": "Action.OpenUrl", "url": item.Up, "title": upLabel},
 			{"type": "Action.OpenUrl", "url": item.Down, "title": downLabel},
@@ -78,23 +78,23 @@ func (c *teamsCard) addAlert(item Item) {
 func (c *teamsCard) addList(m Message) {
 	c.addLine(boldRun(m.Heading, ""))
 	for i, item := range m.Items {
-		if m.startsHeld(i) {
+		if startsHeld(m, i) {
 			c.addLine(boldRun(heldHeading, ""))
 		}
 		var thumbs []object
-		if item.hasThumbs() {
+		if hasThumbs(item) {
 			thumbs = []object{textRun("👍", item.Up), textRun("👎", item.Down)}
 		}
 		if m.Type == TypeDigest {
 			c.addLine(boldRun(item.Title, item.URL))
-			c.addParts(append([]object{subtleRun(item.origin())}, thumbs...)...)
+			c.addParts(append([]object{subtleRun(originOf(item))}, thumbs...)...)
 			c.addSummary(item)
 		} else {
 			c.addParts(append([]object{textRun(item.Title, item.URL), subtleRun(item.Source)}, thumbs...)...)
 		}
 	}
-	c.addLine(textRun(m.moreLabel(), m.MoreURL))
-	c.addLine(textRun(m.heldNote(), ""))
+	c.addLine(textRun(moreLabel(m), m.MoreURL))
+	c.addLine(textRun(heldNote(m), ""))
 	if m.TeachURL != "" {
 		c.addLine(textRun(teachLabel, m.TeachURL))
 	}

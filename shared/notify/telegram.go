@@ -85,7 +85,7 @@ func telegramRetryAfter(body string) time.Duration {
 func telegramPayload(e envelope) (object, bool) {
 	shown := e.Message
 	var buttons []object
-	if item, ok := e.Single(); ok && item.thumbsFitButtons() {
+	if item, ok := e.Single(); ok && thumbsFitButtons(item) {
 		buttons = []object{{"text": upLabel, "url": item.Up}, {"text": downLabel, "url": item.Down}}
 		item.Up = "" // so that the text does not repeat them
 		shown.Items = []Item{item}
@@ -108,7 +108,7 @@ func telegramPlain(e envelope) (object, bool) {
 
 func telegramText(e envelope, text string) object {
 	payload := object{"chat_id": e.to.ChatID, "text": text, "link_preview_options": object{"is_disabled": true}}
-	if e.priority() == domain.Low {
+	if priorityOf(e.Message) == domain.Low {
 		payload["disable_notification"] = true
 	}
 	return payload

@@ -53,7 +53,7 @@ func tidyItem(item Item) Item {
 		item.Summary = ""
 	}
 	switch {
-	case item.critical():
+	case isCritical(item):
 		item.Title = "🚨 " + item.Title
 	case item.Resolved:
 		item.Title = "✅ " + item.Title
@@ -79,7 +79,7 @@ func plainItem(item Item) Item {
 	item.Authors = nil
 	item.Source = ""
 	item.Reason = ""
-	if item.hasThumbs() {
+	if hasThumbs(item) {
 		item.URL = strings.TrimSuffix(item.Up, "/"+string(link.Up))
 	}
 	return item

@@ -22,7 +22,7 @@ const (
 const namedAuthors = 6
 
 // authorNames names an alert's first authors and counts the others, since a paper can have hundreds.
-func (item Item) authorNames() string {
+func authorNames(item Item) string {
 	if len(item.Authors) <= namedAuthors+1 {
 		return strings.Join(item.Authors, ", ")
 	}
@@ -30,14 +30,14 @@ func (item Item) authorNames() string {
 	return fmt.Sprintf("%s and %d others", named, len(item.Authors)-namedAuthors)
 }
 
-// origin says who wrote an alert and where it is from.
-func (item Item) origin() string { return join(separator, item.authorNames(), item.Source) }
+// originOf says who wrote an alert and where it is from.
+func originOf(item Item) string { return join(separator, authorNames(item), item.Source) }
 
-// byline says where an alert is from and why it was sent.
-func (item Item) byline() string { return join(separator, item.origin(), item.Reason) }
+// bylineOf says where an alert is from and why it was sent.
+func bylineOf(item Item) string { return join(separator, originOf(item), item.Reason) }
 
-// headline is what a phone shows of the message.
-func (m Message) headline() string {
+// headlineOf is what a phone shows of the message.
+func headlineOf(m Message) string {
 	if item, ok := m.Single(); ok {
 		return item.Title
 	}
@@ -45,10 +45,10 @@ func (m Message) headline() string {
 }
 
 // startsHeld reports whether item i is the first of the held ones.
-func (m Message) startsHeld(i int) bool { return m.Items[i].Held && (i == 0 || !m.Items[i-1].Held) }
+func startsHeld(m Message, i int) bool { return m.Items[i].Held && (i == 0 || !m.Items[i-1].Held) }
 
 // moreLabel is the text of a list's link to MoreURL. It is empty if there is nothing to say.
-func (m Message) moreLabel() string {
+func moreLabel(m Message) string {
 	switch {
 	case m.More > 0:
 		return fmt.Sprintf("and %d more", m.More)
@@ -59,7 +59,7 @@ func (m Message) moreLabel() string {
 }
 
 // heldNote says how many alerts a digest leaves out because the filter held them.
-func (m Message) heldNote() string {
+func heldNote(m Message) string {
 	if m.HeldCount == 0 {
 		return ""
 	}

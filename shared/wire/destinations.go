@@ -113,9 +113,10 @@ const (
 	TypeTest      = "test"
 )
 
-// Message is what a desktop monitor collects: one alert, or the best of several.
+// Message is one alert, or the best of several. Every kind of destination is sent one, and a desktop
+// monitor collects it as JSON. The fields without a JSON name matter only while it is being sent.
 type Message struct {
-	// ID stays the same when the message is sent again.
+	// ID stays the same when the message is sent again. It is a webhook's webhook-id.
 	ID   string    `json:"id"`
 	Type string    `json:"type"`
 	Time time.Time `json:"time"`
@@ -127,6 +128,14 @@ type Message struct {
 	More int `json:"more,omitempty"`
 	// MoreURL is a signed page with all the alerts.
 	MoreURL string `json:"more_url,omitempty"`
+	// HeldCount is how many alerts the filter held in the time that a digest covers.
+	HeldCount int `json:"held_count,omitempty"`
+	// TeachURL is the Teach page, which a digest links to.
+	TeachURL string `json:"teach_url,omitempty"`
+	// UnsubscribeURL is a signed link that stops an e-mail destination. See link.UnsubscribeURL.
+	UnsubscribeURL string `json:"-"`
+	// Plain asks for the service's plainest form, as a last resort after it refused the message.
+	Plain bool `json:"-"`
 }
 
 // MessageItem is one alert in a message. Its text is plain, and any part may be absent.
@@ -134,10 +143,11 @@ type MessageItem struct {
 	AlertID string `json:"alert_id,omitempty"`
 	Title   string `json:"title"`
 	// URL is where the title leads.
-	URL     string `json:"url,omitempty"`
-	Source  string `json:"source,omitempty"`
-	Summary string `json:"summary,omitempty"`
-	Reason  string `json:"reason,omitempty"`
+	URL     string   `json:"url,omitempty"`
+	Authors []string `json:"authors,omitempty"`
+	Source  string   `json:"source,omitempty"`
+	Summary string   `json:"summary,omitempty"`
+	Reason  string   `json:"reason,omitempty"`
 	// Up, Down and Open are signed links, which act on a POST with an empty body.
 	Up   string `json:"up,omitempty"`
 	Down string `json:"down,omitempty"`
@@ -146,8 +156,18 @@ type MessageItem struct {
 	Held bool `json:"held,omitempty"`
 	// Priority says how loudly the alert arrives. Empty means normal.
 	Priority domain.Priority `json:"priority,omitempty"`
+	// Resolved marks the end of a problem, which never pages anyone.
+	Resolved bool `json:"resolved,omitempty"`
 	// Data is the alert as a webhook gets it.
 	Data any `json:"data,omitempty"`
+	// Published is the alert's own date.
+	Published time.Time `json:"published,omitzero"`
+	// Topics are those of the user's subscription. Only feed and custom destinations get them.
+	Topics []string `json:"topics,omitempty"`
+
+	// Local is the time on the user's clock, and Alert is the whole alert. A custom destination's body reads them.
+	Local time.Time    `json:"-"`
+	Alert domain.Alert `json:"-"`
 }
 
 // Single returns the message's one item, unless the message is a roll-up or a digest.

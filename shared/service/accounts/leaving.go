@@ -8,7 +8,6 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/pipeline/erase"
 	"feedme/shared/service/auth"
-	"feedme/shared/service/internal/listing"
 	"feedme/shared/wire"
 )
 
@@ -84,4 +83,3 @@ func (s *Service) handOver(ctx context.Context, caller auth.Caller, admin domain
 	}
 	return s.Store.DemoteAdmin(ctx, admin.Team, admin.ID)
 }
-

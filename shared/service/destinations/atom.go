@@ -62,7 +62,7 @@ func (s *Service) ReadFeed(ctx context.Context, opened OpenedFeed) (notify.Feed,
 		// The secret or the base URL may have changed since the entry was stored.
 		for i, item := range message.Items {
 			links := link.Link{OutboxRef: ref, Subject: item.AlertID}.URLs(s.BaseURL, to.LinkKey)
-			message.Items[i] = item.WithLinks(links)
+			message.Items[i] = notify.WithLinks(item, links)
 		}
 	}
 	return notify.Feed{
