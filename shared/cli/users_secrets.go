@@ -16,7 +16,8 @@ func (c usersReplaceSecrets) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	err = c.ask(s, "The thumbs that %s has sent stop working, and its readers and apps need the new secrets.", channel.Name)
+	const warning = "The thumbs that %s has sent stop working, and its readers and apps need the new secrets."
+	err = c.ask(s, warning, channel.Name)
 	if err != nil {
 		return err
 	}

@@ -63,7 +63,8 @@ func googlePayload(e envelope) (object, bool) {
 	}
 
 	card := object{"sections": []object{{"widgets": widgets}}}
-	payload := object{"fallbackText": untag(headlineOf(e.Message)), "cardsV2": []object{{"cardId": "feedme", "card": card}}}
+	cards := []object{{"cardId": "feedme", "card": card}}
+	payload := object{"fallbackText": untag(headlineOf(e.Message)), "cardsV2": cards}
 	if e.mention != "" {
 		payload["text"] = e.mention
 	}

@@ -69,7 +69,8 @@ func (k markup) thumbs(item Item, up, down string) string {
 func (k markup) whole(m Message) string {
 	item, single := m.Single()
 	if single {
-		return join("\n\n", k.title(item), k.summary(item), k.escape(bylineOf(item)), k.thumbs(item, upLabel, downLabel))
+		thumbs := k.thumbs(item, upLabel, downLabel)
+		return join("\n\n", k.title(item), k.summary(item), k.escape(bylineOf(item)), thumbs)
 	}
 	return join(gapBetweenItems(m), k.heading(m), join(gapBetweenItems(m), k.list(m)...))
 }

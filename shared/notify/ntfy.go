@@ -84,7 +84,8 @@ func ntfyPayload(e envelope) (object, bool) {
 		}
 	}
 
-	payload, fits := ntfyMessage(e, cmp.Or(message, headlineOf(e.Message))) // without a message, ntfy writes "triggered"
+	// Without a message, ntfy writes "triggered".
+	payload, fits := ntfyMessage(e, cmp.Or(message, headlineOf(e.Message)))
 	payload["title"] = headlineOf(e.Message)
 	if click != "" {
 		payload["click"] = click

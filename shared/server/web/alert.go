@@ -122,7 +122,8 @@ func (v *visit) saveFeedback() error {
 	if err != nil {
 		return err
 	}
-	if _, err := v.svc.Ratings.Rate(v.ctx, v.User, item.ID, wire.NewRating{Rating: thumb, Feedback: feedback}); err != nil {
+	rating := wire.NewRating{Rating: thumb, Feedback: feedback}
+	if _, err := v.svc.Ratings.Rate(v.ctx, v.User, item.ID, rating); err != nil {
 		return err
 	}
 	return v.done(v.back("alerts/"+item.ID), "Your feedback is saved.")

@@ -63,10 +63,10 @@ func TestHistoryShowsThatAFeedIsFailing(t *testing.T) {
 func TestAPastedLinkIsFoundFromAnyTab(t *testing.T) {
 	a := hosttest.New(t)
 	u := a.User("ada")
-	u.Inbox("News").Push(wire.PushedAlert{Title: "Harbour reopens", URL: "https://example.org/story?id=5"})
+	u.Inbox("News").Push(wire.PushedAlert{Title: "Harbour reopens", URL: "https://example.org/story?page=5"})
 	held := signIn(u).get("/").follow("Held")
-	held.press("Search", "q", "example.org/story?id=5&share=1#top").shows("Harbour reopens").lacks("No alert")
-	held.press("Search", "q", "example.org/story?id=6").shows("No alert in your history", "same host and path", "Harbour")
+	held.press("Search", "q", "example.org/story?page=5&share=1#top").shows("Harbour reopens").lacks("No alert")
+	held.press("Search", "q", "example.org/story?page=6").shows("No alert in your history", "same host and path", "Harbour")
 	held.press("Search", "q", "example.org/other").shows("No alert in your history").lacks("Harbour")
 	held.press("Search", "q", "“harbour”,").shows("No alert matches").follow("without the filters").shows("Harbour")
 }

@@ -89,7 +89,8 @@ func (v *visit) replaceSecrets() error {
 }
 
 func (v *visit) keepSecrets() error {
-	if _, err := v.svc.Accounts.ChangeUser(v.ctx, v.caller, "", v.id(), wire.UserChange{KeepSecrets: true}); err != nil {
+	change := wire.UserChange{KeepSecrets: true}
+	if _, err := v.svc.Accounts.ChangeUser(v.ctx, v.caller, "", v.id(), change); err != nil {
 		return err
 	}
 	return v.done("team", "The channel keeps its secrets.")

@@ -73,7 +73,8 @@ func (v *visit) changeRule(saved, edited draft, change wire.RuleChange) (wire.Ru
 		v.r.PostForm.Set(openedField, opened.Encode()) // the refused form comes back with this
 		return wire.Rule{}, domain.ErrExists.Errorf(
 			"this rule was changed elsewhere after you opened it, in its %s, and is now: %s %s. "+
-				"Save again to put yours in its place", strings.Join(clashes, " and "), saved.Rule.Action, saved.Rule.When)
+				"Save again to put yours in its place",
+			strings.Join(clashes, " and "), saved.Rule.Action, saved.Rule.When)
 	}
 	return v.svc.Rules.Change(v.ctx, v.User, saved.Rule.ID, change)
 }

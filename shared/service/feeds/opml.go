@@ -41,7 +41,8 @@ func (s *Service) ImportOPML(ctx context.Context, user domain.User, file []byte)
 		given[sub.Via] = true
 	}
 
-	result := wire.Imported{Skipped: listing.Map(unreadable, func(s opml.Skipped) wire.Skipped { return wire.Skipped(s) })}
+	var result wire.Imported
+	result.Skipped = listing.Map(unreadable, func(s opml.Skipped) wire.Skipped { return wire.Skipped(s) })
 	var joinings []ingest.Joining
 	for _, listed := range feeds {
 		joining, err := s.joiningFor(user, listed, known, subs)

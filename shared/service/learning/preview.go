@@ -22,7 +22,8 @@ func (s *Service) Preview(ctx context.Context, user domain.User) (wire.Preview, 
 		return wire.Preview{}, err
 	}
 	// What the largest budget would hold includes what any other would.
-	atStake := listing.Map(state.outlook.With(domain.MaxMissBudget).Under, func(p filter.Prospect) string { return p.Alert })
+	mostHeld := state.outlook.With(domain.MaxMissBudget).Under
+	atStake := listing.Map(mostHeld, func(p filter.Prospect) string { return p.Alert })
 	alerts, err := s.Store.Alerts(ctx, user.Team, atStake)
 	if err != nil {
 		return wire.Preview{}, fmt.Errorf("reading the alerts of a preview: %w", err)
