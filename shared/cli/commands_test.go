@@ -165,3 +165,15 @@ func TestDeadLettersAreShownAndSentAgain(t *testing.T) {
 	sh.ok("queues dead classify", `["poison"]`)
 	sh.ok("queues resend classify", "Moved 1 dead letter")
 }
+
+func TestARuleCanKeepItsDestinationToItself(t *testing.T) {
+	sh := newShell(t)
+	sh.become("ada")
+	sh.ok("destinations add --kind desktop")
+	sh.ok("destinations add --kind feed --name pager")
+	sh.exits(2, "rules add deliver --title outage --routed-only", "--to")
+	sh.ok("rules add deliver --title outage --to pager", "destinations set pager --routed-only")
+	sh.ok("rules set 1 --to pager --routed-only", "pager now gets only")
+	sh.ok("export config", "routed_only: true")
+	sh.ok("destinations resend pager failed", "given up")
+}

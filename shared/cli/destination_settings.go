@@ -147,6 +147,7 @@ func (s *session) destination(d wire.Destination) {
 		s.field("Host", d.Host)
 	}
 	s.field("Chat", d.ChatID)
+	s.field("Routed only", d.RoutedOnly)
 	s.field("Calm", d.Calm)
 	if d.Calm {
 		s.field("Daily cap", cmp.Or(unless(d.DailyCap, 0), "none"))

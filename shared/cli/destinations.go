@@ -25,7 +25,7 @@ type destinationsCommand struct {
 	Test          destinationsTest       `cmd:"" help:"Send a test message, and show the answer."`
 	Confirm       destinationsConfirm    `cmd:"" help:"Mail the link that confirms an e-mail address again."`
 	Deliveries    destinationsDeliveries `cmd:"" help:"List what was sent or waits to be."`
-	Resend        destinationsResend     `cmd:"" help:"Send a delivery again."`
+	Resend        destinationsResend     `cmd:"" help:"Send a delivery again, or all that were given up."`
 	Resume        destinationsResume     `cmd:"" help:"End a pause, and send what has waited."`
 	ReplaceSecret destinationsSecret     `cmd:"" help:"Revoke the links sent there, and replace a webhook's secret or a feed's address."`
 	Remove        destinationsRemove     `cmd:"" help:"Delete destinations, with what waits for them."`
@@ -41,6 +41,7 @@ Examples:
   feedme destinations add - --kind mattermost --name team --mention @here
   feedme destinations add - --chat-id=-1001234567890
   feedme destinations add https://gotify.example.org/message --body '{"title": title, "message": text}'
+  feedme destinations add - --name pager --routed-only
   feedme destinations add --kind feed --name papers
   feedme destinations add --kind desktop
   feedme destinations test phone
@@ -133,7 +134,7 @@ func (c destinationsDeliveries) Run(s *session) error {
 
 type destinationsResend struct {
 	oneDestination
-	oneAlert
+	Alert string `arg:"" help:"An alert's id, its link, \"last\" for the latest, or \"failed\" for all that were given up."`
 }
 
 func (c destinationsResend) Run(s *session) error {
@@ -141,7 +142,13 @@ func (c destinationsResend) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	items, err := c.find(s)
+	if c.Alert == "failed" {
+		if err := s.api.ResendFailed(s.ctx, d.ID); err != nil {
+			return err
+		}
+		return s.confirm("Sending to %s again whatever was given up.", d.Name)
+	}
+	items, err := oneAlert{Alert: c.Alert}.find(s)
 	if err != nil {
 		return err
 	}

@@ -82,7 +82,7 @@ func (feedsList) Run(s *session) error {
 type following struct {
 	Title     *string        `help:"Your own name for it."`
 	Topics    nameList       `placeholder:"A,B" help:"Topics, for rules, the history and the filter."`
-	To        nameList       `placeholder:"A,B" help:"Its destinations. Empty for all of yours."`
+	To        nameList       `placeholder:"A,B" help:"Its destinations. Empty for all that are not routed-only."`
 	Mode      *domain.Mode   `enum:"auto,filtered,shadow,unfiltered" help:"The model's part: ${enum}."`
 	Timing    *domain.Timing `enum:"instant,daily,weekly" help:"At once or in a digest: ${enum}."`
 	Edits     *bool          `negatable:"" help:"Alert again when an entry changes."`
@@ -176,7 +176,7 @@ func showFeed(s *session, sub wire.Subscription) error {
 		s.field("Address", sub.URL)
 		s.field("Private", unless(sub.Private, false))
 		s.field("Topics", sub.Topics)
-		s.field("Goes to", cmp.Or(nameOf(sub.Destinations), "all your destinations"))
+		s.field("Goes to", cmp.Or(nameOf(sub.Destinations), "all your destinations that are not routed-only"))
 		s.field("Mode", sub.Mode)
 		s.field("Timing", sub.Timing)
 		s.field("Edits", unless(sub.Edits, false))

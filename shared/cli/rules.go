@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"feedme/shared/client"
@@ -40,7 +41,7 @@ Examples:
 
   feedme rules try hold --author "Build Bot" --title passed
   feedme rules add hold --author "Build Bot" --title passed
-  feedme rules add deliver --severity critical --priority critical --to phone
+  feedme rules add deliver --severity critical --priority critical --to pager --routed-only
   feedme rules add hold --text election --for 2w
   feedme rules set 3 --position 1
   feedme rules remove 2`
@@ -68,11 +69,12 @@ func actionOf(r wire.Rule) string {
 
 // placing is the flags that a new rule and a changed one share.
 type placing struct {
-	Name     *string          `help:"What reasons call the rule."`
-	Priority *domain.Priority `enum:"critical,normal,low" help:"How loudly to deliver: critical, normal or low."`
-	To       nameList         `placeholder:"A,B" help:"Where to deliver. Empty for where the source's alerts go."`
-	For      *span            `placeholder:"2d" help:"End the rule after this long. 0 for never."`
-	Position *int             `placeholder:"N" help:"Its place in the order, from 1. A new rule goes last."`
+	Name       *string          `help:"What reasons call the rule."`
+	Priority   *domain.Priority `enum:"critical,normal,low" help:"How loudly to deliver: critical, normal or low."`
+	To         nameList         `placeholder:"A,B" help:"Where to deliver. Empty for where the source's alerts go."`
+	RoutedOnly bool             `help:"Send its destinations nothing but the alerts of rules and feeds that name them."`
+	For        *span            `placeholder:"2d" help:"End the rule after this long. 0 for never."`
+	Position   *int             `placeholder:"N" help:"Its place in the order, from 1. A new rule goes last."`
 }
 
 func (f placing) change(when *string, action *domain.Verdict) wire.RuleChange {
@@ -85,6 +87,39 @@ func (f placing) change(when *string, action *domain.Verdict) wire.RuleChange {
 		Expires:      f.For.end(),
 		Position:     f.Position,
 	}
+}
+
+func (f placing) Validate() error {
+	if f.RoutedOnly && (f.To.names == nil || len(*f.To.names) == 0) {
+		return errors.New("--routed-only applies to the destinations that --to names; give those too")
+	}
+	return nil
+}
+
+// reportPlaced shows a rule that was saved. If it was given destinations that also get all other alerts,
+// it stops that or says how to.
+func (f placing) reportPlaced(s *session, r wire.Rule) error {
+	if err := report(s, r, s.rule); err != nil || f.To.names == nil {
+		return err
+	}
+	all, err := s.api.Destinations(s.ctx)
+	if err != nil {
+		return err
+	}
+	for _, d := range all {
+		switch {
+		case d.RoutedOnly || !slices.Contains(r.Destinations, d.ID):
+		case f.RoutedOnly:
+			if _, err := s.api.ChangeDestination(s.ctx, d.ID, wire.DestinationChange{RoutedOnly: new(true)}); err != nil {
+				return err
+			}
+			s.note("%s now gets only the alerts of rules and feeds that name it.", d.Name)
+		case len(all) > 1:
+			s.note("%s also gets your other alerts. To stop that: feedme destinations set %s --routed-only",
+				d.Name, shellWord(d.Name, d.ID))
+		}
+	}
+	return nil
 }
 
 func (s *session) rule(r wire.Rule) {
@@ -100,6 +135,8 @@ type rulesAdd struct {
 	placing
 }
 
+func (c rulesAdd) Validate() error { return cmp.Or(c.condition.Validate(), c.placing.Validate()) }
+
 func (c rulesAdd) Run(s *session) error {
 	when, err := c.expression(s)
 	if err != nil {
@@ -109,7 +146,7 @@ func (c rulesAdd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return report(s, created, s.rule)
+	return c.reportPlaced(s, created)
 }
 
 type rulesSet struct {
@@ -129,7 +166,7 @@ func (c rulesSet) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return report(s, r, s.rule)
+	return c.reportPlaced(s, r)
 }
 
 type rulesRemove struct {

@@ -80,8 +80,8 @@ func (s *session) failures(standing wire.Standing, whose, as string) {
 	printTable(s.console, failing, "NAME*\tSTATE\tFOR\tERROR*", func(d wire.Destination) []any {
 		return []any{d.Name, d.State, age(d.FailingSince), d.Error}
 	})
-	if slices.ContainsFunc(failing, func(d wire.Destination) bool { return d.State == wire.StateUnconfirmed }) {
-		s.note(`For an unconfirmed address, "feedme destinations confirm NAME%s" mails the link again.`, as)
+	if slices.ContainsFunc(failing, wire.Destination.Blocked) {
+		s.note(`For an unconfirmed or unsubscribed address, "feedme destinations confirm NAME%s" mails the link again.`, as)
 	}
 }
 

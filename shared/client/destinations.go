@@ -64,6 +64,11 @@ func (c Client) Resend(ctx context.Context, destination, alert string) error {
 	return c.do(ctx, http.MethodPost, pathOf("/v1/destinations/%s/deliveries/%s/resend", destination, alert))
 }
 
+// ResendFailed sends again every delivery that a destination gave up.
+func (c Client) ResendFailed(ctx context.Context, destination string) error {
+	return c.do(ctx, http.MethodPost, pathOf("/v1/destinations/%s/resend", destination))
+}
+
 // Messages returns the oldest messages that wait for a desktop. They stay until they are acknowledged.
 func (c Client) Messages(ctx context.Context, destination string) ([]wire.Message, error) {
 	return List[wire.Message](ctx, c, pathOf("/v1/destinations/%s/messages", destination), 0)

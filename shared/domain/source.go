@@ -147,7 +147,7 @@ type Subscription struct {
 	// Title replaces the source's own for this user.
 	Title  string   `cbor:"Title,omitempty"`
 	Topics []string `cbor:"Topics,omitempty"`
-	// Destinations are where kept alerts go. None means all of the user's.
+	// Destinations are where kept alerts go. None means all that are not RoutedOnly.
 	Destinations []string `cbor:"Destinations,omitempty"`
 	Mode         Mode     `cbor:"Mode"`
 	Timing       Timing   `cbor:"Timing"`

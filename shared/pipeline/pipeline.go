@@ -132,6 +132,7 @@ func New(c Config) *Pipeline {
 		Log:     c.Log,
 		Count:   c.Count,
 	}
+	p.Outbox.Rescore = p.Classify.Rescore
 	p.Train = &train.Step{
 		Vectors: sentenceVectors,
 		Store:   c.Store,

@@ -14,6 +14,7 @@ type Destination struct {
 	Host string                 `json:"host,omitempty" doc:"An e-mail address, or the host of a URL, whose rest is a secret."`
 
 	ChatID      string   `json:"chat_id,omitempty"`
+	RoutedOnly  bool     `json:"routed_only"`
 	OneTap      bool     `json:"one_tap"`
 	TrackOpens  bool     `json:"track_opens"`
 	Calm        bool     `json:"calm"`
@@ -60,8 +61,9 @@ func (d Destination) Blocked() bool {
 // the service's applyDestination and destinationView. A checkbox on the page is one more entry in web's switches.
 type DestinationChange struct {
 	Name       *string `json:"name,omitempty" yaml:"name,omitempty" doc:"A name for it. By default, its kind."`
-	URL        *string `json:"url,omitempty" yaml:"url,omitempty" kong:"-" doc:"Changing it revokes the links that were sent, and ends a pause."`
+	URL        *string `json:"url,omitempty" yaml:"url,omitempty" kong:"-" doc:"Changing it revokes the links that were sent, ends a pause, and sends again what was given up."`
 	ChatID     *string `json:"chat_id,omitempty" yaml:"chat_id,omitempty" maxLength:"100" placeholder:"ID" doc:"The chat, for Telegram."`
+	RoutedOnly *bool   `json:"routed_only,omitempty" yaml:"routed_only,omitempty" negatable:"" doc:"Send it only the alerts of rules and subscriptions that name it, as for a pager."`
 	DailyCap   *int    `json:"daily_cap,omitempty" yaml:"daily_cap,omitempty" placeholder:"N" doc:"Messages a day before the rest go to the digest. 0 for no cap."`
 	Calm       *bool   `json:"calm,omitempty" yaml:"calm,omitempty" negatable:"" doc:"Apply quiet hours, roll-ups and the cap to a webhook or custom destination."`
 	OneTap     *bool   `json:"one_tap,omitempty" yaml:"one_tap,omitempty" negatable:"" doc:"Let a thumb's page submit itself. Unsafe where link scanners run scripts."`

@@ -37,7 +37,7 @@ type Subscription struct {
 type SubscriptionChange struct {
 	Title        *string        `json:"title,omitempty" yaml:"title,omitempty" doc:"Empty for the source's own."`
 	Topics       *[]string      `json:"topics,omitempty" yaml:"topics,omitempty,flow"`
-	Destinations *[]string      `json:"destinations,omitempty" yaml:"to,omitempty,flow" doc:"Names or ids. Empty for all of yours."`
+	Destinations *[]string      `json:"destinations,omitempty" yaml:"to,omitempty,flow" doc:"Names or ids. Empty for all that are not routed_only."`
 	Mode         *domain.Mode   `json:"mode,omitempty" yaml:"mode,omitempty" enum:"auto,filtered,shadow,unfiltered" doc:"auto lets the model hold all but operational alerts, and filtered those too. shadow delivers everything and records what would have been held. unfiltered applies rules only."`
 	Timing       *domain.Timing `json:"timing,omitempty" yaml:"timing,omitempty" enum:"instant,daily,weekly"`
 	Edits        *bool          `json:"edits,omitempty" yaml:"edits,omitempty" doc:"Alert again when an entry changes."`

@@ -34,6 +34,9 @@ type promises struct {
 	moved bool
 	twice []string
 
+	// mustAllArrive is set once no delivery may stay given up.
+	mustAllArrive bool
+
 	violations []string
 }
 
@@ -128,7 +131,7 @@ func (w *world) checkDeliveries(p *person, destination string, decisions []domai
 	to, _ := p.user.Destination(destination)
 	receipts, states := w.receipts(p, destination), map[string]domain.Delivery{}
 	for _, d := range must(w.pipeline.Outbox.Deliveries(w.t.Context(), p.user, to, "", 1000)) {
-		if states[d.Alert] = d; d.State != domain.Sent && !w.rightlyGivenUp(p, d) {
+		if states[d.Alert] = d; d.State != domain.Sent && d.State != domain.Superseded && !w.rightlyGivenUp(p, d) {
 			w.violate("never delivered: %s is left %s for %s", d.Alert, d.State, p.name)
 		}
 	}
@@ -145,12 +148,44 @@ func (w *world) checkDeliveries(p *person, destination string, decisions []domai
 		chatNotice := d.Source == domain.NoticeSource && to.Kind == domain.Slack && states[d.Alert].State == domain.Sent
 		switch received := len(carried[d.Alert]) > 0 || inGroup || chatNotice; {
 		case states[d.Alert].State == domain.Failed: // judged above
+		case states[d.Alert].State == domain.Superseded: // judged below
 		case slices.Contains(d.Destinations, destination) && !received:
 			w.violate("never delivered: %s to %s", d.Alert, p.name)
 		case !slices.Contains(d.Destinations, destination) && received && !w.moved:
 			w.violate("delivered against its decision: %s to %s", d.Alert, p.name)
 		}
 		w.checkRepeats(carried[d.Alert])
+	}
+	w.checkAlarms(decisions, states, receipts)
+}
+
+// checkAlarms wants the states of each alarm heard in order, once in a list, and the latest never left out.
+func (w *world) checkAlarms(decisions []domain.Decision, states map[string]domain.Delivery, receipts []receipt) {
+	alarmOf, latest := map[string]string{}, map[string]string{}
+	for _, d := range decisions {
+		if d.Alarm != "" {
+			alarmOf[d.Alert] = d.Alarm
+			latest[d.Alarm] = max(latest[d.Alarm], d.Alert)
+		}
+	}
+	for alert, d := range states {
+		if d.State == domain.Superseded && alert >= latest[alarmOf[alert]] {
+			w.violate("%s was left out, and no later state went in its place", alert)
+		}
+	}
+	lastHeard := map[string]string{}
+	for _, r := range receipts {
+		listed := map[string]bool{}
+		for _, alert := range r.alerts {
+			alarm := alarmOf[alert]
+			if alarm == "" || r.late {
+				continue
+			}
+			if alert < lastHeard[alarm] || listed[alarm] {
+				w.violate("an alarm's states are out of order: %s came with or after %s", alert, lastHeard[alarm])
+			}
+			lastHeard[alarm], listed[alarm] = alert, true
+		}
 	}
 }
 
@@ -161,7 +196,7 @@ func (w *world) rightlyGivenUp(p *person, d domain.Delivery) bool {
 	for _, alert := range alerts {
 		told = told || strings.Contains(alert.Title, "could not be sent")
 	}
-	return d.State == domain.Failed && d.LastAttempt().Refused && d.LastAttempt().Plain && told
+	return !w.mustAllArrive && d.State == domain.Failed && d.LastAttempt().Refused && d.LastAttempt().Plain && told
 }
 
 // checkRepeats allows an alert to come again under the same id, if a sender could not record its answer.

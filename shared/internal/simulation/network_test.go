@@ -34,6 +34,8 @@ type receipt struct {
 	grouped bool
 	page    string
 	sender  *actor
+	// late marks a request that the network held up for longer than a lease. No sender can keep that in order.
+	late bool
 }
 
 func (w *world) site() *site {
@@ -53,7 +55,7 @@ func (w *world) RoundTrip(r *http.Request) (*http.Response, error) {
 	case s.status != 0:
 		answer.WriteHeader(s.status)
 	case r.Method == http.MethodPost:
-		s.receive(answer, r, sender)
+		s.receive(answer, r, receipt{sender: sender, late: f == stall})
 	default:
 		s.serveFeed(answer, r)
 		w.gate(r.Context(), false, "read "+r.URL.Host) // so that an older copy can arrive after a newer one
@@ -72,13 +74,14 @@ var (
 	pageLink  = regexp.MustCompile(`/g/[\w.-]+`)
 )
 
-func (s *site) receive(w http.ResponseWriter, r *http.Request, sender *actor) {
+func (s *site) receive(w http.ResponseWriter, r *http.Request, got receipt) {
 	body := string(must(io.ReadAll(r.Body)))
 	if s.poison != "" && strings.Contains(body, s.poison) {
 		w.WriteHeader(http.StatusBadRequest)
 		return
 	}
-	got := receipt{id: r.Header.Get("Webhook-Id"), page: pageLink.FindString(body), sender: sender}
+	got.id = r.Header.Get("Webhook-Id")
+	got.page = pageLink.FindString(body)
 	got.grouped = got.page != ""
 	for _, match := range alertLink.FindAllStringSubmatch(body, -1) {
 		got.alerts = append(got.alerts, match[1])

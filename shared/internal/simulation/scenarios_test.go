@@ -23,6 +23,9 @@ var scenarios = map[string]func(*world){
 	"dead-hook":      deadHook,
 	"overstay":       overstay,
 	"refusals":       refusals,
+	"mended":         mended,
+	"flapping":       flapping,
+	"alarm-storm":    alarmStorm,
 	"capped":         capped,
 	"calm":           calm,
 	"ratings":        ratings,
@@ -240,4 +243,59 @@ func capped(w *world) {
 	w.request("push", inbox.push("one", "two"), inbox.push("three"))
 	digestAt := w.now().Truncate(time.Hour).Add(time.Minute)
 	w.requestAfter(digestAt.Sub(w.now()), "push", []func(context.Context) error{inbox.push("four"), inbox.push("five")})
+}
+
+// mended has a chat give up an alert, and then get a new address, which takes it.
+func mended(w *world) {
+	ada := w.person("Ada")
+	id, chat := ada.destination(wire.NewDestination{Kind: domain.Slack})
+	inbox := w.inbox(ada)
+	chat.poison = "poison"
+	w.request("push", inbox.push("poison", "one"))
+	w.run(time.Minute)
+	w.arm()
+	chat.poison = ""
+	w.mustAllArrive = true
+	w.request("change", func(ctx context.Context) error {
+		return only(w.service.Destinations.Change(ctx, ada.user, id, wire.DestinationChange{URL: new(chat.url + "/new")}))
+	})
+}
+
+// state returns the nth state of an alarm.
+func state(alarm string, n int) wire.PushedAlert {
+	title := fmt.Sprint(alarm, " state ", n)
+	return wire.PushedAlert{ID: title, Title: title, Attributes: map[string]domain.Value{"fingerprint": domain.Text(alarm)}}
+}
+
+// flapping has an alarm change its state while a webhook and a chat fail now and then. Its last state is critical.
+func flapping(w *world) {
+	ada := w.person("Ada")
+	_, hook := ada.hook(false)
+	_, chat := ada.destination(wire.NewDestination{Kind: domain.Slack})
+	critical := wire.RuleChange{When: new(`title == "db state 4"`), Action: new(domain.Deliver), Priority: new(domain.Critical)}
+	must(w.service.Rules.Create(w.t.Context(), ada.user, critical))
+	inbox := w.inbox(ada)
+	w.arm()
+	w.request("push", inbox.pushAlerts(state("db", 1), state("db", 2)))
+	w.run(2 * time.Second)
+	hook.status, chat.status = http.StatusServiceUnavailable, http.StatusServiceUnavailable
+	w.request("push", inbox.pushAlerts(state("db", 3)))
+	w.run(2 * time.Second)
+	hook.status, chat.status = 0, 0
+	w.request("push", inbox.pushAlerts(state("db", 4)))
+}
+
+// alarmStorm has alarms change their states in a crowd, and again while the roll-up is on its way.
+func alarmStorm(w *world) {
+	ada := w.person("Ada")
+	ada.hook(true)
+	inbox := w.inbox(ada)
+	var crowd []wire.PushedAlert
+	for _, alarm := range numbered("alarm", 11) {
+		crowd = append(crowd, state(alarm, 1))
+	}
+	w.arm()
+	w.request("push", inbox.pushAlerts(append(crowd, state("alarm 0", 2))...))
+	w.run(time.Second)
+	w.request("push", inbox.pushAlerts(state("alarm 0", 3), state("alarm 1", 2)))
 }

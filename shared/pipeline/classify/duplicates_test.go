@@ -180,3 +180,26 @@ func TestCopiesThatArriveTogetherMakeOneMessage(t *testing.T) {
 		t.Errorf("got %+v", item)
 	}
 }
+
+func TestTheGuidesFirstAlertIsDeliveredAndCountsForDuplicates(t *testing.T) {
+	for name, backlog := range map[string]int{"kept with nowhere to go": 1, "backlog": 0} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			app := hosttest.New(t)
+			ada, site := app.User("ada"), app.Receiver()
+			site.Answer(hosttest.RSSHandler("<item><title>" + harbourStory + "</title><link>" + harbourLink + "</link></item>"))
+			ada.Subscribe(wire.NewSubscription{URL: site.URL, Backlog: &backlog})
+			outlet := hosttest.AddOutlet(ada, domain.Slack)
+			user, err := app.Store.User(t.Context(), ada.Team, ada.ID)
+			app.Must(err)
+			app.Must(app.Pipeline.Outbox.Forward(t.Context(), user, user.Destinations[0], ada.Latest().ID))
+			app.Drain()
+			hosttest.ExpectSaid(t, ada.Latest().Outcome(), "Delivered")
+
+			if second := follow(ada, "Other", wire.SubscriptionChange{}).publish(harbour); second.Verdict != domain.Duplicate {
+				t.Errorf("the second copy is %+v", second)
+			}
+			outlet.Messages(1)
+		})
+	}
+}

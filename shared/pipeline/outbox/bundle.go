@@ -161,6 +161,10 @@ func (w *worker) sendBundle(
 
 // sendList sends one message that carries some alerts, and notes what that shows of the destination.
 func (w *worker) sendList(ctx context.Context, message notify.Message, alerts []string) try {
+	// After a stall, as when a machine sleeps, another worker may have sent later states of the list's alarms.
+	if !w.step.Now().Before(w.box.Value.Lease.Until) {
+		return try{err: errLeaseLost}
+	}
 	ctx, cancel := outlive(ctx, sendGrace)
 	defer cancel()
 	sent := w.step.send(ctx, w.wake.OutboxRef, w.to, message)

@@ -15,6 +15,8 @@ const (
 	decisionsPerRead = 500
 	// One digest reads at most maxDigestScan decisions, and has about maxWorklist alerts. Another then follows.
 	maxDigestScan = 20_000
+	// rescoreTime leaves a digest time to be sent and recorded within the lease.
+	rescoreTime = 10 * time.Second
 	// bestHeld is how many held alerts the daily digest adds, if the user wants that.
 	bestHeld = 5
 	// heldCandidates is how many of the best are checked for a rating, which rules an alert out.
@@ -45,6 +47,7 @@ func (w *worker) gatherDigest(ctx context.Context, timing domain.Timing) (gather
 	found := gathering{at: s.now}
 	heldFrom := domain.FirstAlertID(w.heldWindow(timing))
 	var held []heldAlert
+	var scored []domain.Decision
 	span := store.Span{From: domain.Earlier(w.state.Digest(timing).From, heldFrom), Limit: decisionsPerRead}
 	for scanned := 0; ; scanned += decisionsPerRead {
 		page, err := w.step.Store.DecisionsForDigest(ctx, w.user, span)
@@ -54,6 +57,9 @@ func (w *worker) gatherDigest(ctx context.Context, timing domain.Timing) (gather
 		for _, decision := range page {
 			if d, awaits := s.awaitingDigest(decision); awaits && d.Timing == timing {
 				found.kept = append(found.kept, d)
+				if decision.Assessment != nil {
+					scored = append(scored, decision)
+				}
 			}
 			if decision.HeldByModel() && decision.Alert >= heldFrom {
 				score := decision.Assessment.Score
@@ -81,6 +87,7 @@ func (w *worker) gatherDigest(ctx context.Context, timing domain.Timing) (gather
 	if err != nil {
 		return found, err
 	}
+	w.rescore(ctx, found.kept, scored)
 	held, err = w.heldForHere(ctx, held)
 	if err != nil {
 		return found, err
@@ -90,6 +97,25 @@ func (w *worker) gatherDigest(ctx context.Context, timing domain.Timing) (gather
 		found.bestHeld, err = w.bestUnrated(ctx, held)
 	}
 	return found, err
+}
+
+// rescore gives a digest's alerts the scores that the filter would give them now. It may have learned much while
+// they waited. If that fails they keep their old scores, since a digest in a worse order is better than none.
+func (w *worker) rescore(ctx context.Context, kept []domain.Delivery, scored []domain.Decision) {
+	if len(kept) < 2 || len(scored) == 0 {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, rescoreTime)
+	defer cancel()
+	scores, err := w.step.Rescore(ctx, w.user, scored)
+	if err != nil {
+		w.step.Log.Warn("a digest is ranked by older scores", "team", w.user.Team, "user", w.user.ID, "error", err)
+	}
+	for i, d := range kept {
+		if score, known := scores[d.Alert]; known {
+			kept[i].Score = score
+		}
+	}
 }
 
 // heldWindow returns the start of the time whose held alerts a digest tells of.

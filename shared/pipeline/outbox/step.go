@@ -24,9 +24,11 @@
 package outbox
 
 import (
+	"context"
 	"log/slog"
 	"time"
 
+	"feedme/shared/domain"
 	"feedme/shared/notify"
 	"feedme/shared/pipeline/jobs"
 	"feedme/shared/store"
@@ -37,9 +39,11 @@ type Step struct {
 	Store  *store.Store
 	Jobs   *jobs.Dispatcher
 	Sender *notify.Sender
-	Now    func() time.Time
-	Log    *slog.Logger
-	Count  func(what, outcome string, n int)
+	// Rescore returns, by alert, what the filter now makes of some decisions. Even with an error, it may have some.
+	Rescore func(ctx context.Context, user domain.User, decisions []domain.Decision) (map[string]float32, error)
+	Now     func() time.Time
+	Log     *slog.Logger
+	Count   func(what, outcome string, n int)
 	// BaseURL starts every link that goes out.
 	BaseURL string
 	// Epoch, if set, names this run of the only process. Leases of other runs are void.

@@ -43,6 +43,11 @@ func (a *api) destinationRoutes() {
 		summary: "Send a delivery again",
 		status:  http.StatusAccepted,
 	})
+	handleNoContent(a, a.resendFailed, route{
+		pattern: "POST /v1/destinations/{id}/resend",
+		summary: "Send again every delivery that was given up",
+		status:  http.StatusAccepted,
+	})
 	handleJSON(a, a.listMessages, route{
 		pattern: "GET /v1/destinations/{id}/messages", summary: "Collect a desktop's messages",
 	})
@@ -122,6 +127,10 @@ func (a *api) listDeliveries(
 
 func (a *api) resendDelivery(ctx context.Context, c auth.Caller, in *deliveryPath) error {
 	return a.service.Destinations.Resend(ctx, c.User, in.ID, in.Alert)
+}
+
+func (a *api) resendFailed(ctx context.Context, c auth.Caller, in *withID) error {
+	return a.service.Destinations.ResendFailed(ctx, c.User, in.ID)
 }
 
 func (a *api) listMessages(

@@ -18,6 +18,12 @@ type destinationSwitch struct {
 }
 
 var switches = []destinationSwitch{{
+	Field: "routed_only",
+	Label: "Send it only what is routed to it",
+	Hint:  "It gets the alerts of the rules and sources that name it, and no others. Use this for a pager.",
+	get:   func(d wire.Destination) bool { return d.RoutedOnly },
+	set:   func(change *wire.DestinationChange, on *bool) { change.RoutedOnly = on },
+}, {
 	Field:   "calm",
 	Label:   "Keep it calm",
 	Hint:    "Apply quiet hours, roll-ups and a daily cap, as for a chat.",
@@ -112,4 +118,15 @@ func (v *visit) typedHeaders() (*map[string]string, error) {
 		return nil, err
 	}
 	return &credentials.Headers, nil
+}
+
+// makeRoutedOnly keeps from some destinations every alert that is not routed to them.
+func (v *visit) makeRoutedOnly(ids []string) error {
+	for _, id := range ids {
+		change := wire.DestinationChange{RoutedOnly: new(true)}
+		if _, err := v.svc.Destinations.Change(v.ctx, v.User, id, change); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"slices"
+
 	"feedme/shared/domain"
 	"feedme/shared/notify"
 	"feedme/shared/wire"
@@ -45,6 +47,7 @@ func (v *visit) createDestination() (wire.Destination, error) {
 	request := wire.NewDestination{Kind: domain.DestinationKind(v.field("kind"))}
 	request.Name = v.filled("name")
 	request.ChatID = v.filled("chat_id")
+	request.RoutedOnly = new(v.checked("routed_only"))
 	if !notify.Collected(request.Kind) {
 		request.URL = v.filled("address")
 		if request.URL == nil {
@@ -107,6 +110,11 @@ type destinationView struct {
 	Deliveries wire.Page[wire.Delivery]
 }
 
+// ShowsFailed reports whether any delivery on the page was given up.
+func (d destinationView) ShowsFailed() bool {
+	return slices.ContainsFunc(d.Deliveries.Items, func(item wire.Delivery) bool { return item.State == domain.Failed })
+}
+
 func (v *visit) destinationPage() error {
 	destination, err := v.svc.Destinations.Get(v.ctx, v.User, v.id())
 	if err != nil {
@@ -156,6 +164,12 @@ func (v *visit) resume() error {
 }
 
 func (v *visit) resend() error {
+	if v.checked("failed") {
+		if err := v.svc.Destinations.ResendFailed(v.ctx, v.User, v.id()); err != nil {
+			return err
+		}
+		return v.done("destinations/"+v.id(), "All that failed is on its way again.")
+	}
 	if domain.Arrival(v.field("alert")).IsZero() {
 		return domain.ErrNotFound
 	}

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
@@ -30,6 +31,7 @@ func TestAFailedTestOffersANewAddress(t *testing.T) {
 	shown := signIn(r.User).get("/destinations/" + r.Outlet.ID).shows("Nothing sent yet").lacks("Working")
 	r.Outlet.Reply(http.StatusForbidden, "no")
 	failed := shown.press("Send a test").shows("Test failed", "does not accept the credentials (403: no)", "Give new ones")
+	signIn(r.User).get("/destinations/"+r.Outlet.ID).shows("Test failed", "403: no").lacks("keeps trying")
 	failed.press("Save and test", "address", r.App.Receiver().URL).shows("The test got through", "Working")
 }
 
@@ -51,4 +53,28 @@ func TestACustomDestinationsPageKeepsItsHeadersUnlessTold(t *testing.T) {
 
 func TestAnOldLinkInAMailSaysSo(t *testing.T) {
 	newClient(hosttest.New(t)).get("/confirm/a.b.c.confirm.00").is(http.StatusNotFound).shows("out of date")
+}
+
+func TestARuleCanKeepItsDestinationToItself(t *testing.T) {
+	r := hosttest.NewReader(t, domain.Webhook)
+	browser := signIn(r.User)
+	browser.get("/rules/new").press("Save the rule", "value", "outage", "destinations", r.Outlet.ID, "routed_only", "on")
+	browser.get("/destinations").shows("only what is routed to it")
+	browser.get("/").shows("other alerts only collect here")
+	r.Push(1)
+	r.News.Push(wire.PushedAlert{Title: "An outage"})
+	hosttest.ExpectSaid(t, r.Outlet.Messages(1)[0].Body, "An outage")
+}
+
+func TestThePageResendsAllThatFailed(t *testing.T) {
+	r := hosttest.NewReader(t, domain.Slack)
+	r.Outlet.RefuseSaying("Item")
+	r.Push(2)
+	r.App.Advance(10 * time.Second)
+	r.News.Push(wire.PushedAlert{Title: "Harmless"})
+	r.App.Advance(time.Minute)
+	r.Outlet.Reply(http.StatusOK, "ok")
+	signIn(r.User).get("/destinations/" + r.Outlet.ID).press("Re-send all that failed").lacks("Re-send all that failed")
+	r.App.Advance(time.Minute)
+	r.Outlet.ExpectOnce(r.Pushed)
 }

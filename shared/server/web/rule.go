@@ -62,6 +62,8 @@ type draft struct {
 	Builder builder
 	// Hours is how long the rule should last, as chosen. Empty leaves that as it is.
 	Hours string
+	// RoutedOnly asks that the rule's destinations get nothing but what is routed to them.
+	RoutedOnly bool
 }
 
 // readDraft reads the editor's form, or the query that stands for it, over the saved rule.
@@ -76,6 +78,7 @@ func (v *visit) readDraft() (saved, d draft, err error) {
 	}
 	d = saved
 	d.Hours = v.field("hours")
+	d.RoutedOnly = v.checked("routed_only")
 	d.Rule.Action = cmp.Or(domain.Verdict(v.field("action")), d.Rule.Action)
 	d.Rule.Priority = cmp.Or(domain.Priority(v.field("priority")), d.Rule.Priority)
 	if v.r.Form.Has("name") {
@@ -247,6 +250,11 @@ func (v *visit) saveRule() error {
 	}
 	if err != nil {
 		return err
+	}
+	if d.RoutedOnly {
+		if err := v.makeRoutedOnly(stored.Destinations); err != nil {
+			return err
+		}
 	}
 	if stored.ShadowedBy > 0 {
 		return v.doneWithWarning("rules", fmt.Sprintf(

@@ -120,7 +120,7 @@ func (v *visit) startTest(destination wire.Destination) error {
 	newest := slices.IndexFunc(history.Items, func(item domain.Item) bool {
 		return item.Source != domain.NoticeSource && (item.Verdict == domain.Deliver || item.Verdict == domain.Backlog)
 	})
-	if !tested.Result.OK || newest < 0 {
+	if !tested.Result.OK || newest < 0 || destination.RoutedOnly {
 		return v.doneWith("start/destinations", "", firstTest{Tested: &tested})
 	}
 	if err := v.svc.Destinations.Forward(v.ctx, v.User, destination.ID, history.Items[newest].ID); err != nil {

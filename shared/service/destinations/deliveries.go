@@ -58,6 +58,14 @@ func (s *Service) Resend(ctx context.Context, user domain.User, id, alert string
 	return s.Outbox.Resend(ctx, user, *to, alert)
 }
 
+// ResendFailed sends again every delivery that a destination gave up, and ends any pause.
+func (s *Service) ResendFailed(ctx context.Context, user domain.User, id string) error {
+	if _, err := destinationOf(&user, id); err != nil {
+		return err
+	}
+	return s.Outbox.Ask(ctx, outboxOf(user, id), domain.Request{Resume: true, Resend: true})
+}
+
 // Forward sends any alert of a user's history to one of their destinations at once, whatever its verdict.
 func (s *Service) Forward(ctx context.Context, user domain.User, id, alert string) error {
 	to, err := destinationOf(&user, id)

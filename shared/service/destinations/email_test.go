@@ -156,3 +156,25 @@ func TestWithoutARelayAddingAnAddressSaysWhatToSet(t *testing.T) {
 	err := hosttest.New(t).User("ada").Try("POST", "/v1/destinations", map[string]string{"url": "ada@example.org"})
 	hosttest.ExpectSaid(t, fmt.Sprint(err), "FEEDME_SMTP_URL", "FEEDME_MAIL_FROM")
 }
+
+func TestUrgentAlertsThatWaitAtAnUnsubscribedAddressAreReportedOnce(t *testing.T) {
+	r := newMailReader(t)
+	r.add("ada@example.org")
+	chat := hosttest.AddOutlet(r.User, domain.Slack)
+	r.Rule(`title startsWith "Outage"`, domain.Deliver)
+	r.open("POST", r.link("/confirm/"), http.StatusOK)
+	r.push("News")
+	r.open("POST", strings.Trim(r.relay.Messages()[1].Header.Get("List-Unsubscribe"), "<>"), http.StatusOK)
+	failing := func() int { return hosttest.Call[wire.Status](r.Caller, "GET", "/v1/status", nil).Failing }
+
+	r.push("More news")
+	if chat.Messages(2); failing() != 0 {
+		t.Error("unsubscribing counts as a failure by itself")
+	}
+	r.push("Outage one")
+	r.push("Outage two")
+	hosttest.ExpectSaid(t, chat.Messages(5)[3].Body, "Urgent alerts are not reaching", "unsubscribed")
+	if failing() != 1 {
+		t.Error("the status does not count the address as failing")
+	}
+}

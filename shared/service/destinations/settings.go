@@ -39,6 +39,7 @@ func replaceSecrets(d *domain.Destination) {
 // Apply makes a change and checks the outcome. It stores and sends nothing.
 func (s *Service) Apply(d *domain.Destination, change wire.DestinationChange) error {
 	edit.Set(&d.ChatID, change.ChatID)
+	edit.Set(&d.RoutedOnly, change.RoutedOnly)
 	edit.Set(&d.OneTap, change.OneTap)
 	edit.Set(&d.TrackOpens, change.TrackOpens)
 	edit.Set(&d.Calm, change.Calm)

@@ -51,6 +51,7 @@ func destinationView(d domain.Destination, box domain.Outbox) wire.Destination {
 		Name:        d.Name,
 		Host:        outbound.MaskPath(d.URL),
 		ChatID:      d.ChatID,
+		RoutedOnly:  d.RoutedOnly,
 		OneTap:      d.OneTap,
 		TrackOpens:  d.TrackOpens,
 		Calm:        d.Calm,
