@@ -189,6 +189,7 @@ func TestTheGuidesFirstAlertIsDeliveredAndCountsForDuplicates(t *testing.T) {
 			ada, site := app.User("ada"), app.Receiver()
 			site.Answer(hosttest.RSSHandler("<item><title>" + harbourStory + "</title><link>" + harbourLink + "</link></item>"))
 			ada.Subscribe(wire.NewSubscription{URL: site.URL, Backlog: &backlog})
+			app.Drain()
 			outlet := hosttest.AddOutlet(ada, domain.Slack)
 			user, err := app.Store.User(t.Context(), ada.Team, ada.ID)
 			app.Must(err)

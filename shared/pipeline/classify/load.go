@@ -43,7 +43,7 @@ func (r *run) loadSubscribers(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("reading the users: %w", err)
 	}
-	subs, err := r.subscriptions(ctx)
+	subs, err := r.subscriptions(ctx, users)
 	if err != nil {
 		return fmt.Errorf("reading the subscriptions: %w", err)
 	}
@@ -57,28 +57,11 @@ func (r *run) loadSubscribers(ctx context.Context) error {
 }
 
 // subscriptions returns those to the batch's source. Everyone follows FeedMe's own notices.
-func (r *run) subscriptions(ctx context.Context) ([]domain.Subscription, error) {
-	if r.batch.Source != domain.NoticeSource {
-		return r.step.Store.Followers(ctx, r.team.ID, r.batch.Source)
+func (r *run) subscriptions(ctx context.Context, users map[string]domain.User) ([]domain.Subscription, error) {
+	if r.batch.Source == domain.NoticeSource {
+		return r.noticeSubscriptions(ctx, users)
 	}
-	if r.batch.About != "" {
-		return r.subscriptionsToNotice(ctx)
-	}
-	var subs []domain.Subscription
-	for _, id := range r.batch.Users {
-		subs = append(subs, domain.Subscription{User: id, Timing: domain.Instant})
-	}
-	return subs, nil
-}
-
-// subscriptionsToNotice routes a notice about a source as each follower routes that source.
-func (r *run) subscriptionsToNotice(ctx context.Context) ([]domain.Subscription, error) {
-	followers, err := r.step.Store.Followers(ctx, r.team.ID, r.batch.About)
-	var subs []domain.Subscription
-	for _, sub := range followers {
-		subs = append(subs, domain.Subscription{User: sub.User, Timing: domain.Instant, Destinations: sub.Destinations})
-	}
-	return subs, err
+	return r.step.Store.Followers(ctx, r.team.ID, r.batch.Source)
 }
 
 // users returns the batch's subscribers by id.

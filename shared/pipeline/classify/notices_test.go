@@ -49,3 +49,15 @@ func TestANoticeAboutAFeedFollowsEachUsersRouteAndName(t *testing.T) {
 	hosttest.ExpectSaid(t, pager.Messages(1)[0].Body, "“Ada's paper” is gone")
 	hosttest.ExpectSaid(t, toBo.Messages(1)[0].Body, "“Bo's paper” is gone")
 }
+
+func TestANoticeAboutAFeedFollowsARuleThatRoutesTheWholeFeed(t *testing.T) {
+	r := hosttest.NewReader(t, domain.Webhook)
+	phone := hosttest.AddOutlet(r.User, domain.Webhook)
+	jobs := follow(r.User, "Jobs", wire.SubscriptionChange{})
+	r.Do(http.MethodPost, "/v1/rules",
+		wire.RuleChange{When: new(`is(source, "Jobs")`), Action: new(domain.Deliver), Destinations: &[]string{phone.ID}})
+	jobs.goAway()
+
+	r.Outlet.Messages(0)
+	hosttest.ExpectSaid(t, phone.Messages(1)[0].Body, "“Jobs” is gone")
+}

@@ -74,7 +74,7 @@ func TestThePageResendsAllThatFailed(t *testing.T) {
 	r.News.Push(wire.PushedAlert{Title: "Harmless"})
 	r.App.Advance(time.Minute)
 	r.Outlet.Reply(http.StatusOK, "ok")
-	signIn(r.User).get("/destinations/" + r.Outlet.ID).press("Re-send all that failed").lacks("Re-send all that failed")
+	signIn(r.User).get("/destinations/" + r.Outlet.ID).press("Re-send all that failed").shows("on its way again")
 	r.App.Advance(time.Minute)
 	r.Outlet.ExpectOnce(r.Pushed)
 }
