@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"feedme/shared/internal/text"
 )
 
 // span is a length of time that may also be given in days or weeks.
@@ -80,4 +82,14 @@ func (l *nameList) UnmarshalText(typed []byte) error {
 		}
 	}
 	return nil
+}
+
+// interestList is a nameList that keeps a sentence whole.
+type interestList struct{ nameList }
+
+func (l *interestList) UnmarshalText(typed []byte) error {
+	if text.IsSentence(string(typed)) {
+		typed = []byte(`"` + strings.ReplaceAll(string(typed), `"`, `""`) + `"`)
+	}
+	return l.nameList.UnmarshalText(typed)
 }

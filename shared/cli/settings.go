@@ -63,7 +63,7 @@ type settingsSet struct {
 	DigestWeekday string         `placeholder:"monday" help:"The day of the weekly digest."`
 	DigestSize    *int           `placeholder:"10" help:"How many alerts a digest shows, up to 50. Its page has the rest."`
 	DigestHeld    *bool          `negatable:"" help:"Add the best of what was held to the daily digest."`
-	Words         nameList       `placeholder:"A,B" help:"Words that you care about."`
+	Words         interestList   `placeholder:"A,B" help:"Words that you care about, or a sentence. Repeat it for more sentences."`
 	Authors       nameList       `placeholder:"A,B" help:"Authors that you care about."`
 	Liking        map[string]int `mapsep:"," placeholder:"TOPIC=N" help:"How much you like a topic, from 1 to 7. 0 for unstated."`
 	Familiarity   map[string]int `mapsep:"," placeholder:"TOPIC=N" help:"How well you know a topic, likewise."`

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 	"feedme/shared/wire"
 )
 
@@ -93,10 +94,23 @@ func (v *visit) saveBudget() error {
 	return v.done("filter", "Your miss budget is "+percent(share)+".")
 }
 
+// statedWords takes each line as one interest, unless it is plainly a list of them.
+func statedWords(lines []string) []string {
+	var words []string
+	for _, line := range lines {
+		if text.IsSentence(line) {
+			words = append(words, line)
+		} else {
+			words = append(words, splitList(line)...)
+		}
+	}
+	return words
+}
+
 func (v *visit) saveInterests() error {
 	interests := v.User.Settings.Interests
 	if v.changed("words") {
-		interests.Words = v.list("words")
+		interests.Words = statedWords(v.lines("words"))
 	}
 	if v.changed("authors") {
 		interests.Authors = v.lines("authors")

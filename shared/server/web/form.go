@@ -77,9 +77,11 @@ var listMember = regexp.MustCompile(
 	`\s*"((?:[^"]|"")*)"[ \r]*(?:[` + listSeparators + `]|$)|([^` + listSeparators + `]+)`)
 
 // list reads a field whose members are parted by commas or lines. A member in double quotes may hold commas.
-func (v *visit) list(name string) []string {
+func (v *visit) list(name string) []string { return splitList(v.field(name)) }
+
+func splitList(typed string) []string {
 	var members []string
-	for _, match := range listMember.FindAllStringSubmatch(v.field(name), -1) {
+	for _, match := range listMember.FindAllStringSubmatch(typed, -1) {
 		quoted := strings.ReplaceAll(match[1], `""`, `"`)
 		members = append(members, strings.TrimSpace(quoted+match[2]))
 	}

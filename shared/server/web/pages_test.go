@@ -141,11 +141,11 @@ func TestFilterPageAndSuggestions(t *testing.T) {
 	c := signIn(u)
 	filter := c.get("/filter").shows("did not interrupt you", "Spot checks you rated", "Expected by the model", "Events Desk").lacks("Warming up")
 	filter = filter.press("Preview", "budget", "1").shows("It is 5% now").press("Save the budget").shows("Your miss budget is 1%")
-	filter.press("Save interests", "words", "indexes, latency", "authors", "Guild, Database\r\nCore Team", "liking:work", "7")
+	filter.press("Save interests", "words", "indexes, latency\r\ntools that build, test and sign", "authors", "Guild, Database\r\nCore Team", "liking:work", "7")
 	interests := hosttest.Call[wire.Me](u.Caller, http.MethodGet, "/v1/me", nil).Interests
-	equal(t, "interests", strings.Join(append(interests.Words, interests.Authors...), "|"), "indexes|latency|Guild, Database|Core Team")
+	equal(t, "interests", strings.Join(append(interests.Words, interests.Authors...), "|"), "indexes|latency|tools that build, test and sign|Guild, Database|Core Team")
 	equal(t, "the topic", interests.Topics["work"].Liking, 7)
-	c.get("/filter").press("Save interests", "words", strings.Repeat("long ", 100), "liking:work", "2").
+	c.get("/filter").press("Save interests", "words", strings.Repeat("long ", 101), "liking:work", "2").
 		shows("long long").press("Save interests", "words", "short")
 	interests = hosttest.Call[wire.Me](u.Caller, http.MethodGet, "/v1/me", nil).Interests
 	equal(t, "the topic, after a refusal", interests.Topics["work"].Liking, 2)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
@@ -29,6 +30,8 @@ type Service struct {
 const (
 	maxInterests  = 50
 	maxTopicViews = 200
+	// maxInterestLength is about as much as the sentence model reads.
+	maxInterestLength = 500
 )
 
 // Me returns a user with their settings.
@@ -111,8 +114,28 @@ func cleanDigest(digest *domain.Digest) error {
 	return cleanClock(&digest.At, "the digest's time")
 }
 
+// cleanStatedWords keeps each interest whole, since half a sentence may mean something else.
+func cleanStatedWords(words []string) ([]string, error) {
+	var clean []string
+	for _, interest := range words {
+		interest = text.Line(interest)
+		if utf8.RuneCountInString(interest) > maxInterestLength {
+			return nil, domain.ErrInvalid.Errorf("an interest has at most %d characters; split “%s” into several",
+				maxInterestLength, text.Shorten(interest, 40))
+		}
+		isRepeat := slices.ContainsFunc(clean, func(c string) bool { return strings.EqualFold(c, interest) })
+		if interest != "" && !isRepeat {
+			clean = append(clean, interest)
+		}
+		if len(clean) > maxInterests {
+			return nil, domain.ErrInvalid.Errorf("give at most %d words and sentences", maxInterests)
+		}
+	}
+	return clean, nil
+}
+
 func cleanInterests(interests *domain.Interests) (err error) {
-	interests.Words, err = edit.CleanNames(interests.Words, maxInterests, "words")
+	interests.Words, err = cleanStatedWords(interests.Words)
 	if err != nil {
 		return err
 	}
