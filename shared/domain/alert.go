@@ -22,6 +22,8 @@ type Alert struct {
 	Tags        []string         `json:"tags,omitempty" cbor:"8,keyasint,omitempty"`
 	Published   time.Time        `json:"published,omitzero" cbor:"9,keyasint,omitzero"`
 	Attributes  map[string]Value `json:"attributes,omitempty" cbor:"10,keyasint,omitempty"`
+	// Boilerplate marks what the title and the summary share with the feed's other entries.
+	Boilerplate Boilerplate `json:"-" cbor:"17,keyasint,omitzero"`
 	// Operational alerts come from monitoring. They are never duplicates and never wait.
 	Operational bool `json:"operational,omitempty" cbor:"11,keyasint,omitempty"`
 	// Private alerts come from one user's private feed, and teach that user's filter only.

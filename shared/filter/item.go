@@ -37,7 +37,7 @@ func (it *Item) Text() string {
 	if len(it.features.TitleTerms)+len(it.features.SummaryTerms) == 0 {
 		return ""
 	}
-	return meaning.Text(it.alert.Title, it.alert.Summary)
+	return meaning.Text(it.alert.OwnText())
 }
 
 // SetVector gives the item the sentence vector of its Text.

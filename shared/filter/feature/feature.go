@@ -61,6 +61,8 @@ type Set struct {
 	Vocabulary Vocabulary
 	// TitleTerms and SummaryTerms have every term in order, repeats and those past Max included.
 	TitleTerms, SummaryTerms []*Term
+	// OtherLanguage is set if the text is in the Latin script but not in English. Its words are then not stemmed.
+	OtherLanguage bool
 	// Words counts the words of the text. The lengths are means, in letters and in words.
 	Words                      int
 	WordLength, SentenceLength float64
@@ -84,7 +86,7 @@ func Of(alert domain.Alert) *Set {
 		s.addValue(Tag, tag)
 	}
 	s.addAttributes(alert.Attributes)
-	s.addText(alert.Title, alert.Summary)
+	s.addText(alert.OwnText())
 	return s
 }
 

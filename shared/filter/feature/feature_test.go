@@ -67,7 +67,7 @@ func TestLongWordsAreStemmedButNotRemembered(t *testing.T) {
 func TestWordsInAnyScript(t *testing.T) {
 	for title, want := range map[string]string{
 		"The Running of runs":    "run",
-		"CAFÉ cafe Straße":       "cafe strass",
+		"CAFÉ cafe Straße":       "cafe strasse",
 		"Новая книга и книги":    "нов книг",
 		"ΟΔΟΣ οδός":              "οδοσ",
 		"数据库升级":                  "数据 据库 库升 升级",
@@ -187,5 +187,35 @@ func TestContext(t *testing.T) {
 	}
 	if len(recent.Alerts) != domain.RecentAlerts || len(recent.Sent) != 0 {
 		t.Errorf("%d alerts and %d users are remembered", len(recent.Alerts), len(recent.Sent))
+	}
+}
+
+func TestOtherLanguagesKeepTheirEndings(t *testing.T) {
+	for title, want := range map[string]bool{
+		"Die Reise führt nach Süden": true,
+		"Der Reis wird in diesem Jahr teurer, weil die Ernte in Asien nach dem langen Regen viel kleiner ist als sonst": true,
+		"Sześć składników, na które musisz uważać":                                                                      true,
+		"Postgres releases indexes":               false,
+		"Beyoncé announces the dates of her tour": false,
+		"Вышли новые версии":                      false,
+	} {
+		if got := Of(domain.Alert{Title: title}).OtherLanguage; got != want {
+			t.Errorf("%q: another language is %v", title, got)
+		}
+	}
+	journey := Of(domain.Alert{Title: "Die Reise führt zu Kubernetes"})
+	if ParsePhrase("Reis").In(journey.TitleTerms) {
+		t.Error("rice matches a journey")
+	}
+	if !ParsePhrase("Reise").In(journey.TitleTerms) || !ParsePhrase("kubernetes").In(journey.TitleTerms) {
+		t.Error("a word does not match itself")
+	}
+}
+
+func TestBoilerplateHasNoFeatures(t *testing.T) {
+	footer := domain.Boilerplate{Summary: []domain.TextRange{{Start: 5, End: 13}}}
+	set := Of(domain.Alert{Summary: "Bees Comments", Boilerplate: footer})
+	if len(set.Features) != 1 || set.Features[0].Value != "bees" {
+		t.Errorf("got %+v", set.Features)
 	}
 }

@@ -10,10 +10,10 @@ type Phrase []*Term
 
 // ParsePhrase reads a phrase as a user typed it.
 func ParsePhrase(typed string) Phrase {
-	terms := termsOf(splitWords(typed))
+	terms := termsOf(splitWords(typed), false)
 	if len(terms) == 0 {
 		// Nobody states an interest in a stop word, so "it" must be the acronym.
-		terms = termsOf(splitWords(strings.ToUpper(typed)))
+		terms = termsOf(splitWords(strings.ToUpper(typed)), false)
 	}
 	return terms
 }
@@ -31,7 +31,10 @@ func (p Phrase) In(terms []*Term) bool {
 	return false
 }
 
-// matches lets a single character of a script without spaces match the pairs that it is part of.
+// matches compares a term of a text with one of a phrase, which is stemmed whatever its language.
 func matches(found, wanted *Term) bool {
-	return found.Stem == wanted.Stem || isUnspaced(wanted.Stem) && strings.Contains(found.Stem, wanted.Stem)
+	if isUnspaced(wanted.Stem) { // a single character matches the pairs that it is part of
+		return strings.Contains(found.Stem, wanted.Stem)
+	}
+	return found.Stem == wanted.Stem || found.Word == wanted.Word
 }

@@ -49,8 +49,7 @@ func stemmed(word string) *Term {
 	return cached
 }
 
-// snowball chooses a stemmer by script, since an alert does not name its language. Other languages in these two
-// scripts lose a few endings, the same way every time, and other scripts are left whole.
+// snowball stems a word as English or as Russian, by its script. Words in other scripts are left whole.
 func snowball(word string) string {
 	env := snowballstem.NewEnv(word)
 	first, _ := utf8.DecodeRuneInString(word)

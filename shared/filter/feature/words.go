@@ -15,6 +15,8 @@ type word struct {
 	folded string
 	// acronym is set if the word is written in capitals, which tells "IT" from "it".
 	acronym bool
+	// accented is set if the word is written with a Latin letter that English lacks.
+	accented bool
 }
 
 // stopWords would only take the places of words that say what an alert is about.
@@ -40,7 +42,7 @@ func splitWords(s string) []word {
 			continue
 		}
 		written := withSymbols(s, tokens.Start(), tokens.End())
-		found = append(found, word{folded: text.Fold(written), acronym: isAcronym(written)})
+		found = append(found, word{folded: text.Fold(written), acronym: isAcronym(written), accented: hasAccent(written)})
 	}
 	return found
 }
@@ -68,8 +70,8 @@ func isAcronym(written string) bool {
 }
 
 // termsOf stems words and drops stop words. In scripts without spaces, where one character says little, it pairs
-// each with the next.
-func termsOf(words []word) []*Term {
+// each with the next. Words of another language than English keep their endings, or "Reise" would be "Reis".
+func termsOf(words []word, otherLanguage bool) []*Term {
 	terms := make([]*Term, 0, len(words))
 	for i, w := range words {
 		unspaced := isUnspaced(w.folded)
@@ -79,6 +81,8 @@ func termsOf(words []word) []*Term {
 			terms = append(terms, newTerm(pair, pair))
 		case unspaced && i > 0 && isUnspaced(words[i-1].folded):
 			// The last character of a run is already in the pair before it.
+		case otherLanguage && startsInLatin(w.folded) && !stopWords[w.folded]:
+			terms = append(terms, newTerm(w.folded, w.folded))
 		case !stopWords[w.folded]:
 			terms = append(terms, stemmed(w.folded))
 		case w.acronym:
@@ -99,8 +103,9 @@ func isUnspaced(word string) bool {
 func (s *Set) addText(title, summary string) {
 	titleWords := splitWords(title)
 	summaryWords := splitWords(summary)
-	s.TitleTerms = termsOf(titleWords)
-	s.SummaryTerms = termsOf(summaryWords)
+	s.OtherLanguage = isOtherLanguage(titleWords, summaryWords)
+	s.TitleTerms = termsOf(titleWords, s.OtherLanguage)
+	s.SummaryTerms = termsOf(summaryWords, s.OtherLanguage)
 	s.addWords()
 
 	s.Words = len(titleWords) + len(summaryWords)

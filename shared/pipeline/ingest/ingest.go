@@ -178,7 +178,9 @@ func (s *Step) stage(
 	if err != nil {
 		return nil, fmt.Errorf("reading team %s: %w", source.Team, err)
 	}
-	if err := s.Store.SaveAlerts(ctx, team, append(alerts, edits...)); err != nil {
+	alerts = append(alerts, edits...)
+	markBoilerplate(alerts, changes.Entries)
+	if err := s.Store.SaveAlerts(ctx, team, alerts); err != nil {
 		return nil, fmt.Errorf("saving the alerts of feed %s: %w", source.ID, err)
 	}
 	if err := s.saveDeparted(ctx, source, changes.Left); err != nil {
