@@ -44,7 +44,8 @@ type Fit struct {
 	Through time.Time `cbor:"4,keyasint,omitzero"`
 	// Examples is how many the user had.
 	Examples int `cbor:"5,keyasint,omitempty"`
-	// Stream is how many of the user's latest alerts it saw. StreamFull is set if a later fit would see no more.
+	// Stream is how many of the user's alerts its sample was drawn from. StreamFull is set if that sample had all
+	// the alerts that it has room for.
 	Stream     int  `cbor:"6,keyasint,omitempty"`
 	StreamFull bool `cbor:"7,keyasint,omitempty"`
 	// LacksVectors is set if some sentence vectors that it wanted could not be had.

@@ -46,7 +46,7 @@ func updateSVM(previous domain.SVM, user string, latest []domain.Rating, count i
 	if !svmDue(previous.Ratings, count) && !slices.ContainsFunc(latest, revisedSince) {
 		return previous
 	}
-	machine := fitSVM(user, standing(latest))
+	machine := fitSVM(user, withoutWithdrawn(latest))
 	machine.Ratings = count
 	machine.Through = lastRated(latest)
 	return machine

@@ -67,7 +67,7 @@ func TestTheStreamIsScoredAsNewAlertsAre(t *testing.T) {
 		t.Fatal(err)
 	}
 	// An alert's own copy in the stream is among a newcomer's neighbours, so the two differ a little.
-	for _, d := range data.Stream[:8] {
+	for _, d := range data.Stream.Decisions[:8] {
 		again := tm.decide("ada", tm.items[d.Alert].alert).Assessment
 		near(t, "similarity", unpack(&again)[formSimilarity], similarity.of(d.Alert), 0.15)
 		near(t, "the score", float64(again.Score), float64(model.Rescored[d.Alert]), 0.05)
@@ -202,17 +202,5 @@ func TestAlertsThatAreAllTheSameGiveAFiniteModel(t *testing.T) {
 		if math.Abs(p-0.5) > 0.25 || out.Assessment.Score < out.Assessment.Threshold {
 			t.Errorf("%s: %+v", title, out.Assessment)
 		}
-	}
-}
-
-func TestNewAlertsComeBeforeBacklogInTheStream(t *testing.T) {
-	scored := &domain.Assessment{}
-	latest := slices.Concat(
-		slices.Repeat([]domain.Decision{{Verdict: domain.Backlog, Assessment: scored}}, StreamSize),
-		slices.Repeat([]domain.Decision{{Verdict: domain.Deliver}, {Verdict: domain.Hold, Assessment: scored}}, 100),
-	)
-	stream, full := Stream(latest)
-	if full || len(stream) != StreamSize || stream[99].Verdict != domain.Hold || stream[100].Verdict != domain.Backlog {
-		t.Errorf("%d alerts, of which the hundredth is %s", len(stream), stream[99].Verdict)
 	}
 }

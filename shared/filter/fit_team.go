@@ -22,7 +22,7 @@ func TeamWindow(raters int) int { return max(1, teamRatings/max(2, raters)) }
 
 // FitTeam fits the team's model to its members' latest ratings. Ratings of private alerts are left out.
 func FitTeam(latest []domain.Rating, totals domain.Tally, now time.Time) (domain.TeamModel, error) {
-	ratings := slices.DeleteFunc(standing(latest), func(r *domain.Rating) bool { return r.Alert.Private })
+	ratings := slices.DeleteFunc(withoutWithdrawn(latest), func(r *domain.Rating) bool { return r.Alert.Private })
 	prior := fitPrior(ratings)
 	model := domain.TeamModel{
 		Fitted:            now,

@@ -23,9 +23,7 @@ type UserData struct {
 	Count domain.Count
 	// Ratings are the user's latest, newest first, with the withdrawn ones.
 	Ratings []domain.Rating
-	// Stream and StreamFull are as the function Stream gives them.
-	Stream     []domain.Decision
-	StreamFull bool
+	Stream  Stream
 	// Items has the alert of every rating and of every decision of the stream, by id.
 	Items map[string]*Item
 	// Topics are those of the user's subscriptions, by source.
@@ -62,8 +60,8 @@ func FitUser(d *UserData, now time.Time) (domain.UserModel, domain.Fit, error) {
 		Ratings:    d.Count,
 		Through:    lastRated(d.Ratings),
 		Examples:   d.ExampleCount,
-		Stream:     len(d.Stream),
-		StreamFull: d.StreamFull,
+		Stream:     d.Stream.DrawnFrom,
+		StreamFull: d.Stream.Full,
 		Trend:      FitTrend(d.Ratings),
 	}
 	return model, fit, nil
@@ -118,7 +116,7 @@ func (d *UserData) tasteEntries() (entries []taste.Entry, alerts []string) {
 		}
 		return &entries[places[alert]]
 	}
-	for _, r := range standing(d.Ratings) {
+	for _, r := range withoutWithdrawn(d.Ratings) {
 		entry := entryOf(r.Alert.ID)
 		entry.Origin = originOf(r)
 		entry.Liking = liking(r)
@@ -126,7 +124,7 @@ func (d *UserData) tasteEntries() (entries []taste.Entry, alerts []string) {
 			entry.Title = r.Alert.Title
 		}
 	}
-	for _, decision := range d.Stream {
+	for _, decision := range d.Stream.Decisions {
 		entryOf(decision.Alert).InStream = true
 	}
 	entries = appendLikes(entries, d.Examples, domain.Imported)
@@ -161,7 +159,7 @@ func (d *UserData) stated(item *Item) statedEvidence {
 // fitThresholds gives the model its TasteShare, scores the stream again, and sets the thresholds on that.
 func (d *UserData) fitThresholds(model *domain.UserModel, similarity similarities) error {
 	c := newCombiner(d.Team.Model)
-	ratings := standing(d.Ratings)
+	ratings := withoutWithdrawn(d.Ratings)
 	leftOut := func(r *domain.Rating) float64 { return similarity.of(r.Alert.ID) }
 	prior := logistic.Prior{Mean: teamTasteShare(d.Team.Model), Spread: userShareSpread}
 	var err error
@@ -175,8 +173,8 @@ func (d *UserData) fitThresholds(model *domain.UserModel, similarity similaritie
 	}
 
 	var forecasts [len(domain.Judges)][]forecast
-	model.Rescored = make(map[string]float32, len(d.Stream))
-	for i, decision := range d.Stream {
+	model.Rescored = make(map[string]float32, len(d.Stream.Decisions))
+	for i, decision := range d.Stream.Decisions {
 		p := logistic.Sigmoid(blend(similarity.of(decision.Alert), others[i], model.TasteShare))
 		model.Rescored[decision.Alert] = float32(p)
 		forecasts[combinedJudge] = append(forecasts[combinedJudge], forecast{score: p, probability: p})

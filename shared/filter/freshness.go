@@ -43,14 +43,14 @@ func (f Freshness) Taught() bool {
 	return f.Ratings.Total() > 0 || f.Fit.Examples > 0 || len(f.Interests.Words) > 0
 }
 
-// wantsModel is false for a user whom a fit could tell nothing.
-func (f Freshness) wantsModel() bool { return f.Taught() || f.Team.PredictsNewcomers }
+// WantsModel is false for a user whom a fit could tell nothing.
+func (f Freshness) WantsModel() bool { return f.Taught() || f.Team.PredictsNewcomers }
 
 // Due reports whether the model should be fitted again, however many alerts have arrived.
 func (f Freshness) Due() bool {
 	canAddVectors := f.Fit.LacksVectors && f.CanEncode
 	old := f.Now.Sub(f.Fit.At) > maxModelAge
-	return RatingsDue(f.Fit, f.Ratings) || f.Fit.OfAnotherEncoder() || f.wantsModel() && (canAddVectors || old)
+	return RatingsDue(f.Fit, f.Ratings) || f.Fit.OfAnotherEncoder() || f.WantsModel() && (canAddVectors || old)
 }
 
 // RatingsDue reports whether a user's ratings have changed enough since a fit to call for another.
@@ -69,10 +69,26 @@ func RatingsDue(fit domain.Fit, ratings domain.Count) bool {
 func (f Freshness) Overlooks(r domain.Rating) bool { return r.Revised && r.At.After(f.Fit.Through) }
 
 // AwaitsAlerts reports whether the model was fitted on fewer alerts than it should have.
-func (f Freshness) AwaitsAlerts() bool { return f.wantsModel() && !f.Fit.StreamFull }
+func (f Freshness) AwaitsAlerts() bool { return f.WantsModel() && !f.Fit.StreamFull }
 
-// Outgrown reports whether a model that awaits alerts should be fitted again, now that the stream has this size.
-func (f Freshness) Outgrown(stream int, full bool) bool {
-	const minGrowth = 5
-	return f.AwaitsAlerts() && (full || stream >= f.Fit.Stream+max(minGrowth, f.Fit.Stream/5))
+// A model is fitted again once its stream is drawn from a fifth more alerts, and at least minGrowth more.
+const (
+	growthDivisor = 5
+	minGrowth     = 5
+)
+
+// Outgrown reports whether the model should be fitted again for the alerts that have come since its fit.
+func (f Freshness) Outgrown(stream Stream) bool {
+	justFilled := stream.Full && !f.Fit.StreamFull
+	grown := stream.DrawnFrom >= f.Fit.Stream+max(minGrowth, f.Fit.Stream/growthDivisor)
+	return f.WantsModel() && (justFilled || grown)
+}
+
+// MayBeOutgrownBy reports whether some backlog, which begins with the given alert, is a reason to read the stream and
+// ask Outgrown. An import brings hundreds of batches, and the stream is then long to read. So a batch that is small
+// beside the stream is a reason only by chance, a few times in each growth by a fifth.
+func (f Freshness) MayBeOutgrownBy(backlog int, firstAlert string) bool {
+	const looksPerGrowth = 4
+	chance := float64(backlog*growthDivisor*looksPerGrowth) / float64(max(f.Fit.Stream, 1))
+	return f.WantsModel() && draw("", "", firstAlert) < chance
 }

@@ -6,17 +6,21 @@ import (
 	"feedme/shared/domain"
 )
 
-// SpotChecksNeeded is how many rated spot checks it takes to measure the misses.
-const SpotChecksNeeded = 10
+const (
+	// SpotChecksNeeded is how many rated spot checks it takes to say anything of the misses.
+	SpotChecksNeeded = 10
+	// maxMeasuredWidth is the widest interval beside which a single figure is worth stating.
+	maxMeasuredWidth = 0.15
+)
 
 // Misses is what a user's ratings show of the wanted alerts that the model held.
 type Misses struct {
-	// SpotChecks counts the thumbs given to spot checks.
+	// SpotChecks counts the thumbs given to alerts that were drawn by chance from under the threshold.
 	SpotChecks domain.Count
 	// HeldAndLiked counts the alerts that the model held, and that the user found and liked.
 	HeldAndLiked int
-	// Measured is nil until there are enough rated spot checks.
-	Measured *MissRate
+	// Estimate is nil until there are SpotChecksNeeded. Its Rate is for users to see only once it is Measured.
+	Estimate *MissRate
 }
 
 // MissRate is the share of the wanted alerts that the model held, with a 95% interval.
@@ -24,33 +28,51 @@ type MissRate struct {
 	Rate, Low, High float64
 }
 
+// Measured returns the estimate if it is close enough for its rate to mean something, and otherwise nil.
+func (m Misses) Measured() *MissRate {
+	if m.Estimate == nil || m.Estimate.High-m.Estimate.Low > maxMeasuredWidth {
+		return nil
+	}
+	return m.Estimate
+}
+
+// drawWeight reports whether a rated alert was drawn by chance from those under the threshold. If so, it returns how
+// many times less likely the alert was to be drawn than it would have been in an even draw.
+//
+// This is the one place that says which ratings measure the misses. Those of held alerts that the user went looking
+// for do not, since people look for what they like.
+func drawWeight(r *domain.Rating) (weight float64, drawn bool) {
+	isSpotCheck := r.Sampled && r.Assessment.Chance < 1
+	return 1, isSpotCheck
+}
+
 // MeasureMisses takes a user's latest ratings and their stream.
 //
-// Spot checks are a random sample of the alerts under the threshold, so the share of them that is liked is that of
-// the held alerts too. Only thumbs count: a spot check that was never rated says nothing, and one that was merely
-// opened would not have been counted had it been passed over.
+// The share of the drawn alerts that is liked is that of the held alerts too. Only thumbs count: a spot check that
+// was never rated says nothing, and one that was merely opened would not have been counted had it been passed over.
 func MeasureMisses(latest []domain.Rating, stream []domain.Decision) Misses {
 	var m Misses
+	var sample weightedSample
 	var passed domain.Count
 	heldAndLiked := map[string]bool{}
-	for _, r := range standing(latest) {
-		switch {
-		case r.Assessment == nil || r.Implicit:
-		case r.Sampled && r.Assessment.Chance < 1:
+	for _, r := range withoutWithdrawn(latest) {
+		if r.Assessment == nil || r.Implicit {
+			continue
+		}
+		if weight, drawn := drawWeight(r); drawn {
 			m.SpotChecks = withThumb(m.SpotChecks, r.Thumb)
-		case r.Sampled:
+			sample.add(weight, r.Thumb)
+		} else if r.Sampled {
 			passed = withThumb(passed, r.Thumb)
-		case r.Assessment.Chance < 1 && r.Thumb == domain.Up:
+		}
+		if wasHeld(r) && r.Thumb == domain.Up {
 			heldAndLiked[r.Alert.ID] = true
 		}
 	}
 	m.HeldAndLiked = len(heldAndLiked)
-	if m.SpotChecks.Total() < SpotChecksNeeded {
-		return m
-	}
 
 	v := volumesOf(stream, heldAndLiked)
-	if v.held+v.passed == 0 {
+	if m.SpotChecks.Total() < SpotChecksNeeded || v.held+v.passed == 0 {
 		return m
 	}
 	// People rate the best of what they are sent, and too many likes among it would hide the misses. So the lower
@@ -63,10 +85,14 @@ func MeasureMisses(latest []domain.Rating, stream []domain.Decision) Misses {
 		}
 		return likesHeld / (likesHeld + likedShare*v.spotChecks + likesPassed)
 	}
-	low, high := clopperPearson(m.SpotChecks)
-	share := float64(m.SpotChecks.Up) / float64(m.SpotChecks.Total())
-	m.Measured = &MissRate{Rate: missed(share), Low: missed(low), High: missed(high)}
+	share, low, high := sample.likedShare()
+	m.Estimate = &MissRate{Rate: missed(share), Low: missed(low), High: missed(high)}
 	return m
+}
+
+// wasHeld reports whether the model had held an alert when the user rated it.
+func wasHeld(r *domain.Rating) bool {
+	return r.Assessment != nil && r.Assessment.Chance < 1 && !r.Sampled
 }
 
 func withThumb(count domain.Count, thumb domain.Thumb) domain.Count {
@@ -76,6 +102,38 @@ func withThumb(count domain.Count, thumb domain.Thumb) domain.Count {
 		count.Down++
 	}
 	return count
+}
+
+// weightedSample sums the thumbs on alerts that were drawn with unequal chances.
+type weightedSample struct {
+	weights, squaredWeights, likedWeights float64
+}
+
+func (s *weightedSample) add(weight float64, thumb domain.Thumb) {
+	s.weights += weight
+	s.squaredWeights += weight * weight
+	if thumb == domain.Up {
+		s.likedWeights += weight
+	}
+}
+
+// likedShare estimates the share of likes among all that the sample was drawn from, with a 95% interval.
+//
+// The interval is Clopper and Pearson's, since samples are too small for an approximate one, on the size of an even
+// sample that would tell as much (Kish's effective size). The share has half a like and half a dislike added
+// (Jeffreys's prior), because a sample without a like does not show that there is none.
+func (s weightedSample) likedShare() (share, low, high float64) {
+	size := s.weights * s.weights / s.squaredWeights
+	up := size * s.likedWeights / s.weights
+	down := size - up
+	low, high = 0, 1
+	if up > 0 {
+		low = mathext.InvRegIncBeta(up, down+1, 0.025)
+	}
+	if s.likedWeights < s.weights {
+		high = mathext.InvRegIncBeta(up+1, down, 0.975)
+	}
+	return (up + 0.5) / (size + 1), low, high
 }
 
 // volumes counts what became of the new alerts of a stream.
@@ -103,17 +161,4 @@ func volumesOf(stream []domain.Decision, heldAndLiked map[string]bool) volumes {
 		}
 	}
 	return v
-}
-
-// clopperPearson is the exact 95% interval on a share of likes. Spot checks are too few for an approximate one.
-func clopperPearson(count domain.Count) (low, high float64) {
-	up, down := float64(count.Up), float64(count.Down)
-	low, high = 0, 1
-	if up > 0 {
-		low = mathext.InvRegIncBeta(up, down+1, 0.025)
-	}
-	if down > 0 {
-		high = mathext.InvRegIncBeta(up+1, down, 0.975)
-	}
-	return low, high
 }

@@ -36,20 +36,21 @@ func TestMissesAreNotStatedWhileSpotChecksGoUnrated(t *testing.T) {
 		opened[i].Implicit = true
 	}
 	got := missesOf(sampledRatings(300, domain.Up, 1), sampledRatings(9, domain.Down, SpotChecks), opened)
-	if got.Measured != nil || got.SpotChecks.Total() != 9 {
+	if got.Estimate != nil || got.SpotChecks.Total() != 9 {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestMissRateByHand(t *testing.T) {
-	// One spot check in ten is liked, so 9 of the held alerts would have been. The user rates only the best of
-	// what passes, and likes it all, which must not swell the 40 likes that passed.
+	// One spot check in ten is liked. The user rates only the best of what passes, and likes it all, which must
+	// not swell the 40 likes that passed.
+	const share = 1.5 / 11
 	got := missesOf(
 		sampledRatings(100, domain.Up, 1),
 		sampledRatings(1, domain.Up, SpotChecks),
 		sampledRatings(9, domain.Down, SpotChecks),
-	).Measured
-	near(t, "rate", got.Rate, 9.0/(9+1+40), 1e-6)
+	).Estimate
+	near(t, "rate", got.Rate, 90*share/(100*share+40), 1e-6)
 	// The exact interval on 1 of 10 is 0.00253 to 0.445.
 	near(t, "low", got.Low, 0.228/(0.253+40), 1e-4)
 	near(t, "high", got.High, 40.05/(44.5+40), 1e-3)
@@ -65,5 +66,30 @@ func TestKnownMissesAreNeverStatedAsNone(t *testing.T) {
 	if got.HeldAndLiked != 10 {
 		t.Errorf("%d held alerts were liked", got.HeldAndLiked)
 	}
-	near(t, "rate", got.Measured.Rate, 10.0/(10+40), 1e-6)
+	near(t, "rate", got.Estimate.Rate, 10.0/(10+10*0.5/11+40), 1e-6)
+}
+
+func TestNoSingleFigureIsGivenWhileTheIntervalIsWide(t *testing.T) {
+	few := missesOf(sampledRatings(12, domain.Down, SpotChecks))
+	if few.Measured() != nil || few.Estimate.High < 0.3 {
+		t.Errorf("twelve dislikes gave %+v", few.Estimate)
+	}
+	many := missesOf(sampledRatings(60, domain.Down, SpotChecks)).Measured()
+	if many == nil || many.Rate == 0 || many.High > maxMeasuredWidth {
+		t.Errorf("sixty dislikes gave %+v", many)
+	}
+}
+
+func TestAnUnevenDrawIsWeighedBack(t *testing.T) {
+	// Half of the alerts, of which 40% are liked, were drawn four times as often as the half that nobody likes.
+	var sample weightedSample
+	for i := range 400 {
+		sample.add(0.625, []domain.Thumb{domain.Up, domain.Up, domain.Down, domain.Down, domain.Down}[i%5])
+	}
+	for range 100 {
+		sample.add(2.5, domain.Down)
+	}
+	share, low, high := sample.likedShare()
+	near(t, "the share", share, 0.2, 0.002)
+	near(t, "the interval's width, which is that of 320 even draws", high-low, 0.09, 0.003)
 }

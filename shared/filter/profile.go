@@ -53,7 +53,7 @@ func NewProfile(user string, latest []domain.Rating) *Profile {
 	p := &Profile{user: user}
 	byName := map[string]*candidate{}
 	var all domain.Count
-	for place, r := range standing(latest) {
+	for place, r := range withoutWithdrawn(latest) {
 		all = withThumb(all, r.Thumb)
 		set := feature.Of(r.Alert)
 		for i, f := range set.Features {

@@ -113,8 +113,8 @@ func (v *Vote) withoutPrevious(stored domain.Tallies) domain.Tallies {
 	return tallies
 }
 
-// standing returns the ratings that are not withdrawn.
-func standing(ratings []domain.Rating) []*domain.Rating {
+// withoutWithdrawn returns the ratings that still count.
+func withoutWithdrawn(ratings []domain.Rating) []*domain.Rating {
 	kept := make([]*domain.Rating, 0, len(ratings))
 	for i := range ratings {
 		if ratings[i].Thumb != domain.Withdrawn {

@@ -2,89 +2,109 @@ package filter
 
 import (
 	"cmp"
-	"maps"
 	"slices"
+	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/filter/feature"
-	"feedme/shared/filter/tally"
 )
 
-// StreamSize is how many of a user's latest alerts stand for the alerts to come.
-const StreamSize = 300
+const (
+	// StreamSize is how many of a user's alerts stand for the alerts to come.
+	StreamSize = 300
+	// streamSpan is the least time that they are drawn from, so that one feed's burst cannot crowd out the others.
+	streamSpan = 24 * time.Hour
 
-// Stream picks from a user's latest decisions, newest first, those that stand for the alerts to come: the ones that
-// the model scored, rated or not. Backlog only fills the room that new alerts leave, since one feed's archive is
-// unlike a day of all the user's feeds. Full is set if no more new alerts would fit.
-func Stream(latest []domain.Decision) (stream []domain.Decision, full bool) {
-	var backlog []domain.Decision
-	for _, d := range latest {
+	// These bound the reading of a history that is very busy or mostly decided by rules, and of a large import.
+	maxNewRead = 3 * StreamSize
+	maxRead    = 20_000
+)
+
+// Stream is a sample of a user's decisions that stands for the alerts to come. Thresholds are set on it, and Teach
+// asks about it. It has only decisions that the model scored, rated or not.
+type Stream struct {
+	// Decisions has the new alerts, newest first, and then any backlog.
+	Decisions []domain.Decision
+	// DrawnFrom is how many decisions the sample was drawn from.
+	DrawnFrom int
+	// Full is set if more new alerts would not make the sample larger.
+	Full bool
+}
+
+// SampleStream draws the stream from a user's latest decisions, newest first. It reports whether those were enough:
+// if not, and the user has older ones, it should be called again with them too.
+//
+// Backlog only fills the room that new alerts leave, since the feeds' archives are unlike a day of their news.
+func SampleStream(latest []domain.Decision) (stream Stream, enough bool) {
+	var fresh, backlog []domain.Decision
+	newRead := 0
+	for i, d := range latest {
 		switch {
 		case d.Assessment == nil:
 		case d.Verdict == domain.Backlog:
 			backlog = append(backlog, d)
 		default:
-			stream = append(stream, d)
+			fresh = append(fresh, d)
 		}
-		if len(stream) == StreamSize {
-			return stream, true
+		if d.Verdict != domain.Backlog {
+			newRead++
+		}
+		enough = i+1 == maxRead || newRead == maxNewRead || len(fresh) >= StreamSize && spanOf(fresh) >= streamSpan
+		if enough {
+			break
 		}
 	}
-	room := StreamSize - len(stream)
-	return append(stream, backlog[:min(room, len(backlog))]...), false
+
+	stream.DrawnFrom = len(fresh)
+	stream.Decisions = sampleAtRandom(fresh, StreamSize)
+	if room := StreamSize - len(stream.Decisions); room > 0 {
+		stream.DrawnFrom += len(backlog)
+		stream.Decisions = append(stream.Decisions, sampleBySource(backlog, room)...)
+	}
+	stream.Full = enough || len(stream.Decisions) == StreamSize
+	return stream, enough
 }
 
-const (
-	// maxCommonFeatures bounds the tallies that a fit reads.
-	maxCommonFeatures = 200
-	// minCommon is how many of the stream's alerts must have a feature for it to count as common.
-	minCommon = 4
-)
+// spanOf is the time between the arrivals of the first and the last of some decisions.
+func spanOf(newestFirst []domain.Decision) time.Duration {
+	oldest := newestFirst[len(newestFirst)-1]
+	return domain.Arrival(newestFirst[0].Alert).Sub(domain.Arrival(oldest.Alert))
+}
 
-// TallyNames lists the tallies that FitUser needs: those of the stream's common features. Rare ones move a few
-// scores up and a few down, but the common ones move them all.
-func (d *UserData) TallyNames() []string {
-	alerts := map[string]int{}
-	for _, decision := range d.Stream {
-		for _, f := range d.Items[decision.Alert].Features() {
-			if f.Kind != feature.Self && f.Kind != feature.Link {
-				alerts[f.Name]++
-			}
-		}
+// sampleAtRandom keeps up to n decisions, in their order. It goes by the hash of each alert's id, so the sample changes
+// little from one fit to the next.
+func sampleAtRandom(decisions []domain.Decision, n int) []domain.Decision {
+	if len(decisions) <= n {
+		return decisions
 	}
-	maps.DeleteFunc(alerts, func(_ string, n int) bool { return n < minCommon })
-	common := slices.SortedFunc(maps.Keys(alerts), func(a, b string) int {
-		return cmp.Or(cmp.Compare(alerts[b], alerts[a]), cmp.Compare(a, b))
+	sample := slices.Clone(decisions)
+	slices.SortFunc(sample, func(a, b domain.Decision) int {
+		return cmp.Compare(feature.Hash(a.Alert), feature.Hash(b.Alert))
 	})
-	common = common[:min(len(common), maxCommonFeatures)]
-	return append(common, tally.Totals, tally.OfUser(d.Reader.ID))
+	sample = sample[:n]
+	slices.SortFunc(sample, func(a, b domain.Decision) int { return cmp.Compare(b.Alert, a.Alert) })
+	return sample
 }
 
-// rescoreOthers returns what the Gaussian would make of each of the stream's alerts, were it to arrive now.
-//
-// It takes the tallies of the common features as they are now. Those of all features would be thousands of reads,
-// and would hold the ratings of these very alerts. The rest of the evidence is as it stood on arrival.
-func (d *UserData) rescoreOthers(c *combiner) ([]combination, error) {
-	team := d.Team
-	team.Features = tally.FeaturesFor(d.Reader.ID, team.Tallies, slices.Collect(maps.Keys(team.Tallies)))
-	others := make([]combination, len(d.Stream))
-	for i, decision := range d.Stream {
-		item := d.Items[decision.Alert]
-		reader := d.Reader
-		reader.Topics = d.Topics[item.alert.Source]
-		counted := item.Weigh(team).gatherCounted(reader, decision.Assessment.Context).evidence
-
-		e := unpack(decision.Assessment)
-		for _, form := range countedForms {
-			e[form] = counted[form]
+// sampleBySource keeps up to n decisions: every source's newest, then every source's second newest, and so on. How
+// long a feed's archive is says nothing of how much it will send, and neither does the order in which feeds were polled.
+func sampleBySource(newestFirst []domain.Decision, n int) []domain.Decision {
+	var rounds [][]domain.Decision
+	listed := map[string]int{}
+	for _, d := range newestFirst {
+		round := listed[d.Source]
+		listed[d.Source]++
+		if round == len(rounds) {
+			rounds = append(rounds, nil)
 		}
-		d.stated(item).addTo(&e)
-		e.drop(reader.Without)
-		var err error
-		others[i], err = c.combine(e)
-		if err != nil {
-			return nil, err
-		}
+		rounds[round] = append(rounds[round], d)
 	}
-	return others, nil
+	var sample []domain.Decision
+	for _, round := range rounds {
+		if len(sample) == n {
+			break
+		}
+		sample = append(sample, sampleAtRandom(round, n-len(sample))...)
+	}
+	return sample
 }

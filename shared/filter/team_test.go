@@ -153,7 +153,7 @@ func (tm *team) userData(user string) *UserData {
 		Statements:   tm.encoded(Statements(tm.reader(user).Settings.Interests)...),
 		Questions:    3,
 	}
-	data.Stream, data.StreamFull = Stream(tm.history[user])
+	data.Stream, _ = SampleStream(tm.history[user])
 	return data
 }
 

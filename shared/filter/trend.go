@@ -22,7 +22,7 @@ const (
 
 // FitTrend sums how far a user's latest ratings, newest first, fell from what the relevance model predicted.
 func FitTrend(latest []domain.Rating) domain.Trend {
-	ratings := standing(latest[:min(len(latest), TrendWindow)])
+	ratings := withoutWithdrawn(latest[:min(len(latest), TrendWindow)])
 	slices.SortStableFunc(ratings, func(a, b *domain.Rating) int { return b.At.Compare(a.At) })
 	var trend domain.Trend
 	short, long := 1.0, 1.0

@@ -35,14 +35,14 @@ type Model struct {
 	Threshold float64 `json:"threshold"`
 	WarmUp    WarmUp  `json:"warm_up"`
 
-	Misses         *Misses  `json:"misses,omitempty" doc:"Measured by spot checks, and absent until ten of them are rated."`
+	Misses         *Misses  `json:"misses,omitempty" doc:"Measured by spot checks, and absent until so many are rated that the interval is at most 15 points wide."`
 	SpotChecks     Count    `json:"spot_checks" doc:"Your thumbs on spot checks, among your latest 400 ratings."`
 	ExpectedMisses *float64 `json:"expected_misses,omitempty" doc:"The model's own estimate. It is no measurement."`
 	HeldAndLiked   int      `json:"held_and_liked" doc:"Alerts that it held and you liked, among your latest 400 ratings."`
 
 	For     []Influence `json:"for"`
 	Against []Influence `json:"against"`
-	Summary string      `json:"summary" doc:"The measured miss rate, or why there is none yet, in a sentence."`
+	Summary string      `json:"summary" doc:"The measured miss rate, or what is known of it so far, in a sentence."`
 }
 
 // Counts are the ratings of alerts with one feature.

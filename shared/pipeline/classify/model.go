@@ -206,7 +206,7 @@ func (m *model) decided(decisions []domain.Decision) store.Decided {
 // askForTraining has the train step look at each reader whose model the new alerts, or time, may have outdated.
 // A message that is lost does no harm, since the next batch asks again.
 func (m *model) askForTraining(ctx context.Context) {
-	step := m.run.step
+	step, batch := m.run.step, m.run.batch
 	var jobs []domain.Job
 	for _, id := range slices.Sorted(maps.Keys(m.readers)) {
 		freshness := filter.Freshness{
@@ -217,7 +217,8 @@ func (m *model) askForTraining(ctx context.Context) {
 			CanEncode: step.Vectors.Ready(),
 			Now:       step.Now(),
 		}
-		if freshness.Due() || freshness.AwaitsAlerts() {
+		imported := batch.Backlog && freshness.MayBeOutgrownBy(len(batch.Alerts), batch.Alerts[0])
+		if freshness.Due() || freshness.AwaitsAlerts() || imported {
 			jobs = append(jobs, domain.Job{Refit: &domain.Refit{Team: m.run.team.ID, User: id}})
 		}
 	}

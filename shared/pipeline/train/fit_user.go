@@ -18,29 +18,27 @@ const (
 	encodePatience = 80 * time.Second
 	// questions is how many alerts a fit lines up for the user to rate.
 	questions = 40
-	// streamPages bounds the search for scored alerts in a history that is mostly decided by rules.
-	streamPages = 3
+	// laterPageSize is the fewest decisions to read next, when those read so far are too few for the stream.
+	laterPageSize = 2 * filter.StreamSize
 )
 
-// Stream returns the decisions that stand for a user's alerts to come, as filter.Stream picks them. Full is set if
-// more alerts would not make it longer.
-func (s *Step) Stream(ctx context.Context, user domain.User) (stream []domain.Decision, full bool, err error) {
+// Stream reads as much of a user's history as it takes to sample the alerts to come.
+func (s *Step) Stream(ctx context.Context, user domain.User) (filter.Stream, error) {
 	var latest []domain.Decision
 	span := store.Span{Reverse: true, Limit: filter.StreamSize}
-	for range streamPages {
+	for {
 		page, err := s.Store.Decisions(ctx, user, span)
 		if err != nil {
-			return nil, false, fmt.Errorf("reading the latest decisions of user %s: %w", user.ID, err)
+			return filter.Stream{}, fmt.Errorf("reading the latest decisions of user %s: %w", user.ID, err)
 		}
 		latest = append(latest, page...)
-		var allNew bool
-		stream, allNew = filter.Stream(latest)
-		if allNew || len(page) < span.Limit {
-			return stream, len(stream) == filter.StreamSize, nil
+		stream, enough := filter.SampleStream(latest)
+		if enough || len(page) < span.Limit {
+			return stream, nil
 		}
 		span.After = page[len(page)-1].Alert
+		span.Limit = max(laterPageSize, len(latest))
 	}
-	return stream, true, nil
 }
 
 // userFit is one fit of a user's model.
@@ -113,12 +111,12 @@ func (f *userFit) addAlert(alert domain.Alert) {
 }
 
 func (f *userFit) loadStream(ctx context.Context) error {
-	stream, full, err := f.step.Stream(ctx, f.user)
+	stream, err := f.step.Stream(ctx, f.user)
 	if err != nil {
 		return err
 	}
 	var unrated []string
-	for _, d := range stream {
+	for _, d := range stream.Decisions {
 		if f.data.Items[d.Alert] == nil {
 			unrated = append(unrated, d.Alert)
 		}
@@ -132,8 +130,9 @@ func (f *userFit) loadStream(ctx context.Context) error {
 			f.addAlert(alert)
 		}
 	}
-	f.data.Stream = slices.DeleteFunc(stream, func(d domain.Decision) bool { return f.data.Items[d.Alert] == nil })
-	f.data.StreamFull = full
+	hasExpired := func(d domain.Decision) bool { return f.data.Items[d.Alert] == nil }
+	stream.Decisions = slices.DeleteFunc(stream.Decisions, hasExpired)
+	f.data.Stream = stream
 	return nil
 }
 

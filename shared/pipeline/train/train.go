@@ -137,13 +137,13 @@ func (s *Step) absorbRating(ctx context.Context, fit *userFit, alert string) err
 	return s.Store.SaveTrend(ctx, fit.team.ID, fit.user.ID, filter.FitTrend(latest))
 }
 
-// fitIfOutgrown fits a model again if many alerts have come since it was fitted on a few.
+// fitIfOutgrown fits a model again if many alerts have come since it was fitted.
 func (s *Step) fitIfOutgrown(ctx context.Context, fit *userFit) error {
-	if !fit.freshness.AwaitsAlerts() {
+	if !fit.freshness.WantsModel() {
 		return nil
 	}
-	stream, full, err := s.Stream(ctx, fit.user)
-	if err != nil || !fit.freshness.Outgrown(len(stream), full) {
+	stream, err := s.Stream(ctx, fit.user)
+	if err != nil || !fit.freshness.Outgrown(stream) {
 		return err
 	}
 	return fit.run(ctx)

@@ -3,6 +3,7 @@ package learning
 import (
 	"context"
 	"fmt"
+	"math"
 	"time"
 
 	"feedme/shared/domain"
@@ -43,7 +44,7 @@ func (s *Service) filterState(ctx context.Context, user domain.User) (filterStat
 	if err != nil {
 		return filterState{}, err
 	}
-	stream, _, err := s.Train.Stream(ctx, user)
+	stream, err := s.Train.Stream(ctx, user)
 	if err != nil {
 		return filterState{}, err
 	}
@@ -52,8 +53,8 @@ func (s *Service) filterState(ctx context.Context, user domain.User) (filterStat
 		model:   models[user.ID],
 		fit:     learning.Fits.Users[user.ID],
 		ratings: tally.OwnCount(learning.Totals, user.ID),
-		stream:  stream,
-		outlook: filter.NewOutlook(models[user.ID], team.Judge, stream),
+		stream:  stream.Decisions,
+		outlook: filter.NewOutlook(models[user.ID], team.Judge, stream.Decisions),
 	}, nil
 }
 
@@ -121,7 +122,7 @@ func (s *Service) Model(ctx context.Context, user domain.User) (wire.Model, erro
 		Examples:     state.fit.Examples,
 		Threshold:    forecast.Threshold,
 		WarmUp:       state.warmUp(),
-		Misses:       (*wire.Misses)(misses.Measured),
+		Misses:       (*wire.Misses)(misses.Measured()),
 		SpotChecks:   wire.Count(misses.SpotChecks),
 		HeldAndLiked: misses.HeldAndLiked,
 		For:          listing.Map(inFavour, influenceView),
@@ -139,15 +140,20 @@ func (s *Service) Model(ctx context.Context, user domain.User) (wire.Model, erro
 
 func missesSummary(misses filter.Misses) string {
 	rated := misses.SpotChecks.Total()
-	switch m := misses.Measured; {
+	switch m := misses.Estimate; {
+	case misses.Measured() != nil:
+		return fmt.Sprintf("The filter held about %.0f%% of the alerts that you would have liked "+
+			"(between %.0f%% and %.0f%%), going by %d spot checks that you rated.",
+			math.Ceil(100*m.Rate), math.Floor(100*m.Low), math.Ceil(100*m.High), rated)
 	case m != nil:
-		return fmt.Sprintf("The filter held about %.1f%% of the alerts that you would have liked "+
-			"(between %.1f%% and %.1f%%), going by %d spot checks that you rated.",
-			100*m.Rate, 100*m.Low, 100*m.High, rated)
+		return fmt.Sprintf("The filter held between %.0f%% and %.0f%% of the alerts that you would have liked. "+
+			"The %d spot checks that you rated are too few to say more.",
+			math.Floor(100*m.Low), math.Ceil(100*m.High), rated)
 	case rated >= filter.SpotChecksNeeded:
 		return "Not measured, since the filter has decided no recent alert."
 	default:
-		return fmt.Sprintf("Not measured yet: that takes your thumbs on %d spot checks, and you have rated %d.",
+		return fmt.Sprintf("Not measured yet, so it may be more than your budget. "+
+			"A first range takes your thumbs on %d spot checks, and you have rated %d.",
 			filter.SpotChecksNeeded, rated)
 	}
 }

@@ -137,7 +137,7 @@ func (t *team) decide(e *Entry) (Scored, domain.Decision, error) {
 
 	// The live step has the model fitted again only after the alert that shows the need.
 	freshness := t.freshness(m, e.Time)
-	if freshness.Due() || freshness.Outgrown(len(m.decisions), len(m.decisions) == filter.StreamSize) {
+	if freshness.Due() || freshness.AwaitsAlerts() && freshness.Outgrown(m.stream()) {
 		err = t.fitUser(m, e.Time)
 	}
 	return scored, decision, err
@@ -222,9 +222,9 @@ func (t *team) fitUser(m *member, now time.Time) error {
 		Team:    t.shared,
 		Count:   t.shared.OwnCount(m.reader.ID),
 		Ratings: m.latestRatings(filter.UserWindow),
+		Stream:  m.stream(),
 		Items:   t.items,
 	}
-	data.Stream, data.StreamFull = filter.Stream(m.decisions)
 	data.Team.Tallies = domain.Tallies{}
 	for _, name := range data.TallyNames() {
 		data.Team.Tallies[name] = t.shared.Tallies[name]
@@ -249,6 +249,11 @@ func (t *team) fitTeamIfDue(now time.Time) error {
 	var err error
 	t.shared.Model, err = filter.FitTeam(ratings, totals, now)
 	return err
+}
+
+func (m *member) stream() filter.Stream {
+	stream, _ := filter.SampleStream(m.decisions)
+	return stream
 }
 
 func (m *member) latestRatings(n int) []domain.Rating { return m.ratings[:min(len(m.ratings), n)] }
