@@ -72,6 +72,12 @@ type Decision struct {
 	// reading their alerts.
 	Alarm    string `cbor:"20,keyasint,omitempty"`
 	Resolved bool   `cbor:"21,keyasint,omitempty"`
+	// Story is set on a kept alert that seems to tell of the same event as an earlier one. It is the alert that
+	// first told the user of it.
+	Story string `cbor:"30,keyasint,omitempty"`
+	// Folded has those of the Destinations that the story has interrupted already. They get this alert in the
+	// daily digest.
+	Folded []string `cbor:"31,keyasint,omitempty"`
 }
 
 // HeldByModel reports whether the model, and not a rule or a mute, held the alert.

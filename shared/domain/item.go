@@ -19,6 +19,8 @@ type Item struct {
 	Why         *Why     `json:"why,omitempty"`
 	DuplicateOf string   `json:"duplicate_of,omitempty"`
 	Rating      Thumb    `json:"rating,omitempty"`
+	// Story is set on a later telling of an event.
+	Story string `json:"story,omitempty" doc:"The id of the alert that first told you of the same event."`
 	// Implicit marks a rating that only stands for having opened the alert.
 	Implicit bool `json:"implicit,omitempty"`
 	// Votes is set where several people rate for the user. Rating is then what their votes come to.
@@ -45,6 +47,7 @@ func NewItem(alert Alert, d Decision) Item {
 		Reason:      d.Reason,
 		Priority:    d.Priority,
 		DuplicateOf: d.First,
+		Story:       d.Story,
 	}
 	if a := d.Assessment; a != nil {
 		item.Score = &a.Score
