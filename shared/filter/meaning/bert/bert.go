@@ -61,7 +61,10 @@ func (n *Network) Tokens(text string) []int {
 
 // Embed returns the vector of a text.
 func (n *Network) Embed(text string) ([]float32, error) {
-	tokens := n.Tokens(text)
+	return n.embed(n.Tokens(text))
+}
+
+func (n *Network) embed(tokens []int) ([]float32, error) {
 	work := workspaces.Get().(*workspace)
 	defer workspaces.Put(work)
 
