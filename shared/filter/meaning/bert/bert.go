@@ -76,12 +76,9 @@ func (n *Network) embed(tokens []int) ([]float32, error) {
 		}
 		floats.normalize(hidden, hidden, n.weights.inputNorm)
 	}
-	for i := range n.weights.layers {
-		wanted := len(tokens)
-		if i == layerCount-1 {
-			wanted = 1 // nothing reads the other tokens' last vectors
-		}
+	for i, wanted := range tokensWanted(len(tokens)) {
 		n.weights.layers[i].apply(work, wanted)
+		work.tokenCount = wanted
 		// A text takes many milliseconds, which requests and urgent alerts should not have to wait for.
 		runtime.Gosched()
 	}
@@ -90,9 +87,20 @@ func (n *Network) embed(tokens []int) ([]float32, error) {
 	return vector, nil
 }
 
+// tokensWanted says for each layer how many tokens' outputs will be read. Of the last layer's that is the first
+// token's alone, and of any other's it is those that the next layer's can see.
+func tokensWanted(tokenCount int) (wanted [layerCount]int) {
+	next := 1
+	for i := layerCount - 1; i >= 0; i-- {
+		wanted[i] = next
+		next = min(next+spanOfLayer(i).reach, tokenCount)
+	}
+	return wanted
+}
+
 // A workspace is the memory that one text needs on its way through the layers: about 1.3 MB.
 type workspace struct {
-	tokenCount int
+	tokenCount int // of those that still matter
 	hidden     [MaxTokens][hiddenSize]float32
 	heads      [headCount]head
 

@@ -23,26 +23,38 @@
 // AVX2 multiplies bytes into 16-bit sums of two. Y0 to Y7 add those up for a block of 32 inputs, which the weights'
 // budget keeps from overflowing (linear.go). They are then widened, and added to 32-bit totals on the stack at DX.
 
-#define START_TOKEN(activations, left, right) \
+// MULTIPLY leaves the products of four of a token's activations and the weights in Y12 and Y13.
+#define MULTIPLY(activations, left, right) \
 	VPBROADCASTD activations, right; \
-	VPMADDUBSW   Y8, right, left;    \
-	VPMADDUBSW   Y9, right, right
+	VPMADDUBSW   Y12, right, left;   \
+	VPMADDUBSW   Y13, right, right
 
-#define ADD_TOKEN(activations, left, right) \
-	VPBROADCASTD activations, Y10;  \
-	VPMADDUBSW   Y8, Y10, Y11;      \
-	VPMADDUBSW   Y9, Y10, Y10;      \
-	VPADDW       Y11, left, left;   \
-	VPADDW       Y10, right, right
+#define ADD_PRODUCTS(left, right, leftSum, rightSum) \
+	VPADDW left, leftSum, leftSum; \
+	VPADDW right, rightSum, rightSum
 
-// STEP takes the nth four inputs of a block.
-#define STEP(TOKEN, n) \
-	VMOVDQU (64*n)(BX), Y8;         \
-	VMOVDQU (64*n+32)(BX), Y9;      \
-	TOKEN((4*n)(SI), Y0, Y1);       \
-	TOKEN((4*n)(SI)(R9*1), Y2, Y3); \
-	TOKEN((4*n)(SI)(R9*2), Y4, Y5); \
-	TOKEN((4*n)(SI)(R10*1), Y6, Y7)
+#define LOAD_WEIGHTS(n) \
+	VMOVDQU (64*n)(BX), Y12; \
+	VMOVDQU (64*n+32)(BX), Y13
+
+#define FIRST_STEP \
+	LOAD_WEIGHTS(0);              \
+	MULTIPLY((SI), Y0, Y1);       \
+	MULTIPLY((SI)(R9*1), Y2, Y3); \
+	MULTIPLY((SI)(R9*2), Y4, Y5); \
+	MULTIPLY((SI)(R10*1), Y6, Y7)
+
+// STEP takes the nth four inputs of a block. A token's products are added only once the next token's are under way.
+#define STEP(n) \
+	LOAD_WEIGHTS(n);                      \
+	MULTIPLY((4*n)(SI), Y8, Y9);          \
+	MULTIPLY((4*n)(SI)(R9*1), Y10, Y11);  \
+	ADD_PRODUCTS(Y8, Y9, Y0, Y1);         \
+	MULTIPLY((4*n)(SI)(R9*2), Y8, Y9);    \
+	ADD_PRODUCTS(Y10, Y11, Y2, Y3);       \
+	MULTIPLY((4*n)(SI)(R10*1), Y10, Y11); \
+	ADD_PRODUCTS(Y8, Y9, Y4, Y5);         \
+	ADD_PRODUCTS(Y10, Y11, Y6, Y7)
 
 #define WIDEN(sums, n) \
 	VPMADDWD Y14, sums, sums;        \
@@ -71,32 +83,32 @@ TEXT ·multiplyAVX2(SB), NOSPLIT, $288-88
 
 	VPCMPEQW Y14, Y14, Y14
 	VPSRLW   $15, Y14, Y14 // ones
-	VPXOR    Y13, Y13, Y13
+	VPXOR    Y15, Y15, Y15
 
 tile:
 	MOVQ    R12, BX
 	MOVQ    R9, CX
-	VMOVDQA Y13, (DX)
-	VMOVDQA Y13, 32(DX)
-	VMOVDQA Y13, 64(DX)
-	VMOVDQA Y13, 96(DX)
-	VMOVDQA Y13, 128(DX)
-	VMOVDQA Y13, 160(DX)
-	VMOVDQA Y13, 192(DX)
-	VMOVDQA Y13, 224(DX)
+	VMOVDQA Y15, (DX)
+	VMOVDQA Y15, 32(DX)
+	VMOVDQA Y15, 64(DX)
+	VMOVDQA Y15, 96(DX)
+	VMOVDQA Y15, 128(DX)
+	VMOVDQA Y15, 160(DX)
+	VMOVDQA Y15, 192(DX)
+	VMOVDQA Y15, 224(DX)
 
 	PCALIGN $64
 
 block:
-	STEP(START_TOKEN, 0)
-	STEP(ADD_TOKEN, 1)
-	STEP(ADD_TOKEN, 2)
-	STEP(ADD_TOKEN, 3)
+	FIRST_STEP
+	STEP(1)
+	STEP(2)
+	STEP(3)
 	PREFETCHT0 (R13)
-	STEP(ADD_TOKEN, 4)
-	STEP(ADD_TOKEN, 5)
-	STEP(ADD_TOKEN, 6)
-	STEP(ADD_TOKEN, 7)
+	STEP(4)
+	STEP(5)
+	STEP(6)
+	STEP(7)
 	PREFETCHT0 64(R13)
 	WIDEN(Y0, 0)
 	WIDEN(Y1, 1)
