@@ -19,6 +19,7 @@ const callers = 16
 
 var (
 	binary    = flag.String("feedme", "bin/feedme", "the binary to measure")
+	released  = flag.String("released", "", "another feedme binary, for default to take turns with")
 	realFeeds = flag.String("real", "", "a folder of captured feeds, for features to subscribe to")
 	runs      = flag.Int("runs", 3, "how often to measure throughput; the median run is reported")
 )
@@ -28,6 +29,7 @@ var benchmarks = []struct {
 	run  func(context.Context) error
 }{
 	{"throughput", throughput},
+	{"default", defaultThroughput},
 	{"outage", outage},
 	{"latency", latency},
 	{"history", history},
@@ -38,7 +40,7 @@ var benchmarks = []struct {
 
 func main() {
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: bench [flags] [throughput|outage|latency|history|feeds|meaning|features]...")
+		fmt.Fprintln(os.Stderr, "usage: bench [flags] [throughput|default|outage|latency|history|feeds|meaning|features]...")
 		fmt.Fprintln(os.Stderr, "Set MINIFLUX_URL, MINIFLUX_USER and MINIFLUX_PASSWORD to measure a running Miniflux too.")
 		flag.PrintDefaults()
 	}

@@ -89,7 +89,7 @@ func compareWithONNX(ctx context.Context, folder string) (err error) {
 		for round := range rounds {
 			text := textOf(tokens, round)
 			began := time.Now()
-			values, err := network.Embed(text)
+			values, err := network.Embed(text, 1)
 			if err != nil {
 				return err
 			}

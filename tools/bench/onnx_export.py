@@ -8,6 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import numpy
+import onnxruntime
 import torch
 import transformers
 from onnxruntime.quantization import QuantType, quantize_dynamic
@@ -28,7 +30,14 @@ folder = Path(sys.argv[1])
 with tempfile.TemporaryDirectory(dir=folder) as scratch:
     exact, quantized = Path(scratch, "exact.onnx"), Path(scratch, "quantized.onnx")
     example = torch.ones((1, 128), dtype=torch.int64)
-    torch.onnx.export(FirstToken(folder).eval(), (example,), exact, dynamo=False, opset_version=17,
+    model = FirstToken(folder).eval()
+    torch.onnx.export(model, (example,), exact, dynamo=False, opset_version=17,
                       input_names=["input_ids"], dynamic_axes={"input_ids": {1: "tokens"}})
+
+    # The export traces one length, so make sure that it holds for another.
+    other = torch.arange(1000, 1090).unsqueeze(0)
+    exported = onnxruntime.InferenceSession(exact).run(None, {"input_ids": other.numpy()})[0]
+    numpy.testing.assert_allclose(exported, model(other).detach().numpy(), atol=0.01)
+
     quantize_dynamic(exact, quantized, weight_type=QuantType.QInt8)
     quantized.rename(folder / quantized.name)

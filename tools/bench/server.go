@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,8 @@ import (
 type setup struct {
 	users      int
 	meaningOff bool
+	// binary replaces the one of the -feedme flag.
+	binary string
 }
 
 // server is a feedme serve on a new data folder.
@@ -42,9 +45,10 @@ func withServer(ctx context.Context, how setup, do func(*server) error) (err err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(s.data)) }()
 
+	how.binary = cmp.Or(how.binary, *binary)
 	output, err := s.start(ctx, how)
 	if err != nil {
-		return fmt.Errorf("starting %s: %w", *binary, err)
+		return fmt.Errorf("starting %s: %w", how.binary, err)
 	}
 	defer func() {
 		if err = errors.Join(err, s.stop()); err != nil {
@@ -62,7 +66,7 @@ func (s *server) start(ctx context.Context, how setup) (output io.Reader, err er
 	if how.meaningOff {
 		args = append(args, "--meaning", "off")
 	}
-	s.process = exec.CommandContext(ctx, *binary, args...)
+	s.process = exec.CommandContext(ctx, how.binary, args...)
 	s.process.Env = append(os.Environ(), "FEEDME_OPERATOR_TOKEN="+s.operator.Token)
 	s.process.Stderr = &s.log
 	if output, err = s.process.StdoutPipe(); err != nil {

@@ -14,7 +14,7 @@ import (
 const (
 	feedCount = 500
 	// feedsWithMeaning is fewer, since encoding is far slower than all the rest.
-	feedsWithMeaning = 50
+	feedsWithMeaning = 25
 	outageTime       = 10 * time.Second
 )
 
@@ -60,10 +60,14 @@ func (l load) measure(ctx context.Context, w *world, n int, refresh func(i int) 
 	return result{took: last.Sub(start), entries: l.entries(), fetches: int(w.fetches.Load()), lost: want - got}, ctx.Err()
 }
 
-func (l load) onFeedMe(ctx context.Context) (r result, err error) {
+func (l load) onFeedMe(ctx context.Context) (result, error) { return l.onBinary(ctx, *binary) }
+
+func (l load) onReleased(ctx context.Context) (result, error) { return l.onBinary(ctx, *released) }
+
+func (l load) onBinary(ctx context.Context, path string) (r result, err error) {
 	w := newWorld(oldFeed)
 	defer w.Close()
-	err = withServer(ctx, setup{users: l.subscribers, meaningOff: !l.meaning}, func(s *server) error {
+	err = withServer(ctx, setup{users: l.subscribers, meaningOff: !l.meaning, binary: path}, func(s *server) error {
 		if _, err := s.train(ctx, w, l.subscribers); err != nil {
 			return err
 		}
@@ -88,11 +92,14 @@ func (l load) onFeedMe(ctx context.Context) (r result, err error) {
 	return r, err
 }
 
-// compare runs a load n times on FeedMe and, if there is one, on Miniflux. They take turns, so that a
-// busy machine slows both alike. It returns the median run of each.
+// compare runs a load n times on FeedMe and on its peer, if that is given: Miniflux, or with the sentence model
+// another release. They take turns, so that a busy machine slows both alike. It returns the median run of each.
 func (l load) compare(ctx context.Context, n int) ([]result, error) {
 	products := []func(context.Context) (result, error){l.onFeedMe}
-	if os.Getenv("MINIFLUX_URL") != "" {
+	switch {
+	case l.meaning && *released != "":
+		products = append(products, l.onReleased)
+	case !l.meaning && os.Getenv("MINIFLUX_URL") != "":
 		products = append(products, l.onMiniflux)
 	}
 	results := make([][]result, len(products))
@@ -127,13 +134,22 @@ func throughput(ctx context.Context) error {
 				subscribers, peer.rate(), peer.fetches, peer.lost, ours.rate()/peer.rate())
 		}
 	}
-	fmt.Printf("The same by default, with the sentence model, for %d feeds; one run\n", feedsWithMeaning)
+	return nil
+}
+
+func defaultThroughput(ctx context.Context) error {
+	fmt.Printf("%d feeds each gain %d entries, with the sentence model; the median of %d runs\n", feedsWithMeaning, entriesPerFeed, *runs)
 	for _, subscribers := range []int{1, 5} {
-		ours, err := load{feeds: feedsWithMeaning, subscribers: subscribers, meaning: true}.onFeedMe(ctx)
+		results, err := load{feeds: feedsWithMeaning, subscribers: subscribers, meaning: true}.compare(ctx, *runs)
 		if err != nil {
 			return err
 		}
+		ours := results[0]
 		ours.print(subscribers)
+		for _, peer := range results[1:] {
+			fmt.Printf("  Released, subscribers %d: %5.0f entries/s, %4d fetches, %d lost, %.1f CPU s; FeedMe is %.2f times as fast\n",
+				subscribers, peer.rate(), peer.fetches, peer.lost, peer.cpu.Seconds(), ours.rate()/peer.rate())
+		}
 	}
 	return nil
 }

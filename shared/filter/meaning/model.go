@@ -26,7 +26,7 @@ func keyOf(text string) textKey {
 
 // Model is the [Encoder] that runs the sentence model.
 type Model struct {
-	embed func(text string) ([]float32, error)
+	embed func(text string, cores int) ([]float32, error)
 	cache *lru.Cache[textKey, Vector]
 	cores int
 	// turns has a place for each core, and serves its waiters in order. A call waits anew for each text, so one
@@ -47,7 +47,7 @@ func Open(folder string) (*Model, error) {
 	return newModel(network.Embed, usableCores), nil
 }
 
-func newModel(embed func(string) ([]float32, error), cores int) *Model {
+func newModel(embed func(string, int) ([]float32, error), cores int) *Model {
 	cache, _ := lru.New[textKey, Vector](cachedVectors) // fails only for a size under 1
 	return &Model{embed: embed, cache: cache, cores: cores, turns: semaphore.NewWeighted(int64(cores))}
 }
@@ -67,7 +67,7 @@ func (m *Model) Encode(ctx context.Context, texts []string) ([]Vector, error) {
 			continue
 		}
 		group.Go(func() (err error) {
-			vectors[i], err = m.compute(ctx, key, text)
+			vectors[i], err = m.compute(ctx, key, text, len(texts) == 1)
 			return err
 		})
 	}
@@ -75,7 +75,8 @@ func (m *Model) Encode(ctx context.Context, texts []string) ([]Vector, error) {
 	return vectors, err
 }
 
-func (m *Model) compute(ctx context.Context, key textKey, text string) (Vector, error) {
+// compute lends idle cores to a text that came alone, as a pushed alert does, which then waits half as long.
+func (m *Model) compute(ctx context.Context, key textKey, text string, alone bool) (Vector, error) {
 	if err := m.turns.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
@@ -85,7 +86,12 @@ func (m *Model) compute(ctx context.Context, key textKey, text string) (Vector, 
 	if vector, found := m.cache.Get(key); found {
 		return vector, nil
 	}
-	values, err := m.embed(text)
+	cores := 1
+	if alone && m.turns.TryAcquire(bert.MaxCores-1) {
+		defer m.turns.Release(bert.MaxCores - 1)
+		cores = bert.MaxCores
+	}
+	values, err := m.embed(text, cores)
 	if err != nil {
 		return nil, fmt.Errorf("encode a text: %w", err)
 	}

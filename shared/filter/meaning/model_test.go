@@ -17,7 +17,7 @@ import (
 // countingModel is a Model on two cores that takes a while for each text, and counts them.
 func countingModel(each time.Duration) (*Model, *atomic.Int64) {
 	var count atomic.Int64
-	embed := func(text string) ([]float32, error) {
+	embed := func(text string, _ int) ([]float32, error) {
 		count.Add(1)
 		time.Sleep(each)
 		return sumOfWords(text).Floats(), nil
@@ -100,6 +100,21 @@ func TestAFloodDoesNotHoldUpAnotherCallAndStopsAtItsDeadline(t *testing.T) {
 			t.Errorf("encoded %d texts on two cores in 31 turns, and returned %d vectors", count.Load(), len(flood))
 		}
 	})
+}
+
+func TestOnlyALoneTextGetsTheIdleCore(t *testing.T) {
+	var used atomic.Int64
+	embed := func(text string, cores int) ([]float32, error) {
+		used.Add(int64(cores))
+		return sumOfWords(text).Floats(), nil
+	}
+	for _, c := range []struct{ cores, texts, want int }{{2, 1, 2}, {1, 1, 1}, {2, 5, 5}} {
+		used.Store(0)
+		mustEncode(t, newModel(embed, c.cores), numbered(c.texts)...)
+		if int(used.Load()) != c.want {
+			t.Errorf("%d texts on %d cores took %d turns", c.texts, c.cores, used.Load())
+		}
+	}
 }
 
 func TestVectorsOnDiskAreThoseOfAnEarlierRun(t *testing.T) {

@@ -135,7 +135,7 @@ func BenchmarkEmbed(b *testing.B) {
 		text := strings.Repeat(" word", tokens-2)
 		b.Run(fmt.Sprint(tokens), func(b *testing.B) {
 			for b.Loop() {
-				if _, err := network.Embed(text); err != nil {
+				if _, err := network.Embed(text, 1); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -71,19 +71,19 @@ var queryScale = float32(math.Log2E / math.Sqrt(headSize))
 
 // attend computes what a head gives to the tile of tokens that starts at first. The rows of out are hiddenSize
 // apart, and those past the text's end get values that mean nothing.
-func (w *workspace) attend(out []float32, h *head, first, reach int) {
+func (s *scratch) attend(out []float32, h *head, first, reach, tokenCount int) {
 	from := max(first-reach, 0)
-	end := min(first+tileTokens+reach, w.tokenCount)
+	end := min(first+tileTokens+reach, tokenCount)
 	columns := roundUp(end-from, tileColumns)
 
-	multiplyFloats(w.scores[:], MaxTokens, h.queries[first*headSize:], headSize, h.keys[from:], keyStride, headSize, columns)
-	for i := range min(tileTokens, w.tokenCount-first) {
-		scores := w.scores[i*MaxTokens:][:columns]
+	multiplyFloats(s.scores[:], MaxTokens, h.queries[first*headSize:], headSize, h.keys[from:], keyStride, headSize, columns)
+	for i := range min(tileTokens, tokenCount-first) {
+		scores := s.scores[i*MaxTokens:][:columns]
 		hide(scores[:max(first+i-reach, 0)-from])
 		hide(scores[min(first+i+reach+1, end)-from:])
 		floats.softmax(scores)
 	}
-	multiplyFloats(out, hiddenSize, w.scores[:], MaxTokens, h.values[from*headSize:], headSize, end-from, headSize)
+	multiplyFloats(out, hiddenSize, s.scores[:], MaxTokens, h.values[from*headSize:], headSize, end-from, headSize)
 }
 
 // hide makes scores so low that their tokens get no attention.

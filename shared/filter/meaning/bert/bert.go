@@ -12,7 +12,6 @@ package bert
 import (
 	"runtime"
 	"slices"
-	"sync"
 )
 
 // MaxTokens is how much of a text counts, the marks of its start and end included.
@@ -59,16 +58,15 @@ func (n *Network) Tokens(text string) []int {
 	return n.weights.vocabulary.tokenize(text)
 }
 
-// Embed returns the vector of a text.
-func (n *Network) Embed(text string) ([]float32, error) {
-	return n.embed(n.Tokens(text))
-}
-
-func (n *Network) embed(tokens []int) ([]float32, error) {
+// Embed returns the vector of a text. It works on as many cores as it is given, up to [MaxCores], and the result
+// is the same on any number.
+func (n *Network) Embed(text string, cores int) ([]float32, error) {
+	tokens := n.Tokens(text)
 	work := workspaces.Get().(*workspace)
 	defer workspaces.Put(work)
 
 	work.tokenCount = len(tokens)
+	work.cores = min(cores, MaxCores)
 	for position, token := range tokens {
 		hidden := work.hidden[position][:]
 		if err := n.file.readEmbedding(token, hidden); err != nil {
@@ -97,18 +95,3 @@ func tokensWanted(tokenCount int) (wanted [layerCount]int) {
 	}
 	return wanted
 }
-
-// A workspace is the memory that one text needs on its way through the layers: about 1.3 MB.
-type workspace struct {
-	tokenCount int // of those that still matter
-	hidden     [MaxTokens][hiddenSize]float32
-	heads      [headCount]head
-
-	// The rest serves one batch of tokens after another.
-	batch    batch
-	normed   [hiddenSize]float32
-	scores   [tileTokens * MaxTokens]float32
-	attended [batchTokens * hiddenSize]float32
-}
-
-var workspaces = sync.Pool{New: func() any { return new(workspace) }}

@@ -59,8 +59,7 @@ func TestFloatRoutinesAgreeWithThePortableOnes(t *testing.T) {
 
 func TestAttentionAgreesWithItsDefinition(t *testing.T) {
 	random := rand.New(rand.NewPCG(9, 10))
-	work := new(workspace)
-	h := &work.heads[0]
+	work, h := new(scratch), new(head)
 	var queries, keys, values [][]float32
 	for position := range MaxTokens {
 		queries = append(queries, randomRow(random, headSize))
@@ -69,8 +68,8 @@ func TestAttentionAgreesWithItsDefinition(t *testing.T) {
 		h.setQuery(position, queries[position])
 		h.setKeyAndValue(position, keys[position], values[position])
 	}
-	exact := func(position, reach int) []float32 {
-		from, end := max(position-reach, 0), min(position+reach+1, work.tokenCount)
+	exact := func(position, reach, tokenCount int) []float32 {
+		from, end := max(position-reach, 0), min(position+reach+1, tokenCount)
 		var total float64
 		for other := from; other < end; other++ {
 			total += math.Exp2(dot(queries[position], keys[other]))
@@ -84,11 +83,11 @@ func TestAttentionAgreesWithItsDefinition(t *testing.T) {
 		}
 		return result
 	}
-	for _, work.tokenCount = range []int{2, 17, 70, MaxTokens} {
+	for _, tokenCount := range []int{2, 17, 70, MaxTokens} {
 		for _, reach := range []int{localSpan().reach, globalSpan().reach} {
-			for position := range work.tokenCount {
-				work.attend(work.attended[:], h, position-position%tileTokens, reach)
-				expectClose(t, "attention", work.attended[position%tileTokens*hiddenSize:], exact(position, reach))
+			for position := range tokenCount {
+				work.attend(work.attended[:], h, position-position%tileTokens, reach, tokenCount)
+				expectClose(t, "attention", work.attended[position%tileTokens*hiddenSize:], exact(position, reach, tokenCount))
 			}
 		}
 	}

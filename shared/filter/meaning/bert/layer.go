@@ -16,20 +16,19 @@ type layer struct {
 
 // apply adds the layer's output to the hidden vectors of the first so many tokens.
 func (l *layer) apply(work *workspace, wanted int) {
-	for first := 0; first < work.tokenCount; first += batchTokens {
-		l.fillHeads(work, first, min(first+batchTokens, work.tokenCount), first < wanted)
-	}
-	for first := 0; first < wanted; first += batchTokens {
-		end := min(first+batchTokens, wanted)
-		l.addAttention(work, first, end)
-		l.addFeedForward(work, work.hidden[first:end])
-	}
+	work.eachBatch(work.tokenCount, func(s *scratch, first, end int) {
+		l.fillHeads(work, s, first, end, first < wanted)
+	})
+	work.eachBatch(wanted, func(s *scratch, first, end int) {
+		l.addAttention(work, s, first, end)
+		l.addFeedForward(s, work.hidden[first:end])
+	})
 }
 
 // fillHeads computes the keys and values of the tokens from first up to end, and their queries if asked.
-func (l *layer) fillHeads(work *workspace, first, end int, withQueries bool) {
-	work.loadNormalized(work.hidden[first:end], l.attentionNorm)
-	for i, row := range l.keyAndValue.apply(&work.batch) {
+func (l *layer) fillHeads(work *workspace, s *scratch, first, end int, withQueries bool) {
+	s.loadNormalized(work.hidden[first:end], l.attentionNorm)
+	for i, row := range l.keyAndValue.apply(&s.batch) {
 		keys, values := row[:hiddenSize], row[hiddenSize:]
 		l.span.rotate(keys, first+i)
 		for h := range work.heads {
@@ -39,7 +38,7 @@ func (l *layer) fillHeads(work *workspace, first, end int, withQueries bool) {
 	if !withQueries {
 		return
 	}
-	for i, queries := range l.query.apply(&work.batch) {
+	for i, queries := range l.query.apply(&s.batch) {
 		l.span.rotate(queries, first+i)
 		for h := range work.heads {
 			work.heads[h].setQuery(first+i, queries[h*headSize:])
@@ -47,45 +46,45 @@ func (l *layer) fillHeads(work *workspace, first, end int, withQueries bool) {
 	}
 }
 
-func (l *layer) addAttention(work *workspace, first, end int) {
+func (l *layer) addAttention(work *workspace, s *scratch, first, end int) {
 	for h := range work.heads {
 		for position := first; position < end; position += tileTokens {
-			out := work.attended[(position-first)*hiddenSize+h*headSize:]
-			work.attend(out, &work.heads[h], position, l.span.reach)
+			out := s.attended[(position-first)*hiddenSize+h*headSize:]
+			s.attend(out, &work.heads[h], position, l.span.reach, work.tokenCount)
 		}
 	}
-	work.batch.reset()
+	s.batch.reset()
 	for i := range end - first {
-		work.batch.add(work.attended[i*hiddenSize:][:hiddenSize])
+		s.batch.add(s.attended[i*hiddenSize:][:hiddenSize])
 	}
-	for i, change := range l.output.apply(&work.batch) {
+	for i, change := range l.output.apply(&s.batch) {
 		floats.add(work.hidden[first+i][:], change)
 	}
 }
 
-func (l *layer) addFeedForward(work *workspace, hidden [][hiddenSize]float32) {
-	work.loadNormalized(hidden, l.feedNorm)
-	expanded := l.expand.apply(&work.batch)
-	work.batch.reset()
+func (l *layer) addFeedForward(s *scratch, hidden [][hiddenSize]float32) {
+	s.loadNormalized(hidden, l.feedNorm)
+	expanded := l.expand.apply(&s.batch)
+	s.batch.reset()
 	for _, row := range expanded {
 		gates, values := row[:intermediateSize], row[intermediateSize:]
 		floats.gate(values, gates)
-		work.batch.add(values)
+		s.batch.add(values)
 	}
-	for i, change := range l.contract.apply(&work.batch) {
+	for i, change := range l.contract.apply(&s.batch) {
 		floats.add(hidden[i][:], change)
 	}
 }
 
 // loadNormalized makes a batch of some hidden vectors, which it normalizes unless gains is nil.
-func (w *workspace) loadNormalized(hidden [][hiddenSize]float32, gains []float32) {
-	w.batch.reset()
+func (s *scratch) loadNormalized(hidden [][hiddenSize]float32, gains []float32) {
+	s.batch.reset()
 	for i := range hidden {
 		if gains == nil {
-			w.normed = hidden[i]
+			s.normed = hidden[i]
 		} else {
-			floats.normalize(w.normed[:], hidden[i][:], gains)
+			floats.normalize(s.normed[:], hidden[i][:], gains)
 		}
-		w.batch.add(w.normed[:])
+		s.batch.add(s.normed[:])
 	}
 }
