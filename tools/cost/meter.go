@@ -17,7 +17,8 @@ const (
 	processLife = 100
 	// requestWork is the processor time that it takes to encode, sign and encrypt a request.
 	requestWork = time.Millisecond
-	// vectorWork is that of a sentence vector. It is three times what an AMD EPYC core takes for 64 tokens.
+	// vectorWork is that of a sentence vector. It is three times what an AMD EPYC core takes for 64 tokens with
+	// AVX2, which allows for a longer text on a slower Graviton2.
 	vectorWork = 45 * time.Millisecond
 	// coreMemory is the size in MB at which Lambda gives a function one whole core.
 	coreMemory = 1769

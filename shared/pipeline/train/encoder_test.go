@@ -109,3 +109,13 @@ func TestTheBusiestUserIsEncodedAgainFirst(t *testing.T) {
 		t.Errorf("the users' texts were encoded in the order %v", got)
 	}
 }
+
+func TestEncodingThatOutlastsAJobGoesOnWithNoNewAlert(t *testing.T) {
+	p := newPupil(t, meaning.Ready)
+	p.receive(40)
+	p.answer(4)
+	p.encoder.most, p.encoder.texts = 15, 0
+	upgradeFromFormat2(p)
+	p.app.Advance(2 * time.Minute)
+	p.expectEncoded(40, "at 15 a job")
+}

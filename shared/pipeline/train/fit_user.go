@@ -184,6 +184,13 @@ func (f *userFit) loadVectors(ctx context.Context) (lacking bool, err error) {
 		Owner:    f.user.ID,
 		Items:    slices.Concat(f.data.Statements, f.data.Examples, f.alerts),
 		Patience: encodePatience,
+		Continue: f.askForAnother,
 	})
 	return !complete, err
+}
+
+// askForAnother has a further fit encode what this one had no time for. On Lambda, one fit gets through only a few
+// hundred texts.
+func (f *userFit) askForAnother(ctx context.Context) error {
+	return f.step.Jobs.Submit(ctx, domain.Job{Refit: &domain.Refit{Team: f.team.ID, User: f.user.ID}})
 }

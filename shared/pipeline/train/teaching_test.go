@@ -24,6 +24,8 @@ type countingEncoder struct {
 	texts int
 	// calls has the number of texts in each call.
 	calls []int
+	// most, unless zero, is how many texts a call has time for.
+	most int
 	// busy makes it run out of time, and patience is how long it was given.
 	busy     bool
 	patience time.Duration
@@ -41,6 +43,11 @@ func (e *countingEncoder) Encode(ctx context.Context, texts []string) ([]meaning
 	if deadline, _ := ctx.Deadline(); e.busy {
 		e.patience = time.Until(deadline)
 		return make([]meaning.Vector, len(texts)), context.DeadlineExceeded
+	}
+	if e.most > 0 && len(texts) > e.most {
+		e.texts += e.most
+		made, _ := meaning.StandIn{}.Encode(ctx, texts[:e.most])
+		return append(made, make([]meaning.Vector, len(texts)-e.most)...), context.DeadlineExceeded
 	}
 	e.texts += len(texts)
 	e.calls = append(e.calls, len(texts))

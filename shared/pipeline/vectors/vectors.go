@@ -37,6 +37,9 @@ type Request struct {
 	Patience time.Duration
 	// Provisional is set if the caller will ask again, with more patience, for what is not ready in time.
 	Provisional bool
+	// Continue, if set, is called when only some of the missing vectors were made, so that asking again would get
+	// further.
+	Continue func(context.Context) error
 }
 
 // Attach gives each item that has text its vector, and reports whether every one of them got it. It does not wait
@@ -71,7 +74,13 @@ func (s *Source) Attach(ctx context.Context, r Request) (complete bool, err erro
 		s.Log.Warn("some texts are judged by their words alone",
 			"team", r.Team.ID, "texts", len(missing)-len(made), "error", encodeErr)
 	}
-	return encodeErr == nil, s.Store.SaveVectors(ctx, r.Team, made)
+	if err := s.Store.SaveVectors(ctx, r.Team, made); err != nil {
+		return false, err
+	}
+	if encodeErr != nil && len(made) > 0 && r.Continue != nil {
+		return false, r.Continue(ctx)
+	}
+	return encodeErr == nil, nil
 }
 
 // attachStored returns the items that have text and no stored vector.
