@@ -18,11 +18,33 @@ func (s *Store) LatestStates(ctx context.Context, ref domain.OutboxRef, names []
 	return getMap[string, string](ctx, s, table.Strong, names, keyOf)
 }
 
-// SaveLatestStates stores an alert's id for each of some alarms. They are kept as long as the deliveries.
+// SaveLatestStates stores an alert's id for each of some alarms, unless a later one is there. So a worker that
+// outstayed its lease cannot undo its successor's work. The rows are kept as long as the deliveries.
 func (s *Store) SaveLatestStates(ctx context.Context, ref domain.OutboxRef, latest map[string]string) error {
-	writes := make([]table.Write, 0, len(latest))
-	for _, alarm := range slices.Sorted(maps.Keys(latest)) {
-		writes = append(writes, expiring(put(in(alarms(ref), alarm), latest[alarm]), s.now().Add(DeliveriesFor)))
+	names := slices.Sorted(maps.Keys(latest))
+	keys := make([]table.Key, len(names))
+	for i, alarm := range names {
+		keys[i] = in(alarms(ref), alarm)
 	}
-	return s.write(ctx, writes...)
+	return Retry(ctx, MaxTries, func() error {
+		stored, err := getAll[string](ctx, s, table.Strong, keys...)
+		if err != nil {
+			return err
+		}
+		var writes []table.Write
+		for i, alarm := range names {
+			if stored[i].Value < latest[alarm] {
+				write := putIf(stored[i].unchanged(), keys[i], latest[alarm])
+				writes = append(writes, expiring(write, s.now().Add(DeliveriesFor)))
+			}
+		}
+		if len(writes) == 0 {
+			return nil
+		}
+		applied, err := s.table.Write(ctx, writes...)
+		if err == nil && slices.Contains(applied, false) {
+			return ErrChanged
+		}
+		return err
+	})
 }

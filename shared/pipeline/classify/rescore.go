@@ -45,7 +45,8 @@ func (s *Step) Rescore(ctx context.Context, user domain.User, decisions []domain
 	}
 	for _, source := range slices.Sorted(maps.Keys(bySource)) {
 		// They are scored as backlog is, which decides nothing.
-		batch := domain.Batch{Team: user.Team, Source: source, Alerts: bySource[source], Users: []string{user.ID}, Backlog: true}
+		batch := domain.Batch{Team: user.Team, Source: source, Alerts: bySource[source], Users: []string{user.ID}}
+		batch.Backlog = true
 		r := &run{step: s, batch: batch}
 		if err := r.score(ctx, scores); err != nil {
 			return scores, fmt.Errorf("scoring %d alerts of source %s again: %w", len(batch.Alerts), source, err)

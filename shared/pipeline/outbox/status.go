@@ -125,7 +125,7 @@ func (s *Step) lookUp(
 
 // pendingOrFinished picks between an alert's pending and finished deliveries, either of which may be zero.
 func pendingOrFinished(pending, finished domain.Delivery) (d domain.Delivery, known bool) {
-	if finished.State != "" && !pending.Again {
+	if settles(finished, pending) {
 		return finished, true
 	}
 	return pending, pending.State != ""

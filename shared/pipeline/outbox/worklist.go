@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/store"
@@ -93,7 +94,8 @@ func (w *worker) readPending(ctx context.Context, lastLane domain.Lane) error {
 	read := newWorklist(nil)
 	read.unread = len(rows) == maxWorklist || lastLane != domain.StalledLane
 	read.pending = make([]domain.Delivery, 0, len(rows))
-	// A re-send, or a crash while a row changes lanes, leaves an alert in two. The first lane's row stands.
+	// A re-send, or a crash while a row changes lanes, leaves an alert in two. Only one row stands.
+	slices.SortStableFunc(rows, byPrecedence)
 	var twins []store.Slot
 	for _, row := range rows {
 		if read.stored[row.Alert] != "" {
@@ -112,25 +114,38 @@ func (w *worker) readPending(ctx context.Context, lastLane domain.Lane) error {
 	return w.removeRows(ctx, twins)
 }
 
+// byPrecedence puts first, of two rows for one alert, the user's latest request, or else the row with more tries.
+// That is the row that a move leads to. A worker that stalled in the move may yet delete the other.
+func byPrecedence(a, b domain.Delivery) int {
+	asked := func(d domain.Delivery) time.Time {
+		if d.Again {
+			return d.Queued
+		}
+		return time.Time{}
+	}
+	return cmp.Or(asked(b).Compare(asked(a)), cmp.Compare(b.Tries, a.Tries))
+}
+
+// settles reports whether an alert's finished delivery, which may be zero, leaves nothing for its pending one to do.
+func settles(finished, pending domain.Delivery) bool {
+	if pending.Again {
+		return finished.State == domain.Sent && finished.LastAttempt().Time.After(pending.Queued)
+	}
+	return finished.State != ""
+}
+
 // dropFinished leaves out what was sent before. A job may come twice, and a worker may die between recording
 // an outcome and removing the row.
 func (w *worker) dropFinished(ctx context.Context) error {
-	mayBeFinished := func(d domain.Delivery) bool { return !d.Again && !isDigest(d.Timing) }
-	var doubtful []string
-	for _, d := range w.worklist.pending {
-		if mayBeFinished(d) {
-			doubtful = append(doubtful, d.Alert)
-		}
-	}
+	doubtful := those(w.worklist.pending, func(d domain.Delivery) bool { return !isDigest(d.Timing) })
 	if len(doubtful) == 0 {
 		return nil
 	}
-	finished, err := w.step.Store.Finished(ctx, w.wake.OutboxRef, doubtful, w.state.LastBundled)
+	finished, err := w.step.Store.Finished(ctx, w.wake.OutboxRef, alertsOf(doubtful), w.state.LastBundled)
 	if err != nil {
 		return fmt.Errorf("reading the finished deliveries: %w", err)
 	}
-	isFinished := func(d domain.Delivery) bool { return mayBeFinished(d) && finished[d.Alert].State != "" }
-	return w.forget(ctx, those(w.worklist.pending, isFinished))
+	return w.forget(ctx, those(doubtful, func(d domain.Delivery) bool { return settles(finished[d.Alert], d) }))
 }
 
 // storeWorklist gives a row to each pending delivery that has none, so that the worker's job can end.
