@@ -86,7 +86,7 @@ func (l *linear) apply(b *batch) [][]float32 {
 // set quantizes the weights of one output, which it overwrites.
 func (l *linear) set(output int, weights []float32) {
 	mix(weights)
-	quantized := make([]int8, len(weights))
+	quantized := make([]int8, intermediateSize)[:len(weights)] // a constant size stays on the stack
 	scale := quantizeWeights(quantized, weights) / mixGain
 	total := 0
 	for input, weight := range quantized {
@@ -128,9 +128,9 @@ func heaviestSum[T int8 | float32](weights []T) float32 {
 	return heaviest
 }
 
-// roundAll stores values as multiples of scale.
-func roundAll(out []int8, values []float32, scale float32) {
+// roundAll stores values as signed multiples of scale.
+func roundAll[T int8 | byte](out []T, values []float32, scale float32) {
 	for i, value := range values {
-		out[i] = int8(math.RoundToEven(float64(value / scale)))
+		out[i] = T(int8(math.RoundToEven(float64(value / scale))))
 	}
 }

@@ -24,8 +24,13 @@ const (
 )
 
 // Pack converts the published files in a folder, and writes the result to an empty file.
-func Pack(out io.WriterAt, folder string) error {
-	core := make([]byte, coreSize())
+// It keeps what is large out of the heap, which would grow by twice as much, since a server packs while it serves.
+func Pack(out io.WriterAt, folder string) (err error) {
+	core, err := mmap.MapRegion(nil, coreSize(), mmap.RDWR, mmap.ANON, 0)
+	if err != nil {
+		return fmt.Errorf("find memory to pack the model in: %w", err)
+	}
+	defer func() { err = errors.Join(err, core.Unmap()) }()
 	w := weightsIn(core)
 	if err := withMapped(filepath.Join(folder, TokenizerFile), w.vocabulary.fillFromJSON); err != nil {
 		return err
@@ -45,7 +50,6 @@ func Pack(out io.WriterAt, folder string) error {
 	})
 }
 
-// withMapped keeps a large file out of the heap, since a server packs while it serves.
 func withMapped(path string, use func(content []byte) error) error {
 	file, err := os.Open(path)
 	if err != nil {
@@ -69,11 +73,11 @@ func writePacked(out io.WriterAt, core []byte, embeddings tensor) error {
 	checksum := crc32.New(castagnoli)
 	rest := bufio.NewWriterSize(io.MultiWriter(io.NewOffsetWriter(out, int64(headerSize+len(core))), checksum), 1<<20)
 	values := make([]float32, hiddenSize)
-	rounded := make([]int8, hiddenSize)
+	rounded := make([]byte, hiddenSize)
 	for token := range vocabularySize {
 		embeddings.readRow(token, values)
 		roundAll(rounded, values, largestMagnitude(values)/math.MaxInt8)
-		if err := binary.Write(rest, binary.LittleEndian, rounded); err != nil {
+		if _, err := rest.Write(rounded); err != nil {
 			return err
 		}
 	}
@@ -101,6 +105,7 @@ func (v *vocabulary) fillFromJSON(content []byte) error {
 		if int(token) >= len(spellings) {
 			return fmt.Errorf("the token %d is out of range", token)
 		}
+		spellings[token] = make([]byte, 0, len(printed))
 		for _, character := range printed {
 			spellings[token] = append(spellings[token], byteOf[character])
 		}
