@@ -1,13 +1,15 @@
 TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT := $(TOOLS)/bin/golangci-lint
+MINIFLUX_VERSION := v2.3.6
+MINIFLUX := $(TOOLS)/bin/miniflux.app
 ONNX_RUNTIME := $(TOOLS)/onnx/installed
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 STAMP = -X feedme/shared/cli.version=$(VERSION)
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64
 
-.PHONY: build install dist image test-image run demo test test-model test-browser bench simulate lint
+.PHONY: build install dist image test-image run demo test test-model test-browser test-miniflux bench simulate lint
 
 build: ## Build bin/feedme
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(STAMP)' -o bin/feedme ./cmd/feedme
@@ -52,6 +54,9 @@ test-model: ## Test the real sentence model, which is downloaded once; with qemu
 test-browser: ## Test the pages in Chromium, found on PATH or in FEEDME_CHROMIUM
 	go test -tags browser -count=1 -timeout 20m -run Browser ./shared/server/web
 
+test-miniflux: $(MINIFLUX) ## Take a feed reader's user through their first days, on a real Miniflux; needs PostgreSQL
+	FEEDME_MINIFLUX=$(MINIFLUX) go test -tags readers -count=1 -v -run JourneyOnMiniflux ./shared/pipeline/reader
+
 bench: build $(ONNX_RUNTIME) ## Measure speed and memory; ARGS names some of the benchmarks
 	go run ./tools/bench $(ARGS)
 
@@ -59,12 +64,15 @@ simulate: ## Run the fault simulation at length; SEEDS=10 runs ten seeds, from S
 	go test ./shared/internal/simulation -count=1 -timeout=0 -v -seeds=$(or $(SEEDS),1) -seed=$(or $(SEED),1)
 
 lint: $(GOLANGCI_LINT) ## Run go vet and golangci-lint on all code
-	go vet -tags aws,browser,image,model ./...
+	go vet -tags aws,browser,image,model,readers ./...
 	$(GOLANGCI_LINT) run ./...
 	cd infra && go vet ./... && $(GOLANGCI_LINT) run ./...
 
 $(GOLANGCI_LINT):
 	GOBIN=$(TOOLS)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+
+$(MINIFLUX):
+	GOBIN=$(TOOLS)/bin go install miniflux.app/v2@$(MINIFLUX_VERSION)
 
 $(ONNX_RUNTIME): tools/bench/requirements.txt
 	python3 -m venv $(@D)

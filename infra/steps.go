@@ -61,7 +61,7 @@ var steps = []step{
 		timeout: 120,
 		batch:   1, // one message is already many feeds at once
 		share:   2,
-		sendsTo: []string{"poll", "classify"},
+		sendsTo: []string{"poll", "classify", "train"}, // a feed reader's stars are ratings
 		links:   true,
 	},
 	{
@@ -71,7 +71,7 @@ var steps = []step{
 		batch:   2,   // the messages of one invocation share its processor time, which may be all that encoding has
 		share:   2,
 		table:   []string{"UpdateItem"},
-		sendsTo: []string{"classify", "deliver", "train"},
+		sendsTo: []string{"poll", "classify", "deliver", "train"},
 		meaning: true,
 	},
 	{
@@ -91,7 +91,7 @@ var steps = []step{
 		batch:   1,   // in a FIFO batch, the messages behind a bad one would use up their attempts with it
 		fifo:    true,
 		table:   []string{"UpdateItem", "Scan"}, // it scans to erase a deleted team
-		sendsTo: []string{"classify", "deliver", "train"},
+		sendsTo: []string{"poll", "classify", "deliver", "train"},
 		meaning: true,
 	},
 	{

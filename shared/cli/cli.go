@@ -40,6 +40,7 @@ type commands struct {
 	Send     sendCommand     `cmd:"" group:"read" help:"Push an alert to an inbox."`
 
 	Feeds        feedsCommand        `cmd:"" group:"setup" help:"Follow feeds, and import OPML."`
+	Reader       readerCommand       `cmd:"" group:"setup" help:"Work inside Miniflux or FreshRSS."`
 	Inboxes      inboxesCommand      `cmd:"" group:"setup" help:"Make addresses that apps push alerts to."`
 	Destinations destinationsCommand `cmd:"" group:"setup" help:"Say where alerts go, and see what was sent."`
 	Rules        rulesCommand        `cmd:"" group:"setup" help:"Always deliver, or always hold, some alerts."`

@@ -224,5 +224,6 @@ func (c feedsRefresh) chosen(s *session) ([]wire.Subscription, error) {
 		return subscriptions.findAll(s, c.Feeds)
 	}
 	all, err := subscriptions.all(s)
-	return slices.DeleteFunc(all, func(sub wire.Subscription) bool { return sub.Kind != domain.Feed }), err
+	isNotPolled := func(sub wire.Subscription) bool { return sub.Kind == domain.Inbox || sub.Kind == domain.ReaderFeed }
+	return slices.DeleteFunc(all, isNotPolled), err
 }

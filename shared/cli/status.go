@@ -59,12 +59,15 @@ func (s *session) status(st status) {
 	case len(st.Channels) > 0: // they may well read nothing of their own
 	case st.Sources == 0:
 		s.note("\nNext, follow something: feedme feeds add URL")
-	case st.Destinations == 0:
+	case st.Destinations == 0 && !st.HasReader:
 		s.note("\nAlerts go only to the history until you add a destination: feedme destinations add URL")
 	}
 }
 
 func reach(standing wire.Standing) string {
+	if standing.HasReader && standing.Destinations == 0 {
+		return text.Plural(standing.Sources, "source") + ", read in your feed reader"
+	}
 	return text.Plural(standing.Sources, "source") + ", to " + text.Plural(standing.Destinations, "destination")
 }
 

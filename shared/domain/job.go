@@ -14,7 +14,8 @@ type Job struct {
 	ID string `json:"id,omitempty" cbor:"id,omitempty"`
 	// Sends counts how often a filed job was put on its queue.
 	Sends int `json:"sends,omitempty" cbor:"sends,omitempty"`
-	// Deferrals counts how often the polls of Feeds were put off because their host was busy.
+	// Deferrals counts how often the polls of Feeds were put off: their host was busy, or a reader's sync was
+	// unfinished.
 	Deferrals int `json:"deferrals,omitempty" cbor:"deferrals,omitempty"`
 
 	// Feeds are for the poll step.

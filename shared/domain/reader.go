@@ -29,6 +29,8 @@ type Reader struct {
 	Connected time.Time `cbor:"Connected"`
 	// Mode is the one that the reader's feeds start in.
 	Mode Mode `cbor:"Mode"`
+	// MarkTellings also marks read the later tellings of a story whose first telling is in the reader.
+	MarkTellings bool `cbor:"MarkTellings,omitempty"`
 	// Leaving is set once the user has disconnected, until all that belongs to the connection is erased.
 	Leaving bool `cbor:"Leaving,omitempty"`
 	// Unmark asks for what FeedMe marked read to be marked unread before that.

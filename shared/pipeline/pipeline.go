@@ -37,6 +37,7 @@ import (
 	"feedme/shared/pipeline/jobs"
 	"feedme/shared/pipeline/outbox"
 	"feedme/shared/pipeline/presses"
+	"feedme/shared/pipeline/reader"
 	"feedme/shared/pipeline/train"
 	"feedme/shared/pipeline/upgrade"
 	"feedme/shared/pipeline/vectors"
@@ -100,7 +101,9 @@ func New(c Config) *Pipeline {
 		Now:    c.Now,
 		Log:    c.Log,
 	}
+	readers := &reader.Step{Store: c.Store, Jobs: p.Jobs, Client: c.Client, Now: c.Now}
 	p.Ingest = &ingest.Step{
+		Reader:  readers,
 		Store:   c.Store,
 		Jobs:    p.Jobs,
 		Fetcher: feed.NewFetcher(c.Client, c.Now),
@@ -121,6 +124,7 @@ func New(c Config) *Pipeline {
 		Epoch:   c.Epoch,
 	}
 	p.Classify = &classify.Step{
+		Reader:  readers,
 		Vectors: sentenceVectors,
 		Models:  classify.NewModelCache(),
 		Tallies: classify.NewTallyCache(),
@@ -134,6 +138,7 @@ func New(c Config) *Pipeline {
 	}
 	p.Outbox.Rescore = p.Classify.Rescore
 	p.Train = &train.Step{
+		Reader:  readers,
 		Vectors: sentenceVectors,
 		Store:   c.Store,
 		Jobs:    p.Jobs,

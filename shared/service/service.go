@@ -25,6 +25,7 @@ import (
 	"feedme/shared/service/learning"
 	"feedme/shared/service/operator"
 	"feedme/shared/service/ratings"
+	"feedme/shared/service/reader"
 	"feedme/shared/service/rules"
 	"feedme/shared/service/settings"
 	"feedme/shared/service/status"
@@ -61,6 +62,7 @@ type Service struct {
 	Learning     *learning.Service
 	Operator     *operator.Service
 	Ratings      *ratings.Service
+	Reader       *reader.Service
 	Rules        *rules.Service
 	Settings     *settings.Service
 	Status       *status.Service
@@ -71,6 +73,7 @@ func New(c Config) *Service {
 	s := &Service{}
 	s.Auth = &auth.Service{Store: c.Store, OperatorToken: c.OperatorToken}
 	s.Feeds = &feeds.Service{Store: c.Store, Ingest: c.Ingest, Now: c.Now, AllowPrivate: c.AllowPrivate}
+	s.Reader = &reader.Service{Store: c.Store, Ingest: c.Ingest, AllowPrivate: c.AllowPrivate, Feeds: s.Feeds}
 	s.Inboxes = &inboxes.Service{
 		Store: c.Store, Ingest: c.Ingest, Now: c.Now, BaseURL: c.BaseURL,
 		Auth: s.Auth, Feeds: s.Feeds,
@@ -95,6 +98,7 @@ func New(c Config) *Service {
 	s.Config = &config.Service{
 		Store: c.Store, Now: c.Now,
 		Destinations: s.Destinations, Feeds: s.Feeds, Inboxes: s.Inboxes, Rules: s.Rules, Settings: s.Settings,
+		Reader: s.Reader,
 	}
 	s.Operator = &operator.Service{Store: c.Store, Queues: c.Queues, Now: c.Now}
 	return s

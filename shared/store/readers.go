@@ -98,10 +98,10 @@ func (s *Store) RemoveReaderFeeds(ctx context.Context, reader Versioned[domain.R
 
 // removeOwnSource returns the writes that delete a private source together with its owner's subscription.
 func removeOwnSource(source domain.Source) []table.Write {
-	return append(reindex(source, domain.Source{}),
-		remove(sourceKey(source.Team, source.ID)),
-		remove(subscriptionKey(source.Team, source.Owner, source.ID)),
-		remove(followerKey(source.Team, source.Owner, source.ID)),
+	return slices.Concat(
+		reindex(source, domain.Source{}),
+		removeSubscription(domain.Subscription{Team: source.Team, User: source.Owner, Source: source.ID}),
+		[]table.Write{remove(sourceKey(source.Team, source.ID))},
 	)
 }
 

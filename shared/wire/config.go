@@ -19,6 +19,7 @@ type Config struct {
 	Destinations []NewDestination    `json:"destinations,omitzero" yaml:"destinations" required:"false"`
 	Feeds        []NewSubscription   `json:"feeds,omitzero" yaml:"feeds" required:"false"`
 	Inboxes      []InboxEntry        `json:"inboxes,omitzero" yaml:"inboxes" required:"false"`
+	Reader       *NewReader          `json:"reader,omitempty" yaml:"reader,omitempty"`
 	Rules        []RuleChange        `json:"rules,omitzero" yaml:"rules" required:"false"`
 	Lists        map[string][]string `json:"lists,omitzero" yaml:"lists" required:"false"`
 }
@@ -53,6 +54,9 @@ func (c Config) Variables() []string {
 			texts = append(texts, feed.Credentials.Username, feed.Credentials.Password)
 			texts = slices.AppendSeq(texts, maps.Values(feed.Credentials.Headers))
 		}
+	}
+	if c.Reader != nil {
+		texts = append(texts, c.Reader.Password)
 	}
 	var names []string
 	for _, match := range Variable.FindAllStringSubmatch(strings.Join(texts, "\n"), -1) {
@@ -92,7 +96,7 @@ const (
 // Step is one difference between a set-up and a configuration. It holds no secret.
 type Step struct {
 	Action StepAction `json:"action" enum:"add,change,remove"`
-	Kind   string     `json:"kind" doc:"settings, destination, list, rule, feed or inbox."`
+	Kind   string     `json:"kind" doc:"settings, destination, list, rule, feed, inbox or reader."`
 	Name   string     `json:"name"`
 	Fields []string   `json:"fields,omitempty" doc:"What a change changes."`
 	At     string     `json:"at,omitempty" example:"config.feeds[2]" doc:"The entry that calls for it."`

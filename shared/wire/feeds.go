@@ -10,7 +10,7 @@ import (
 type Subscription struct {
 	ID           string            `json:"id"`
 	Source       string            `json:"source"`
-	Kind         domain.SourceKind `json:"kind" enum:"feed,inbox"`
+	Kind         domain.SourceKind `json:"kind" enum:"feed,inbox,reader,reader-feed"`
 	URL          string            `json:"url" doc:"Empty for an inbox. Without its query if a teammate has not shared that."`
 	URLMasked    bool              `json:"url_masked,omitempty" doc:"The url lacks its query."`
 	Via          string            `json:"via,omitempty" doc:"The address that you gave, if it only led to the feed."`
@@ -94,7 +94,7 @@ type Health struct {
 // Source is a feed or an inbox that a user may subscribe to.
 type Source struct {
 	ID         string            `json:"id"`
-	Kind       domain.SourceKind `json:"kind" enum:"feed,inbox"`
+	Kind       domain.SourceKind `json:"kind" enum:"feed,inbox,reader,reader-feed"`
 	Title      string            `json:"title"`
 	URL        string            `json:"url,omitempty" doc:"Without its query if a teammate has not shared that."`
 	Private    bool              `json:"private"`

@@ -1,9 +1,12 @@
 package wire
 
 import (
+	"fmt"
+	"slices"
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 )
 
 // Reader is a user's connection to their feed reader.
@@ -13,6 +16,7 @@ type Reader struct {
 	Username      string               `json:"username"`
 	Connected     time.Time            `json:"connected"`
 	Mode          domain.Mode          `json:"mode" doc:"The mode that its feeds start in."`
+	MarkTellings  bool                 `json:"mark_tellings"`
 	Subscription  string               `json:"subscription" doc:"The subscription that stands for the reader, and has its interval."`
 	Every         int                  `json:"polled_every_minutes"`
 	Health        Health               `json:"health"`
@@ -20,6 +24,21 @@ type Reader struct {
 	Examples      int                  `json:"examples" doc:"The stars from before connecting that became examples."`
 	StarsWaiting  int                  `json:"stars_waiting" doc:"Those that are still to be imported."`
 	Disconnecting bool                 `json:"disconnecting,omitempty" doc:"Its entries are still being marked unread, or forgotten."`
+}
+
+// Welcome tells a user who has just connected what they have, and what happens next.
+func (r Reader) Welcome() string {
+	next := "From now on, FeedMe marks read the new entries that it holds."
+	if r.Mode == domain.Shadow {
+		next = "In shadow mode, FeedMe changes nothing there."
+	}
+	return fmt.Sprintf("%s is connected, with %s and %s to learn from. %s",
+		r.Product, text.Plural(r.Feeds, "feed"), text.Plural(r.Examples+r.StarsWaiting, "star"), next)
+}
+
+// HasReader reports whether one of a user's subscriptions stands for a feed reader.
+func HasReader(subs []Subscription) bool {
+	return slices.ContainsFunc(subs, func(sub Subscription) bool { return sub.Kind == domain.ReaderAccount })
 }
 
 // NewReader asks to connect a feed reader. For the one that is connected, it replaces the password.
@@ -32,7 +51,8 @@ type NewReader struct {
 
 // ReaderChange changes the settings that it has.
 type ReaderChange struct {
-	Mode *domain.Mode `json:"mode,omitempty" yaml:"mode,omitempty" enum:"auto,shadow,unfiltered" doc:"A change sets the mode of all its feeds. shadow changes nothing in the reader."`
+	Mode         *domain.Mode `json:"mode,omitempty" yaml:"mode,omitempty" enum:"auto,shadow,unfiltered" doc:"A change sets the mode of all its feeds. shadow changes nothing in the reader."`
+	MarkTellings *bool        `json:"mark_tellings,omitempty" yaml:"mark_tellings,omitempty" doc:"Also mark read the later tellings of a story."`
 }
 
 // Disconnection asks to disconnect a feed reader.
@@ -44,4 +64,17 @@ type Disconnection struct {
 type Disconnected struct {
 	Finished bool   `json:"finished" doc:"If not, FeedMe goes on by itself, and marks nothing read meanwhile."`
 	Error    string `json:"error,omitempty" doc:"Why the reader could not be reached."`
+}
+
+// Summary says how far the disconnection has come.
+func (d Disconnected) Summary() string {
+	switch {
+	case d.Finished:
+		return "Your reader is disconnected. Your history, ratings and examples stay."
+	case d.Error != "":
+		return "FeedMe marks nothing more read, and will mark the entries unread once your reader answers. " +
+			"For now, " + d.Error + "."
+	default:
+		return "FeedMe marks nothing more read, and will finish disconnecting by itself."
+	}
 }

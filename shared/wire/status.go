@@ -11,6 +11,7 @@ type Status struct {
 type Standing struct {
 	Sources             int            `json:"sources"`
 	Destinations        int            `json:"destinations"`
+	HasReader           bool           `json:"has_reader,omitempty" doc:"A feed reader is connected, so no destination is needed."`
 	FailingFeeds        []Subscription `json:"failing_feeds" nullable:"false"`
 	FailingDestinations []Destination  `json:"failing_destinations" nullable:"false"`
 }

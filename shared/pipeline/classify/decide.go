@@ -99,6 +99,10 @@ func backlogReason(cause domain.BacklogCause) string {
 		return "Not new: it was in the feed when you subscribed."
 	case domain.ArchiveDumped:
 		return "Not new: the feed listed it at once with many other old entries."
+	case domain.InReaderAtConnecting:
+		return "Not new: it was in your reader already."
+	case domain.ReadInReader:
+		return "Not new: it was read in your reader before FeedMe saw it."
 	case domain.PushedUnfollowed:
 		return "Not new: the inbox accepted it while nobody followed it."
 	default: // a job that format 1 filed

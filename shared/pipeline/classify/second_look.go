@@ -26,6 +26,11 @@ func (r *run) reconsiderAll(ctx context.Context) (standing, made []domain.Decisi
 			if d.Verdict == domain.Deliver {
 				standing = append(standing, d)
 			}
+			if d.Verdict == domain.Deliver && alert.ReaderEntry != 0 {
+				if err := r.step.Reader.Recheck(ctx, r.team.ID, s.user.ID, alert.ReaderEntry); err != nil {
+					return nil, nil, err
+				}
+			}
 			if changed {
 				made = append(made, d)
 			}

@@ -8,6 +8,7 @@ import (
 
 	"feedme/shared/pipeline/jobs"
 	"feedme/shared/pipeline/outbox"
+	"feedme/shared/pipeline/reader"
 	"feedme/shared/pipeline/vectors"
 	"feedme/shared/store"
 )
@@ -16,6 +17,7 @@ import (
 type Step struct {
 	Store   *store.Store
 	Jobs    *jobs.Dispatcher
+	Reader  *reader.Step
 	Outbox  *outbox.Step
 	Vectors *vectors.Source
 	Models  *ModelCache

@@ -124,10 +124,14 @@ func (s *Step) Notify(ctx context.Context, source domain.Source, users []string,
 func (s *Step) feedNotice(
 	ctx context.Context, source domain.Source, users []string, what, summary string,
 ) ([]domain.Job, error) {
+	subject := "The feed"
+	if source.Kind == domain.ReaderAccount {
+		subject = "Your reader"
+	}
 	return notice.SaveAbout(ctx, s.Store, source, users, func(name string) domain.Alert {
 		return domain.Alert{
 			ID:      domain.AlertID(s.Now(), 0, source.ID+name+what),
-			Title:   fmt.Sprintf("The feed “%s” %s", name, what),
+			Title:   fmt.Sprintf("%s “%s” %s", subject, name, what),
 			Summary: summary,
 			URL:     s.BaseURL + "/sources",
 		}

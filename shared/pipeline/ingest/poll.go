@@ -32,7 +32,7 @@ func (s *Step) Poll(ctx context.Context, job domain.Job) error {
 	var polls sync.WaitGroup
 	for i, source := range sources {
 		polls.Go(func() {
-			errs[i] = jobs.Recovering(func() error { return s.pollScheduled(ctx, source) })
+			errs[i] = jobs.Recovering(func() error { return s.pollScheduled(ctx, source, job.Deferrals) })
 		})
 	}
 	polls.Wait()
@@ -54,10 +54,14 @@ func (s *Step) Poll(ctx context.Context, job domain.Job) error {
 
 // pollScheduled polls one feed of a job. A panic counts as a failure of that feed, since its content is the likely
 // cause. So the feed backs off and its followers are told, and the job's other feeds are not polled again.
-func (s *Step) pollScheduled(ctx context.Context, source domain.Source) error {
+func (s *Step) pollScheduled(ctx context.Context, source domain.Source, deferrals int) error {
 	var err error
 	panicked := jobs.Recovering(func() error {
-		_, err = s.pollFeed(ctx, source, s.scheduledRequest(source), fetchTimeout)
+		if source.Kind == domain.ReaderAccount {
+			_, err = s.pollReader(ctx, source, deferrals, readerTimeout)
+		} else {
+			_, err = s.pollFeed(ctx, source, s.scheduledRequest(source), fetchTimeout)
+		}
 		return nil
 	})
 	if panicked == nil {

@@ -24,6 +24,8 @@ type facts struct {
 	decided bool
 	// unwanted is set if the decision is to keep the entry from the user.
 	unwanted bool
+	// recalled, on an entry that FeedMe marked, means that a second look has kept it since.
+	recalled bool
 	rating   domain.Rating
 	// shadow forbids any change in the reader.
 	shadow bool
@@ -102,7 +104,7 @@ func (o *outcome) markIfUnwanted(f facts, now time.Time) {
 
 // reviewMark ends FeedMe's mark if the user has taken it back, or if the entry is wanted after all.
 func (o *outcome) reviewMark(f facts, now time.Time) {
-	wanted := f.liked() || f.decided && !f.unwanted
+	wanted := f.liked() || f.recalled
 	switch {
 	case !f.entry.Read && wanted: // perhaps by a sync that died before it could record that
 		o.record.State = domain.EntryLeft

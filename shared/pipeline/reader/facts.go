@@ -52,6 +52,7 @@ func (r *run) loadFacts(ctx context.Context, records []record) (map[domain.Entry
 			record:   rec.Value,
 			decided:  decided,
 			unwanted: d.Verdict == domain.Hold || repeatsEntry,
+			recalled: d.Verdict == domain.Deliver && (d.Story == "" || d.Reason.By == domain.BySecondLook),
 			rating:   ratings[rec.Value.Alert],
 			shadow:   subs[d.Source].Mode == domain.Shadow,
 		}
@@ -61,8 +62,12 @@ func (r *run) loadFacts(ctx context.Context, records []record) (map[domain.Entry
 
 // repeats returns the alert that makes a decided one needless, if there is one.
 func (r *run) repeats(d domain.Decision) string {
-	if d.Verdict == domain.Duplicate {
+	switch {
+	case d.Verdict == domain.Duplicate:
 		return d.First
+	case r.reader.Value.MarkTellings && d.Reason.By != domain.ByRule: // what a rule delivers is always wanted
+		return d.Story
+	default:
+		return ""
 	}
-	return ""
 }

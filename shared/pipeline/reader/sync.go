@@ -105,12 +105,14 @@ func (r *run) sync(ctx context.Context) error {
 	if err := r.followChangedFeeds(ctx, feeds); err != nil {
 		return err
 	}
-	if err := r.importStars(ctx); err != nil {
-		return err
-	}
 	// What was done before a failure is saved too, so that a reader that always fails late is still caught up with.
 	err = r.lookAtAll(ctx, r.unaccounted())
-	return errors.Join(err, r.saveProgress(context.WithoutCancel(ctx)))
+	err = errors.Join(err, r.saveProgress(context.WithoutCancel(ctx)))
+	if err != nil || r.result.Unfinished {
+		return err
+	}
+	// The stars come once the sample of entries is in the history, since the fit that follows needs both.
+	return r.importStars(ctx)
 }
 
 func (r *run) list(ctx context.Context) (err error) {

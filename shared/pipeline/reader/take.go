@@ -99,8 +99,8 @@ func (r *run) backlogCause(a arrival, source domain.Source) domain.BacklogCause 
 	}
 }
 
-// addRecord gives an entry its record. Only news can ever be marked read. A star is counted by a later look, since
-// only what has a decision can be rated.
+// addRecord gives an entry its record. Only news can ever be marked read. A mark or a like is left to a later look,
+// since both need the decision.
 func (p *plan) addRecord(a arrival, alert string, cause domain.BacklogCause) {
 	a.record.Value = domain.ReaderEntry{ID: a.id, Alert: alert, State: domain.EntryLeft}
 	if cause == "" {
@@ -108,11 +108,7 @@ func (p *plan) addRecord(a arrival, alert string, cause domain.BacklogCause) {
 		p.news++
 	}
 	p.records = append(p.records, a.record)
-	if cause == "" || a.newStar {
-		p.waits = true
-	} else {
-		p.left = append(p.left, a.id)
-	}
+	p.waits = true
 }
 
 // addToBatch has an alert decided together with the plan's others of the same feed and cause.

@@ -128,6 +128,8 @@ func (c *ratingChange) followUp() *domain.FollowUp {
 		User:  c.rating.User,
 		Alert: c.rating.Alert.ID,
 		Liked: c.rating.Thumb == domain.Up,
+
+		ReaderEntry: c.rating.Alert.ReaderEntry,
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"feedme/shared/pipeline/jobs"
+	"feedme/shared/pipeline/reader"
 	"feedme/shared/pipeline/vectors"
 	"feedme/shared/store"
 )
@@ -19,6 +20,7 @@ import (
 type Step struct {
 	Store   *store.Store
 	Jobs    *jobs.Dispatcher
+	Reader  *reader.Step
 	Vectors *vectors.Source
 	Now     func() time.Time
 

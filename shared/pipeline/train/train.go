@@ -43,6 +43,11 @@ func RefitJob(user domain.User) domain.Job {
 }
 
 func (s *Step) followUp(ctx context.Context, job domain.FollowUp) error {
+	if job.Liked && job.ReaderEntry != 0 {
+		if err := s.Reader.Recheck(ctx, job.Team, job.User, job.ReaderEntry); err != nil {
+			return err
+		}
+	}
 	if job.Liked {
 		if err := s.askSecondLook(ctx, job.Team, job.User, job.Alert); err != nil {
 			return fmt.Errorf("asking for a second look at alert %s: %w", job.Alert, err)

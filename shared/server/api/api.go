@@ -40,6 +40,7 @@ func New(s *service.Service, log *slog.Logger, pages http.Handler) http.Handler 
 	a.learningRoutes()
 	a.operatorRoutes()
 	a.ratingRoutes()
+	a.readerRoutes()
 	a.ruleRoutes()
 	a.settingsRoutes()
 	a.slackRoutes()

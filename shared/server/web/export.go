@@ -57,6 +57,7 @@ type account struct {
 	Examples      []domain.Example    `json:"examples"`
 	Subscriptions []wire.Subscription `json:"subscriptions"`
 	Destinations  []wire.Destination  `json:"destinations"`
+	Reader        *wire.Reader        `json:"reader,omitempty"`
 }
 
 func (v *visit) writeAccount(w io.Writer) (err error) {
@@ -73,6 +74,10 @@ func (v *visit) writeAccount(w io.Writer) (err error) {
 	}
 	content.Examples = examples.Items
 	content.Subscriptions, err = v.svc.Feeds.Subscriptions(v.ctx, v.User)
+	if err != nil {
+		return err
+	}
+	content.Reader, err = v.Reader()
 	if err != nil {
 		return err
 	}

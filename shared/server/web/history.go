@@ -53,7 +53,9 @@ type menu struct {
 }
 
 type historyView struct {
-	Query url.Values
+	// HasReader is set if the user reads in a feed reader, and so needs no destination.
+	HasReader bool
+	Query     url.Values
 	// ByLink is set if the search is for a link, which asks what became of one alert.
 	ByLink bool
 	Rows   []row
@@ -108,6 +110,7 @@ func (v *visit) historyPage() error {
 	if len(subs)+len(view.Rows) == 0 && !view.Narrowed() && !view.Later {
 		return v.redirect(v.Root + "start/sources")
 	}
+	view.HasReader = wire.HasReader(subs)
 	view.addMenus(subs)
 	for _, sub := range subs {
 		if sub.Health.State == wire.StateFailing || sub.Health.State == wire.StateGone {

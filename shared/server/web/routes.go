@@ -30,6 +30,7 @@ func (s *site) routes() {
 	s.form("/start/sources/import", (*visit).importOPML, "/start/sources")
 	s.page("/start/sources/imported", (*visit).importedPage)
 	s.form("/start/sources/shared", (*visit).followShared, "/start/sources")
+	s.form("/start/reader", (*visit).connectReader, "/start/sources")
 	s.page("/start/destinations", (*visit).startDestinations)
 	s.form("/start/destinations", (*visit).startWithDestination, "/start/destinations")
 	s.form("/start/destinations/{id}/test", (*visit).startTestAgain, "/start/destinations")
@@ -64,6 +65,12 @@ func (s *site) routes() {
 	s.form("/sources/{id}/share", (*visit).shareSource, "/sources/{id}")
 	s.form("/sources/{id}/refresh", (*visit).refresh, "/sources/{id}")
 	s.form("/sources/{id}/delete", (*visit).unfollow, "/sources/{id}")
+
+	s.page("/reader", (*visit).readerPage)
+	s.form("/reader", (*visit).connectReader, "/reader")
+	s.form("/reader/settings", (*visit).saveReader, "/reader")
+	s.form("/reader/refresh", (*visit).refreshReader, "/reader")
+	s.form("/reader/delete", (*visit).disconnectReader, "/reader")
 
 	s.form("/inboxes", (*visit).createInbox, "/sources")
 	s.page("/inboxes/{id}", (*visit).inboxPage)

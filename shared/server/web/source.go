@@ -34,6 +34,9 @@ func (v *visit) sourcePage() error {
 	if err != nil {
 		return err
 	}
+	if sub.Kind == domain.ReaderAccount {
+		return v.done("reader", "")
+	}
 	closed := sub.Private || !sub.Shared && webaddr.MayHoldKey(sub.URL)
 	view := sourceView{Subscription: sub, Modes: modes, Timings: timings, CanShare: closed && !sub.Credentials}
 	return v.render("source", sub.Title, view)

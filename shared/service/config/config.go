@@ -8,6 +8,7 @@ import (
 	"feedme/shared/service/destinations"
 	"feedme/shared/service/feeds"
 	"feedme/shared/service/inboxes"
+	"feedme/shared/service/reader"
 	"feedme/shared/service/rules"
 	"feedme/shared/service/settings"
 	"feedme/shared/store"
@@ -21,6 +22,7 @@ type Service struct {
 	Destinations *destinations.Service
 	Feeds        *feeds.Service
 	Inboxes      *inboxes.Service
+	Reader       *reader.Service
 	Rules        *rules.Service
 	Settings     *settings.Service
 }

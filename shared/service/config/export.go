@@ -23,6 +23,7 @@ func (s *Service) Export(ctx context.Context, user domain.User) (wire.Config, er
 		Destinations: destinationEntries(user),
 		Feeds:        []wire.NewSubscription{},
 		Inboxes:      []wire.InboxEntry{},
+		Reader:       have.readerEntry(),
 		Rules:        ruleEntries(user),
 		Lists:        have.lists,
 	}
@@ -33,7 +34,7 @@ func (s *Service) Export(ctx context.Context, user domain.User) (wire.Config, er
 	for _, f := range have.following {
 		if f.source.Kind == domain.Feed {
 			config.Feeds = append(config.Feeds, have.feedEntry(f, feedsAt[f.view.URL] > 1))
-		} else {
+		} else if f.source.Kind == domain.Inbox {
 			config.Inboxes = append(config.Inboxes, have.inboxEntry(f))
 		}
 	}

@@ -81,6 +81,9 @@ func (s *Service) plan(ctx context.Context, user domain.User, request wire.Apply
 	planSection(p, "inboxes", config.Inboxes, func(entry wire.InboxEntry) error {
 		return p.planInbox(entry, config.Inboxes)
 	})
+	if config.Reader != nil {
+		p.entry("reader", func() error { return p.planReader(*config.Reader) })
+	}
 	p.planRemovals(config)
 
 	slices.Sort(p.unset)

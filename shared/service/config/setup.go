@@ -15,6 +15,8 @@ type setup struct {
 	following []followed
 	inboxes   []wire.Inbox
 	lists     map[string][]string
+	// reader is nil if none is connected.
+	reader *domain.Reader
 }
 
 // followed is a subscription with its source.
@@ -53,7 +55,8 @@ func (s *Service) loadSetup(ctx context.Context, user domain.User) (setup, error
 		}
 		have.lists[ref.Name] = list.Items
 	}
-	return have, nil
+	have.reader, err = s.loadReader(ctx, have)
+	return have, err
 }
 
 // followed returns the subscription to a source, which is zero if there is none.

@@ -27,6 +27,9 @@ func (s *Service) ChangeSubscriptions(
 	if err != nil {
 		return wire.Affected{}, err
 	}
+	if len(chosen) > 1 { // "all" includes the subscription that stands for a reader, which has no alerts of its own
+		chosen = slices.DeleteFunc(chosen, func(sub wire.Subscription) bool { return sub.Kind == domain.ReaderAccount })
+	}
 	if err := checkBulkChange(user, chosen, request); err != nil {
 		return wire.Affected{}, err
 	}
@@ -99,6 +102,11 @@ func (s *Service) UnsubscribeSeveral(
 	chosen, err := s.choose(ctx, user, several)
 	if err != nil {
 		return wire.Affected{}, err
+	}
+	for _, sub := range chosen {
+		if err := checkRemovable(sub); err != nil {
+			return wire.Affected{}, err
+		}
 	}
 	err = forEach(chosen, func(sub *wire.Subscription) error {
 		if err := s.Unsubscribe(ctx, user, sub.ID); err != nil {

@@ -39,7 +39,9 @@ func (s *Service) changeFeed(
 	}
 	source := stored.Value
 	switch {
-	case source.Kind != domain.Feed:
+	case source.Kind == domain.ReaderFeed:
+		return errReadersFeed
+	case source.Kind == domain.Inbox:
 		return ErrNotPolled
 	case change.Address != nil:
 		return s.readdress(ctx, user, sub, source, change)

@@ -3,6 +3,7 @@ package feeds
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -114,6 +115,9 @@ func (s *Service) ChangeSubscription(
 	if err != nil {
 		return wire.Subscription{}, err
 	}
+	if err := checkReaderChange(sub, change); err != nil {
+		return wire.Subscription{}, err
+	}
 	trial := sub // so that nothing is changed if any of it is refused
 	if err := ApplySubscription(user, &trial, change); err != nil {
 		return wire.Subscription{}, err
@@ -186,6 +190,13 @@ func (s *Service) Unsubscribe(ctx context.Context, user domain.User, id string) 
 	if err != nil {
 		return err
 	}
+	source, err := s.Store.Source(ctx, user.Team, sub.Source)
+	if err != nil && !errors.Is(err, domain.ErrNotFound) {
+		return err
+	}
+	if err := checkRemovable(s.View(user, sub, source.Value)); err != nil {
+		return err
+	}
 	return s.Store.Unsubscribe(ctx, sub)
 }
 
@@ -198,6 +209,10 @@ func (s *Service) Refresh(ctx context.Context, user domain.User, id string) (wir
 	source, err := s.Store.Source(ctx, user.Team, sub.Source)
 	if err != nil {
 		return wire.Refreshed{}, err
+	}
+	if source.Value.Kind.FromReader() {
+		fresh, err := s.Ingest.SyncReader(ctx, user)
+		return wire.Refreshed{New: fresh}, err
 	}
 	if source.Value.Kind != domain.Feed {
 		return wire.Refreshed{}, domain.ErrInvalid.Errorf("an inbox is not polled; apps push to it")

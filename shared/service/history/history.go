@@ -79,6 +79,9 @@ func (s *Service) Items(ctx context.Context, user domain.User, entries []Entry) 
 		item.Implicit = ratings[e.Alert.ID].Implicit
 		item.Votes = ratings[e.Alert.ID].ShownVotes(user)
 		item.Deliveries = statuses[e.Alert.ID]
+		if e.Alert.ReaderEntry != 0 && len(e.Decision.Destinations) == 0 {
+			item.Deliveries = nil // it is in the user's reader, and needs no destination
+		}
 		return item
 	}), nil
 }

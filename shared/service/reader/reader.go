@@ -47,6 +47,7 @@ func (s *Service) Get(ctx context.Context, user domain.User) (wire.Reader, error
 		Username:      reader.Username,
 		Connected:     reader.Connected,
 		Mode:          reader.Mode,
+		MarkTellings:  reader.MarkTellings,
 		Examples:      progress.Examples,
 		StarsWaiting:  len(progress.ToImport),
 		Disconnecting: reader.Leaving,
@@ -67,6 +68,7 @@ func (s *Service) Get(ctx context.Context, user domain.User) (wire.Reader, error
 // Apply checks a change, and applies it to a connection.
 func Apply(reader *domain.Reader, change wire.ReaderChange) error {
 	edit.Set(&reader.Mode, change.Mode)
+	edit.Set(&reader.MarkTellings, change.MarkTellings)
 	if !slices.Contains([]domain.Mode{domain.Auto, domain.Shadow, domain.Unfiltered}, reader.Mode) {
 		return domain.ErrInvalid.Errorf("a reader's mode must be auto, shadow or unfiltered")
 	}

@@ -59,6 +59,7 @@ func (s *Service) standing(ctx context.Context, user domain.User) (wire.Standing
 		return wire.Standing{}, fmt.Errorf("listing the destinations of user %s: %w", user.ID, err)
 	}
 	standing := wire.Standing{Sources: len(subs), Destinations: len(destinations)}
+	standing.HasReader = wire.HasReader(subs)
 	standing.FailingFeeds = slices.DeleteFunc(subs, func(sub wire.Subscription) bool {
 		return sub.Health.State == wire.StateOK || sub.Health.State == wire.StateWaiting
 	})
