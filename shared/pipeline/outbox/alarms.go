@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
+	"feedme/shared/notify"
 )
 
 // The last word about an alarm is its latest state. Three rules keep it so, at every kind of destination:
@@ -137,4 +138,20 @@ func (w *worker) withoutOutdated(ctx context.Context, kept []domain.Delivery) ([
 	}
 	current := those(kept, func(d domain.Delivery) bool { return d.Alert >= w.latest[d.Alarm] })
 	return current, w.supersede(ctx, statesBefore(kept, w.latest))
+}
+
+// dropOutdatedItems keeps out of a digest's message the states that a later one has overtaken. That happens to
+// held alerts, and to those that wait for a digest's second message. The digest's page still has them.
+func (w *worker) dropOutdatedItems(ctx context.Context, items map[string]notify.Item) error {
+	var states []domain.Delivery
+	for id, item := range items {
+		states = append(states, domain.Delivery{Alert: id, Alarm: item.Alert.Alarm()})
+	}
+	if err := w.readLatestStates(ctx, states); err != nil {
+		return err
+	}
+	for _, outdated := range statesBefore(states, w.latest) {
+		delete(items, outdated.Alert)
+	}
+	return nil
 }

@@ -130,3 +130,26 @@ func TestADigestHasOnlyTheLatestStateOfAnAlarm(t *testing.T) {
 	r.Until("2026-03-03T09:00:00Z")
 	expectHeard(t, r.Outlet, "Resolved: Mail", "Resolved: Db")
 }
+
+func TestTheRestOfADigestLeavesOutAStateThatWasOvertakenMeanwhile(t *testing.T) {
+	r := hosttest.NewReader(t, domain.Discord)
+	r.Set(wire.SettingsChange{Digest: &domain.Digest{At: "12:01", Size: domain.MaxDigestSize}})
+	hosttest.ChangeFollowing(r.User, r.News, wire.SubscriptionChange{Timing: new(domain.Daily)})
+	r.Do(http.MethodPost, "/v1/rules",
+		wire.RuleChange{When: new(`title startsWith "Resolved"`), Action: new(domain.Deliver), Priority: new(domain.Critical)})
+	push := func(state string, n int) {
+		name := fmt.Sprint("Db", n)
+		r.News.Push(wire.PushedAlert{Title: state + ": " + name, Attributes: map[string]domain.Value{"fingerprint": domain.Text(name)}})
+		r.App.SetClock(r.App.Now().Add(time.Millisecond))
+	}
+	for n := range 40 {
+		push("Firing", n)
+	}
+	r.App.Advance(time.Minute)
+	r.Outlet.Messages(1)
+	push("Resolved", 39)
+	r.App.Advance(time.Minute)
+	if got := heard(r.Outlet); !slices.Contains(got, "Resolved: Db39") || !slices.Contains(got, "Firing: Db38") || slices.Contains(got, "Firing: Db39") {
+		t.Errorf("got %q", got)
+	}
+}

@@ -137,6 +137,9 @@ func (w *worker) fillDigest(ctx context.Context, message *notify.Message, bundle
 	if err != nil {
 		return 0, err
 	}
+	if err := w.dropOutdatedItems(ctx, items); err != nil {
+		return 0, err
+	}
 	for _, alert := range toShow[skip:] {
 		if item, inHistory := items[alert]; inHistory {
 			item.Held = slices.Contains(bundle.Held, alert)
