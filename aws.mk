@@ -30,6 +30,13 @@ parameter = $(if $(filter command line,$(origin $(1))),--parameters '$(2)=$($(1)
 PARAMETERS := $(call parameter,EMAIL,AlarmEmail) $(call parameter,DOMAIN,Domain) $(call parameter,CERTIFICATE,Certificate) \
 	$(call parameter,TABLE,ExistingTable)
 
+# The settings of single sign-on are passed all together, or not at all. The shell reads them, so any name is safe.
+ifneq ($(origin FEEDME_OIDC_ISSUER),undefined)
+oidc = --parameters "Oidc$(1)=$$FEEDME_OIDC_$(2)"
+PARAMETERS += $(call oidc,Issuer,ISSUER) $(call oidc,ClientId,CLIENT_ID) $(call oidc,Domains,DOMAINS) \
+	$(call oidc,Groups,GROUPS) $(call oidc,Session,SESSION) $(call oidc,Required,REQUIRED)
+endif
+
 .PHONY: functions layer synth deploy token destroy test-aws cost sam-local sam-invoke sam-api sam-stop FORCE
 
 binaries = $(FUNCTIONS:%=build/$(1)/%/bootstrap)

@@ -13,6 +13,13 @@ services:
       - HF_ENDPOINT
       - FEEDME_SMTP_URL
       - FEEDME_MAIL_FROM
+      - FEEDME_OIDC_ISSUER
+      - FEEDME_OIDC_CLIENT_ID
+      - FEEDME_OIDC_CLIENT_SECRET
+      - FEEDME_OIDC_DOMAINS
+      - FEEDME_OIDC_GROUPS
+      - FEEDME_OIDC_SESSION
+      - FEEDME_OIDC_REQUIRED
     volumes:
       - data:/data
     read_only: true

@@ -10,6 +10,7 @@ func newStack(app awscdk.App, name string, built build) awscdk.Stack {
 	all := newFunctions(stack, built, data, door.baseURL)
 	addQueues(stack, all)
 	door.route(all["api"])
+	addSingleSignOn(stack, all["api"])
 	runEveryMinute(stack, all["schedule"])
 	allowWatchingDeployment(stack, all["schedule"])
 	addAlarms(stack, all)

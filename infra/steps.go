@@ -100,7 +100,7 @@ var steps = []step{
 		timeout: 29, // an HTTP API waits for 30 seconds
 		table:   []string{"UpdateItem", "Scan"},
 		sendsTo: []string{"poll", "classify", "deliver", "train"},
-		secrets: []string{"operator-token", "smtp-url", "mail-from"},
+		secrets: []string{"operator-token", "smtp-url", "mail-from", "oidc-client-secret"},
 		links:   true,
 	},
 }

@@ -52,6 +52,7 @@ type commands struct {
 
 	Users      usersCommand      `cmd:"" group:"operate" help:"Invite people, and make shared channels."`
 	Teams      teamsCommand      `cmd:"" group:"operate" help:"Manage teams."`
+	Audit      auditCommand      `cmd:"" group:"operate" help:"Show who changed the team's people and channels."`
 	SigninLink signinLinkCommand `cmd:"" group:"operate" help:"Make a link that signs a user in."`
 	Health     healthCommand     `cmd:"" group:"operate" help:"Fail unless the server answers."`
 	Queues     queuesCommand     `cmd:"" group:"operate" help:"Show the queues and their dead letters, and re-send those."`

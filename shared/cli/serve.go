@@ -20,6 +20,7 @@ import (
 	"feedme/shared/notify"
 	"feedme/shared/service"
 	"feedme/shared/service/auth"
+	"feedme/shared/sso"
 	"feedme/shared/wire"
 )
 
@@ -50,6 +51,7 @@ type serveCommand struct {
 func (serveCommand) Help() string {
 	return `The first start makes the data folder, the operator's token (unless FEEDME_OPERATOR_TOKEN is set) and a first user.
 To send e-mail, set FEEDME_SMTP_URL (smtp://USER:PASSWORD@HOST:587) and FEEDME_MAIL_FROM.
+For single sign-on, set FEEDME_OIDC_ISSUER, FEEDME_OIDC_CLIENT_ID, FEEDME_OIDC_CLIENT_SECRET and FEEDME_OIDC_DOMAINS.
 
 Examples:
 
@@ -60,6 +62,12 @@ Examples:
 // mailRelay has no flags, because any user of the machine could read a password in them.
 func mailRelay() notify.Relay {
 	return notify.Relay{URL: os.Getenv("FEEDME_SMTP_URL"), From: os.Getenv("FEEDME_MAIL_FROM")}
+}
+
+// signOn reads the settings of single sign-on, which have no flags for the same reason.
+func signOn() (sso.Settings, error) {
+	settings, err := sso.ReadSettings(os.Getenv)
+	return settings, cmp.Or(err, settings.CheckSecret())
 }
 
 func (c serveCommand) Validate() error {
@@ -82,6 +90,10 @@ func (c serveCommand) Run(ctx context.Context, con *console) (err error) {
 	if err != nil {
 		return err
 	}
+	company, err := signOn()
+	if err != nil {
+		return err
+	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
@@ -99,6 +111,7 @@ func (c serveCommand) Run(ctx context.Context, con *console) (err error) {
 		BaseURL:       cmp.Or(c.BaseURL, address),
 		AllowPrivate:  c.AllowPrivate,
 		Mail:          mailRelay(),
+		SSO:           company,
 		OperatorToken: os.Getenv("FEEDME_OPERATOR_TOKEN"),
 		Meaning:       encoder,
 		Log:           log,

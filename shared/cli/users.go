@@ -44,7 +44,7 @@ type usersCommand struct {
 	List   usersList   `cmd:"" default:"withargs" help:"List the team's people and shared channels."`
 	Add    usersAdd    `cmd:"" aliases:"invite" help:"Invite a person, or make a shared channel."`
 	Link   usersLink   `cmd:"" help:"Make a sign-in link for yourself, or for someone who has not joined yet."`
-	Set    usersSet    `cmd:"" help:"Change a name, who is an admin, or who manages a channel."`
+	Set    usersSet    `cmd:"" help:"Change a name, who is an admin, or who manages or reads a channel."`
 	Remove usersRemove `cmd:"" help:"Delete a user with all their data."`
 
 	ReplaceSecrets usersReplaceSecrets `cmd:"" help:"Replace a channel's feed addresses, thumbs, signing secrets and inbox tokens."`
@@ -77,6 +77,8 @@ func (usersList) Run(s *session) error {
 
 func role(u wire.User) string {
 	switch {
+	case u.Open:
+		return "open channel"
 	case u.Channel:
 		return "channel"
 	case u.Admin:
@@ -147,12 +149,15 @@ type usersSet struct {
 	Name     *string  `help:"A new name."`
 	Admin    *bool    `negatable:"" help:"May invite and remove users, and manages every channel."`
 	Managers nameList `placeholder:"A,B" help:"A channel's managers."`
+	Open     *bool    `negatable:"" help:"Let the whole team read a channel's history and vote there."`
 
 	KeepSecrets bool `help:"Stop being asked to replace a channel's secrets."`
 }
 
 func (c usersSet) Run(s *session) error {
-	change := wire.UserChange{Name: c.Name, Admin: c.Admin, Managers: c.Managers.names, KeepSecrets: c.KeepSecrets}
+	change := wire.UserChange{
+		Name: c.Name, Admin: c.Admin, Managers: c.Managers.names, Open: c.Open, KeepSecrets: c.KeepSecrets,
+	}
 	user, err := users.findToChange(s, c.User, change)
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 
+	"feedme/shared/domain"
 	"feedme/shared/wire"
 )
 
@@ -106,4 +107,9 @@ func (c Client) RenameToken(ctx context.Context, id string, request wire.Named) 
 // DeleteToken revokes a token.
 func (c Client) DeleteToken(ctx context.Context, id string) error {
 	return c.do(ctx, http.MethodDelete, pathOf("/v1/tokens/%s", id))
+}
+
+// AuditLog returns the latest events of the team's audit log: at most limit, or with 0 all.
+func (c Client) AuditLog(ctx context.Context, limit int) ([]domain.Event, error) {
+	return List[domain.Event](ctx, c, c.inTeam("/v1/audit"), limit)
 }

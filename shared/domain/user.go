@@ -73,6 +73,15 @@ func (u User) Manages(other User) bool {
 	return other.Channel && other.Team == u.Team && (u.Admin || slices.Contains(other.Managers, u.ID))
 }
 
+// Linked reports whether the person signs in at the company's provider.
+func (u User) Linked() bool { return !u.Vouched.IsZero() }
+
+// Hides reports whether an alert of the user's history is kept from their Actor. A guest sees neither those of private
+// feeds nor FeedMe's notices, which may name one.
+func (u User) Hides(alert Alert) bool {
+	return u.Actor.Guest && (alert.Private || alert.Source == NoticeSource)
+}
+
 // Destination finds one of the user's destinations.
 func (u User) Destination(id string) (Destination, bool) {
 	i := slices.IndexFunc(u.Destinations, func(d Destination) bool { return d.ID == id })

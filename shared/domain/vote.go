@@ -12,6 +12,8 @@ type Actor struct {
 	ID   string
 	// Name is a person's, for the audit log.
 	Name string
+	// Guest is set on a teammate who may read an open channel's history and vote there, but does not manage it.
+	Guest bool
 }
 
 // ActorKind says what an Actor's ID names.

@@ -16,6 +16,7 @@ import (
 	"feedme/shared/server/api"
 	"feedme/shared/server/web"
 	"feedme/shared/service"
+	"feedme/shared/sso"
 	"feedme/shared/store"
 	"feedme/shared/store/queue"
 	"feedme/shared/store/table"
@@ -31,6 +32,7 @@ type Config struct {
 	AllowPrivate  bool
 	Mail          notify.Relay
 	OperatorToken string
+	SSO           sso.Settings
 	Epoch         string
 	Client        *http.Client
 	Count         func(what, outcome string, n int)
@@ -83,6 +85,7 @@ func New(c Config) *App {
 		BaseURL:       baseURL,
 		AllowPrivate:  c.AllowPrivate,
 		OperatorToken: c.OperatorToken,
+		SSO:           c.SSO,
 	})
 	pages := web.New(useCases, web.Config{
 		BaseURL: baseURL, Now: now, Log: c.Log, Flashes: records, MaxAnswerBytes: c.MaxAnswerBytes,

@@ -29,6 +29,7 @@ import (
 	"feedme/shared/service/rules"
 	"feedme/shared/service/settings"
 	"feedme/shared/service/status"
+	"feedme/shared/sso"
 	"feedme/shared/store"
 	"feedme/shared/store/queue"
 )
@@ -48,6 +49,7 @@ type Config struct {
 	// AllowPrivate lets feeds and destinations be on private or loopback addresses.
 	AllowPrivate  bool
 	OperatorToken string
+	SSO           sso.Settings
 }
 
 // Service has a field for each subject. All are safe for concurrent use.
@@ -71,7 +73,7 @@ type Service struct {
 // New wires the subjects. Each may use those that come before it.
 func New(c Config) *Service {
 	s := &Service{}
-	s.Auth = &auth.Service{Store: c.Store, OperatorToken: c.OperatorToken}
+	s.Auth = &auth.Service{Store: c.Store, OperatorToken: c.OperatorToken, SSO: c.SSO, Now: c.Now}
 	s.Feeds = &feeds.Service{Store: c.Store, Ingest: c.Ingest, Now: c.Now, AllowPrivate: c.AllowPrivate}
 	s.Reader = &reader.Service{Store: c.Store, Ingest: c.Ingest, AllowPrivate: c.AllowPrivate, Feeds: s.Feeds}
 	s.Inboxes = &inboxes.Service{
@@ -84,6 +86,7 @@ func New(c Config) *Service {
 	}
 	s.Accounts = &accounts.Service{
 		Store: c.Store, Jobs: c.Jobs, Now: c.Now, BaseURL: c.BaseURL,
+		SSO:  sso.New(c.SSO, c.BaseURL, c.Now),
 		Auth: s.Auth, Destinations: s.Destinations, Inboxes: s.Inboxes,
 	}
 	s.Settings = &settings.Service{Store: c.Store, Jobs: c.Jobs}

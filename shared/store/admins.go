@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/audit"
 	"feedme/shared/store/table"
 )
 
 // DemoteAdmin makes an admin an ordinary member, unless they are their team's last. Of two admins who step down at
 // once, one stays.
-func (s *Store) DemoteAdmin(ctx context.Context, team, id string) error {
+func (s *Store) DemoteAdmin(ctx context.Context, admin domain.User) error {
+	team, id := admin.Team, admin.ID
 	return Retry(ctx, MaxTries, func() error {
 		users, err := s.Users(ctx, team)
 		if err != nil {
@@ -33,7 +35,8 @@ func (s *Store) DemoteAdmin(ctx context.Context, team, id string) error {
 			return ErrChanged
 		}
 		user.Value.Admin = false
+		demoted := s.logged(team, audit.Demoted(admin))
 		otherStays := table.Write{Action: table.Check, Item: table.Item{Key: otherKey}, If: other.unchanged()}
-		return s.commit(ctx, putIf(user.unchanged(), userKey(team, id), user.Value), otherStays)
+		return s.commit(ctx, append(demoted, putIf(user.unchanged(), userKey(team, id), user.Value), otherStays)...)
 	})
 }

@@ -56,6 +56,7 @@ var storedTypes = map[string][]any{
 	"teams":     {""},
 	"upgrade":   {upgrade{}},
 
+	"audit":  {domain.Event{}},
 	"lists":  {domain.WordList{}},
 	"roster": {roster{}},
 	"team":   {domain.Team{}},

@@ -183,7 +183,7 @@ func (s *Store) HistoryItem(ctx context.Context, user domain.User, id string) (d
 	}
 	alert, kept := alerts[id]
 	decision, decided := decisions[id]
-	if !kept || !decided {
+	if !kept || !decided || user.Hides(alert) {
 		return domain.Alert{}, domain.Decision{}, ErrNoAlert
 	}
 	return alert, decision, nil

@@ -60,6 +60,7 @@ var kinds = map[string]Kind{
 	"upgrade":   {Backup: NotCopied},
 
 	// People.
+	"audit":  {},
 	"lists":  {Owner: OfUser},
 	"roster": {Backup: Rebuilt},
 	"team":   {Backup: CopiedFirst},

@@ -37,7 +37,7 @@ func (s *Store) UpdateList(
 			return err
 		}
 		refer := func(u *domain.User) error { return referTo(list, u) }
-		_, err = s.tryUpdateUser(ctx, user.Team, user.ID, refer, putIf(old.unchanged(), key, list))
+		_, err = s.tryUpdateUser(ctx, user, refer, putIf(old.unchanged(), key, list))
 		return err
 	})
 	return list, err
@@ -55,7 +55,7 @@ func referTo(list domain.WordList, user *domain.User) error {
 
 // DeleteList removes a list, and in the same transaction changes its owner's record, which refers to it.
 func (s *Store) DeleteList(ctx context.Context, user domain.User, name string, change func(*domain.User) error) error {
-	_, err := s.updateUser(ctx, user.Team, user.ID, change, remove(listKey(user, name)))
+	_, err := s.updateUser(ctx, user, change, remove(listKey(user, name)))
 	return err
 }
 

@@ -81,7 +81,10 @@ func (s *Store) BeginRestore(
 		return old, fmt.Errorf("beginning to restore backup %s: %w", claim.Backup, err)
 	}
 	s.migratedUntil.Store(0)
-	return Versioned[Restoration]{Value: begun, version: note.Version}, nil
+	if invited != "" { // the restored audit log must not tell of someone who was never in that team
+		_, err = s.purge(ctx, auditLog(domain.DefaultTeam))
+	}
+	return Versioned[Restoration]{Value: begun, version: note.Version}, err
 }
 
 // RestorePage stores the items of a restore's next page, and notes the progress.

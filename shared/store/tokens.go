@@ -55,8 +55,8 @@ func (s *Store) Tokens(ctx context.Context, team, owner string) ([]domain.Token,
 // may change the user. It may be called more than once.
 type Admit func(user *domain.User, held []domain.Token) (revoke []domain.Token, err error)
 
-// IssueToken stores a user's new token, in one step with all that admit asks for.
-func (s *Store) IssueToken(ctx context.Context, token domain.Token, admit Admit) error {
+// IssueToken stores a user's new token, in one step with all that admit asks for and any events to log.
+func (s *Store) IssueToken(ctx context.Context, token domain.Token, admit Admit, events ...domain.Event) error {
 	key := userKey(token.Team, token.Owner)
 	return Retry(ctx, MaxTries, func() error {
 		user, err := get[domain.User](ctx, s, key, "user")
@@ -71,7 +71,8 @@ func (s *Store) IssueToken(ctx context.Context, token domain.Token, admit Admit)
 		if err != nil {
 			return err
 		}
-		return s.commitRemoving(ctx, revocations(revoke), putIf(user.unchanged(), key, user.Value), saveToken(token))
+		writes := append(s.logged(token.Team, events...), putIf(user.unchanged(), key, user.Value), saveToken(token))
+		return s.commitRemoving(ctx, revocations(revoke), writes...)
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/audit"
 	"feedme/shared/store/table"
 )
 
@@ -42,20 +43,28 @@ func (s *Store) enrol(ctx context.Context, user domain.User) (table.Write, error
 	return putIf(record.unchanged(), rosterKey(user.Team), names), nil
 }
 
-// CreateUser adds a user, under a new id unless they have one, and returns the user with it.
+// newUserID is short, because every count that the user adds to is named by it.
+func newUserID() string { return domain.RandomID(6) }
+
+// CreateUser adds a user, under a new id unless they have one, and returns the user with it. Like every change to a
+// user, it is written to the audit log in the name of user.Actor.
 func (s *Store) CreateUser(ctx context.Context, user domain.User) (domain.User, error) {
 	if err := s.notRestoring(ctx); err != nil {
 		return user, err
 	}
 	given := user.ID
 	err := Retry(ctx, MaxTries, func() error {
-		// The id is short, because every count that the user adds to is named by it.
-		user.ID = cmp.Or(given, domain.RandomID(6))
+		user.ID = cmp.Or(given, newUserID())
 		enrolment, err := s.enrol(ctx, user)
 		if err != nil {
 			return err
 		}
-		return s.commit(ctx, enrolment, putIf(table.Absent, userKey(user.Team, user.ID), user))
+		names, err := s.UserNames(ctx, user.Team)
+		if err != nil {
+			return err
+		}
+		created := s.logged(user.Team, audit.Created(user, names)...)
+		return s.commit(ctx, append(created, enrolment, putIf(table.Absent, userKey(user.Team, user.ID), user))...)
 	})
 	return user, err
 }
@@ -106,42 +115,49 @@ func (s *Store) UserNames(ctx context.Context, team string) (map[string]string, 
 	return record.Value, err
 }
 
-// UpdateUser changes a user, and files jobs in the same step. Change may be called more than once.
+// UpdateUser changes a user in the name of user.Actor, and files jobs in the same step. Change is given the user as
+// they are stored now, and may be called more than once.
 func (s *Store) UpdateUser(
-	ctx context.Context, team, id string, change func(*domain.User) error, jobs ...domain.Job,
+	ctx context.Context, user domain.User, change func(*domain.User) error, jobs ...domain.Job,
 ) (domain.User, error) {
-	return s.updateUser(ctx, team, id, change, filings(jobs)...)
+	return s.updateUser(ctx, user, change, filings(jobs)...)
 }
 
 // updateUser changes a user, in one transaction with other writes.
 func (s *Store) updateUser(
-	ctx context.Context, team, id string, change func(*domain.User) error, others ...table.Write,
-) (user domain.User, err error) {
+	ctx context.Context, user domain.User, change func(*domain.User) error, others ...table.Write,
+) (changed domain.User, err error) {
 	err = Retry(ctx, MaxTries, func() error {
-		user, err = s.tryUpdateUser(ctx, team, id, change, others...)
+		changed, err = s.tryUpdateUser(ctx, user, change, others...)
 		return err
 	})
-	return user, err
+	return changed, err
 }
 
 // tryUpdateUser is one try of updateUser.
 func (s *Store) tryUpdateUser(
-	ctx context.Context, team, id string, change func(*domain.User) error, others ...table.Write,
+	ctx context.Context, user domain.User, change func(*domain.User) error, others ...table.Write,
 ) (domain.User, error) {
-	old, err := get[domain.User](ctx, s, userKey(team, id), "user")
+	key := userKey(user.Team, user.ID)
+	old, err := get[domain.User](ctx, s, key, "user")
 	if err != nil {
 		return domain.User{}, err
 	}
-	user := old.Value
+	old.Value.Actor = user.Actor
+	user = snapshot(old.Value)
 	if err := change(&user); err != nil {
 		return user, err
 	}
-	write := putIf(old.unchanged(), userKey(team, id), user)
+	write := putIf(old.unchanged(), key, user)
 	if len(write.Data) > table.MaxItemBytes-1024 {
 		return user, domain.ErrTooLarge.Errorf(
 			"a user's rules, destinations and settings hold at most 399 KiB together; delete some rules")
 	}
-	writes := append(slices.Clone(others), write)
+	events, err := s.loggedChanges(ctx, old.Value, user)
+	if err != nil {
+		return user, err
+	}
+	writes := slices.Concat(others, events, []table.Write{write})
 	if user.Name != old.Value.Name {
 		enrolment, err := s.enrol(ctx, user)
 		if err != nil {
@@ -153,14 +169,19 @@ func (s *Store) tryUpdateUser(
 }
 
 // DeleteUser removes a user, which voids their tokens and links, and files the jobs that erase the rest.
-func (s *Store) DeleteUser(ctx context.Context, team, id string, jobs ...domain.Job) error {
+func (s *Store) DeleteUser(ctx context.Context, user domain.User, jobs ...domain.Job) error {
+	team, id := user.Team, user.ID
 	return Retry(ctx, MaxTries, func() error {
 		names, err := get[roster](ctx, s, rosterKey(team), "user")
 		if err != nil {
 			return err
 		}
+		if _, member := names.Value[id]; !member {
+			return domain.ErrNotFound.Errorf("%s has been removed already", user.Name)
+		}
 		delete(names.Value, id)
 		saveRoster := putIf(names.unchanged(), rosterKey(team), names.Value)
-		return s.commit(ctx, append(filings(jobs), saveRoster, remove(userKey(team, id)))...)
+		writes := append(filings(jobs), saveRoster, remove(userKey(team, id)))
+		return s.commit(ctx, append(writes, s.logged(team, audit.Removed(user))...)...)
 	})
 }

@@ -30,7 +30,9 @@ type User struct {
 	Admin    bool      `json:"admin"`
 	Channel  bool      `json:"channel"`
 	Managers []string  `json:"managers,omitempty"`
+	Open     bool      `json:"open,omitempty" doc:"The whole team may read this channel's history and vote there."`
 	Invited  bool      `json:"invited,omitempty" doc:"Has not signed in yet."`
+	Linked   bool      `json:"linked,omitempty" doc:"Signs in with their company account."`
 	Created  time.Time `json:"created"`
 	State    string    `json:"state,omitempty" doc:"For a channel, the state of its worst destination."`
 
@@ -55,6 +57,7 @@ type UserChange struct {
 	Name     *string   `json:"name,omitempty"`
 	Admin    *bool     `json:"admin,omitempty"`
 	Managers *[]string `json:"managers,omitempty"`
+	Open     *bool     `json:"open,omitempty" doc:"Let the whole team read a channel's history and vote there."`
 
 	KeepSecrets bool `json:"keep_secrets,omitempty" doc:"Clear a channel's secrets_exposed without replacing anything."`
 }

@@ -39,6 +39,7 @@ func TestTheWholeWay(t *testing.T) {
 		{"overdue jobs", func() { overdueJobs(s, ada, sub) }},
 		{"a digest is set", func() { digest = startDigest(s, o) }},
 		{"monitoring to chat", func() { monitoringToChat(s, o) }},
+		{"a press in Slack", func() { slackPress(s, o) }},
 		{"poison message", func() { poisonMessage(s, o, ada, sub) }},
 		{"simultaneous ratings", func() { deploys = simultaneousRatings(s) }},
 		{"queued rating", func() { queuedRating(s, deploys) }},

@@ -30,6 +30,9 @@ func (s stack) prepare(ctx context.Context) error {
 	if err := s.storeMailRelay(ctx); err != nil {
 		return err
 	}
+	if err := s.prepareSingleSignOn(ctx); err != nil {
+		return err
+	}
 	fmt.Printf("--parameters SmallQuota=%t\n", s.hasSmallQuota(ctx))
 	return nil
 }

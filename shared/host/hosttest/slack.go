@@ -1,6 +1,7 @@
 package hosttest
 
 import (
+	"bytes"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/json"
@@ -8,7 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
-	"strings"
+	"testing"
 	"time"
 
 	"feedme/shared/domain"
@@ -74,29 +75,48 @@ func (s SlackApp) Press(member string, button SlackButton) int {
 
 // PressAt is Press for a press that was made, and signed, at another time.
 func (s SlackApp) PressAt(at time.Time, member string, button SlackButton) int {
+	press := SlackPress{At: at, Member: member, Button: button, ResponseURL: s.Responses.URL + "/actions/T1/42/secret"}
+	return press.Send(s.App.T, s.App.URL, s.Secret)
+}
+
+// SlackPress is a member's press of a button.
+type SlackPress struct {
+	At          time.Time
+	Member      string
+	Button      SlackButton
+	ResponseURL string
+}
+
+// Signed returns the headers and the body that Slack sends for the press.
+func (p SlackPress) Signed(secret string) (http.Header, []byte) {
 	payload, _ := json.Marshal(map[string]any{ // plain data always encodes
 		"type":         "block_actions",
-		"user":         map[string]string{"id": member},
-		"response_url": s.Responses.URL + "/actions/T1/42/response-secret",
-		"message":      button.Message,
+		"user":         map[string]string{"id": p.Member},
+		"response_url": p.ResponseURL,
+		"message":      p.Button.Message,
 		"actions": []map[string]string{{
-			"action_id": button.ActionID,
-			"value":     button.Value,
-			"action_ts": fmt.Sprintf("%d.%06d", at.Unix(), at.Nanosecond()/1000),
+			"action_id": p.Button.ActionID,
+			"value":     p.Button.Value,
+			"action_ts": fmt.Sprintf("%d.%06d", p.At.Unix(), p.At.Nanosecond()/1000),
 		}},
 	})
 	body := url.Values{"payload": {string(payload)}}.Encode()
-	stamp := strconv.FormatInt(at.Unix(), 10)
-	mac := hmac.New(sha256.New, []byte(s.Secret))
+	stamp := strconv.FormatInt(p.At.Unix(), 10)
+	mac := hmac.New(sha256.New, []byte(secret))
 	mac.Write([]byte("v0:" + stamp + ":" + body))
+	signature := fmt.Sprintf("v0=%x", mac.Sum(nil))
+	return http.Header{"X-Slack-Request-Timestamp": {stamp}, "X-Slack-Signature": {signature}}, []byte(body)
+}
 
-	address := s.App.URL + "/slack/actions"
-	request, _ := http.NewRequestWithContext(s.App.T.Context(), http.MethodPost, address, strings.NewReader(body))
-	request.Header.Set("X-Slack-Request-Timestamp", stamp)
-	request.Header.Set("X-Slack-Signature", fmt.Sprintf("v0=%x", mac.Sum(nil)))
+// Send posts the press to a deployment, and returns the status of the answer.
+func (p SlackPress) Send(t testing.TB, baseURL, secret string) int {
+	header, body := p.Signed(secret)
+	address := baseURL + "/slack/actions"
+	request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, address, bytes.NewReader(body))
+	request.Header = header
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
-		s.App.T.Error(err) // not Fatal, since members press from goroutines of their own
+		t.Error(err) // not Fatal, since members press from goroutines of their own
 		return 0
 	}
 	defer response.Body.Close()

@@ -21,6 +21,7 @@ import (
 	"feedme/shared/host"
 	"feedme/shared/notify"
 	"feedme/shared/pipeline/outbox"
+	"feedme/shared/sso"
 	"feedme/shared/store/queue/memory"
 	"feedme/shared/store/table/bolt"
 )
@@ -32,6 +33,7 @@ type Config struct {
 	BaseURL      string
 	AllowPrivate bool
 	Mail         notify.Relay
+	SSO          sso.Settings
 	// OperatorToken, if empty, is the one in the data folder, which is made at the first start.
 	OperatorToken string
 	// Meaning makes sentence vectors. Without it, alerts are judged by their words.
@@ -83,6 +85,7 @@ func (s *Server) prepare(ctx context.Context, c Config) (err error) {
 		AllowPrivate:  c.AllowPrivate,
 		Mail:          c.Mail,
 		OperatorToken: c.OperatorToken,
+		SSO:           c.SSO,
 		Epoch:         domain.RandomID(12),
 	})
 	if err := s.Store.CheckFormat(ctx); err != nil {

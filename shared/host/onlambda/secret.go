@@ -20,6 +20,8 @@ const (
 	OperatorToken = "operator-token"
 	SMTPURL       = "smtp-url"
 	MailFrom      = "mail-from"
+	// OIDCClientSecret is that of the company's sign-in.
+	OIDCClientSecret = "oidc-client-secret"
 )
 
 const (

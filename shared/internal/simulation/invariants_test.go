@@ -256,7 +256,8 @@ func (w *world) checkErased(p *person) {
 		// An alert whose poll never committed is known to nothing, and expires.
 		stray := strings.Contains(item.Partition, "/alert/") && !item.Expires.IsZero() && w.decided[subject{p, path.Base(item.Partition)}].Alert == ""
 		keyed := slices.ContainsFunc(traces, func(trace string) bool { return strings.Contains(item.Partition+" "+item.Sort, trace) })
-		if keyed || bytes.Contains(item.Data, []byte(p.name)) || bytes.Contains(item.Data, []byte(private)) && !stray {
+		named := bytes.Contains(item.Data, []byte(p.name)) && !strings.HasSuffix(item.Partition, "/audit")
+		if keyed || named || bytes.Contains(item.Data, []byte(private)) && !stray {
 			w.violate("%s was deleted, and %s %s is left", p.name, item.Partition, item.Sort)
 		}
 	}

@@ -70,7 +70,7 @@ func (w *world) RoundTrip(r *http.Request) (*http.Response, error) {
 
 // The links of a message tell what it carries, whatever the service's shape.
 var (
-	alertLink = regexp.MustCompile(`/r/(?:\w+\.){3}(\w+)\.\w+/up`)
+	alertLink = regexp.MustCompile(`(?:/r/|"value":")(?:\w+\.){3}(\w+)\.\w+/up`)
 	pageLink  = regexp.MustCompile(`/g/[\w.-]+`)
 )
 

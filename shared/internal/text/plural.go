@@ -28,3 +28,12 @@ func pluralOf(noun string) string {
 func hasAnySuffix(s string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
 }
+
+// FirstFew lists the start of what may be hundreds of names, and counts the rest.
+func FirstFew(names []string) string {
+	const few = 3
+	if len(names) <= few {
+		return strings.Join(names, " and ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
+}

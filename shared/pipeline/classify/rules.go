@@ -132,7 +132,7 @@ func (r *run) reportRunOut(ctx context.Context, user domain.User, stopped domain
 		return nil
 	}
 	return r.step.Jobs.Commit(ctx, []domain.Job{{Batch: &batch}}, func(filed []domain.Job) error {
-		_, err := r.step.Store.UpdateUser(ctx, user.Team, user.ID, markRule, filed...)
+		_, err := r.step.Store.UpdateUser(ctx, user, markRule, filed...)
 		return err
 	})
 }

@@ -15,6 +15,8 @@ type access int
 
 const (
 	userOnly access = iota
+	// userOrGuest is userOnly, but may also act for an open channel that the user does not manage.
+	userOrGuest
 	operatorOnly
 	// userOrOperator leaves it to the service to say what the operator, an admin or a user may do.
 	userOrOperator
@@ -25,6 +27,8 @@ const (
 var accessNotes = map[access]string{
 	userOnly: "Takes a user's token. " +
 		"With the " + wire.ActAsHeader + " header, acts for a shared channel that the user manages.",
+	userOrGuest: "Takes a user's token. " +
+		"With the " + wire.ActAsHeader + " header, acts for a shared channel that is open, or that the user manages.",
 	operatorOnly:   "Takes the operator's token.",
 	userOrOperator: "Takes a user's token or the operator's.",
 }
@@ -60,11 +64,11 @@ func (a *api) authorize(r *http.Request, needed access) (auth.Caller, error) {
 		return caller, domain.ErrForbidden.Errorf("an inbox's token can only push alerts; use a user's token")
 	case needed == operatorOnly && !caller.Operator:
 		return caller, domain.ErrForbidden.Errorf("this needs the operator's token")
-	case needed == userOnly && caller.Operator:
+	case (needed == userOnly || needed == userOrGuest) && caller.Operator:
 		return caller, domain.ErrForbidden.Errorf("the operator has no feeds or history; use a user's token")
 	}
 	if channel := channelOf(r); channel != "" && !caller.Operator {
-		caller.User, err = a.service.Accounts.ActAs(r.Context(), caller.User, channel)
+		caller.User, err = a.service.Accounts.ActAs(r.Context(), caller.User, channel, needed == userOrGuest)
 	}
 	return caller, err
 }

@@ -49,6 +49,8 @@ func (a *api) accountRoutes() {
 		pattern: "DELETE /v1/users/{id}", summary: "Delete a user and their data", access: userOrOperator,
 	})
 
+	handleJSON(a, a.listAuditLog, route{pattern: "GET /v1/audit", summary: "List the audit log", access: userOrOperator})
+
 	handleJSON(a, a.createSignInLink, route{
 		pattern: "POST /v1/signin-links",
 		summary: "Create a sign-in link",
@@ -158,6 +160,10 @@ func (a *api) replaceSecrets(ctx context.Context, c auth.Caller, in *userPath) (
 
 func (a *api) deleteUser(ctx context.Context, c auth.Caller, in *userRemoval) (wire.Removed, error) {
 	return a.service.Accounts.DeleteUser(ctx, c, in.Team, in.User, in.Removal)
+}
+
+func (a *api) listAuditLog(ctx context.Context, c auth.Caller, in *teamPage) (wire.Page[domain.Event], error) {
+	return a.service.Accounts.AuditLog(ctx, c, in.Team, in.Paging)
 }
 
 func (a *api) createSignInLink(

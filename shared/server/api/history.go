@@ -9,8 +9,8 @@ import (
 )
 
 func (a *api) historyRoutes() {
-	handleJSON(a, a.listHistory, route{pattern: "GET /v1/alerts", summary: "List the history"})
-	handleJSON(a, a.showAlert, route{pattern: "GET /v1/alerts/{id}", summary: "Show an alert"})
+	handleJSON(a, a.listHistory, route{pattern: "GET /v1/alerts", summary: "List the history", access: userOrGuest})
+	handleJSON(a, a.showAlert, route{pattern: "GET /v1/alerts/{id}", summary: "Show an alert", access: userOrGuest})
 }
 
 type historyQuery struct {

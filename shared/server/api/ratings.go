@@ -11,15 +11,17 @@ import (
 
 func (a *api) ratingRoutes() {
 	handleNoContent(a, a.withdrawRating, route{
-		pattern: "DELETE /v1/alerts/{id}/rating", summary: "Withdraw a rating",
+		pattern: "DELETE /v1/alerts/{id}/rating", summary: "Withdraw a rating", access: userOrGuest,
 	})
-	handleNoContent(a, a.reportOpen, route{pattern: "POST /v1/alerts/{id}/open", summary: "Report an open"})
+	handleNoContent(a, a.reportOpen, route{
+		pattern: "POST /v1/alerts/{id}/open", summary: "Report an open", access: userOrGuest,
+	})
 	handleJSON(a, a.listRatings, route{
 		pattern: "GET /v1/ratings", summary: "List ratings as log lines", access: userOrOperator,
 	})
 
 	const ratingPath = "/v1/alerts/{id}/rating"
-	register(a, a.rate, route{pattern: "PUT " + ratingPath, summary: "Rate an alert"})
+	register(a, a.rate, route{pattern: "PUT " + ratingPath, summary: "Rate an alert", access: userOrGuest})
 	a.huma.OpenAPI().Paths[ratingPath].Put.Responses["202"] = jsonResponse[wire.Rated](a, "Queued")
 }
 

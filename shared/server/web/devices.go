@@ -14,10 +14,14 @@ func (v *visit) linkForDevice() error {
 	if err != nil {
 		return err
 	}
+	life := "within 7 days"
+	if v.Vouches(v.Person()) {
+		life = "while your company sign-in lasts"
+	}
 	return v.doneWithSecret("settings", secret{
 		Title: "Your sign-in link",
 		Value: link.URL,
-		Hint:  "Open it on the other device, or give it to feedme login. It works once, within 7 days.",
+		Hint:  "Open it on the other device, or give it to feedme login. It works once, " + life + ".",
 	})
 }
 
@@ -40,10 +44,14 @@ func (v *visit) createToken() error {
 	if err != nil {
 		return err
 	}
+	hint := "It can do all that you can. Send it as Authorization: Bearer TOKEN."
+	if v.SSO().Required && v.Person().Linked() {
+		hint += " It works only while your company sign-in lasts, and again after your next."
+	}
 	return v.doneWithSecret("settings", secret{
 		Title: "Your new token, " + token.Name,
 		Value: token.Token,
-		Hint:  "It can do all that you can. Send it as Authorization: Bearer TOKEN.",
+		Hint:  hint,
 	})
 }
 

@@ -39,6 +39,9 @@ func (v *visit) fail(err error) {
 	case errors.Is(err, accounts.ErrSignInUsed):
 		page = "signedout"
 		title = "This sign-in link was used or has expired"
+	case errors.Is(err, auth.ErrMustLink):
+		page = "mustlink"
+		title = "Link your account"
 	case status == http.StatusUnauthorized:
 		page = "signedout"
 		title = "Sign in"

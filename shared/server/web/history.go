@@ -100,6 +100,7 @@ func (v *visit) historyPage() error {
 	if err != nil {
 		return err
 	}
+	subs = slices.DeleteFunc(subs, func(sub wire.Subscription) bool { return sub.Private && v.Guest() })
 	view := historyView{Query: v.historyQuery(), ByLink: story.Pasted(v.field("q")) != "", Tabs: verdictTabs}
 	err = v.searchHistory(&view)
 	if errors.Is(err, domain.ErrInvalid) {
@@ -107,13 +108,13 @@ func (v *visit) historyPage() error {
 	} else if err != nil {
 		return err
 	}
-	if len(subs)+len(view.Rows) == 0 && !view.Narrowed() && !view.Later {
+	if len(subs)+len(view.Rows) == 0 && !view.Narrowed() && !view.Later && !v.Guest() {
 		return v.redirect(v.Root + "start/sources")
 	}
 	view.HasReader = wire.HasReader(subs)
 	view.addMenus(subs)
 	for _, sub := range subs {
-		if sub.Health.State == wire.StateFailing || sub.Health.State == wire.StateGone {
+		if !v.Guest() && (sub.Health.State == wire.StateFailing || sub.Health.State == wire.StateGone) {
 			view.Failing = append(view.Failing, sub)
 		}
 	}

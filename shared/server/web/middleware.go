@@ -13,6 +13,9 @@ import (
 // not a cookie, it keeps a form in one tab from changing whomever another tab has switched to.
 const channelPath = "/as/{channel}"
 
+// openToGuests are the only routes of an open channel that a teammate who does not manage it may use.
+var openToGuests = []string{"GET " + channelPath + "/{$}", "POST " + channelPath + "/alerts/{id}/{action}"}
+
 // page serves a page to a signed-in person, as themselves or as a channel that they manage.
 func (s *site) page(path string, show handler) {
 	s.handle("GET "+path, withFlash(signedIn(show)))

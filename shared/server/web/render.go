@@ -57,7 +57,7 @@ func (v *visit) render(page, title string, data any) error {
 
 func (v *visit) renderLayout(page, title string, data any) error {
 	whole := frame{visit: v, Title: title, Flash: v.flash, Data: data}
-	if v.Person().ID != "" {
+	if v.Person().ID != "" && !v.Guest() {
 		destinations, err := v.svc.Destinations.List(v.ctx, v.User)
 		if err != nil {
 			return err

@@ -122,6 +122,7 @@ func (s *site) routes() {
 	s.form("/team", (*visit).saveTeam, "/team")
 	s.form("/team/invite", (*visit).invite, "/team")
 	s.form("/team/channels", (*visit).createChannel, "/team")
+	s.page("/team/audit", (*visit).auditPage)
 	s.page("/team/{id}", (*visit).memberPage)
 	s.form("/team/{id}", (*visit).saveMember, "/team/{id}")
 	s.form("/team/{id}/link", (*visit).inviteAgain, "/team/{id}")

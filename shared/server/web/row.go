@@ -22,12 +22,15 @@ type row struct {
 	Back string
 	// Linked rows are seen through a signed link, which opens none of the user's other pages.
 	Linked bool
+	// Guest rows are an open channel's, seen by someone to whom its other pages are closed.
+	Guest bool
 	// Explained rows have their reason unfolded.
 	Explained bool
 }
 
 func (v *visit) row(item domain.Item) row {
-	return row{Item: item, When: v.At(item.Arrived), Path: v.Root + "alerts/" + item.ID + "/", Back: v.Here()}
+	path := v.Root + "alerts/" + item.ID + "/"
+	return row{Item: item, When: v.At(item.Arrived), Path: path, Back: v.Here(), Guest: v.Guest()}
 }
 
 func (v *visit) rows(items []domain.Item) []row {

@@ -3,6 +3,7 @@ package web
 import (
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -46,7 +47,7 @@ var errSignedOut = domain.ErrUnauthorized.Errorf("you are not signed in")
 
 func (v *visit) session() (auth.Caller, error) {
 	caller, err := v.svc.Auth.Authenticate(v.ctx, v.cookie(sessionCookie), domain.SessionToken)
-	if errors.Is(err, domain.ErrUnauthorized) {
+	if errors.Is(err, domain.ErrUnauthorized) && !errors.Is(err, auth.ErrMustLink) {
 		err = errSignedOut
 	}
 	return caller, err
@@ -61,7 +62,7 @@ func (v *visit) identify() error {
 	v.caller = caller
 	v.User = caller.User
 	if named := v.r.PathValue("channel"); named != "" {
-		channel, err := v.svc.Accounts.ActAs(v.ctx, caller.User, named)
+		channel, err := v.svc.Accounts.ActAs(v.ctx, caller.User, named, slices.Contains(openToGuests, v.r.Pattern))
 		if err != nil {
 			return err
 		}
@@ -115,14 +116,25 @@ func (v *visit) spendSignInLink() (string, error) {
 	if err := v.readForm(); err != nil {
 		return "", err
 	}
-	if zone := v.field("zone"); user.Invited && zone != "" {
-		// The browser's zone is only a good guess, so one that is unknown here must not bar the door.
-		_, err := v.svc.Settings.Change(v.ctx, user, wire.SettingsChange{TimeZone: &zone})
-		if err != nil && !errors.Is(err, domain.ErrInvalid) {
+	if user.Invited {
+		if err := v.guessZone(user, v.field("zone")); err != nil {
 			return "", err
 		}
 	}
 	return v.svc.Accounts.SignIn(v.ctx, v.r.PathValue("token"), domain.SessionToken, browserName(v.r.UserAgent()))
+}
+
+// guessZone gives a newcomer their browser's time zone. It is only a good guess, so one that is unknown here must not
+// bar the door.
+func (v *visit) guessZone(newcomer domain.User, zone string) error {
+	if zone == "" {
+		return nil
+	}
+	_, err := v.svc.Settings.Change(v.ctx, newcomer, wire.SettingsChange{TimeZone: &zone})
+	if errors.Is(err, domain.ErrInvalid) {
+		return nil
+	}
+	return err
 }
 
 func (v *visit) signOut() error {

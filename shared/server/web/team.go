@@ -151,6 +151,7 @@ func (v *visit) saveMember() error {
 		Name:     v.edited("name"),
 		Admin:    ifChanged(v, "admin", v.checked("admin")),
 		Managers: ifChanged(v, "managers", v.ticks("managers")),
+		Open:     ifChanged(v, "open", v.checked("open")),
 	}
 	if _, err := v.svc.Accounts.ChangeUser(v.ctx, v.caller, "", v.id(), change); err != nil {
 		return err

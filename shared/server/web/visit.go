@@ -45,6 +45,9 @@ func (v *visit) Now() time.Time { return v.config.Now() }
 // Person is who is signed in, if anyone is.
 func (v *visit) Person() domain.User { return v.caller.User }
 
+// Guest reports whether the person is reading an open channel that they do not manage.
+func (v *visit) Guest() bool { return v.User.Actor.Guest }
+
 // Path is the page's own path.
 func (v *visit) Path() string { return v.r.URL.EscapedPath() }
 

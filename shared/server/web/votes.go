@@ -24,7 +24,7 @@ func (v *visit) identifyVoter() error {
 		return nil
 	}
 	caller, err := v.session()
-	if err != nil && !errors.Is(err, errSignedOut) {
+	if err != nil && !errors.Is(err, domain.ErrUnauthorized) {
 		return err
 	}
 	if err == nil && caller.User.Team == v.User.Team {

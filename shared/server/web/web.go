@@ -43,6 +43,7 @@ func New(svc *service.Service, config Config) http.Handler {
 	s.handle("/", (*visit).notFound)
 	s.guestRoutes()
 	s.destinationGuestRoutes()
+	s.ssoRoutes()
 	s.routes()
 	return s
 }

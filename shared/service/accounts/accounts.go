@@ -1,5 +1,5 @@
-// Package accounts manages teams, their people and shared channels, and how people sign in: links, sessions and
-// API tokens.
+// Package accounts manages teams, their people and shared channels, and how people sign in: links, the company's
+// provider, sessions and API tokens.
 package accounts
 
 import (
@@ -9,6 +9,7 @@ import (
 	"feedme/shared/service/auth"
 	"feedme/shared/service/destinations"
 	"feedme/shared/service/inboxes"
+	"feedme/shared/sso"
 	"feedme/shared/store"
 )
 
@@ -18,6 +19,8 @@ type Service struct {
 	Jobs    *jobs.Dispatcher
 	Now     func() time.Time
 	BaseURL string
+	// SSO is the company's provider. It is never nil, but may not be Enabled.
+	SSO *sso.Provider
 
 	Auth         *auth.Service
 	Destinations *destinations.Service

@@ -55,6 +55,9 @@ func TestADeletedUserIsLockedOutAtOnceAndThenErased(t *testing.T) {
 		if strings.HasSuffix(item.Partition, bob.ID) || strings.HasSuffix(item.Partition, "/days") {
 			stored = strings.ReplaceAll(stored, ada.ID, "") // how Bob agreed with her, and the daily figures, which expire
 		}
+		if strings.HasSuffix(item.Partition, "/audit") {
+			stored = strings.ReplaceAll(stored, "lovelace", "") // it must be able to say who was removed
+		}
 		for _, trace := range []string{"lovelace", "zanzibar", "hunter2", ada.ID, destination.ID, private.Source} {
 			if strings.Contains(stored, trace) {
 				t.Errorf("%v still has %q", item.Key, trace)

@@ -41,7 +41,7 @@ func (s *Service) DeleteUser(
 		return wire.Removed{}, err
 	}
 	err = s.Jobs.Commit(ctx, erase.UserJobs(user, s.Now()), func(filed []domain.Job) error {
-		return s.Store.DeleteUser(ctx, user.Team, user.ID, filed...)
+		return s.Store.DeleteUser(ctx, user, filed...)
 	})
 	if err != nil {
 		return wire.Removed{}, err
@@ -81,5 +81,5 @@ func (s *Service) handOver(ctx context.Context, caller auth.Caller, admin domain
 	if !othersStay || caller.Operator {
 		return nil
 	}
-	return s.Store.DemoteAdmin(ctx, admin.Team, admin.ID)
+	return s.Store.DemoteAdmin(ctx, admin)
 }

@@ -62,6 +62,9 @@ func (s *Service) heldBy(ctx context.Context, user domain.User) (heldSecrets, er
 		return heldSecrets{inboxes: inboxes, channels: []domain.User{user}}, nil
 	}
 	channels, err := s.managedBy(ctx, user)
+	for i := range channels {
+		channels[i].Actor = user.Actor // who removes the person also replaces the secrets
+	}
 	return heldSecrets{inboxes: inboxes, channels: channels}, err
 }
 
@@ -156,7 +159,7 @@ func (s *Service) markExposed(ctx context.Context, channels []domain.User) error
 }
 
 func (s *Service) setExposed(ctx context.Context, channel domain.User, exposed bool) error {
-	_, err := s.Store.UpdateUser(ctx, channel.Team, channel.ID, func(u *domain.User) error {
+	_, err := s.Store.UpdateUser(ctx, channel, func(u *domain.User) error {
 		u.SecretsExposed = exposed
 		return nil
 	})

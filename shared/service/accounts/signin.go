@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/audit"
 	"feedme/shared/service/auth"
 	"feedme/shared/service/internal/edit"
 	"feedme/shared/service/internal/listing"
@@ -54,10 +55,23 @@ func (s *Service) SignInLink(
 		return wire.SignInLink{}, domain.ErrInvalid.Errorf(
 			"%s is a shared channel; sign in as one of its managers", user.Name)
 	}
-	link, secret := s.Store.NewToken(domain.Token{
-		Team: team.ID, Kind: domain.SignInToken, Owner: user.ID, Expires: s.Now().Add(SignInLife),
-	})
-	err = s.Store.IssueToken(ctx, link, func(user *domain.User, held []domain.Token) ([]domain.Token, error) {
+	if caller.User.ID == user.ID {
+		return s.issueLink(ctx, caller, user)
+	}
+	user.Actor = caller.Actor() // who could use the link themselves
+	made := audit.Event(user, domain.SignInLinkMade, "made a sign-in link for %s", user.Name)
+	return s.issueLink(ctx, caller, user, made)
+}
+
+func (s *Service) issueLink(
+	ctx context.Context, caller auth.Caller, user domain.User, events ...domain.Event,
+) (wire.SignInLink, error) {
+	wanted := domain.Token{Team: user.Team, Kind: domain.SignInToken, Owner: user.ID, Expires: s.Now().Add(SignInLife)}
+	if caller.Operator {
+		wanted.Holder = domain.OperatorHolder
+	}
+	link, secret := s.Store.NewToken(wanted)
+	err := s.Store.IssueToken(ctx, link, func(user *domain.User, held []domain.Token) ([]domain.Token, error) {
 		switch {
 		case user.Invited && caller.Administers():
 			return ofKind(held, domain.SignInToken), nil
@@ -65,7 +79,7 @@ func (s *Service) SignInLink(
 			return nil, nil
 		}
 		return nil, errJoined
-	})
+	}, events...)
 	if err != nil {
 		return wire.SignInLink{}, err
 	}
@@ -82,7 +96,11 @@ func (s *Service) SignIn(ctx context.Context, linkSecret string, kind domain.Tok
 	if err != nil {
 		return "", err
 	}
-	wanted := domain.Token{Team: caller.User.Team, Kind: kind, Owner: caller.User.ID}
+	byOperator := caller.Token.Holder == domain.OperatorHolder
+	if kind == domain.APIToken && s.SSO.Required && !caller.User.Linked() && !byOperator {
+		return "", auth.ErrMustLink
+	}
+	wanted := domain.Token{Team: caller.User.Team, Kind: kind, Owner: caller.User.ID, Holder: caller.Token.Holder}
 	wanted.Name, err = edit.CleanName(name, "the token a name")
 	if err != nil {
 		return "", err
@@ -137,7 +155,7 @@ func (s *Service) SignOutOthers(ctx context.Context, caller auth.Caller) error {
 		return err
 	}
 	others := slices.DeleteFunc(held, func(t domain.Token) bool {
-		return t.Kind == domain.APIToken || t.ID == caller.Token.ID
+		return t.Kind != domain.SessionToken && t.Kind != domain.SignInToken || t.ID == caller.Token.ID
 	})
 	return s.Store.RevokeTokens(ctx, others...)
 }

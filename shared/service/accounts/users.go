@@ -44,7 +44,7 @@ func (s *Service) CreateUser(ctx context.Context, caller auth.Caller, request wi
 	case user.Channel:
 		return view, nil
 	case user.Invited:
-		link, err := s.SignInLink(ctx, caller, wire.SignInRequest{User: user.ID, Team: user.Team})
+		link, err := s.issueLink(ctx, caller, user)
 		view.SignInURL = link.URL
 		return view, err
 	default:
@@ -65,6 +65,7 @@ func (s *Service) createUser(ctx context.Context, caller auth.Caller, request wi
 		Channel:  request.Channel,
 		Invited:  request.Invite && !request.Channel,
 		Created:  s.Now(),
+		Actor:    caller.Actor(),
 		Settings: domain.DefaultSettings(),
 	}
 	if !caller.Operator {
@@ -132,7 +133,7 @@ func (s *Service) Channels(ctx context.Context, user domain.User) ([]wire.User, 
 	return listing.Map(managed, UserView), err
 }
 
-// ChangeUser renames a user, or changes who is an admin or manages a channel.
+// ChangeUser renames a user, or changes who is an admin, or who manages or may read a channel.
 func (s *Service) ChangeUser(
 	ctx context.Context, caller auth.Caller, team, named string, change wire.UserChange,
 ) (wire.User, error) {
@@ -148,6 +149,7 @@ func (s *Service) ChangeUser(
 			return err
 		}
 		edit.Set(&u.Admin, change.Admin)
+		edit.Set(&u.Open, change.Open)
 		if change.KeepSecrets {
 			u.SecretsExposed = false
 		}
@@ -160,11 +162,11 @@ func (s *Service) ChangeUser(
 		return wire.User{}, err
 	}
 	if user.Admin && !changed.Admin && !caller.Operator {
-		if err := s.Store.DemoteAdmin(ctx, user.Team, user.ID); err != nil {
+		if err := s.Store.DemoteAdmin(ctx, user); err != nil {
 			return wire.User{}, err
 		}
 	}
-	changed, err = s.Store.UpdateUser(ctx, user.Team, user.ID, apply)
+	changed, err = s.Store.UpdateUser(ctx, user, apply)
 	if err != nil {
 		return wire.User{}, err
 	}
@@ -180,6 +182,8 @@ func (s *Service) setManagers(ctx context.Context, user *domain.User, managers [
 	switch {
 	case user.Channel && user.Admin:
 		return domain.ErrInvalid.Errorf("a shared channel cannot be an admin")
+	case !user.Channel && user.Open:
+		return domain.ErrInvalid.Errorf("only a shared channel's history can be opened to the team")
 	case !user.Channel && len(managers) > 0:
 		return domain.ErrInvalid.Errorf("only a shared channel has managers")
 	}
@@ -205,7 +209,7 @@ func (s *Service) setManagers(ctx context.Context, user *domain.User, managers [
 }
 
 // controlled finds a user whom the caller may change: anyone for the operator and admins, and for others
-// themselves and the channels that they manage.
+// themselves and the channels that they manage. The caller is that user's Actor.
 func (s *Service) controlled(ctx context.Context, caller auth.Caller, teamID, named string) (domain.User, error) {
 	team, err := s.TeamOf(ctx, caller, teamID)
 	if err != nil {
@@ -215,6 +219,7 @@ func (s *Service) controlled(ctx context.Context, caller auth.Caller, teamID, na
 	if err != nil {
 		return domain.User{}, err
 	}
+	user.Actor = caller.Actor()
 	if caller.Administers() || caller.User.ID == user.ID || caller.User.Manages(user) {
 		return user, nil
 	}
@@ -255,23 +260,11 @@ func UserView(u domain.User) wire.User {
 		Admin:    u.Admin,
 		Channel:  u.Channel,
 		Managers: u.Managers,
+		Open:     u.Open,
 		Invited:  u.Invited,
+		Linked:   u.Linked(),
 		Created:  u.Created,
 
 		SecretsExposed: u.SecretsExposed,
 	}
-}
-
-// ActAs returns a shared channel, given by id or name, that the user manages.
-func (s *Service) ActAs(ctx context.Context, user domain.User, channel string) (domain.User, error) {
-	other, err := s.findUser(ctx, user.Team, channel)
-	if err != nil && !errors.Is(err, domain.ErrNotFound) {
-		return domain.User{}, err
-	}
-	if !user.Manages(other) {
-		return domain.User{}, domain.ErrNotFound.Errorf(
-			"you manage no shared channel %q; ask an admin to add you to it", channel)
-	}
-	other.Actor = user.AsActor()
-	return other, nil
 }

@@ -8,8 +8,10 @@ import (
 	"crypto/subtle"
 	"errors"
 	"slices"
+	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/sso"
 	"feedme/shared/store"
 )
 
@@ -17,6 +19,8 @@ import (
 type Service struct {
 	Store         *store.Store
 	OperatorToken string
+	SSO           sso.Settings
+	Now           func() time.Time
 }
 
 // Caller is who made a request: the operator, a user, or an inbox's sender.
@@ -61,7 +65,7 @@ func (s *Service) Authenticate(ctx context.Context, secret string, kinds ...doma
 	case !slices.Contains(kinds, caller.Token.Kind):
 		return Caller{}, errBadToken
 	}
-	return caller, nil
+	return caller, s.checkVouched(caller)
 }
 
 // isOperatorToken compares hashes, so that the time it takes tells nothing about the token, not even its length.

@@ -7,10 +7,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 	"feedme/shared/notify"
 	"feedme/shared/pipeline/jobs"
 	"feedme/shared/pipeline/outbox"
@@ -181,7 +181,7 @@ func (s *Service) Delete(ctx context.Context, user domain.User, id string) error
 		}
 		if senders := sendingOnlyTo(*u, subscriptions, id); len(senders) > 0 {
 			return domain.ErrInvalid.Errorf("“%s” is the only destination of %s; choose another there first",
-				d.Name, firstFew(senders))
+				d.Name, text.FirstFew(senders))
 		}
 		u.Destinations = slices.DeleteFunc(u.Destinations, func(d domain.Destination) bool { return d.ID == id })
 		return nil
@@ -205,22 +205,13 @@ func sendingOnlyTo(user domain.User, subscriptions []wire.Subscription, id strin
 	return senders
 }
 
-// firstFew lists the start of what may be hundreds of names, and counts the rest.
-func firstFew(names []string) string {
-	const few = 3
-	if len(names) <= few {
-		return strings.Join(names, " and ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
-}
-
 // updateUser changes a user, and sends the jobs that are filed with the change.
 func (s *Service) updateUser(
 	ctx context.Context, user domain.User, change func(*domain.User) error, jobs ...domain.Job,
 ) (domain.User, error) {
 	var changed domain.User
 	err := s.Jobs.Commit(ctx, jobs, func(filed []domain.Job) (err error) {
-		changed, err = s.Store.UpdateUser(ctx, user.Team, user.ID, change, filed...)
+		changed, err = s.Store.UpdateUser(ctx, user, change, filed...)
 		return err
 	})
 	return changed, err

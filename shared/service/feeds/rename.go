@@ -27,7 +27,7 @@ func (s *Service) KeepRulesOnSource(ctx context.Context, user domain.User, oldNa
 			ids = append(ids, id)
 		}
 	}
-	_, err = s.Store.UpdateUser(ctx, user.Team, user.ID, func(u *domain.User) error {
+	_, err = s.Store.UpdateUser(ctx, user, func(u *domain.User) error {
 		for i, r := range u.Rules {
 			u.Rules[i].When = rule.WithSourceIDs(r.When, oldName, ids)
 		}

@@ -82,6 +82,9 @@ func (s *Service) Items(ctx context.Context, user domain.User, entries []Entry) 
 		if e.Alert.ReaderEntry != 0 && len(e.Decision.Destinations) == 0 {
 			item.Deliveries = nil // it is in the user's reader, and needs no destination
 		}
+		if user.Actor.Guest {
+			return forGuest(item)
+		}
 		return item
 	}), nil
 }

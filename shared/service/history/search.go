@@ -236,7 +236,7 @@ func (q *search) matches(ctx context.Context, batch []store.Outline) ([]Entry, e
 	var found []Entry
 	for _, outline := range batch {
 		alert, kept := alerts[outline.Alert] // an alert may expire ahead of its decision
-		if !kept || !q.textMatches(alert) {
+		if !kept || q.user.Hides(alert) || !q.textMatches(alert) {
 			continue
 		}
 		decision, err := outline.Decision()

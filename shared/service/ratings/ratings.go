@@ -52,8 +52,18 @@ func (s *Service) Rate(
 	if err := cleanFeedback(&feedback); err != nil {
 		return wire.Rated{}, err
 	}
-	queued, err := s.Train.Rate(ctx, user, domain.ThumbRequest{Alert: alert, Thumb: rating.Rating, Feedback: feedback})
+	queued, err := s.rate(ctx, user, domain.ThumbRequest{Alert: alert, Thumb: rating.Rating, Feedback: feedback})
 	return wire.Rated{Rating: rating.Rating, Queued: queued}, err
+}
+
+// rate keeps a guest from rating what is hidden from them.
+func (s *Service) rate(ctx context.Context, user domain.User, request domain.ThumbRequest) (queued bool, err error) {
+	if user.Actor.Guest {
+		if _, _, err := s.Store.HistoryItem(ctx, user, request.Alert); err != nil {
+			return false, err
+		}
+	}
+	return s.Train.Rate(ctx, user, request)
 }
 
 func cleanFeedback(feedback *domain.Feedback) (err error) {
@@ -84,7 +94,7 @@ func (s *Service) Open(ctx context.Context, user domain.User, alert string) erro
 // feedback of its rating. A time that is not positive is unknown.
 func (s *Service) Read(ctx context.Context, user domain.User, alert string, spent time.Duration) error {
 	request := domain.ThumbRequest{Alert: alert, Thumb: domain.Up, Implicit: true, Spent: max(spent, 0)}
-	_, err := s.Train.Rate(ctx, user, request)
+	_, err := s.rate(ctx, user, request)
 	return err
 }
 

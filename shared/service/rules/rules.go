@@ -77,7 +77,7 @@ func Live(user domain.User, now time.Time) []domain.Rule {
 // Create adds a rule.
 func (s *Service) Create(ctx context.Context, user domain.User, request wire.RuleChange) (wire.Rule, error) {
 	var saved wire.Rule
-	_, err := s.Store.UpdateUser(ctx, user.Team, user.ID, func(u *domain.User) (err error) {
+	_, err := s.Store.UpdateUser(ctx, user, func(u *domain.User) (err error) {
 		u.Rules = Live(*u, s.Now())
 		if len(u.Rules) >= domain.MaxRules {
 			return domain.ErrInvalid.Errorf("a user has at most %d rules; delete one first", domain.MaxRules)
@@ -94,7 +94,7 @@ func (s *Service) Change(
 	ctx context.Context, user domain.User, id string, change wire.RuleChange,
 ) (wire.Rule, error) {
 	var saved wire.Rule
-	_, err := s.Store.UpdateUser(ctx, user.Team, user.ID, func(u *domain.User) error {
+	_, err := s.Store.UpdateUser(ctx, user, func(u *domain.User) error {
 		old, err := s.takeRule(u, id)
 		if err != nil {
 			return err
@@ -107,7 +107,7 @@ func (s *Service) Change(
 
 // Delete removes a rule.
 func (s *Service) Delete(ctx context.Context, user domain.User, id string) error {
-	_, err := s.Store.UpdateUser(ctx, user.Team, user.ID, func(u *domain.User) error {
+	_, err := s.Store.UpdateUser(ctx, user, func(u *domain.User) error {
 		_, err := s.takeRule(u, id)
 		return err
 	})

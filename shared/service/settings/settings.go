@@ -51,7 +51,7 @@ func (s *Service) Change(ctx context.Context, user domain.User, change wire.Sett
 	apply := func(u *domain.User) error { return Apply(&u.Settings, change) }
 	var changed domain.User
 	err := s.Jobs.Commit(ctx, jobs, func(filed []domain.Job) (err error) {
-		changed, err = s.Store.UpdateUser(ctx, user.Team, user.ID, apply, filed...)
+		changed, err = s.Store.UpdateUser(ctx, user, apply, filed...)
 		return err
 	})
 	return s.Me(changed), err

@@ -1,0 +1,15 @@
+package web
+
+import "feedme/shared/wire"
+
+func (v *visit) auditPage() error {
+	cursor, err := v.cursor()
+	if err != nil {
+		return err
+	}
+	page, err := v.svc.Accounts.AuditLog(v.ctx, v.caller, "", wire.Paging{Cursor: cursor})
+	if err != nil {
+		return err
+	}
+	return v.render("audit", "Audit log", page)
+}
