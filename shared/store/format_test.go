@@ -125,7 +125,7 @@ func expectTags(t *testing.T, record reflect.Type) {
 		blank, _ := record.FieldByName("_")
 		byPosition := blank.Tag.Get("cbor") == ",toarray"
 		for field := range record.Fields() {
-			if !field.IsExported() {
+			if !field.IsExported() || field.Tag.Get("cbor") == "-" {
 				continue
 			}
 			name, _, _ := strings.Cut(field.Tag.Get("cbor"), ",")
