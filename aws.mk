@@ -45,8 +45,9 @@ functions: $(call binaries,arm64) layer ## Build the six Lambda binaries, and th
 
 # Lambda unpacks this in /opt. It is made anew, so that it never holds an earlier release's model too.
 layer:
+	go run ./tools/model build/next-layer/meaning
 	rm -rf build/layer
-	go run ./tools/model build/layer/meaning
+	mv build/next-layer build/layer
 
 # build/ARCH/NAME/bootstrap. Without a version stamp, unchanged code is not deployed again.
 build/%/bootstrap: FORCE

@@ -37,7 +37,7 @@ func TestExamples(t *testing.T) {
 
 func TestAStudyFailsWithoutItsModel(t *testing.T) {
 	said := offline(t, exitFailure, "", "eval", sampleLog, "--meaning", t.TempDir())
-	if !strings.Contains(said, "vocab.txt") || !strings.Contains(said, "or off") {
+	if !strings.Contains(said, "tokenizer.json") || !strings.Contains(said, "or off") {
 		t.Errorf("it said: %s", said)
 	}
 }

@@ -99,10 +99,13 @@ func (s *session) filterStatus(model wire.Model) {
 		s.field("Examples", fmt.Sprint(model.Examples))
 	}
 	s.field("Miss budget", percent(model.MissBudget))
-	if model.WarmUp.Done {
+	switch {
+	case model.WarmUp.Done:
 		s.field("Threshold", fmt.Sprintf("%.1f%%", 100*model.Threshold))
-	} else {
+	case model.WarmUp.Likes < model.WarmUp.Needed:
 		s.field("Warm-up", model.WarmUp.Summary+` Try "feedme teach".`)
+	default:
+		s.field("Warm-up", model.WarmUp.Summary)
 	}
 	s.field("Missed", model.Summary)
 	if model.ExpectedMisses != nil {
