@@ -34,9 +34,11 @@ var scenarios = map[string]func(*world){
 	"second-look":    secondLook,
 	"deletion":       deletion,
 	"move":           move,
-	"unsubscribing":  unsubscribing,
-	"rerouting":      rerouting,
-	"list-edits":     listEdits,
+
+	"users-unsubscribe": unsubscribing,
+	"users-reroute":     rerouting,
+	"users-lists":       listEdits,
+	"users-topics":      topicEdits,
 }
 
 func numbered(title string, n int) (titles []string) {

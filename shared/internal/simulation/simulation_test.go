@@ -49,6 +49,7 @@ func expect(t *testing.T, name string, trial trial, newPlan func() plan) *world 
 }
 
 // The quick run fails before and after every write of the main paths, and at every tenth of the others.
+// It holds up every write of users who race.
 func TestAFaultAtEachWriteInTurn(t *testing.T) {
 	eachScenario(t, func(t *testing.T, name string, trial trial) {
 		writes := expect(t, "no faults", trial, func() plan { return noFaults }).writes
@@ -59,6 +60,8 @@ func TestAFaultAtEachWriteInTurn(t *testing.T) {
 				faults = everyFault
 			case name == "pushes" || name == "polls" || name == "ratings":
 				faults = []fault{[]fault{failBefore, crashBefore}[n%2], []fault{failAfter, crashAfter, restart}[n%3]}
+			case strings.HasPrefix(name, "users-"):
+				faults = []fault{stall} // so that every other request comes between this one's reads and its write
 			case n%10 == 5:
 				faults = []fault{everyFault[(writes+n/10)%len(everyFault)]}
 			}

@@ -97,3 +97,21 @@ func listEdits(w *world) {
 		w.violate("a user's record describes another version of their list")
 	}
 }
+
+// topicEdits adds two topics to a subscription at once.
+func topicEdits(w *world) {
+	ada := w.person("Ada")
+	chosen := wire.Several{IDs: []string{ada.id + w.inbox(ada).inbox.ID}}
+	w.arm()
+	for _, topic := range []string{"one", "two"} {
+		w.request("edit", func(ctx context.Context) error {
+			request := wire.SeveralChange{Several: chosen, AddTopics: []string{topic}}
+			return only(w.service.Feeds.ChangeSubscriptions(ctx, ada.user, request))
+		})
+	}
+	w.rest()
+
+	if topics := ada.subscriptions()[0].Topics; len(topics) != 2 {
+		w.violate("edits at once left the topics %q", topics)
+	}
+}

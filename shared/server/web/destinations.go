@@ -132,7 +132,8 @@ func (v *visit) destinationPage() error {
 	if err != nil {
 		return err
 	}
-	view.Deliveries, err = v.svc.Destinations.Deliveries(v.ctx, v.User, destination.ID, wire.Paging{Limit: 10, Cursor: cursor})
+	paging := wire.Paging{Limit: 10, Cursor: cursor}
+	view.Deliveries, err = v.svc.Destinations.Deliveries(v.ctx, v.User, destination.ID, paging)
 	if err != nil {
 		return err
 	}

@@ -68,7 +68,8 @@ func (v *visit) writeAccount(w io.Writer) (err error) {
 			return err
 		}
 	}
-	examples, err := v.svc.Learning.Examples(v.ctx, v.User, wire.ExampleQuery{Paging: wire.Paging{Limit: domain.MaxExamples}})
+	all := wire.ExampleQuery{Paging: wire.Paging{Limit: domain.MaxExamples}}
+	examples, err := v.svc.Learning.Examples(v.ctx, v.User, all)
 	if err != nil {
 		return err
 	}

@@ -33,13 +33,14 @@ func (s *Service) ChangeSubscriptions(
 	if err := checkBulkChange(user, chosen, request); err != nil {
 		return wire.Affected{}, err
 	}
-	if request.Change.Destinations != nil {
-		if err := s.routeAll(ctx, user, chosen, request.Change.Destinations); err != nil {
-			return wire.Affected{}, err
-		}
+	if err := s.changeRoutesAndTopics(ctx, user, chosen, request); err != nil {
+		return wire.Affected{}, err
 	}
+	rest := wire.SeveralChange{Several: request.Several, Change: request.Change}
+	rest.Change.Destinations = nil
+	rest.Change.Topics = nil
 	err = forEach(chosen, func(sub *wire.Subscription) error {
-		changed, err := s.ChangeSubscription(ctx, user, sub.ID, changeFor(*sub, request))
+		changed, err := s.ChangeSubscription(ctx, user, sub.ID, changeFor(*sub, rest))
 		if err != nil {
 			return fmt.Errorf("changing “%s”: %w", sub.Title, err)
 		}
@@ -49,12 +50,27 @@ func (s *Service) ChangeSubscriptions(
 	return wire.Affected{Subscriptions: chosen}, err
 }
 
-// routeAll gives subscriptions their destinations, many to a transaction. Each new route rewrites the user's
-// record, so workers that set one each would all be in each other's way.
-func (s *Service) routeAll(ctx context.Context, user domain.User, subs []wire.Subscription, to *[]string) error {
+// changeRoutesAndTopics makes those two parts of a change, to many subscriptions in a transaction. Each new route
+// rewrites the user's record, so workers that set one each would all be in each other's way. Topics are added to and
+// taken from those that are stored at that moment, so that two such requests at once lose nothing.
+func (s *Service) changeRoutesAndTopics(
+	ctx context.Context, user domain.User, subs []wire.Subscription, request wire.SeveralChange,
+) error {
+	change := request.Change
+	if change.Destinations == nil && change.Topics == nil && len(request.AddTopics)+len(request.RemoveTopics) == 0 {
+		return nil
+	}
 	sources := listing.Map(subs, func(sub wire.Subscription) string { return sub.Source })
 	return s.Store.UpdateSubscriptions(ctx, user.Team, user.ID, sources, func(sub *domain.Subscription) error {
-		return ApplySubscription(user, sub, wire.SubscriptionChange{Destinations: to})
+		topics := topicsAfter(sub.Topics, request)
+		return ApplySubscription(user, sub, wire.SubscriptionChange{Destinations: change.Destinations, Topics: &topics})
+	})
+}
+
+func topicsAfter(topics []string, request wire.SeveralChange) []string {
+	edit.Set(&topics, request.Change.Topics)
+	return slices.DeleteFunc(slices.Concat(topics, request.AddTopics), func(topic string) bool {
+		return hasTopic(request.RemoveTopics, topic)
 	})
 }
 
@@ -85,12 +101,7 @@ func changeFor(sub wire.Subscription, request wire.SeveralChange) wire.Subscript
 		change.UserAgent = nil
 	}
 	if len(request.AddTopics)+len(request.RemoveTopics) > 0 {
-		topics := sub.Topics
-		edit.Set(&topics, change.Topics)
-		topics = slices.DeleteFunc(slices.Concat(topics, request.AddTopics), func(topic string) bool {
-			return hasTopic(request.RemoveTopics, topic)
-		})
-		change.Topics = &topics
+		change.Topics = new(topicsAfter(sub.Topics, request))
 	}
 	return change
 }

@@ -44,7 +44,8 @@ func (s *Service) Search(
 
 // WithAlerts reads the alerts of decisions. It leaves out those whose alerts have expired ahead of them.
 func (s *Service) WithAlerts(ctx context.Context, user domain.User, decisions []domain.Decision) ([]Entry, error) {
-	alerts, err := s.Store.Alerts(ctx, user.Team, listing.Map(decisions, func(d domain.Decision) string { return d.Alert }))
+	ids := listing.Map(decisions, func(d domain.Decision) string { return d.Alert })
+	alerts, err := s.Store.Alerts(ctx, user.Team, ids)
 	entries := make([]Entry, 0, len(decisions))
 	for _, d := range decisions {
 		if alert, ok := alerts[d.Alert]; ok {
@@ -69,7 +70,8 @@ func (s *Service) Items(ctx context.Context, user domain.User, entries []Entry) 
 	if err != nil {
 		return nil, fmt.Errorf("reading %d ratings: %w", len(entries), err)
 	}
-	statuses, err := s.Outbox.Statuses(ctx, user, listing.Map(entries, func(e Entry) domain.Decision { return e.Decision }))
+	decisions := listing.Map(entries, func(e Entry) domain.Decision { return e.Decision })
+	statuses, err := s.Outbox.Statuses(ctx, user, decisions)
 	if err != nil {
 		return nil, err
 	}
