@@ -45,7 +45,7 @@ type serveCommand struct {
 	meaningFlag
 	Listen       string `env:"FEEDME_LISTEN" default:"127.0.0.1:8080" help:"The address to listen on."`
 	BaseURL      string `env:"FEEDME_BASE_URL" placeholder:"URL" help:"Where users reach the server; it starts every link. By default, the listen address."`
-	AllowPrivate bool   `env:"FEEDME_ALLOW_PRIVATE" help:"Let feeds and destinations be on private or loopback addresses."`
+	AllowPrivate bool   `env:"FEEDME_ALLOW_PRIVATE" help:"Let feeds, readers and destinations be on private or loopback addresses."`
 }
 
 func (serveCommand) Help() string {

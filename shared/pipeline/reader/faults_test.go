@@ -231,3 +231,31 @@ func TestDisconnectingWaitsForAReaderThatIsDown(t *testing.T) {
 		t.Errorf("the connection is still there: %v", err)
 	}
 }
+
+func TestTheRepeatOfAQueuedLikeStillBringsAnEntryBack(t *testing.T) {
+	s := connectedScene(t, domain.Miniflux)
+	id := s.held("noise")
+	request := domain.ThumbRequest{Alert: s.user.Latest().ID, Thumb: domain.Up, At: s.Now()}
+	queued := domain.QueuedRating{Team: s.user.Team, User: s.user.ID, Request: request}
+	_, err := s.Pipeline.Train.Record(t.Context(), queued) // and the process dies before the follow-up
+	s.Must(err)
+	s.Must(s.Pipeline.Jobs.Submit(t.Context(), domain.Job{Rating: &queued}))
+	s.Drain()
+	s.expectRead(id, false)
+}
+
+func TestASlowReaderIsCaughtUpWithInParts(t *testing.T) {
+	s := connectedScene(t, domain.FreshRSS)
+	s.reader.Intercept(func(w http.ResponseWriter, r *http.Request, reader http.Handler) {
+		s.SetClock(s.Now().Add(10 * time.Second))
+		reader.ServeHTTP(w, r)
+	})
+	var ids []domain.EntryID
+	for i := range 150 {
+		ids = append(ids, s.add(fmt.Sprint("noise ", i)))
+	}
+	s.Advance(30 * time.Minute)
+	for _, id := range ids {
+		s.expectRead(id, true)
+	}
+}

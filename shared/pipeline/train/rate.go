@@ -95,7 +95,12 @@ func (s *Step) Record(ctx context.Context, job domain.QueuedRating) (domain.Foll
 	}
 	err := store.Retry(ctx, store.MaxTries, func() error {
 		change, err := s.prepare(ctx, job.Team, job.User, job.Request)
-		if err != nil || change == nil {
+		if err != nil {
+			return err
+		}
+		if change == nil {
+			written, err := s.Store.Rater(ctx, job.Team, job.User, job.Request.Alert)
+			followUp.ReaderEntry = written.Rating.Value.Alert.ReaderEntry
 			return err
 		}
 		followUp = *change.followUp()
