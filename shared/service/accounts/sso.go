@@ -77,7 +77,8 @@ func (s *Service) Link(ctx context.Context, person domain.User, identity sso.Ide
 	}
 	if taken && (holder.Team != person.Team || holder.ID != person.ID) {
 		return domain.ErrExists.Errorf("that company account already signs in as %q here; to use it for %q instead, "+
-			"sign in with it, delete that account under Settings, and then link again", holder.Name, person.Name)
+			"sign in with it in a private window, delete that account under Settings, and then link again",
+			holder.Name, person.Name)
 	}
 	replaceOthers := func(user *domain.User, held []domain.Token) ([]domain.Token, error) {
 		user.Vouched = s.Now()
