@@ -24,7 +24,7 @@ func TestEachAlertOfADigestHasButtonsInPlaceOfLinks(t *testing.T) {
 		alerts = append(alerts, alert)
 	}
 	shown := Capacity(to, digest)
-	post, err := slack.request(to, digest.keepFirst(shown), time.Time{})
+	post, err := slack.request(to, keepFirst(digest, shown), time.Time{})
 	var sent domain.SlackMessage
 	if err != nil || json.Unmarshal(post.body, &sent) != nil {
 		t.Fatalf("the request is %s, with the error %v", post.body, err)

@@ -1,8 +1,14 @@
 package web
 
-import "feedme/shared/wire"
+import (
+	"feedme/shared/domain"
+	"feedme/shared/wire"
+)
 
 func (v *visit) auditPage() error {
+	if !v.Person().Admin {
+		return domain.ErrNotFound
+	}
 	cursor, err := v.cursor()
 	if err != nil {
 		return err

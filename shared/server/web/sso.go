@@ -40,7 +40,7 @@ func (v *visit) Vouches(person domain.User) bool {
 func withSSO(next handler) handler {
 	return func(v *visit) error {
 		if !v.SSO().Enabled() {
-			return domain.ErrNotFound
+			return v.redirect("/") // which says how else to sign in
 		}
 		err := next(v)
 		if !errors.Is(err, sso.ErrProvider) {

@@ -179,5 +179,5 @@ func TestTwoFirstSignInsAtOnceMakeOneAccount(t *testing.T) {
 func TestWithoutAProviderThereIsNoCompanySignIn(t *testing.T) {
 	browser := newClient(hosttest.New(t))
 	browser.get("/").lacks("company")
-	browser.get(sso.CallbackPath + "?code=x&state=").is(http.StatusNotFound)
+	browser.get(sso.CallbackPath + "?code=x&state=").is(http.StatusUnauthorized).shows("no passwords")
 }
