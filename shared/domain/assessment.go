@@ -15,6 +15,8 @@ type Assessment struct {
 	// Features and Forms are the features and the forms of evidence that moved the score most, strongest first.
 	Features []Factor `cbor:"7,keyasint,omitempty"`
 	Forms    []Factor `cbor:"8,keyasint,omitempty"`
+	// Peers is how many teammates had rated the alert.
+	Peers int `cbor:"11,keyasint,omitempty"`
 	// Ranked is set if the filter knew enough of the user's taste for Score to order their alerts.
 	Ranked bool `cbor:"9,keyasint,omitempty"`
 	// Newcomer is set if the score rests on teammates' ratings, since the user had given none.

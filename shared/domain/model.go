@@ -17,8 +17,12 @@ type UserModel struct {
 	TasteShare float64 `cbor:"10,keyasint,omitempty"`
 	// Rescored has the probabilities that this model gives the alerts that the thresholds come from, by id.
 	Rescored map[string]float32 `cbor:"11,keyasint,omitempty"`
+	// BudgetShares has, for those of them that the model knows little about, the share of the miss budget that applies.
+	BudgetShares map[string]float32 `cbor:"16,keyasint,omitempty"`
 	// Questions are the unrated alerts whose ratings would teach most, best first.
 	Questions []string `cbor:"12,keyasint,omitempty"`
+	// Answered are the rated alerts that were once among the Questions, which the user did not pick for themselves.
+	Answered []string `cbor:"15,keyasint,omitempty"`
 	// Examples are the ids of the examples that it was fitted on, so that the next fit need not read them all.
 	Examples []string `cbor:"13,keyasint,omitempty"`
 	// Encoder names the encoder whose vectors it was fitted on. The store sets it.
@@ -87,7 +91,7 @@ type SVM struct {
 	Bias    float32   `cbor:"6,keyasint,omitempty"`
 }
 
-// TeamModel is what training fits for a team. The zero value is a new team's.
+// TeamModel is what training fits for a team. The zero value is a new team's. Tag 10 was used by format 2.
 type TeamModel struct {
 	// Fitted is when training began.
 	Fitted time.Time `cbor:"1,keyasint"`
@@ -104,8 +108,6 @@ type TeamModel struct {
 	Slope  float64 `cbor:"8,keyasint"`
 	// Readability weighs the surface measures of a text. It is empty until users say what is readable.
 	Readability []float64 `cbor:"9,keyasint,omitempty"`
-	// TasteShare is where each member's UserModel.TasteShare starts from. It is nil in a model of format 1.
-	TasteShare *float64 `cbor:"10,keyasint,omitempty"`
 	// PredictsNewcomers is set if the team's ratings have foretold the first ratings of its members. Only then is
 	// anything held from a member who has taught the filter little.
 	PredictsNewcomers bool `cbor:"11,keyasint,omitempty"`

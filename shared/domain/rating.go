@@ -30,8 +30,8 @@ type Rating struct {
 	// set the threshold and estimate the misses: users choose which held alerts to look at.
 	Sampled bool `cbor:"9,keyasint,omitempty"`
 	// Revised is set if the rating flipped or withdrew an earlier one, which fitted models must forget.
-	Revised bool   `cbor:"10,keyasint,omitempty"`
-	Lesson  Lesson `cbor:"11,keyasint,omitzero"`
+	Revised      bool         `cbor:"10,keyasint,omitempty"`
+	Contribution Contribution `cbor:"11,keyasint,omitzero"`
 	// Votes are set once anyone but the user has voted. Thumb is then their Outcome.
 	Votes Votes `cbor:"20,keyasint,omitempty"`
 }
@@ -59,8 +59,8 @@ type Tally = map[string]int64
 // Tallies are tallies by name. A missing tally is empty.
 type Tallies = map[string]Tally
 
-// Lesson records exactly what a rating added to the tallies.
-type Lesson struct {
+// Contribution records exactly what a rating added to the tallies.
+type Contribution struct {
 	// Steps has an entry for each tally that counted the thumb.
 	Steps []Step `cbor:"1,keyasint,omitempty"`
 	// Other has the remaining additions as they are.

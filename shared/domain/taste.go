@@ -1,32 +1,44 @@
 package domain
 
-// Taste is a user's similarity model: what they rated, imported and stated, boiled down to one weight for each
-// word, each dimension of meaning and each piece of metadata. Package filter/taste fits and uses it.
+// Taste is a user's similarity model: a linear score with one weight for each word, each dimension of meaning and each
+// piece of metadata, and the line that turns the score into a probability. Package filter/taste fits and uses it.
 type Taste struct {
 	// Words is keyed by the hash of a stem. A word that is not in it has UnknownRarity, and no weight.
 	Words         map[uint32]TasteWord `cbor:"1,keyasint,omitempty"`
 	UnknownRarity float32              `cbor:"2,keyasint"`
 	WordCentre    Centre               `cbor:"3,keyasint"`
+	// StopWords has the hashes of the words that are too common in the user's alerts for a reason to cite.
+	StopWords map[uint32]bool `cbor:"14,keyasint,omitempty"`
 
 	// MeaningMean is the average sentence vector of the user's alerts. It and MeaningWeights are empty in a model
-	// that was fitted on words alone.
+	// that was fitted on words alone. The weights include what teammates' tastes add.
 	MeaningMean    []float32 `cbor:"4,keyasint,omitempty"`
 	MeaningWeights []float32 `cbor:"5,keyasint,omitempty"`
-	MeaningCentre  Centre    `cbor:"6,keyasint"`
 
 	// Metadata has the weights of sources, authors, tags and the like, by the hash of the feature's name.
 	Metadata map[uint32]float32 `cbor:"7,keyasint,omitempty"`
 
-	// Raw and Tamed are the scales of the score over the user's alerts, before and after its tails are pulled in.
-	Raw   Scale `cbor:"8,keyasint"`
-	Tamed Scale `cbor:"9,keyasint"`
+	// Raw and Squashed are the scales of the score over the user's alerts, before and after its tails are pulled in.
+	Raw      Scale `cbor:"8,keyasint"`
+	Squashed Scale `cbor:"9,keyasint"`
 	// Offset and Slope turn the standardised score into log odds. StatedWeight is that of the stated interests.
 	Offset       float64 `cbor:"10,keyasint"`
 	Slope        float64 `cbor:"11,keyasint"`
 	StatedWeight float64 `cbor:"12,keyasint"`
 
-	// Exemplars are what a reason may liken an alert to. None comes from a private feed.
+	// Exemplars are the latest things that the user judged, with which a new alert is compared.
 	Exemplars []Exemplar `cbor:"13,keyasint,omitempty"`
+	Coverage  Coverage   `cbor:"15,keyasint,omitzero"`
+}
+
+// Coverage says what a user's ratings have covered, so that less is held of what they have not.
+type Coverage struct {
+	// Channels counts the ratings of each source in each kind of language, by a hash of the two.
+	Channels map[uint32]int `cbor:"1,keyasint,omitempty"`
+	// UsualChannel is how well the channel of a rated alert is covered by the other ratings, on average, from 0 to 1.
+	UsualChannel float64 `cbor:"2,keyasint,omitempty"`
+	// UsualNearness is the cosine that an alert of low score usually has with the nearest disliked exemplar.
+	UsualNearness float64 `cbor:"3,keyasint,omitempty"`
 }
 
 // TasteWord is what a Taste knows of one word.
@@ -38,7 +50,7 @@ type TasteWord struct {
 	Weight float32
 }
 
-// Centre has the two products that let a vector be scored as if the mean had been subtracted from it.
+// Centre has the two products that let a sparse vector be scored as if the mean had been subtracted from it.
 type Centre struct {
 	MeanByMean    float64 `cbor:"1,keyasint"`
 	MeanByWeights float64 `cbor:"2,keyasint"`
@@ -53,11 +65,13 @@ type Scale struct {
 // Standardise returns how many standard deviations a value is above the mean.
 func (s Scale) Standardise(value float64) float64 { return (value - s.Mean) / s.Spread }
 
-// Exemplar is something that a user has judged, kept so that a reason can name it.
+// Exemplar is something that a user has judged.
 type Exemplar struct {
+	// Title is empty if no reason may name it, because it comes from a private feed.
 	Title  string `cbor:"1,keyasint"`
 	Origin Origin `cbor:"2,keyasint"`
-	// Vector is its sentence vector, if it has one. Keywords has the hashes of its most telling words.
+	// Vector is its sentence vector less the Taste's MeaningMean, if it has one. Keywords has the hashes of its most
+	// telling words.
 	Vector   []byte   `cbor:"3,keyasint,omitempty"`
 	Keywords []uint32 `cbor:"4,keyasint,omitempty"`
 }

@@ -1,59 +1,78 @@
 package filter
 
 import (
+	"math"
+
 	"feedme/shared/domain"
 	"feedme/shared/filter/learn/logistic"
 )
 
-// Similarity and the Gaussian each give calibrated log odds, and the score is a weighted mean of the two. The
-// counts behind the Gaussian need hundreds of ratings, so similarity starts with nearly all the weight. It cedes
-// as much as the other evidence proves to be worth: first in the team, then for the user.
+// Similarity and the Gaussian each give calibrated log odds, and the score is a weighted mean of the two. The counts
+// behind the Gaussian need hundreds of ratings, so similarity starts with all the weight. The Gaussian gets as much as
+// it proves to be worth on the user's own ratings, so nothing that teammates rate can take a user's similarity away.
+var tasteSharePrior = logistic.Prior{Mean: 1, Spread: 0.15}
+
 const (
-	newTeamTasteShare = 0.9
-	// The spreads say how far the team's share may be from that, and a user's from the team's.
-	teamShareSpread = 0.3
-	userShareSpread = 0.15
+	// minTasteShare leaves similarity some weight however well the counts have done, since examples may come.
+	minTasteShare = 0.1
+	// halvingPeers is how many teammates' thumbs on an alert halve similarity's share. They tell what no text can, and
+	// only the Gaussian weighs them.
+	halvingPeers = 4
 )
 
-// blend is the log odds of a like. Similarity may be absent.
-func blend(similarity float64, others combination, tasteShare float64) float64 {
+// blend is how one alert's log odds of a like are made up.
+type blend struct {
+	// similarity and others are the log odds that similarity and the Gaussian give.
+	similarity, others float64
+	// tasteShare is zero if similarity is absent.
+	tasteShare float64
+}
+
+// newBlend takes similarity, which may be absent, the user's share for it, and how many teammates rated the alert.
+func newBlend(similarity float64, others combination, tasteShare float64, peers int) blend {
 	if !present(similarity) {
-		return others.logOdds
+		return blend{others: others.logOdds}
 	}
-	// Teammates' thumbs on this very alert tell what no text can, so they count in full on both sides.
-	similarity += others.parts[formPeers]
-	return tasteShare*similarity + (1-tasteShare)*others.logOdds
+	return blend{
+		similarity: similarity,
+		others:     others.logOdds,
+		tasteShare: tasteShare * halvingPeers / float64(halvingPeers+peers),
+	}
 }
 
-func teamTasteShare(model domain.TeamModel) float64 {
-	if model.TasteShare == nil {
-		return newTeamTasteShare
+func (b blend) logOdds() float64 { return b.tasteShare*b.similarity + (1-b.tasteShare)*b.others }
+
+// rescue is what it takes to lift the log odds to those that teammates' thumbs give by themselves. However sure
+// similarity is that an alert is noise, it was as sure for the like-minded teammates who then liked it.
+func (b blend) rescue(e *evidence) float64 {
+	if b.tasteShare == 0 || !(e[formPeers] > 0) {
+		return 0
 	}
-	return *model.TasteShare
+	p := min(peerLikelihood(e[formPeers]), maxThreshold)
+	return max(math.Log(p/(1-p))-b.logOdds(), 0)
 }
 
-// fitTasteShare finds the share that best foretells some ratings. Similarity must return log odds that were
-// worked out without the rating, or absent.
-func fitTasteShare(
-	ratings []*domain.Rating, similarity func(*domain.Rating) float64, c *combiner, prior logistic.Prior,
-) (float64, error) {
+// fitTasteShare finds the share that best foretells a user's ratings, given each one's similarity without it.
+func fitTasteShare(ratings []*domain.Rating, leftOut similarities, c *combiner) (float64, error) {
 	var inputs [][]float64
 	var outcomes []float64
 	for _, r := range ratings {
-		if !hasEvidence(r.Assessment) || !present(similarity(r)) {
+		if !teachesWeights(r) || !present(leftOut.of(r.Alert.ID)) {
 			continue
 		}
 		others, err := c.combine(unpack(r.Assessment))
 		if err != nil {
 			return 0, err
 		}
-		inputs = append(inputs, []float64{others.logOdds, blend(similarity(r), others, 1) - others.logOdds})
+		b := newBlend(leftOut.of(r.Alert.ID), others, 1, r.Assessment.Peers)
+		inputs = append(inputs, []float64{b.others, b.logOdds() - b.others})
 		outcomes = append(outcomes, thumbOutcome(r))
 	}
 	fixedAtOne := logistic.Prior{Mean: 1, Spread: 1e-3}
-	weights := logistic.Fit(inputs, outcomes, []logistic.Prior{fixedAtOne, prior})
-	return min(max(weights[1], minShare), 1-minShare), nil
+	weights := logistic.Fit(inputs, outcomes, []logistic.Prior{fixedAtOne, tasteSharePrior})
+	return min(max(weights[1], minTasteShare), 1), nil
 }
 
-// minShare leaves each side some say, however well the other has done: examples, or a teammate's ratings, may come.
-const minShare = 0.1
+// teachesWeights reports whether a rating shows what each form of evidence is worth. One of a held alert does not:
+// most are corrections, which people give only where the evidence was wrong.
+func teachesWeights(r *domain.Rating) bool { return hasEvidence(r.Assessment) && !wasHeld(r) }

@@ -98,7 +98,7 @@ func fitCombiner(model *domain.TeamModel, ratings []*domain.Rating) error {
 	var rows [][]float64
 	var outcomes []float64
 	for _, r := range ratings {
-		if hasEvidence(r.Assessment) {
+		if teachesWeights(r) {
 			rows = append(rows, slices.Concat(Evidence(r.Assessment)[:gaussianForms], afterReading(r)))
 			outcomes = append(outcomes, thumbOutcome(r))
 		}

@@ -97,8 +97,9 @@ type scored struct {
 	logOdds    [4]float64
 	findings   *findings
 	others     combination
-	// tasteShare is zero if similarity is absent.
-	tasteShare float64
+	blend      blend
+	// unfamiliar is set if the alert passes only because less of the budget applies to it.
+	unfamiliar bool
 }
 
 func (s scored) isUnderThreshold() bool { return s.assessment.Score < s.assessment.Threshold }
@@ -116,6 +117,7 @@ func (s *Scorer) score(reading domain.Reading, r Reader, now time.Time) (scored,
 		Chance:   1,
 		Evidence: f.evidence.pack(),
 		Context:  f.context,
+		Peers:    f.peers,
 		Ranked:   r.Model.Ranks,
 		Newcomer: f.ownRatings.Total() == 0 && r.Model.Taste == nil,
 	}
@@ -124,13 +126,9 @@ func (s *Scorer) score(reading domain.Reading, r Reader, now time.Time) (scored,
 		return scored{}, fmt.Errorf("combining the evidence: %w", err)
 	}
 
-	similarity := f.evidence[formSimilarity]
-	result := scored{findings: f, others: others}
-	if present(similarity) {
-		result.tasteShare = r.Model.TasteShare
-	}
-	combined := blend(similarity, others, result.tasteShare)
-	result.logOdds = [4]float64{f.nb.logOdds, f.pnb.logOdds, f.cnbLogOdds, combined}
+	b := newBlend(f.evidence[formSimilarity], others, r.Model.TasteShare, f.peers)
+	result := scored{findings: f, others: others, blend: b}
+	result.logOdds = [4]float64{f.nb.logOdds, f.pnb.logOdds, f.cnbLogOdds, b.logOdds() + b.rescue(&f.evidence)}
 	for i, logOdds := range result.logOdds {
 		if math.IsNaN(logOdds) {
 			return scored{}, errors.New("the score is not a number")
@@ -139,18 +137,14 @@ func (s *Scorer) score(reading domain.Reading, r Reader, now time.Time) (scored,
 	}
 	a.Score = a.Scores[judgeIndex(s.team.Judge)]
 
-	budget := r.Settings.MissBudget
-	if f.opinion.WordsOnly && r.UsesMeaning() {
-		budget *= missingVectorBudget
+	a.Threshold = float32(Threshold(r.Model, s.team.Judge, r.Settings.MissBudget))
+	if a.Score < a.Threshold { // an alert that passes on the whole budget is spared the comparisons
+		a.Threshold = float32(Threshold(r.Model, s.team.Judge, r.Settings.MissBudget*BudgetShare(r.Model, s.item)))
+		result.unfamiliar = a.Score >= a.Threshold
 	}
-	a.Threshold = float32(Threshold(r.Model, s.team.Judge, budget))
 	result.assessment = a
 	return result, nil
 }
-
-// missingVectorBudget is the share of the budget that applies to an alert whose sentence vector did not come in
-// time. The threshold was set for alerts that have one, so the doubt goes in its favour.
-const missingVectorBudget = 0.5
 
 // combinedJudge is the place of the default judge in domain.Judges.
 const combinedJudge = len(domain.Judges) - 1

@@ -128,8 +128,10 @@ func TestExplanationIsTheRealArithmetic(t *testing.T) {
 	}
 	parts := s.breakDown(scored, reader)
 	c := s.combiner
-	average := combination{logOdds: c.offset + c.slope*c.normal.Mean[likingVariable]}
-	usual := blend(reader.Model.Taste.Offset, average, scored.tasteShare)
+	average := scored.blend
+	average.similarity = reader.Model.Taste.Offset
+	average.others = c.offset + c.slope*c.normal.Mean[likingVariable]
+	usual := average.logOdds()
 	near(t, "an average alert's log odds plus each form's part",
 		usual+floats.Sum(parts.byForm[:]), scored.logOdds[combinedJudge], 1e-9)
 
@@ -149,7 +151,8 @@ func TestAMissingVectorGoesInTheAlertsFavour(t *testing.T) {
 	with := tm.decide("ada", alert)
 	tm.encoder = meaning.None{}
 	without := tm.decide("ada", alert)
-	if without.Assessment.Score <= with.Assessment.Score || without.Assessment.Threshold >= with.Assessment.Threshold {
+	share := BudgetShare(tm.reader("ada").Model, Parse(alert))
+	if without.Assessment.Score <= with.Assessment.Score || share != missingVectorShare {
 		t.Errorf("with a vector %+v, without %+v", with.Assessment, without.Assessment)
 	}
 	if strings.Contains(with.Reason.Text, "words alone") || !strings.Contains(without.Reason.Text, "words alone") {
@@ -169,13 +172,20 @@ func TestDecisionStaysUnderAKilobyte(t *testing.T) {
 		tm.rate("ada", alert("x"), domain.Up)
 	}
 	last := alert(long)
-	out := tm.decide("ada", last)
-	stored, err := cbor.Marshal(domain.Decision{
-		User: "ada", Alert: last.ID, Source: last.ID, Verdict: out.Verdict, Reason: out.Reason, Assessment: &out.Assessment,
-		Destinations: slices.Repeat([]string{"12345678"}, 5),
-	})
-	if err != nil || len(out.Assessment.Features) < 2 || len(stored) > 850 { // the rest is for its key
-		t.Errorf("%d bytes with %d features, %v", len(stored), len(out.Assessment.Features), err)
+	mostFeatures := 0
+	for _, tm.Judge = range domain.Judges {
+		out := tm.decide("ada", last)
+		stored, err := cbor.Marshal(domain.Decision{
+			User: "ada", Alert: last.ID, Source: last.ID, Verdict: out.Verdict, Reason: out.Reason, Assessment: &out.Assessment,
+			Destinations: slices.Repeat([]string{"12345678"}, 5),
+		})
+		if err != nil || len(stored) > 850 { // the rest is for its key
+			t.Errorf("%s: %d bytes, %v", tm.Judge, len(stored), err)
+		}
+		mostFeatures = max(mostFeatures, len(out.Assessment.Features))
+	}
+	if mostFeatures < 2 {
+		t.Errorf("no decision had more than %d features", mostFeatures)
 	}
 }
 

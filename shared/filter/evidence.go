@@ -19,6 +19,8 @@ type findings struct {
 	context  domain.Context
 	// ownRatings is how many ratings the reader has given.
 	ownRatings domain.Count
+	// peers is how many teammates have rated this very alert.
+	peers int
 
 	nb, pnb    bayesScore
 	cnbLogOdds float64
@@ -38,7 +40,9 @@ func (s *Scorer) gather(reading domain.Reading, r Reader, now time.Time) *findin
 		f.cnbLogOdds = svmMargin(r.Model.SVM, reading.Opinions)
 		e[formCNB] = squash(f.cnbLogOdds)
 	}
-	e[formPeers] = s.peerEvidence(r.ID)
+	peers := s.peers(r.ID)
+	f.peers = len(peers)
+	e[formPeers] = s.peerEvidence(r.ID, peers)
 	if !r.Trend.At.IsZero() {
 		e[formMood] = float64(r.Trend.Short) * moodLeft(now.Sub(r.Trend.At))
 		e[formTrend] = float64(r.Trend.Long)
@@ -56,6 +60,9 @@ func (s *Scorer) gather(reading domain.Reading, r Reader, now time.Time) *findin
 		e[formSimilarity] = t.Offset + f.opinion.Likeness + t.StatedWeight*f.stated.logOdds()
 	}
 	e.drop(r.Without)
+	if !present(e[formPeers]) {
+		f.peers = 0
+	}
 	return f
 }
 
@@ -76,15 +83,15 @@ func (s *Scorer) gatherCounted(r Reader, context domain.Context) *findings {
 	e[formHabit] = f.relevance.base * f.relevance.prediction.Damping()
 	e[formRelevance] = f.relevance.prediction.LogOdds() - e[formHabit]
 
-	e[formSource] = s.sourceStanding()
+	e[formSource] = s.sourceLiking()
 	return f
 }
 
-// squash tames the log odds of naive Bayes, which counts related words as if they were independent.
+// squash pulls in the log odds of naive Bayes, which counts related words as if they were independent.
 func squash(logOdds float64) float64 { return math.Asinh(logOdds) }
 
-// sourceStanding is how much more the team likes the alert's source than its others, in log odds.
-func (s *Scorer) sourceStanding() float64 {
+// sourceLiking is how much more the team likes the alert's source than its others, in log odds.
+func (s *Scorer) sourceLiking() float64 {
 	if len(s.features) == 0 {
 		return absent
 	}

@@ -29,7 +29,7 @@ func SampleExamples(all []domain.Example) []domain.Example {
 func ParseExamples(examples []domain.Example) []*Item {
 	items := make([]*Item, len(examples))
 	for i, example := range examples {
-		items[i] = Parse(domain.Alert{ID: example.ID, Title: example.Title, Summary: example.Summary, Private: true})
+		items[i] = Parse(domain.Alert{ID: example.ID, Title: example.Title, Summary: example.Summary, URL: example.URL, Private: true})
 	}
 	return items
 }

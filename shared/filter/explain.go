@@ -28,25 +28,47 @@ func (s *Scorer) explain(out *Outcome, by domain.Decider, scored scored, r Reade
 		side = -1
 	}
 	parts := s.breakDown(scored, r)
-	hasRated := scored.findings.ownRatings.Total() > 0
+	s.hideStopWords(parts.byFeature, r.Model.Taste)
 	a := &out.Assessment
 	a.Features = strongest(parts.byFeature, side, func(i int) string { return s.item.features.At(i).Label() })
-	a.Forms = strongest(parts.byForm[:], side, func(i int) string { return formLabel(i, hasRated) })
+	a.Forms = strongest(parts.byForm[:], side, func(i int) string { return s.formLabel(i, r.ID) })
 
 	words := reasonWriter{item: s.item, reader: r, assessment: a, findings: scored.findings, parts: parts, side: side}
+	words.unfamiliar = scored.unfamiliar
 	out.Reason = domain.Reason{By: by, Text: words.write(by)}
 }
 
-// formLabel names a form for a reader. For one who has rated nothing, the personal forms come from the team.
-func formLabel(form int, hasRated bool) string {
-	switch {
-	case hasRated:
-	case form == formPNB:
-		return forms[formNB].label
-	case form == formHabit:
-		return "the team's share of likes"
+// hideStopWords clears the weights of the words that would tell a reader nothing. The taste may be nil.
+func (s *Scorer) hideStopWords(byFeature []float64, t *domain.Taste) {
+	if t == nil {
+		t = &domain.Taste{}
 	}
-	return forms[form].label
+	familiar := func(key uint32) bool {
+		_, known := t.Words[key]
+		return known
+	}
+	for i, weight := range byFeature {
+		if math.Abs(weight) >= minFactor && s.item.features.MayBeStopWord(i, t.StopWords, familiar) {
+			byFeature[i] = 0
+		}
+	}
+}
+
+// formLabel names a form for a reader, by whose ratings it really comes from.
+func (s *Scorer) formLabel(form int, user string) string {
+	own := s.all.Member(user)
+	hasRated := own.Counts().Total() > 0
+	teammatesHaveRated := s.all.Team.Counts.Total() > own.Public.Counts.Total()
+	switch {
+	case !hasRated && form == formPNB:
+		return forms[formNB].label
+	case !hasRated && form == formHabit:
+		return "the team's share of likes"
+	case !teammatesHaveRated && (form == formNB || form == formCNB):
+		return forms[formPNB].label
+	default:
+		return forms[form].label
+	}
 }
 
 func (s *Scorer) breakDown(scored scored, r Reader) breakdown {
@@ -72,7 +94,7 @@ func (s *Scorer) breakDownBlend(scored scored, r Reader) breakdown {
 	b := breakdown{byFeature: make([]float64, s.item.features.Len())}
 
 	// In the Gaussian a feature acts through three forms, each of which scales the sum of its terms.
-	othersShare := 1 - scored.tasteShare
+	othersShare := 1 - scored.blend.tasteShare
 	weights := scored.others.weights
 	relevanceGain := weights[formRelevance] * f.relevance.prediction.Damping()
 	nbGain := weights[formNB] * squashing(f.nb.logOdds)
@@ -84,18 +106,18 @@ func (s *Scorer) breakDownBlend(scored scored, r Reader) breakdown {
 	for form, part := range scored.others.parts {
 		b.byForm[form] = othersShare * part
 	}
-	if scored.tasteShare == 0 {
+	if scored.blend.tasteShare == 0 {
 		return b
 	}
 
-	b.byForm[formPeers] = scored.others.parts[formPeers]
-	b.byForm[formSimilarity] = scored.tasteShare * f.opinion.Likeness
+	b.byForm[formPeers] += scored.blend.rescue(&f.evidence)
+	b.byForm[formSimilarity] = scored.blend.tasteShare * f.opinion.Likeness
 	for _, form := range statedForms {
 		if present(f.evidence[form]) {
-			b.byForm[form] += scored.tasteShare * r.Model.Taste.StatedWeight * forms[form].weight * f.evidence[form]
+			b.byForm[form] += scored.blend.tasteShare * r.Model.Taste.StatedWeight * forms[form].weight * f.evidence[form]
 		}
 	}
-	floats.AddScaled(b.byFeature, scored.tasteShare, f.opinion.Terms)
+	floats.AddScaled(b.byFeature, scored.blend.tasteShare, f.opinion.Terms)
 	return b
 }
 

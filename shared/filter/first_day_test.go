@@ -62,7 +62,7 @@ func TestTheStreamIsScoredAsNewAlertsAre(t *testing.T) {
 	tm := firstDay(t)
 	model := tm.reader("ada").Model
 	data := tm.userData("ada")
-	similarity, err := data.fitTaste(&model)
+	similarity, err := data.fitTaste(&Fitted{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -98,7 +98,7 @@ func TestExamplesRankWithoutPassingForRatings(t *testing.T) {
 		model := tm.reader("ada").Model
 		wanted := tm.decide("ada", tm.about(cooking)).Assessment.Score
 		other := tm.decide("ada", tm.about(football)).Assessment.Score
-		if wanted < 0.5 || other > 0.3 || !model.Ranks || len(model.Examples) > newestExamples+sampledExamples {
+		if wanted < 0.35 || other > 0.15 || !model.Ranks || len(model.Examples) > newestExamples+sampledExamples {
 			t.Errorf("%d examples: their theme has %v and another %v, from %d", n, wanted, other, len(model.Examples))
 		}
 		if !tm.reader("bo").HasNothingToGoOn(tm.totals()) {

@@ -35,14 +35,6 @@ func FitTeam(latest []domain.Rating, totals domain.Tally, now time.Time) (domain
 	if err := fitCombiner(&model, ratings); err != nil {
 		return domain.TeamModel{}, fmt.Errorf("fitting the combiner: %w", err)
 	}
-
-	asItStood := func(r *domain.Rating) float64 { return unpack(r.Assessment)[formSimilarity] }
-	sharePrior := logistic.Prior{Mean: newTeamTasteShare, Spread: teamShareSpread}
-	share, err := fitTasteShare(ratings, asItStood, newCombiner(model), sharePrior)
-	if err != nil {
-		return domain.TeamModel{}, fmt.Errorf("weighing similarity against the other evidence: %w", err)
-	}
-	model.TasteShare = &share
 	return model, nil
 }
 
@@ -50,7 +42,7 @@ func FitTeam(latest []domain.Rating, totals domain.Tally, now time.Time) (domain
 func fitPrior(ratings []*domain.Rating) bayes.Prior {
 	occurrences := map[string]int{}
 	for _, r := range ratings {
-		for _, step := range r.Lesson.Steps {
+		for _, step := range r.Contribution.Steps {
 			occurrences[step.Tally]++
 		}
 	}

@@ -5,9 +5,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/filter/learn/logistic"
 	"feedme/shared/filter/tally"
-	"feedme/shared/filter/taste"
 )
 
 // UserWindow is how many of a user's latest ratings FitUser and NewProfile take.
@@ -35,121 +33,53 @@ type UserData struct {
 	// Statements are the user's stated words, as the function Statements gives them.
 	Statements []*Item
 
+	// SharedTastes are what the members of the team teach each other. The user's own is passed over.
+	SharedTastes []domain.SharedTaste
+
 	// Questions is how many alerts to choose for the user to rate next.
 	Questions int
 }
 
-// FitUser fits a user's model, and says what it was fitted on.
-func FitUser(d *UserData, now time.Time) (domain.UserModel, domain.Fit, error) {
-	model := domain.UserModel{
-		Ranks: d.Count.Up >= LikesNeeded || d.ExampleCount >= ExamplesNeeded || d.Team.Model.PredictsNewcomers,
-		SVM:   updateSVM(d.Reader.Model.SVM, d.Reader.ID, d.Ratings, d.Count.Total()),
+// Fitted is the result of fitting a user's model.
+type Fitted struct {
+	Model domain.UserModel
+	// Fit says what the model was fitted on.
+	Fit domain.Fit
+	// Shared is what the user teaches their teammates. It is nil if that is nothing.
+	Shared *domain.SharedTaste
+}
+
+// FitUser fits a user's model.
+func FitUser(d *UserData, now time.Time) (Fitted, error) {
+	fitted := Fitted{
+		Model: domain.UserModel{
+			Ranks: d.Count.Up >= LikesNeeded || d.ExampleCount >= ExamplesNeeded || d.Team.Model.PredictsNewcomers,
+			SVM:   updateSVM(d.Reader.Model.SVM, d.Reader.ID, d.Ratings, d.Count.Total()),
+		},
+		Fit: domain.Fit{
+			At:         now,
+			Ratings:    d.Count,
+			Through:    lastRated(d.Ratings),
+			Examples:   d.ExampleCount,
+			Stream:     d.Stream.DrawnFrom,
+			StreamFull: d.Stream.Full,
+			Trend:      FitTrend(d.Ratings),
+		},
 	}
 	for _, example := range d.Examples {
-		model.Examples = append(model.Examples, example.alert.ID)
+		fitted.Model.Examples = append(fitted.Model.Examples, example.alert.ID)
 	}
-	similarity, err := d.fitTaste(&model)
+	similarity, err := d.fitTaste(&fitted)
 	if err != nil {
-		return domain.UserModel{}, domain.Fit{}, fmt.Errorf("fitting similarity: %w", err)
+		return Fitted{}, fmt.Errorf("fitting similarity: %w", err)
 	}
-	if err := d.fitThresholds(&model, similarity); err != nil {
-		return domain.UserModel{}, domain.Fit{}, fmt.Errorf("setting the thresholds: %w", err)
+	if fitted.Shared != nil {
+		fitted.Shared.User = d.Reader.ID
 	}
-	fit := domain.Fit{
-		At:         now,
-		Ratings:    d.Count,
-		Through:    lastRated(d.Ratings),
-		Examples:   d.ExampleCount,
-		Stream:     d.Stream.DrawnFrom,
-		StreamFull: d.Stream.Full,
-		Trend:      FitTrend(d.Ratings),
+	if err := d.fitThresholds(&fitted.Model, similarity); err != nil {
+		return Fitted{}, fmt.Errorf("setting the thresholds: %w", err)
 	}
-	return model, fit, nil
-}
-
-// similarities has the log odds that similarity gives some alerts, by id.
-type similarities map[string]float64
-
-func (s similarities) of(alert string) float64 {
-	if logOdds, ok := s[alert]; ok {
-		return logOdds
-	}
-	return absent
-}
-
-// fitTaste gives the model its Taste and its Questions.
-func (d *UserData) fitTaste(model *domain.UserModel) (similarities, error) {
-	entries, alerts := d.tasteEntries()
-	if len(entries) == 0 || d.Reader.Without == forms[formSimilarity].name {
-		return nil, nil
-	}
-	result, err := taste.Fit(entries)
-	if err != nil {
-		return nil, err
-	}
-	for _, i := range result.Questions(d.Questions) {
-		model.Questions = append(model.Questions, alerts[i])
-	}
-	model.Taste = result.Taste
-	if model.Taste == nil {
-		return nil, nil
-	}
-	logOdds := make(similarities, len(alerts))
-	for i, alert := range alerts {
-		logOdds[alert] = result.LogOdds[i]
-	}
-	return logOdds, nil
-}
-
-// tasteEntries lists all that has text: first the alerts, whose ids it returns too, then examples and statements.
-func (d *UserData) tasteEntries() (entries []taste.Entry, alerts []string) {
-	places := map[string]int{}
-	entryOf := func(alert string) *taste.Entry {
-		item := d.Items[alert]
-		if !item.document().HasText() {
-			return &taste.Entry{}
-		}
-		if _, listed := places[alert]; !listed {
-			places[alert] = len(entries)
-			alerts = append(alerts, alert)
-			entries = append(entries, taste.Entry{Document: item.document(), Stated: d.stated(item).logOdds()})
-		}
-		return &entries[places[alert]]
-	}
-	for _, r := range withoutWithdrawn(d.Ratings) {
-		entry := entryOf(r.Alert.ID)
-		entry.Origin = originOf(r)
-		entry.Liking = liking(r)
-		if !r.Alert.Private { // a reason may be read by others
-			entry.Title = r.Alert.Title
-		}
-	}
-	for _, decision := range d.Stream.Decisions {
-		entryOf(decision.Alert).InStream = true
-	}
-	entries = appendLikes(entries, d.Examples, domain.Imported)
-	entries = appendLikes(entries, d.Statements, domain.Stated)
-	return entries, alerts
-}
-
-func appendLikes(entries []taste.Entry, items []*Item, origin domain.Origin) []taste.Entry {
-	for _, item := range items {
-		if item.document().HasText() {
-			entries = append(entries, taste.Entry{Document: item.document(), Title: item.alert.Title, Origin: origin})
-		}
-	}
-	return entries
-}
-
-func originOf(r *domain.Rating) domain.Origin {
-	switch {
-	case r.Thumb == domain.Down:
-		return domain.Disliked
-	case r.Implicit:
-		return domain.Opened
-	default:
-		return domain.Liked
-	}
+	return fitted, nil
 }
 
 func (d *UserData) stated(item *Item) statedEvidence {
@@ -160,23 +90,25 @@ func (d *UserData) stated(item *Item) statedEvidence {
 func (d *UserData) fitThresholds(model *domain.UserModel, similarity similarities) error {
 	c := newCombiner(d.Team.Model)
 	ratings := withoutWithdrawn(d.Ratings)
-	leftOut := func(r *domain.Rating) float64 { return similarity.of(r.Alert.ID) }
-	prior := logistic.Prior{Mean: teamTasteShare(d.Team.Model), Spread: userShareSpread}
 	var err error
-	model.TasteShare, err = fitTasteShare(ratings, leftOut, c, prior)
+	model.TasteShare, err = fitTasteShare(ratings, similarity, c)
 	if err != nil {
 		return err
 	}
-	others, err := d.rescoreOthers(c)
+	probabilities, err := d.rescore(c, similarity, model.TasteShare)
 	if err != nil {
 		return err
 	}
 
 	var forecasts [len(domain.Judges)][]forecast
 	model.Rescored = make(map[string]float32, len(d.Stream.Decisions))
+	model.BudgetShares = map[string]float32{}
 	for i, decision := range d.Stream.Decisions {
-		p := logistic.Sigmoid(blend(similarity.of(decision.Alert), others[i], model.TasteShare))
+		p := probabilities[i]
 		model.Rescored[decision.Alert] = float32(p)
+		if share := BudgetShare(*model, d.Items[decision.Alert]); share < 1 && p < maxThreshold {
+			model.BudgetShares[decision.Alert] = float32(share)
+		}
 		forecasts[combinedJudge] = append(forecasts[combinedJudge], forecast{score: p, probability: p})
 		// The papers' models are not calibrated, so they only order the alerts. Their first scores say nothing of
 		// their later ones.

@@ -52,14 +52,14 @@ var forms = [formCount]form{
 	formPeers:            {name: "peers", label: "teammates' reactions", spread: 0.5, weight: 0.5},
 	formMood:             {name: "mood", label: "your last few thumbs", spread: 0.5, weight: 0.5},
 	formTrend:            {name: "trend", label: "your recent thumbs", spread: 0.5, weight: 0.3},
-	formSource:           {name: "source", label: "the source's standing", spread: 0.7, shared: 0.3},
+	formSource:           {name: "source", label: "ratings of this source", spread: 0.7, shared: 0.3},
 	formNovelty:          {name: "novelty", label: "novelty", mean: 0.8, spread: 0.3},
 	formReadability:      {name: "readability", label: "readability", mean: 0.8, spread: 0.2, weight: 0.5},
 	formLength:           {name: "length", label: "length", mean: 3.5, spread: 1.5},
 	formTopicLiking:      {name: "topic_liking", label: "your liking for the topic", spread: 0.6, weight: 0.7},
 	formTopicFamiliarity: {name: "topic_familiarity", label: "knowing the topic", spread: 0.6, weight: 0.3},
 	formInterests:        {name: "interests", label: "your stated interests", mean: 0.1, spread: 0.35, weight: 1.5},
-	formSimilarity:       {name: "similarity", label: "your taste"},
+	formSimilarity:       {name: "similarity", label: "its subject"},
 }
 
 // Forms names the forms of evidence that are known when deciding.

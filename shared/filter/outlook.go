@@ -15,6 +15,8 @@ type Prospect struct {
 	Alert string
 	// Score is the team's judge's, and Probability that of a like. They differ only under one of the papers' models.
 	Score, Probability float64
+	// budgetShare is the share of the miss budget that applies to it.
+	budgetShare float64
 }
 
 // NewOutlook takes the scores of the last fit, and for later alerts those that they were decided with.
@@ -29,6 +31,10 @@ func NewOutlook(model domain.UserModel, judge domain.Judge, stream []domain.Deci
 			Alert:       d.Alert,
 			Score:       float64(scores[judgeIndex(judge)]),
 			Probability: float64(scores[combinedJudge]),
+			budgetShare: 1,
+		}
+		if share, ok := model.BudgetShares[d.Alert]; ok {
+			o.Alerts[i].budgetShare = float64(share)
 		}
 	}
 	return o
@@ -36,6 +42,7 @@ func NewOutlook(model domain.UserModel, judge domain.Judge, stream []domain.Deci
 
 // Forecast is what one miss budget would do to the alerts of an Outlook.
 type Forecast struct {
+	// Threshold is that of a familiar alert.
 	Threshold float64
 	// Under has the alerts under the threshold. All but the spot checks among them would be held.
 	Under []Prospect
@@ -49,7 +56,7 @@ func (o Outlook) With(budget float64) Forecast {
 	var likes, likesUnder float64
 	for _, alert := range o.Alerts {
 		likes += alert.Probability
-		if float32(alert.Score) < float32(f.Threshold) {
+		if float32(alert.Score) < float32(Threshold(o.model, o.judge, budget*alert.budgetShare)) {
 			f.Under = append(f.Under, alert)
 			likesUnder += alert.Probability
 		}

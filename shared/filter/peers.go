@@ -8,16 +8,16 @@ const maxPeers = 48
 // peer is a teammate who has rated the alert.
 type peer struct {
 	id string
-	// surprise is how far their thumb fell from what was expected of them.
-	surprise float64
+	// residual is how far their thumb fell from what was expected of them.
+	residual float64
 }
 
 // peers lists who else has rated this very alert.
 func (s *Scorer) peers(user string) []peer {
 	var peers []peer
 	for _, member := range s.team.Features.Named(s.item.selfTally()).Members {
-		if member.Surprise != 0 && member.User != user {
-			peers = append(peers, peer{id: member.User, surprise: member.Surprise})
+		if member.Residual != 0 && member.User != user {
+			peers = append(peers, peer{id: member.User, residual: member.Residual})
 		}
 	}
 	return peers[:min(len(peers), maxPeers)]
@@ -31,19 +31,41 @@ const (
 	imaginedPeers = 3
 )
 
-// peerEvidence averages the teammates' surprises, each weighted by how well their surprises have gone with the
+// peerEvidence averages the teammates' residuals, each weighted by how well their residuals have gone with the
 // user's. A teammate of the presumed agreement has a weight of 1.
-func (s *Scorer) peerEvidence(user string) float64 {
-	peers := s.peers(user)
+func (s *Scorer) peerEvidence(user string, peers []peer) float64 {
 	if len(peers) == 0 {
 		return absent
 	}
-	userTally := s.team.Tallies[tally.OfUser(user)]
 	sum := 0.0
 	for _, p := range peers {
-		sums := tally.Member(p.id).Sums(userTally)
-		agreement := (sums.Pull + presumedAgreement*agreementWeight) / (sums.Precision + agreementWeight)
-		sum += p.surprise * agreement / presumedAgreement
+		sum += p.residual * s.agreement(user, p.id) / presumedAgreement
 	}
 	return sum / float64(len(peers)+imaginedPeers)
+}
+
+// agreement is the slope of one member's residuals on another's, over the alerts that both have rated. Each of those
+// is counted in the tally of whoever rated it later.
+func (s *Scorer) agreement(a, b string) float64 {
+	aLater := tally.Member(b).Sums(s.team.Tallies[tally.OfUser(a)])
+	bLater := tally.Member(a).Sums(s.team.Tallies[tally.OfUser(b)])
+	products := aLater.Pull + bLater.Pull + presumedAgreement*agreementWeight
+	squares := aLater.Precision + bLater.Precision + agreementWeight
+	return products / squares
+}
+
+// peerLikelihood is the probability of a like that some positive evidence of peers gives an alert which otherwise has
+// none. A residual is a difference in probability, and the factor takes back the imagined peers of three real ones.
+func peerLikelihood(evidence float64) float64 { return 2 * presumedAgreement * evidence }
+
+// PeerTallyNames lists the tallies of the teammates who have rated the item. Deciding needs them beside those that
+// TallyNames lists, which the features must have been read from.
+func (it *Item) PeerTallyNames(features tally.Features) []string {
+	var names []string
+	for _, member := range features.Named(it.selfTally()).Members {
+		if member.Residual != 0 && len(names) <= maxPeers { // one may be the reader
+			names = append(names, tally.OfUser(member.User))
+		}
+	}
+	return names
 }

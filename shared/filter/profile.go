@@ -53,11 +53,18 @@ func NewProfile(user string, latest []domain.Rating) *Profile {
 	p := &Profile{user: user}
 	byName := map[string]*candidate{}
 	var all domain.Count
-	for place, r := range withoutWithdrawn(latest) {
+	ratings := withoutWithdrawn(latest)
+	sets := make([]*feature.Set, len(ratings))
+	for place, r := range ratings {
+		sets[place] = feature.Of(r.Alert)
+	}
+	stopWords := feature.StopWords(sets)
+	allFamiliar := func(uint32) bool { return true }
+	for place, r := range ratings {
 		all = withThumb(all, r.Thumb)
-		set := feature.Of(r.Alert)
+		set := sets[place]
 		for i, f := range set.Features {
-			if !slices.Contains(shownKinds, f.Kind) {
+			if !slices.Contains(shownKinds, f.Kind) || set.MayBeStopWord(i, stopWords, allFamiliar) {
 				continue
 			}
 			c := byName[f.Name]

@@ -65,11 +65,11 @@ func (v *Vote) Rating(tallies domain.Tallies) domain.Rating {
 	}
 	if v.Thumb == domain.Withdrawn {
 		r.Feedback = domain.Feedback{}
-		r.Lesson = domain.Lesson{}
+		r.Contribution = domain.Contribution{}
 		return r
 	}
 	r.Feedback = v.Feedback
-	r.Lesson = v.lesson(&r, v.withoutPrevious(tallies))
+	r.Contribution = v.contribution(&r, v.withoutPrevious(tallies))
 	return r
 }
 

@@ -21,6 +21,8 @@ type reasonWriter struct {
 	parts      breakdown
 	// side is 1 for an alert that passes, and -1 for one under the threshold.
 	side float64
+	// unfamiliar is set if it passes only because the filter knows little of its kind.
+	unfamiliar bool
 }
 
 // RelearningNote says why a model that was fitted with another sentence model holds nothing.
@@ -49,8 +51,11 @@ func (w reasonWriter) write(by domain.Decider) string {
 	opposing := listFactors(slices.DeleteFunc(slices.Clone(factors), isSlight), -w.side)
 
 	doubt := ""
-	if w.findings.opinion.WordsOnly {
+	switch {
+	case w.findings.opinion.WordsOnly:
 		doubt = "Judged by its words alone, with doubt in its favour."
+	case w.unfamiliar:
+		doubt = "The threshold is lower than usual, since you have rated little like it."
 	}
 	if lead == "" { // it passed with nothing in its favour, so the score is the reason
 		return joinSentences(circumstance(by), w.score(by), opposing, doubt)
@@ -94,6 +99,8 @@ func (w reasonWriter) leadingForm() string {
 		return w.interest() // stated words are examples too, so the similarity is largely theirs
 	case leader == formSimilarity:
 		return w.similarity()
+	case leader == formPeers && w.side > 0:
+		return "Teammates' reactions speak for it."
 	case leader == formTopicLiking && w.side > 0:
 		return "On a topic that you said you like."
 	case leader == formTopicLiking:
@@ -107,16 +114,16 @@ func (w reasonWriter) interest() string {
 	return "Matches your interest “" + feature.Clip(w.findings.stated.best, 60) + "”."
 }
 
-// similarity names the nearest thing that the user judged the same way, if any is near.
+// similarity names something that the user judged the same way, if any is alike, and else says how the subject compares.
 func (w reasonWriter) similarity() string {
-	nearest, found := taste.Nearest(w.reader.Model.Taste, w.item.document(), w.side > 0)
+	alike := taste.Alike(w.reader.Model.Taste, w.item.document(), w.side > 0)
 	switch {
-	case found:
-		return "Like “" + nearest.Title + "”, " + originPhrases[nearest.Origin] + "."
+	case alike != nil:
+		return "Like “" + alike.Title + "”, " + originPhrases[alike.Origin] + "."
 	case w.side < 0:
-		return "Unlike what you have shown an interest in."
+		return "Further from what you have shown an interest in than most of your alerts."
 	default:
-		return ""
+		return "Nearer to what you have shown an interest in than most of your alerts."
 	}
 }
 

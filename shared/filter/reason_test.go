@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -88,4 +89,54 @@ func TestAScoreIsToldFromItsThreshold(t *testing.T) {
 	if score, threshold := percents(0.1231, 0.1238); score != "12.3%" || threshold != "12.4%" {
 		t.Errorf("got %s and %s", score, threshold)
 	}
+}
+
+func TestALoneUserIsToldNeitherOfATeamNorOnlyOfTheirTaste(t *testing.T) {
+	tm := firstDay(t)
+	for _, tm.Judge = range domain.Judges {
+		for _, alert := range []domain.Alert{tm.about(databases), tm.about(football), tm.alert("opera"), tm.alert("")} {
+			out := tm.decide("ada", alert)
+			said := out.Reason.Text
+			for _, form := range out.Assessment.Forms {
+				said += " " + form.Name
+			}
+			if strings.Contains(said, "team") || strings.Contains(said, "taste") {
+				t.Errorf("%s: %q", tm.Judge, said)
+			}
+		}
+	}
+}
+
+func TestNoStopWordOfAnotherLanguageIsCited(t *testing.T) {
+	tm := newTeam(t)
+	for i := range 12 {
+		tm.rate("ada", tm.alert(fmt.Sprint("Postgres index ", i)), domain.Up)
+		tm.rate("ada", tm.alert(fmt.Sprint("Piłkarze szykują się na mistrzostwa ", i)), domain.Down)
+	}
+	reason := tm.decide("ada", tm.alert("Wszyscy czekają na mistrzostwa, zaczyna się")).Assessment.Features
+	if len(reason) == 0 || reason[0].Name != "“mistrzostwa”" || strings.Contains(fmt.Sprint(reason), "“na”") {
+		t.Errorf("a reason cites %v", reason)
+	}
+	_, against := NewProfile("ada", tm.latest("ada")).Influences(tm.Tallies)
+	for _, influence := range against {
+		if influence.Value == "na" || influence.Value == "sie" {
+			t.Errorf("the profile has %+v", influence)
+		}
+	}
+}
+
+func TestAReasonSaysWhenAnAlertPassesForBeingNew(t *testing.T) {
+	tm := firstDay(t)
+	for range 20 {
+		alert := tm.about(football)
+		familiar := tm.decide("ada", alert).Assessment
+		alert.Source = "a new feed"
+		if out := tm.decide("ada", alert); familiar.Score < familiar.Threshold && out.Assessment.Chance == 1 {
+			if !strings.Contains(out.Reason.Text, "rated little like it") {
+				t.Errorf("got %q", out.Reason.Text)
+			}
+			return
+		}
+	}
+	t.Error("as much is held of a new feed as of a rated one")
 }

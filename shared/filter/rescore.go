@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"feedme/shared/filter/feature"
+	"feedme/shared/filter/learn/logistic"
 	"feedme/shared/filter/tally"
 )
 
@@ -35,14 +36,14 @@ func (d *UserData) TallyNames() []string {
 	return append(common, tally.Totals, tally.OfUser(d.Reader.ID))
 }
 
-// rescoreOthers returns what the Gaussian would make of each of the stream's alerts, were it to arrive now.
+// rescore returns the probability that each of the stream's alerts would get, were it to arrive now.
 //
 // It takes the tallies of the common features as they are now. Those of all features would be thousands of reads,
 // and would hold the ratings of these very alerts. The rest of the evidence is as it stood on arrival.
-func (d *UserData) rescoreOthers(c *combiner) ([]combination, error) {
+func (d *UserData) rescore(c *combiner, similarity similarities, tasteShare float64) ([]float64, error) {
 	team := d.Team
 	team.Features = tally.FeaturesFor(d.Reader.ID, team.Tallies, slices.Collect(maps.Keys(team.Tallies)))
-	others := make([]combination, len(d.Stream.Decisions))
+	probabilities := make([]float64, len(d.Stream.Decisions))
 	for i, decision := range d.Stream.Decisions {
 		item := d.Items[decision.Alert]
 		reader := d.Reader
@@ -55,11 +56,12 @@ func (d *UserData) rescoreOthers(c *combiner) ([]combination, error) {
 		}
 		d.stated(item).addTo(&e)
 		e.drop(reader.Without)
-		var err error
-		others[i], err = c.combine(e)
+		others, err := c.combine(e)
 		if err != nil {
 			return nil, err
 		}
+		b := newBlend(similarity.of(decision.Alert), others, tasteShare, decision.Assessment.Peers)
+		probabilities[i] = logistic.Sigmoid(b.logOdds() + b.rescue(&e))
 	}
-	return others, nil
+	return probabilities, nil
 }

@@ -12,8 +12,8 @@ import (
 type Team struct {
 	Judge domain.Judge
 	Model domain.TeamModel
-	// Of the tallies that the work in hand has named, Tallies has at least the totals and the users', and Features
-	// has the totals and the features'.
+	// Tallies has the stored tallies of the totals, of the users to decide for, and of the teammates who have rated
+	// the alerts. Features has the totals and the tallies of the alerts' features, sorted out by owner.
 	Tallies  domain.Tallies
 	Features tally.Features
 	Recent   domain.Recent
@@ -38,9 +38,7 @@ type Reader struct {
 }
 
 // UsesMeaning reports whether the reader's model would score an alert's sentence vector.
-func (r Reader) UsesMeaning() bool {
-	return r.Model.Taste != nil && len(r.Model.Taste.MeaningWeights) > 0
-}
+func (r Reader) UsesMeaning() bool { return usesMeaning(r.Model) }
 
 // Scorer is an alert weighed against the team's ratings: the work that all its readers share.
 // It is not for concurrent use.

@@ -23,6 +23,7 @@ type team struct {
 	history  map[string][]domain.Decision
 	examples map[string][]domain.Example
 	items    map[string]*Item
+	shared   []domain.SharedTaste
 	alerts   int
 }
 
@@ -151,6 +152,7 @@ func (tm *team) userData(user string) *UserData {
 		Examples:     tm.encoded(ParseExamples(SampleExamples(tm.examples[user]))...),
 		ExampleCount: len(tm.examples[user]),
 		Statements:   tm.encoded(Statements(tm.reader(user).Settings.Interests)...),
+		SharedTastes: tm.shared,
 		Questions:    3,
 	}
 	data.Stream, _ = SampleStream(tm.history[user])
@@ -169,12 +171,16 @@ func (tm *team) train(user string) {
 			tm.t.Fatal(err)
 		}
 	}
-	model, fit, err := FitUser(tm.userData(user), tm.now)
+	fitted, err := FitUser(tm.userData(user), tm.now)
 	if err != nil {
 		tm.t.Fatal(err)
 	}
-	tm.reader(user).Model = model
-	tm.reader(user).Trend = fit.Trend
+	tm.reader(user).Model = fitted.Model
+	tm.reader(user).Trend = fitted.Fit.Trend
+	tm.shared = slices.DeleteFunc(tm.shared, func(s domain.SharedTaste) bool { return s.User == user })
+	if fitted.Shared != nil {
+		tm.shared = append(tm.shared, *fitted.Shared)
+	}
 }
 
 func (tm *team) rate(user string, alert domain.Alert, thumb domain.Thumb) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
+	"feedme/shared/filter/taste"
 )
 
 const (
@@ -85,26 +86,37 @@ func fitThresholds(stream []forecast, trust float64) []float32 {
 // are much the same, holding would gain nothing, and the least drift would put every alert under the threshold.
 func ordinaryScore(meanScore, budget float64) float64 { return meanScore * (0.75 + 2*budget) }
 
-// Similarity's probabilities rest on few ratings, and err most where it ranks worst. So it may spend a share of
-// the budget that grows with the slope of its calibration.
 const (
-	trustPerSlope = 0.55
-	minTrust      = 0.3
-	maxTrust      = 0.85
-	// wordsOnlyTrust is what is left of that without the sentence model.
-	wordsOnlyTrust = 0.8
+	// wordsOnlyTrust is the share of the budget that similarity may spend without the sentence model, since its
+	// probabilities then err more.
+	wordsOnlyTrust = 0.7
+	// missingVectorShare is the share of the budget for an alert whose sentence vector did not come in time. The
+	// threshold was set for alerts that have one, so the doubt goes in its favour.
+	missingVectorShare = 0.5
 )
 
 // modelTrust is the share of the budget that a model may spend, before spot checks have had their say.
 func modelTrust(model domain.UserModel) float64 {
-	if model.Taste == nil {
+	if model.Taste == nil || usesMeaning(model) {
 		return 1
 	}
-	trust := min(max(trustPerSlope*model.Taste.Slope, minTrust), maxTrust)
-	if len(model.Taste.MeaningWeights) == 0 {
-		trust *= wordsOnlyTrust
+	return model.TasteShare*wordsOnlyTrust + (1 - model.TasteShare)
+}
+
+func usesMeaning(model domain.UserModel) bool {
+	return model.Taste != nil && len(model.Taste.MeaningWeights) > 0
+}
+
+// BudgetShare is the share of the miss budget that applies to an alert: less, the less the model knows of its kind.
+func BudgetShare(model domain.UserModel, item *Item) float64 {
+	if model.Taste == nil || !item.document().HasText() {
+		return 1
 	}
-	return model.TasteShare*trust + (1 - model.TasteShare)
+	share := taste.Familiarity(model.Taste, item.document())
+	if usesMeaning(model) && item.document().Vector == nil {
+		share *= missingVectorShare
+	}
+	return share
 }
 
 // imaginedLikes, both expected and found, keep one liked spot check from closing the filter.

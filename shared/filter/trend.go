@@ -33,9 +33,9 @@ func FitTrend(latest []domain.Rating) domain.Trend {
 		if trend.At.IsZero() {
 			trend.At = r.At
 		}
-		surprise := likingOutcome(r) - logistic.Sigmoid(relevanceLogOdds(unpack(r.Assessment)))
-		trend.Short += float32(surprise * short * moodLeft(trend.At.Sub(r.At)))
-		trend.Long += float32(surprise * long / longScale)
+		residual := likingOutcome(r) - logistic.Sigmoid(relevanceLogOdds(unpack(r.Assessment)))
+		trend.Short += float32(residual * short * moodLeft(trend.At.Sub(r.At)))
+		trend.Long += float32(residual * long / longScale)
 		short *= shortDecay
 		long *= longDecay
 	}

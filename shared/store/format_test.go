@@ -99,6 +99,7 @@ var storedTypes = map[string][]any{
 	"model":    {domain.TeamModel{}, domain.UserModel{}},
 	"ratings":  {domain.Rating{}},
 	"tally":    {},
+	"tastes":   {domain.SharedTaste{}},
 	"vector":   {[]byte{}},
 	"vectors":  {[]byte{}},
 }

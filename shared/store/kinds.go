@@ -110,6 +110,7 @@ var kinds = map[string]Kind{
 	"model":    {Owner: OfUser}, // the team's has no id
 	"ratings":  {Owner: OfUser},
 	"tally":    {Backup: Rebuilt},
+	"tastes":   {Backup: NotCopied}, // each member's next fit makes theirs again
 }
 
 // address is a partition taken apart: its team or the directory, its kind of record, and whose it is.

@@ -95,10 +95,10 @@ func (s *Store) SaveTrend(ctx context.Context, team, user string, trend domain.T
 	})
 }
 
-// DeleteUserModel erases a deleted user's model.
+// DeleteUserModel erases a deleted user's model and shared taste.
 func (s *Store) DeleteUserModel(ctx context.Context, team, user string) error {
 	return s.changeFits(ctx, team, func(fits *domain.Fits) { delete(fits.Users, user) },
-		remove(userModelKey(team, user)))
+		remove(userModelKey(team, user)), remove(sharedTasteKey(team, user)))
 }
 
 // changeFits changes a team's fits, in one transaction with any other writes.

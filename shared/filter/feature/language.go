@@ -39,6 +39,26 @@ func isOtherLanguage(texts ...[]word) bool {
 	return fewMarkers && (accented || latin >= wordsPerMarker)
 }
 
+// LanguageKind names the text's language as far as that can be told: English, another in the Latin script, or else the
+// block of Unicode that most of its words start in.
+func (s *Set) LanguageKind() string {
+	if s.OtherLanguage {
+		return "latin"
+	}
+	const block, firstHan = 0x80, 0x2E80 // from there on, Chinese, Japanese and Korean spread over many blocks
+	counts := map[rune]int{}
+	var commonest rune
+	for _, entry := range s.Vocabulary.Entries {
+		first, _ := utf8.DecodeRuneInString(entry.Term.Word)
+		start := min(first/block*block, firstHan)
+		counts[start]++
+		if counts[start] > counts[commonest] {
+			commonest = start
+		}
+	}
+	return string(commonest)
+}
+
 func startsInLatin(word string) bool {
 	first, _ := utf8.DecodeRuneInString(word)
 	return unicode.Is(unicode.Latin, first)

@@ -17,13 +17,13 @@ func Apply(tallies domain.Tallies, r domain.Rating, sign int64) {
 	if r.Alert.Private {
 		own = Private(r.User)
 	}
-	for _, step := range r.Lesson.Steps {
+	for _, step := range r.Contribution.Steps {
 		count(step.Tally, own, step.Own)
 		if !r.Alert.Private {
 			count(step.Tally, Team, step.Team)
 		}
 	}
-	for name, counters := range r.Lesson.Other {
+	for name, counters := range r.Contribution.Other {
 		for counter, n := range counters {
 			add(tallies, name, counter, sign*n)
 		}
@@ -33,7 +33,7 @@ func Apply(tallies domain.Tallies, r domain.Rating, sign int64) {
 // Change returns what to add to the tallies when a rating replaces the previous one, which may be nil.
 // None of its tallies is empty.
 func Change(previous *domain.Rating, r domain.Rating) domain.Tallies {
-	change := make(domain.Tallies, len(r.Lesson.Steps)+1)
+	change := make(domain.Tallies, len(r.Contribution.Steps)+1)
 	Apply(change, r, 1)
 	if previous != nil {
 		Apply(change, *previous, -1)
@@ -53,9 +53,9 @@ func AddSums(tallies domain.Tallies, name string, owner Owner, sums logistic.Sum
 	add(tallies, name, owner.precision, int64(whole[1]))
 }
 
-// AddSurprise records a member's surprise in the named tally.
-func AddSurprise(tallies domain.Tallies, name, user string, surprise float64) {
-	add(tallies, name, user+string(Surprise), int64(fixed(surprise)))
+// AddResidual records a member's residual in the named tally.
+func AddResidual(tallies domain.Tallies, name, user string, residual float64) {
+	add(tallies, name, user+string(Residual), int64(fixed(residual)))
 }
 
 // add leaves no counter at zero, and no tally empty.

@@ -32,8 +32,8 @@ const (
 	// Pull and Precision are the two sums of a weight of the logistic regression, in fixed point.
 	Pull      Kind = "g"
 	Precision Kind = "h"
-	// Surprise, in the tally of an alert, is how far a member's thumb fell from what was expected.
-	Surprise Kind = "r"
+	// Residual, in the tally of an alert, is how far a member's thumb fell from what was expected.
+	Residual Kind = "r"
 )
 
 // Owner is whose ratings some counters count. A counter is stored under its owner's name followed by its kind.

@@ -29,7 +29,7 @@ type Counters struct {
 type MemberCounters struct {
 	User            string
 	Public, Private Counters
-	Surprise        float64
+	Residual        float64
 }
 
 // Counts returns all of the member's likes and dislikes, those of private alerts included.
@@ -55,7 +55,7 @@ func FeaturesOf(tallies domain.Tallies, names []string) Features {
 }
 
 // FeaturesFor is FeaturesOf for work that concerns one user. It leaves out the other members, of whom there may be
-// hundreds, and every Surprise.
+// hundreds, and every Residual.
 func FeaturesFor(user string, tallies domain.Tallies, names []string) Features {
 	public, private := Member(user), Private(user)
 	features := make(Features, len(names))
@@ -98,8 +98,8 @@ func FeatureOf(stored domain.Tally) *Feature {
 		case owner == "":
 			f.Team.set(kind, n)
 		case bucketNames[owner]:
-		case kind == Surprise:
-			member(user).Surprise = Real(n)
+		case kind == Residual:
+			member(user).Residual = Real(n)
 		case isPrivate:
 			member(user).Private.set(kind, n)
 		default:

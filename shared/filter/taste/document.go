@@ -3,6 +3,9 @@ package taste
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
+	"feedme/shared/domain"
 	"feedme/shared/filter/feature"
 	"feedme/shared/filter/meaning"
 )
@@ -16,8 +19,12 @@ type Document struct {
 	metadata []component
 	// metadataPlaces has the place of each of those among the set's features.
 	metadataPlaces []int
-	// Vector is nil if the sentence model has not read the text.
+	// channel is a hash of the source and of the kind of language, which for a source that mixes languages differ.
+	channel uint32
+	// Vector is nil if the sentence model has not read the text, and unit is then nil too. Otherwise that is the
+	// vector at length 1.
 	Vector meaning.Vector
+	unit   []float64
 }
 
 // component is one value of a sparse vector.
@@ -28,13 +35,25 @@ type component struct {
 
 // NewDocument takes the words and the metadata from an alert's features.
 func NewDocument(set *feature.Set, vector meaning.Vector) *Document {
-	d := &Document{set: set, words: wordsOf(set), Vector: vector}
+	d := &Document{set: set, words: wordsOf(set), channel: channelOf(set)}
+	if unit := vector.Floats(); len(unit) == meaning.Dimensions {
+		d.Vector = vector
+		d.unit = doublePrecision(unit)
+	}
 	d.metadata, d.metadataPlaces = metadataOf(set)
 	return d
 }
 
 // HasText reports whether there is anything to compare. The model has no opinion of a document without words.
 func (d *Document) HasText() bool { return len(d.words) > 0 }
+
+func channelOf(set *feature.Set) uint32 {
+	source := ""
+	if len(set.Features) > 0 && set.Features[0].Kind == feature.Source {
+		source = set.Features[0].Name
+	}
+	return feature.Hash(source + " " + set.LanguageKind())
+}
 
 func wordsOf(set *feature.Set) []component {
 	words := make([]component, len(set.Vocabulary.Entries))
@@ -81,14 +100,26 @@ func (d *Document) weighWords(rarity func(key uint32) float64) []component {
 }
 
 // direction returns the sentence vector at length 1, or nil.
-func (d *Document) direction() []float64 {
-	floats := d.Vector.Floats()
-	if len(floats) != meaning.Dimensions {
+func (d *Document) direction() []float64 { return d.unit }
+
+// centredDirection returns the sentence vector less a mean, scaled back to length 1. It is nil if either is missing.
+func (d *Document) centredDirection(mean []float32) []float64 {
+	if d.unit == nil || len(mean) != len(d.unit) {
 		return nil
 	}
-	values := make([]float64, len(floats))
-	for i, value := range floats {
-		values[i] = float64(value)
+	centred := make([]float64, len(d.unit))
+	for i, value := range d.unit {
+		centred[i] = value - float64(mean[i])
 	}
-	return values
+	floats.Scale(1/max(math.Sqrt(floats.Dot(centred, centred)), minDistance), centred)
+	return centred
+}
+
+// centredVector is centredDirection for a model's mean, in the form that is stored.
+func (d *Document) centredVector(t *domain.Taste) meaning.Vector {
+	centred := d.centredDirection(t.MeaningMean)
+	if centred == nil {
+		return nil
+	}
+	return meaning.Quantize(singlePrecision(centred))
 }

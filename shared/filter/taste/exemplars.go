@@ -12,28 +12,31 @@ const (
 	maxTitleBytes = 80
 	maxKeywords   = 12
 
-	// An exemplar that is less near than this would puzzle the reader of a reason.
-	minCosine       = 0.35
-	minKeywordShare = 0.25
+	// alikeCosine is that of two centred sentence vectors from which a person would call the texts alike. Around 0.3,
+	// two headlines are only from the same section of a newspaper.
+	alikeCosine = 0.45
+	// alikeKeywords is the share of an exemplar's keywords that does the same where a sentence vector is missing.
+	alikeKeywords = 0.4
 )
 
-// exemplars keeps the first judged entries of each origin that may be named.
-func (k *kernel) exemplars() []domain.Exemplar {
-	var exemplars []domain.Exemplar
+// exemplars keeps the first judged entries of each origin. It also says which exemplar each of those entries became.
+func (k *kernel) exemplars(t *domain.Taste) (exemplars []domain.Exemplar, exemplarOf map[int]int) {
+	exemplarOf = map[int]int{}
 	kept := map[domain.Origin]int{}
-	for _, entry := range k.entries {
-		if entry.Origin == domain.Unjudged || entry.Title == "" || kept[entry.Origin] == maxExemplars {
+	for i, entry := range k.entries {
+		if entry.Origin == domain.Unjudged || kept[entry.Origin] == maxExemplars {
 			continue
 		}
 		kept[entry.Origin]++
-		exemplars = append(exemplars, domain.Exemplar{
-			Title:    feature.Clip(entry.Title, maxTitleBytes),
-			Origin:   entry.Origin,
-			Vector:   entry.Document.Vector,
-			Keywords: k.keywords(entry.Document),
-		})
+		exemplarOf[i] = len(exemplars)
+		exemplar := domain.Exemplar{Origin: entry.Origin, Vector: entry.Document.centredVector(t)}
+		if !entry.Private {
+			exemplar.Title = feature.Clip(entry.Title, maxTitleBytes)
+			exemplar.Keywords = k.keywords(entry.Document)
+		}
+		exemplars = append(exemplars, exemplar)
 	}
-	return exemplars
+	return exemplars, exemplarOf
 }
 
 // keywords picks a document's most frequent and rare words.
@@ -46,35 +49,50 @@ func (k *kernel) keywords(d *Document) []uint32 {
 	return keys
 }
 
-// Nearest returns the exemplar that is most like a document, among those that the user liked or among those that
-// they disliked. It reports false if none is near.
-func Nearest(t *domain.Taste, d *Document, liked bool) (domain.Exemplar, bool) {
-	var nearest domain.Exemplar
-	best := 0.0
-	for i := range t.Exemplars {
-		exemplar := &t.Exemplars[i]
-		if (exemplar.Origin != domain.Disliked) != liked {
-			continue
-		}
-		closeness := closenessTo(exemplar, d)
-		if closeness > best {
-			nearest = *exemplar
-			best = closeness
-		}
+// Alike returns the exemplar that is most like a document, among those that the user liked or among those that they
+// disliked, and that a reason may name. It returns nil unless a person would agree that the two are alike.
+func Alike(t *domain.Taste, d *Document, liked bool) *domain.Exemplar {
+	eligible := func(e *domain.Exemplar) bool { return e.Title != "" && (e.Origin != domain.Disliked) == liked }
+	nearest, needed := nearestInMeaning, alikeCosine
+	if d.Vector == nil || !hasMeaning(t) {
+		nearest, needed = nearestInWords, alikeKeywords
 	}
-	return nearest, best >= 1
+	if exemplar, nearness := nearest(t, d, eligible); nearness >= needed {
+		return exemplar
+	}
+	return nil
 }
 
-// closenessTo is 1 where an exemplar is just near enough to be named.
-func closenessTo(exemplar *domain.Exemplar, d *Document) float64 {
-	if exemplar.Vector != nil && d.Vector != nil {
-		return meaning.Cosine(exemplar.Vector, d.Vector) / minCosine
-	}
-	shared := 0.0
-	for _, key := range exemplar.Keywords {
-		if d.set.Vocabulary.Has(key) {
-			shared++
+// nearestInMeaning returns the eligible exemplar that has the largest cosine with a document, if any is positive.
+func nearestInMeaning(t *domain.Taste, d *Document, eligible func(*domain.Exemplar) bool) (*domain.Exemplar, float64) {
+	centred := d.centredVector(t)
+	return nearestBy(t, eligible, func(e *domain.Exemplar) float64 { return meaning.Cosine(centred, e.Vector) })
+}
+
+// nearestInWords returns the eligible exemplar of whose keywords a document has the largest share, if it has any.
+func nearestInWords(t *domain.Taste, d *Document, eligible func(*domain.Exemplar) bool) (*domain.Exemplar, float64) {
+	return nearestBy(t, eligible, func(e *domain.Exemplar) float64 {
+		shared := 0
+		for _, key := range e.Keywords {
+			if d.set.Vocabulary.Has(key) {
+				shared++
+			}
+		}
+		return float64(shared) / float64(max(1, len(e.Keywords)))
+	})
+}
+
+func nearestBy(
+	t *domain.Taste, eligible func(*domain.Exemplar) bool, nearness func(*domain.Exemplar) float64,
+) (nearest *domain.Exemplar, best float64) {
+	for i := range t.Exemplars {
+		exemplar := &t.Exemplars[i]
+		if !eligible(exemplar) {
+			continue
+		}
+		if n := nearness(exemplar); n > best {
+			nearest, best = exemplar, n
 		}
 	}
-	return shared / float64(max(1, len(exemplar.Keywords))) / minKeywordShare
+	return nearest, best
 }

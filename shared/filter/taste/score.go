@@ -29,10 +29,9 @@ func Score(t *domain.Taste, d *Document) Opinion {
 		opinion.Terms[d.metadataPlaces[i]] = term
 		score += term
 	}
-	direction := d.direction()
-	opinion.WordsOnly = direction == nil || !hasMeaning(t)
+	opinion.WordsOnly = d.Vector == nil || !hasMeaning(t)
 	if !opinion.WordsOnly {
-		score += scoreMeaning(t, direction)
+		score += scoreMeaning(t, d.centredDirection(t.MeaningMean))
 	}
 
 	opinion.Likeness = likeness(t, score)
@@ -69,20 +68,11 @@ func scoreWords(t *domain.Taste, d *Document, terms []float64) float64 {
 	return floats.Sum(terms) - t.WordCentre.MeanByWeights/distance
 }
 
-func scoreMeaning(t *domain.Taste, direction []float64) float64 {
-	var byMean, byWeights float64
-	for i, value := range direction {
-		byMean += value * float64(t.MeaningMean[i])
-		byWeights += value * float64(t.MeaningWeights[i])
+// scoreMeaning takes a centred sentence vector.
+func scoreMeaning(t *domain.Taste, centred []float64) float64 {
+	score := 0.0
+	for i, value := range centred {
+		score += value * float64(t.MeaningWeights[i])
 	}
-	return (byWeights - t.MeaningCentre.MeanByWeights) / distanceFromMean(byMean, t.MeaningCentre.MeanByMean)
-}
-
-// tame pulls in the tails of a score. A few alerts are far more like the user's likes than the rest, and a straight
-// line through those would be too flat where the threshold lies.
-func tame(t *domain.Taste, score float64) float64 { return math.Asinh(t.Raw.Standardise(score)) }
-
-// likeness turns a score into log odds, without the offset.
-func likeness(t *domain.Taste, score float64) float64 {
-	return t.Slope * t.Tamed.Standardise(tame(t, score))
+	return score
 }

@@ -36,7 +36,25 @@ func (m *model) loadTallies(ctx context.Context) error {
 	features[tally.Totals] = tally.FeatureOf(m.team.Tallies[tally.Totals])
 	m.team.Features = features
 	maps.Copy(m.team.Tallies, readers)
-	return nil
+	return m.loadPeerTallies(ctx)
+}
+
+// loadPeerTallies reads the tallies of the teammates who have rated the items. A new alert has none.
+func (m *model) loadPeerTallies(ctx context.Context) error {
+	missing := map[string]bool{}
+	for _, item := range m.items {
+		for _, name := range item.PeerTallyNames(m.team.Features) {
+			if _, loaded := m.team.Tallies[name]; !loaded {
+				missing[name] = true
+			}
+		}
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	peers, err := m.run.step.Store.Tallies(ctx, m.run.team.ID, table.Eventual, slices.Collect(maps.Keys(missing)))
+	maps.Copy(m.team.Tallies, peers)
+	return err
 }
 
 // wantedTallies returns the names of the tallies that the batch needs, each with a nil value.

@@ -8,7 +8,7 @@ import (
 )
 
 // reconsiderAll is decideAll for a second look: a teammate has liked an alert that the model held.
-func (r *run) reconsiderAll(ctx context.Context) (standing, made []domain.Decision, err error) {
+func (r *run) reconsiderAll(ctx context.Context) (delivered, made []domain.Decision, err error) {
 	m, err := r.loadModel(ctx)
 	if err != nil {
 		return nil, nil, fmt.Errorf("loading the model: %w", err)
@@ -24,7 +24,7 @@ func (r *run) reconsiderAll(ctx context.Context) (standing, made []domain.Decisi
 				return nil, nil, fmt.Errorf("taking a second look for user %s: %w", s.user.ID, err)
 			}
 			if d.Verdict == domain.Deliver {
-				standing = append(standing, d)
+				delivered = append(delivered, d)
 			}
 			if d.Verdict == domain.Deliver && alert.ReaderEntry != 0 {
 				if err := r.step.Reader.Recheck(ctx, r.team.ID, s.user.ID, alert.ReaderEntry); err != nil {
@@ -36,10 +36,10 @@ func (r *run) reconsiderAll(ctx context.Context) (standing, made []domain.Decisi
 			}
 		}
 	}
-	return standing, made, nil
+	return delivered, made, nil
 }
 
-// reconsider returns the decision that stands after a second look, and whether this one changed it.
+// reconsider returns the decision in force after a second look, and whether this one changed it.
 func (r *run) reconsider(ctx context.Context, m *model, alert domain.Alert, s subscriber) (domain.Decision, bool, error) {
 	decisions, err := r.step.Store.DecisionsByID(ctx, s.user, []string{alert.ID})
 	if err != nil {

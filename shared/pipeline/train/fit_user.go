@@ -66,7 +66,7 @@ func (f *userFit) run(ctx context.Context) error {
 		Questions:  questions,
 	}
 	for _, load := range []func(context.Context) error{
-		f.loadPrevious, f.loadRatings, f.loadStream, f.loadExamples, f.loadTopics, f.loadTallies,
+		f.loadPrevious, f.loadRatings, f.loadStream, f.loadExamples, f.loadTopics, f.loadTallies, f.loadSharedTastes,
 	} {
 		if err := load(ctx); err != nil {
 			return err
@@ -76,12 +76,21 @@ func (f *userFit) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	model, fit, err := filter.FitUser(&f.data, f.freshness.Now)
+	fitted, err := filter.FitUser(&f.data, f.freshness.Now)
 	if err != nil {
 		return err
 	}
-	fit.LacksVectors = lacksVectors
-	return f.step.Store.SaveUserModel(ctx, f.team.ID, f.user.ID, model, fit)
+	fitted.Fit.LacksVectors = lacksVectors
+	// The model goes last, since it alone says whether a fit is due.
+	if err := f.step.Store.SaveSharedTaste(ctx, f.team.ID, f.user.ID, fitted.Shared); err != nil {
+		return err
+	}
+	return f.step.Store.SaveUserModel(ctx, f.team.ID, f.user.ID, fitted.Model, fitted.Fit)
+}
+
+func (f *userFit) loadSharedTastes(ctx context.Context) (err error) {
+	f.data.SharedTastes, err = f.step.Store.SharedTastes(ctx, f.team.ID)
+	return err
 }
 
 func (f *userFit) loadPrevious(ctx context.Context) error {

@@ -9,6 +9,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/filter"
+	"feedme/shared/filter/boilerplate"
 	"feedme/shared/filter/meaning"
 	"feedme/shared/filter/tally"
 )
@@ -29,6 +30,7 @@ type team struct {
 type member struct {
 	reader filter.Reader
 	fit    domain.Fit
+	shared *domain.SharedTaste
 	// ratings and decisions are newest first.
 	ratings   []domain.Rating
 	decisions []domain.Decision
@@ -47,6 +49,7 @@ func newTeam(ctx context.Context, log []Entry, options Options) (*team, error) {
 		items:     map[string]*filter.Item{},
 		novelties: map[string]float32{},
 	}
+	patterns := findBoilerplate(log)
 	var withText []*filter.Item
 	for i := range log {
 		entry := &log[i]
@@ -58,6 +61,7 @@ func newTeam(ctx context.Context, log []Entry, options Options) (*team, error) {
 		}
 		alert := entry.Alert.Alert
 		alert.ID = alertID(entry)
+		alert.Boilerplate = patterns[alert.Source].In(alert)
 		item := filter.Parse(alert)
 		t.items[alert.ID] = item
 		if item.Text() != "" {
@@ -65,6 +69,24 @@ func newTeam(ctx context.Context, log []Entry, options Options) (*team, error) {
 		}
 	}
 	return t, encode(ctx, options.Meaning, withText)
+}
+
+// findBoilerplate compares the first distinct alerts of each source, as a poll compares a feed's entries.
+func findBoilerplate(log []Entry) map[string]boilerplate.Pattern {
+	samples := map[string][]domain.Alert{}
+	seen := map[string]bool{}
+	for i := range log {
+		alert := log[i].Alert.Alert
+		if id := alertID(&log[i]); !seen[id] && len(samples[alert.Source]) < boilerplate.SampleSize {
+			seen[id] = true
+			samples[alert.Source] = append(samples[alert.Source], alert)
+		}
+	}
+	patterns := make(map[string]boilerplate.Pattern, len(samples))
+	for source, sample := range samples {
+		patterns[source] = boilerplate.Find(sample)
+	}
+	return patterns
 }
 
 func encode(ctx context.Context, encoder meaning.Encoder, items []*filter.Item) error {
@@ -117,9 +139,10 @@ func (t *team) decide(e *Entry) (Scored, domain.Decision, error) {
 		Item:      item,
 		Delivered: outcome.Verdict == domain.Deliver && outcome.Reason.By != domain.ByShadow,
 	}
+	share := filter.BudgetShare(m.reader.Model, item)
 	for j, judge := range domain.Judges {
 		for b, budget := range budgets {
-			threshold := filter.Threshold(m.reader.Model, judge, budget)
+			threshold := filter.Threshold(m.reader.Model, judge, budget*share)
 			scored.under[j][b] = outcome.Assessment.Scores[j] < float32(threshold)
 		}
 	}
@@ -229,9 +252,16 @@ func (t *team) fitUser(m *member, now time.Time) error {
 	for _, name := range data.TallyNames() {
 		data.Team.Tallies[name] = t.shared.Tallies[name]
 	}
-	var err error
-	m.reader.Model, m.fit, err = filter.FitUser(data, now)
-	m.reader.Trend = m.fit.Trend
+	for _, teammate := range t.members {
+		if teammate.shared != nil {
+			data.SharedTastes = append(data.SharedTastes, *teammate.shared)
+		}
+	}
+	fitted, err := filter.FitUser(data, now)
+	m.reader.Model = fitted.Model
+	m.reader.Trend = fitted.Fit.Trend
+	m.fit = fitted.Fit
+	m.shared = fitted.Shared
 	return err
 }
 

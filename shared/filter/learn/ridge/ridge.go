@@ -19,17 +19,17 @@ type Regression struct {
 	// LeftOut has each row's prediction from the other rows, without the intercept. Leaving out a high target
 	// lowers the intercept, so with it these predictions would run against their targets.
 	LeftOut []float64
-	// Inverse is that of the kernel with the intercept and the penalty added.
+	// Inverse is that of the kernel with the intercept and the noise added.
 	Inverse *mat.SymDense
 }
 
-// Fit solves the regression. The penalty is the variance of the targets' noise, and intercept that of the
+// Fit solves the regression. Noise has the variance of each target's noise, and intercept is that of the
 // intercept's prior. There must be at least one row.
-func Fit(kernel mat.Matrix, targets []float64, penalty, intercept float64) (Regression, error) {
+func Fit(kernel mat.Matrix, targets, noise []float64, intercept float64) (Regression, error) {
 	n := len(targets)
 	system := mat.NewSymDense(n, nil)
 	for i := range n {
-		system.SetSym(i, i, kernel.At(i, i)+intercept+penalty)
+		system.SetSym(i, i, kernel.At(i, i)+intercept+noise[i])
 		for j := i + 1; j < n; j++ {
 			system.SetSym(i, j, kernel.At(i, j)+intercept)
 		}

@@ -19,13 +19,13 @@ func linearKernel(xs []float64) *mat.Dense {
 func TestLeftOutEqualsARefitWithoutTheRow(t *testing.T) {
 	xs := []float64{-2, -0.5, 0.3, 1, 2.5}
 	targets := []float64{-1, 1, -1, 1, 1}
-	all, err := Fit(linearKernel(xs), targets, 1.5, 3)
+	all, err := Fit(linearKernel(xs), targets, slices.Repeat([]float64{1.5}, len(targets)), 3)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for i, x := range xs {
 		others := slices.Delete(slices.Clone(xs), i, i+1)
-		without, err := Fit(linearKernel(others), slices.Delete(slices.Clone(targets), i, i+1), 1.5, 3)
+		without, err := Fit(linearKernel(others), slices.Delete(slices.Clone(targets), i, i+1), slices.Repeat([]float64{1.5}, len(others)), 3)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -40,7 +40,7 @@ func TestLeftOutEqualsARefitWithoutTheRow(t *testing.T) {
 }
 
 func TestABrokenKernelIsAnError(t *testing.T) {
-	if _, err := Fit(mat.NewDense(1, 1, []float64{-9}), []float64{1}, 1, 1); !errors.Is(err, ErrKernel) {
+	if _, err := Fit(mat.NewDense(1, 1, []float64{-9}), []float64{1}, []float64{1}, 1); !errors.Is(err, ErrKernel) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -8,18 +8,18 @@ import (
 	"feedme/shared/filter/tally"
 )
 
-// lessonBuilder works out what one rating adds to the tallies.
-type lessonBuilder struct {
+// contributionBuilder works out what one rating adds to the tallies.
+type contributionBuilder struct {
 	rating  *domain.Rating
 	tallies domain.Tallies
 	// update is the rating's effect on the relevance model's prediction, which each weight takes a part of.
-	update logistic.Update
-	lesson domain.Lesson
+	update       logistic.Update
+	contribution domain.Contribution
 }
 
-// lesson works out what the rating adds. A rating of a private alert adds to the user's private counters alone,
+// contribution works out what the rating adds. A rating of a private alert adds to the user's private counters alone,
 // and any other is worked out without those, so that they never reach the team.
-func (v *Vote) lesson(r *domain.Rating, tallies domain.Tallies) domain.Lesson {
+func (v *Vote) contribution(r *domain.Rating, tallies domain.Tallies) domain.Contribution {
 	var context domain.Context
 	var topics []string
 	if !r.Alert.Private {
@@ -32,14 +32,14 @@ func (v *Vote) lesson(r *domain.Rating, tallies domain.Tallies) domain.Lesson {
 	}
 	self := v.item().selfTally()
 	features := tally.FeaturesFor(r.User, tallies, v.TallyNames())
-	features[self] = tally.FeatureOf(tallies[self]) // it has the teammates' surprises
+	features[self] = tally.FeatureOf(tallies[self]) // it has the teammates' residuals
 	scorer := v.item().Weigh(Team{Tallies: tallies, Features: features})
 	prediction := scorer.relevance(r.User, context, topics, r.Alert.Private).prediction
-	b := lessonBuilder{
-		rating:  r,
-		tallies: tallies,
-		update:  prediction.Observe(likingOutcome(r)),
-		lesson:  domain.Lesson{Other: domain.Tallies{}},
+	b := contributionBuilder{
+		rating:       r,
+		tallies:      tallies,
+		update:       prediction.Observe(likingOutcome(r)),
+		contribution: domain.Contribution{Other: domain.Tallies{}},
 	}
 
 	b.addFeature(tally.Totals, baseVariances)
@@ -50,33 +50,33 @@ func (v *Vote) lesson(r *domain.Rating, tallies domain.Tallies) domain.Lesson {
 	}
 	userTally := tally.OfUser(r.User)
 	for _, topic := range topicOwners(topics) {
-		tally.AddSums(b.lesson.Other, userTally, topic, b.step(topic, userTally, topicVariance))
+		tally.AddSums(b.contribution.Other, userTally, topic, b.step(topic, userTally, topicVariance))
 	}
 	for _, bucket := range tally.Buckets(context) {
 		b.addBucket(*bucket, tally.Totals, contextVariances.team)
 		b.addBucket(*bucket, userTally, contextVariances.own)
 	}
 	if !r.Alert.Private && self != "" && v.mayCount(self) {
-		b.addSurprise(self, likingOutcome(r)-logistic.Sigmoid(prediction.LogOdds()), scorer.peers(r.User))
+		b.addResidual(self, likingOutcome(r)-logistic.Sigmoid(prediction.LogOdds()), scorer.peers(r.User))
 	}
-	return b.lesson
+	return b.contribution
 }
 
 // mayCount keeps a changed rating to the features of the one that it replaces. A later release may extract others,
 // and both sets together would not fit one transaction.
 func (v *Vote) mayCount(name string) bool {
-	if v.Previous == nil || len(v.Previous.Lesson.Steps) == 0 {
+	if v.Previous == nil || len(v.Previous.Contribution.Steps) == 0 {
 		return true
 	}
-	return slices.ContainsFunc(v.Previous.Lesson.Steps, func(s domain.Step) bool { return s.Tally == name })
+	return slices.ContainsFunc(v.Previous.Contribution.Steps, func(s domain.Step) bool { return s.Tally == name })
 }
 
 // step is what the rating adds to the sums of one owner's weight in the named tally.
-func (b *lessonBuilder) step(owner tally.Owner, name string, variance float64) logistic.Sums {
+func (b *contributionBuilder) step(owner tally.Owner, name string, variance float64) logistic.Sums {
 	return b.update.Step(owner.Sums(b.tallies[name]).Term(variance, 1))
 }
 
-func (b *lessonBuilder) addFeature(name string, v variances) {
+func (b *contributionBuilder) addFeature(name string, v variances) {
 	step := domain.Step{Tally: name}
 	if b.rating.Alert.Private {
 		step.Own = tally.Fixed(b.step(tally.Private(b.rating.User), name, v.own))
@@ -84,20 +84,20 @@ func (b *lessonBuilder) addFeature(name string, v variances) {
 		step.Own = tally.Fixed(b.step(tally.Member(b.rating.User), name, v.own))
 		step.Team = tally.Fixed(b.step(tally.Team, name, v.team))
 	}
-	b.lesson.Steps = append(b.lesson.Steps, step)
+	b.contribution.Steps = append(b.contribution.Steps, step)
 }
 
-func (b *lessonBuilder) addBucket(bucket tally.Owner, name string, variance float64) {
-	tally.AddThumb(b.lesson.Other, name, bucket, b.rating.Thumb)
-	tally.AddSums(b.lesson.Other, name, bucket, b.step(bucket, name, variance))
+func (b *contributionBuilder) addBucket(bucket tally.Owner, name string, variance float64) {
+	tally.AddThumb(b.contribution.Other, name, bucket, b.rating.Thumb)
+	tally.AddSums(b.contribution.Other, name, bucket, b.step(bucket, name, variance))
 }
 
-// addSurprise leaves the user's surprise for later raters of the alert, and learns how well it goes with those of
+// addResidual leaves the user's residual for later raters of the alert, and learns how well it goes with those of
 // the earlier ones.
-func (b *lessonBuilder) addSurprise(selfTally string, surprise float64, earlier []peer) {
-	tally.AddSurprise(b.lesson.Other, selfTally, b.rating.User, surprise)
+func (b *contributionBuilder) addResidual(selfTally string, residual float64, earlier []peer) {
+	tally.AddResidual(b.contribution.Other, selfTally, b.rating.User, residual)
 	for _, p := range earlier {
-		agreement := logistic.Sums{Pull: surprise * p.surprise, Precision: p.surprise * p.surprise}
-		tally.AddSums(b.lesson.Other, tally.OfUser(b.rating.User), tally.Member(p.id), agreement)
+		agreement := logistic.Sums{Pull: residual * p.residual, Precision: p.residual * p.residual}
+		tally.AddSums(b.contribution.Other, tally.OfUser(b.rating.User), tally.Member(p.id), agreement)
 	}
 }
