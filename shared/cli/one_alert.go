@@ -9,7 +9,7 @@ import (
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
-	"feedme/shared/filter/story"
+	"feedme/shared/filter/duplicate"
 	"feedme/shared/wire"
 )
 
@@ -28,7 +28,7 @@ func (c oneAlert) find(s *session) ([]domain.Item, error) {
 			return nil, errors.New(`your history is empty; add a feed with "feedme feeds add URL"`)
 		}
 		return items, err
-	case story.Pasted(named) != "":
+	case duplicate.Pasted(named) != "":
 		return findByLink(s, named)
 	case !domain.Arrival(named).IsZero():
 		item, err := s.api.Alert(s.ctx, named)
@@ -45,8 +45,8 @@ func findByLink(s *session, link string) ([]domain.Item, error) {
 	if len(items) == 0 {
 		return nil, explainMissing(s, link)
 	}
-	likeness := func(item domain.Item) story.Likeness {
-		return story.Compare(story.Pasted(link), story.LinksOf(item.Alert))
+	likeness := func(item domain.Item) duplicate.Likeness {
+		return duplicate.Compare(duplicate.Pasted(link), duplicate.LinksOf(item.Alert))
 	}
 	slices.SortStableFunc(items, func(a, b domain.Item) int {
 		originalFirst := cmp.Compare(len(a.DuplicateOf), len(b.DuplicateOf))

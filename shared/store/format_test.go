@@ -84,7 +84,7 @@ var storedTypes = map[string][]any{
 	"reading":    {domain.Reading{}},
 	"recent":     {domain.Recent{}},
 	"signatures": {[]domain.Signature{}},
-	"story":      {[]StoryEntry{}},
+	"story":      {[]Copy{}},
 	"text":       {""},
 
 	"alarms":     {""},

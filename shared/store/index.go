@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/filter/story"
+	"feedme/shared/filter/duplicate"
 	"feedme/shared/store/table"
 )
 
@@ -16,15 +16,15 @@ import (
 
 func bySource(team, source string) string { return partition(team, "bysource", source) }
 
-// byLink has the alerts whose links lead to one story.Page.
+// byLink has the alerts whose links lead to one duplicate.Page.
 func byLink(team, link string) string {
-	return partition(team, "bylink", domain.HashID(16, story.Page(link)))
+	return partition(team, "bylink", domain.HashID(16, duplicate.Page(link)))
 }
 
 // indexRows returns the rows that lead to an alert. Those by link hold the alert's links.
 func indexRows(team string, alert domain.Alert, expires time.Time) []table.Write {
 	rows := []table.Write{{Item: table.Item{Key: in(bySource(team, alert.Source), alert.ID), Expires: expires}}}
-	links := story.LinksOf(alert)
+	links := duplicate.LinksOf(alert)
 	for _, link := range links {
 		key := in(byLink(team, link), alert.ID)
 		if !slices.ContainsFunc(rows, func(row table.Write) bool { return row.Key == key }) {
@@ -56,7 +56,7 @@ func (s *Store) sortKeys(ctx context.Context, r table.Range) ([]string, error) {
 	return keys, nil
 }
 
-// AlertsOfLink reads a span of the alerts that have a link to the same story.Page as the given one. It returns the
+// AlertsOfLink reads a span of the alerts that have a link to the same duplicate.Page as the given one. It returns the
 // ids of those whose links are wanted, and where the span ended, which is "" if there are no more.
 func (s *Store) AlertsOfLink(
 	ctx context.Context, team, link string, span Span, wanted func(links []string) bool,

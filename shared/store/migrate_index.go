@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
-	"feedme/shared/filter/story"
+	"feedme/shared/filter/duplicate"
 	"feedme/shared/store/table"
 )
 
@@ -98,7 +98,7 @@ func (s *Store) indexPage(ctx context.Context, team, user string, from indexing)
 		if err != nil {
 			return "", err
 		}
-		if !from.OnlyLinks || slices.ContainsFunc(story.LinksOf(alert.Value), hasParameterInPage) {
+		if !from.OnlyLinks || slices.ContainsFunc(duplicate.LinksOf(alert.Value), hasParameterInPage) {
 			rows = append(rows, indexRows(team, alert.Value, item.Expires)...)
 		}
 	}
@@ -111,4 +111,4 @@ func (s *Store) indexPage(ctx context.Context, team, user string, from indexing)
 	return ids[len(ids)-1], nil
 }
 
-func hasParameterInPage(link string) bool { return strings.Contains(story.Page(link), "?") }
+func hasParameterInPage(link string) bool { return strings.Contains(duplicate.Page(link), "?") }

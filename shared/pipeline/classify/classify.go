@@ -20,7 +20,7 @@ type run struct {
 	subscribers []subscriber
 	// ruled has the decisions for which a rule matched or failed.
 	ruled map[store.DecisionRef]rule.Result
-	// repeats has the decisions whose story the subscriber has had from another source.
+	// repeats has the decisions whose article the subscriber has had from another source.
 	repeats map[store.DecisionRef]repeat
 	// precedents has, for an alert that follows another of its incident, the subscriber's decision on that one.
 	precedents map[store.DecisionRef]domain.Decision

@@ -7,22 +7,22 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
-	"feedme/shared/filter/story"
+	"feedme/shared/filter/duplicate"
 )
 
-// storyCopy is another source's alert of the same story as one of the batch's.
-type storyCopy struct {
+// otherCopy is another source's alert of the same article as one of the batch's.
+type otherCopy struct {
 	alert domain.Alert
-	// indexedFirst is set if it entered the index of stories before the batch's alert. That settles which of
+	// indexedFirst is set if it entered the index of copies before the batch's alert. That settles which of
 	// two copies that arrive together waits for the other.
 	indexedFirst bool
 }
 
-// findCopies enters the batch's alerts in the index of stories, and returns their copies by alert, oldest first.
-func (r *run) findCopies(ctx context.Context) (map[string][]storyCopy, error) {
-	candidates, err := r.indexStories(ctx)
+// findCopies enters the batch's alerts in the index of copies, and returns their copies by alert, oldest first.
+func (r *run) findCopies(ctx context.Context) (map[string][]otherCopy, error) {
+	candidates, err := r.indexCopies(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("indexing stories: %w", err)
+		return nil, fmt.Errorf("indexing copies: %w", err)
 	}
 	var ids []string
 	for _, ofOneAlert := range candidates {
@@ -35,28 +35,28 @@ func (r *run) findCopies(ctx context.Context) (map[string][]storyCopy, error) {
 		return nil, fmt.Errorf("reading other sources' alerts: %w", err)
 	}
 
-	copies := map[string][]storyCopy{}
+	copies := map[string][]otherCopy{}
 	for _, alert := range r.alerts {
 		for id, indexedFirst := range candidates[alert.ID] {
-			if other, kept := others[id]; kept && story.Same(alert, other) {
-				copies[alert.ID] = append(copies[alert.ID], storyCopy{alert: other, indexedFirst: indexedFirst})
+			if other, kept := others[id]; kept && duplicate.Same(alert, other) {
+				copies[alert.ID] = append(copies[alert.ID], otherCopy{alert: other, indexedFirst: indexedFirst})
 			}
 		}
-		slices.SortFunc(copies[alert.ID], func(a, b storyCopy) int { return strings.Compare(a.alert.ID, b.alert.ID) })
+		slices.SortFunc(copies[alert.ID], func(a, b otherCopy) int { return strings.Compare(a.alert.ID, b.alert.ID) })
 	}
 	return copies, nil
 }
 
-// indexStories returns, for each of the batch's alerts, the ids of other sources' alerts that share a key with
+// indexCopies returns, for each of the batch's alerts, the ids of other sources' alerts that share a key with
 // it, and whether each was indexed first.
-func (r *run) indexStories(ctx context.Context) (map[string]map[string]bool, error) {
+func (r *run) indexCopies(ctx context.Context) (map[string]map[string]bool, error) {
 	alertsByKey := map[string][]string{}
 	for _, alert := range r.alerts {
-		for _, key := range story.Keys(alert) {
+		for _, key := range duplicate.Keys(alert) {
 			alertsByKey[key] = append(alertsByKey[key], alert.ID)
 		}
 	}
-	stories, err := r.step.Store.IndexStories(ctx, r.team.ID, r.batch.Source, alertsByKey)
+	entries, err := r.step.Store.IndexCopies(ctx, r.team.ID, r.batch.Source, alertsByKey)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (r *run) indexStories(ctx context.Context) (map[string]map[string]bool, err
 	for key, alerts := range alertsByKey {
 		for _, alert := range alerts {
 			beforeOurs := true
-			for _, entry := range stories[key] {
+			for _, entry := range entries[key] {
 				if entry.Alert == alert {
 					beforeOurs = false
 				}

@@ -12,14 +12,14 @@ import (
 	"feedme/shared/store"
 )
 
-// Two feeds often bring one story in the same instant. If the earlier copy has been there for less than
+// Two feeds often bring one article in the same instant. If the earlier copy has been there for less than
 // raceWindow and is not decided yet, the later one waits once, for raceWait.
 const (
 	raceWindow = time.Minute
 	raceWait   = 2 * time.Second
 )
 
-// repeat is what a subscriber already has of an alert's story.
+// repeat is what a subscriber already has of an alert's article.
 type repeat struct {
 	// first is a copy that was kept for them, under their own name for its source.
 	first domain.Alert
@@ -30,7 +30,7 @@ type repeat struct {
 }
 
 func (r repeat) reason() string {
-	return fmt.Sprintf("The same story was kept for you from %s: “%s”",
+	return fmt.Sprintf("The same article was kept for you from %s: “%s”",
 		text.Shorten(r.first.SourceTitle, 60), text.Shorten(r.first.Title, 100))
 }
 
@@ -88,7 +88,7 @@ func (r *run) maySuppress(alert domain.Alert, s subscriber) bool {
 
 // decisionsOn reads the subscribers' decisions on the copies.
 func (r *run) decisionsOn(
-	ctx context.Context, copies map[string][]storyCopy,
+	ctx context.Context, copies map[string][]otherCopy,
 ) (map[store.DecisionRef]domain.Decision, error) {
 	var refs []store.DecisionRef
 	for _, ofOneAlert := range copies {
@@ -128,7 +128,7 @@ func (r *run) servedBy(
 
 // repeatOf works out which of the subscriber's destinations the copies take care of.
 func repeatOf(
-	s subscriber, copies []storyCopy, decisions map[store.DecisionRef]domain.Decision, served map[string][]string,
+	s subscriber, copies []otherCopy, decisions map[store.DecisionRef]domain.Decision, served map[string][]string,
 ) repeat {
 	route := s.user.Route(s.sub.Destinations)
 	var found repeat
@@ -152,11 +152,11 @@ func repeatOf(
 }
 
 // mustWait reports whether an earlier copy is likely to be decided for the subscriber in a moment.
-func (r *run) mustWait(s subscriber, copies []storyCopy, decisions map[store.DecisionRef]domain.Decision) bool {
+func (r *run) mustWait(s subscriber, copies []otherCopy, decisions map[store.DecisionRef]domain.Decision) bool {
 	if r.batch.Waited || r.batch.SecondLook {
 		return false
 	}
-	return slices.ContainsFunc(copies, func(other storyCopy) bool {
+	return slices.ContainsFunc(copies, func(other otherCopy) bool {
 		_, decided := decisions[refOf(other.alert, s)]
 		age := r.step.Now().Sub(domain.Arrival(other.alert.ID))
 		return !decided && other.indexedFirst && age < raceWindow

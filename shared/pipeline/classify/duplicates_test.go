@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/filter/story"
+	"feedme/shared/filter/duplicate"
 	"feedme/shared/host/hosttest"
 	"feedme/shared/store/queue"
 	"feedme/shared/wire"
@@ -157,7 +157,7 @@ func TestACopyGoesWhereTheFirstDidNot(t *testing.T) {
 	hosttest.ExpectSaid(t, item.Reason.Text, "Not sent to "+r.Outlet.Name)
 }
 
-// Two workers take two sources' copies at once. The first has indexed its story and has not yet decided.
+// Two workers take two sources' copies at once. The first has indexed its copy and has not yet decided.
 func TestCopiesThatArriveTogetherMakeOneMessage(t *testing.T) {
 	r := hosttest.NewReader(t, domain.Webhook)
 	gazette, other := follow(r.User, "Gazette", wire.SubscriptionChange{}), follow(r.User, "Other", wire.SubscriptionChange{})
@@ -166,7 +166,7 @@ func TestCopiesThatArriveTogetherMakeOneMessage(t *testing.T) {
 	slow, _ := r.App.Queues.Take(queue.Classify)
 	var job domain.Job
 	r.App.Must(json.Unmarshal(slow.Body, &job))
-	_, err := r.App.Store.IndexStories(t.Context(), r.Team, gazette.sub.Source, map[string][]string{story.Keys(harbour)[0]: job.Batch.Alerts})
+	_, err := r.App.Store.IndexCopies(t.Context(), r.Team, gazette.sub.Source, map[string][]string{duplicate.Keys(harbour)[0]: job.Batch.Alerts})
 	r.App.Must(err)
 
 	other.list(harbour)

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/filter/story"
+	"feedme/shared/filter/duplicate"
 	"feedme/shared/store"
 )
 
@@ -59,11 +59,11 @@ func (s *Step) Forward(ctx context.Context, user domain.User, to domain.Destinat
 	}
 	// Backlog is not in the index yet.
 	alertsByKey := map[string][]string{}
-	for _, key := range story.Keys(alert) {
+	for _, key := range duplicate.Keys(alert) {
 		alertsByKey[key] = []string{id}
 	}
-	if _, err := s.Store.IndexStories(ctx, team.ID, alert.Source, alertsByKey); err != nil {
-		return fmt.Errorf("indexing the story of alert %s: %w", id, err)
+	if _, err := s.Store.IndexCopies(ctx, team.ID, alert.Source, alertsByKey); err != nil {
+		return fmt.Errorf("indexing alert %s: %w", id, err)
 	}
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/filter/story"
+	"feedme/shared/filter/duplicate"
 	"feedme/shared/wire"
 )
 
@@ -101,7 +101,7 @@ func (v *visit) historyPage() error {
 		return err
 	}
 	subs = slices.DeleteFunc(subs, func(sub wire.Subscription) bool { return sub.Private && v.Guest() })
-	view := historyView{Query: v.historyQuery(), ByLink: story.Pasted(v.field("q")) != "", Tabs: verdictTabs}
+	view := historyView{Query: v.historyQuery(), ByLink: duplicate.Pasted(v.field("q")) != "", Tabs: verdictTabs}
 	err = v.searchHistory(&view)
 	if errors.Is(err, domain.ErrInvalid) {
 		view.Problem = sentence(err.Error())
@@ -123,7 +123,7 @@ func (v *visit) historyPage() error {
 
 // historyQuery reads the filters that are set. A link is looked for everywhere, whichever tab it was pasted on.
 func (v *visit) historyQuery() url.Values {
-	if story.Pasted(v.field("q")) != "" {
+	if duplicate.Pasted(v.field("q")) != "" {
 		return url.Values{"q": {v.field("q")}}
 	}
 	query := url.Values{}

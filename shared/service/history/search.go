@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
-	"feedme/shared/filter/story"
+	"feedme/shared/filter/duplicate"
 	"feedme/shared/internal/text"
 	"feedme/shared/service/internal/listing"
 	"feedme/shared/store"
@@ -41,7 +41,7 @@ type search struct {
 type candidates func(ctx context.Context, span store.Span) (batch []store.Outline, next string, err error)
 
 func (s *Service) newSearch(ctx context.Context, user domain.User, filter wire.HistoryFilter) (*search, error) {
-	query := &search{store: s.Store, user: user, filter: filter, link: story.Pasted(filter.Text)}
+	query := &search{store: s.Store, user: user, filter: filter, link: duplicate.Pasted(filter.Text)}
 	if query.link == "" {
 		query.words = text.NewSearch(filter.Text)
 	}
@@ -271,7 +271,7 @@ func (q *search) bySourceAndVerdict(batch []store.Outline) ([]store.Outline, err
 func (q *search) textMatches(alert domain.Alert) bool {
 	switch {
 	case q.link != "":
-		return q.linksMatch(story.LinksOf(alert))
+		return q.linksMatch(duplicate.LinksOf(alert))
 	case q.words != nil:
 		texts := slices.Concat([]string{alert.Title, alert.Summary, alert.URL}, alert.Authors, alert.Tags)
 		return q.words.Matches(texts...)
@@ -280,9 +280,9 @@ func (q *search) textMatches(alert domain.Alert) bool {
 }
 
 func (q *search) linksMatch(links []string) bool {
-	likeness := story.Compare(q.link, links)
+	likeness := duplicate.Compare(q.link, links)
 	if q.filter.Near {
-		return likeness == story.Near
+		return likeness == duplicate.Near
 	}
-	return likeness > story.Near
+	return likeness > duplicate.Near
 }

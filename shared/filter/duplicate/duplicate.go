@@ -1,6 +1,6 @@
-// Package story tells when entries of different feeds are the same story. A false match hides an alert and a
-// missed one only repeats it, so when in doubt, stories differ. Keys finds the candidates, and Same decides.
-package story
+// Package duplicate tells when entries of different feeds are the same article. A false match hides an alert and a
+// missed one only repeats it, so when in doubt, articles differ. Keys finds the candidates, and Same decides.
+package duplicate
 
 import (
 	"slices"
@@ -11,7 +11,7 @@ import (
 // keyLength is 80 bits, which no team's week of alerts will collide in.
 const keyLength = 16
 
-// Keys returns at most three short hashes. Alerts of the same story share one.
+// Keys returns at most three short hashes. Alerts of the same article share one.
 // A pushed alert has none: apps give one title or link to many different events. Nor has later news of an
 // incident, which shares its link with the first.
 func Keys(alert domain.Alert) []string {
@@ -25,7 +25,7 @@ func Keys(alert domain.Alert) []string {
 	return keys
 }
 
-// Same reports whether two alerts are one story: they name the same page or paper, or else they have the same
+// Same reports whether two alerts are one article: they name the same page or paper, or else they have the same
 // title and their summaries agree.
 func Same(a, b domain.Alert) bool {
 	if !overlap(Keys(a), Keys(b)) {
@@ -46,7 +46,7 @@ func addressKeys(alert domain.Alert) []string {
 	switch {
 	case linked != "": // equal links name the same paper, so its key stands for the link too
 		keys = append(keys, domain.HashID(keyLength, "paper", linked))
-	case link.namesOneStory():
+	case link.namesOneArticle():
 		keys = append(keys, domain.HashID(keyLength, "link", link.String()))
 	}
 	if stated := statedPaper(alert); stated != "" && stated != linked {

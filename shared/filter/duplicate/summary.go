@@ -1,4 +1,4 @@
-package story
+package duplicate
 
 import (
 	"slices"
@@ -17,7 +17,7 @@ const (
 	judgedBytes = 400
 )
 
-// hasOwnSummary reports whether an alert's summary could tell it from another story of the same title.
+// hasOwnSummary reports whether an alert's summary could tell it from another article of the same title.
 func hasOwnSummary(alert domain.Alert) bool {
 	mayRepeatTitle := len(alert.Summary) <= 2*len(alert.Title)
 	if mayRepeatTitle && slices.Equal(text.Words(alert.Summary), text.Words(alert.Title)) {

@@ -1,4 +1,4 @@
-package story
+package duplicate
 
 import (
 	"net/netip"

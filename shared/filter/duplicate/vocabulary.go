@@ -1,4 +1,4 @@
-package story
+package duplicate
 
 var articles = set("a an the")
 
@@ -11,7 +11,7 @@ var publishers = set(`
 // mastheads are the last words of publishers' names.
 var mastheads = set("news times post journal magazine herald tribune gazette observer")
 
-// commonplace are the words, folded and in the singular, that say nothing of whose story a title
+// commonplace are the words, folded and in the singular, that say nothing of whose article a title
 // is: those of grammar, the calendar, newsletters, release notes and status pages.
 var commonplace = set(`
 	and or but not no of in on at to for from with by as is

@@ -1,4 +1,4 @@
-package story
+package duplicate
 
 import (
 	"cmp"
@@ -100,7 +100,7 @@ var listings = set(`
 	history incidents alerts dashboard home index index.php feed rss podcast episodes security advisories issues
 	pulls actions jobs en en-us`)
 
-func (l link) namesOneStory() bool {
+func (l link) namesOneArticle() bool {
 	if l.query != "" || l.fragment != "" {
 		return true
 	}
