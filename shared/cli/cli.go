@@ -33,6 +33,7 @@ type commands struct {
 	Status   statusCommand   `cmd:"" group:"read" help:"Show how your filter is doing, and anything that fails."`
 	History  historyCommand  `cmd:"" group:"read" help:"List your alerts, delivered or not."`
 	Why      whyCommand      `cmd:"" group:"read" help:"Explain what became of an alert or a link."`
+	Story    storyCommand    `cmd:"" group:"read" help:"List what other feeds told of an alert's event, or part it from them."`
 	Rate     rateCommand     `cmd:"" group:"read" help:"Give an alert a thumbs-up or a thumbs-down."`
 	Teach    teachCommand    `cmd:"" group:"read" help:"Rate the alerts that your filter would learn most from."`
 	Examples examplesCommand `cmd:"" group:"read" help:"Teach your filter with things that you already like."`

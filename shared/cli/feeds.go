@@ -80,17 +80,18 @@ func (feedsList) Run(s *session) error {
 
 // following is the flags that say how a source is followed.
 type following struct {
-	Title     *string        `help:"Your own name for it."`
-	Topics    nameList       `placeholder:"A,B" help:"Topics, for rules, the history and the filter."`
-	To        nameList       `placeholder:"A,B" help:"Its destinations. Empty for all that are not routed-only."`
-	Mode      *domain.Mode   `enum:"auto,filtered,shadow,unfiltered" help:"The model's part: ${enum}."`
-	Timing    *domain.Timing `enum:"instant,daily,weekly" help:"At once or in a digest: ${enum}."`
-	Edits     *bool          `negatable:"" help:"Alert again when an entry changes."`
-	Mute      *span          `placeholder:"2d" help:"Hold everything for this long. 0 ends a mute."`
-	WarnAfter *span          `placeholder:"1h" help:"Tell you once the feed has failed for this long. 0 for a day."`
-	UserAgent *string        `help:"The User-Agent to send, for the whole team. Empty for FeedMe's own."`
-	Shared    bool           `help:"Share it with your team, even if its address may hold a key."`
-	Interval  *int           `placeholder:"MINUTES" help:"The time between polls, for the whole team. 0 for the default."`
+	Title        *string        `help:"Your own name for it."`
+	Topics       nameList       `placeholder:"A,B" help:"Topics, for rules, the history and the filter."`
+	To           nameList       `placeholder:"A,B" help:"Its destinations. Empty for all that are not routed-only."`
+	Mode         *domain.Mode   `enum:"auto,filtered,shadow,unfiltered" help:"The model's part: ${enum}."`
+	Timing       *domain.Timing `enum:"instant,daily,weekly" help:"At once or in a digest: ${enum}."`
+	Edits        *bool          `negatable:"" help:"Alert again when an entry changes."`
+	EveryTelling *bool          `negatable:"" help:"Send an entry even if another feed has told of its event."`
+	Mute         *span          `placeholder:"2d" help:"Hold everything for this long. 0 ends a mute."`
+	WarnAfter    *span          `placeholder:"1h" help:"Tell you once the feed has failed for this long. 0 for a day."`
+	UserAgent    *string        `help:"The User-Agent to send, for the whole team. Empty for FeedMe's own."`
+	Shared       bool           `help:"Share it with your team, even if its address may hold a key."`
+	Interval     *int           `placeholder:"MINUTES" help:"The time between polls, for the whole team. 0 for the default."`
 
 	Username string            `help:"For basic auth. The password is read from standard input."`
 	Header   map[string]string `placeholder:"NAME=VARIABLE" help:"A header to send, with the environment variable that has its value."`
@@ -104,6 +105,7 @@ func (f following) change(s *session) (change wire.SubscriptionChange, err error
 		Mode:         f.Mode,
 		Timing:       f.Timing,
 		Edits:        f.Edits,
+		EveryTelling: f.EveryTelling,
 		MutedUntil:   f.Mute.end(),
 		Interval:     f.Interval,
 		UserAgent:    f.UserAgent,
@@ -180,6 +182,7 @@ func showFeed(s *session, sub wire.Subscription) error {
 		s.field("Mode", sub.Mode)
 		s.field("Timing", sub.Timing)
 		s.field("Edits", unless(sub.Edits, false))
+		s.field("Every telling", unless(sub.EveryTelling, false))
 		s.field("Muted until", sub.MutedUntil)
 		if sub.Every > 0 {
 			s.field("Polled every", text.Plural(sub.Every, "minute"))

@@ -46,6 +46,7 @@ func (s *session) settings(me wire.Me) {
 	s.field("Digest at", me.Digest.At+", the weekly one on "+me.Digest.Weekday)
 	s.field("Digest size", me.Digest.Shown())
 	s.field("Digest held", me.Digest.Held)
+	s.field("Every telling", me.EveryTelling)
 	s.field("Words", me.Interests.Words)
 	s.field("Authors", me.Interests.Authors)
 	topics := me.Interests.Topics
@@ -63,6 +64,7 @@ type settingsSet struct {
 	DigestWeekday string         `placeholder:"monday" help:"The day of the weekly digest."`
 	DigestSize    *int           `placeholder:"10" help:"How many alerts a digest shows, up to 50. Its page has the rest."`
 	DigestHeld    *bool          `negatable:"" help:"Add the best of what was held to the daily digest."`
+	EveryTelling  *bool          `negatable:"" help:"Send every feed's telling of an event, and fold none into a story."`
 	Words         interestList   `placeholder:"A,B" help:"Words that you care about, or a sentence. Repeat it for more sentences."`
 	Authors       nameList       `placeholder:"A,B" help:"Authors that you care about."`
 	Liking        map[string]int `mapsep:"," placeholder:"TOPIC=N" help:"How much you like a topic, from 1 to 7. 0 for unstated."`
@@ -75,9 +77,10 @@ func (c settingsSet) Run(s *session) error {
 		return err
 	}
 	change := wire.SettingsChange{
-		MissBudget: (*float64)(c.MissBudget),
-		TimeZone:   c.TimeZone,
-		Interests:  c.interests(me.Interests),
+		MissBudget:   (*float64)(c.MissBudget),
+		TimeZone:     c.TimeZone,
+		EveryTelling: c.EveryTelling,
+		Interests:    c.interests(me.Interests),
 	}
 	if c.QuietHours != nil {
 		change.Quiet = &domain.QuietHours{}

@@ -50,6 +50,7 @@ func (s *session) explain(item domain.Item) {
 	s.field("Decided by", unless(string(item.Reason.By), string(item.Verdict)))
 	s.field("Reason", item.Reason.Text)
 	s.field("Duplicate of", item.DuplicateOf)
+	s.field("Story of", item.Story)
 	rating := map[domain.Thumb]string{domain.Up: "up", domain.Down: "down"}[item.Rating]
 	if item.Implicit {
 		rating += ", because you opened it"

@@ -34,6 +34,9 @@ type Delivery struct {
 	// Alarm and Resolved are copies of the decision's.
 	Alarm    string `json:"alarm,omitempty" cbor:"18,keyasint,omitempty"`
 	Resolved bool   `json:"resolved,omitempty" cbor:"19,keyasint,omitempty"`
+	// Story is a copy of the decision's. Folded marks an instant alert that its story has turned into a Daily one.
+	Story  string `json:"story,omitempty" cbor:"30,keyasint,omitempty"`
+	Folded bool   `json:"folded,omitempty" cbor:"31,keyasint,omitempty"`
 	// Notice marks a message from FeedMe itself.
 	Notice bool `json:"notice,omitempty" cbor:"20,keyasint,omitempty"`
 	// Again marks a delivery that the user asked for, which goes out even if the alert was sent before.
@@ -121,6 +124,8 @@ type Bundle struct {
 	// Alerts are the kept alerts in the order shown. Held are the best held alerts, which follow them.
 	Alerts []string `cbor:"3,keyasint,omitempty"`
 	Held   []string `cbor:"4,keyasint,omitempty"`
+	// Tellings has those of Alerts that stand under another telling of their story, by that one. See Places.
+	Tellings map[string][]string `cbor:"30,keyasint,omitempty"`
 	// Sent is the try that got through. It is zero while the message is on its way.
 	Sent Attempt `cbor:"5,keyasint,omitzero"`
 }

@@ -156,6 +156,8 @@ type Subscription struct {
 	MutedUntil time.Time `cbor:"MutedUntil,omitzero"`
 	// WarnAfter is the minutes that the feed may fail before the user is told. Zero means a day.
 	WarnAfter int `cbor:"WarnAfter,omitempty"`
+	// EveryTelling keeps the source's entries out of stories that others have begun.
+	EveryTelling bool `cbor:"EveryTelling,omitempty"`
 }
 
 // Subscribers returns the user of each subscription.

@@ -40,6 +40,9 @@ func (it *Item) Text() string {
 	return meaning.Text(it.alert.OwnText())
 }
 
+// Vector returns what SetVector gave the item, or nil.
+func (it *Item) Vector() meaning.Vector { return it.vector }
+
 // SetVector gives the item the sentence vector of its Text.
 func (it *Item) SetVector(vector meaning.Vector) {
 	it.vector = vector

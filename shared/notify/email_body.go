@@ -15,6 +15,9 @@ func alertsText(m Message) string {
 		if startsHeld(m, i) {
 			paragraphs = append(paragraphs, heldHeading)
 		}
+		if item.Under != "" {
+			item.Title = tellingMark + item.Title
+		}
 		thumbs := join("\n", labelled(upLabel, item.Up), labelled(downLabel, item.Down))
 		head := join("\n", item.Title, bylineOf(item), item.URL)
 		paragraphs = append(paragraphs, join("\n\n", head, item.Summary, thumbs))
@@ -68,6 +71,10 @@ func alertsHTML(m Message) string {
 		}
 		if len(m.Items) > 1 {
 			entry.Byline = originOf(item) // the reason would be the same line under every title
+		}
+		if last := len(view.Entries) - 1; item.Under != "" && last >= 0 {
+			view.Entries[last].Tellings = append(view.Entries[last].Tellings, entry)
+			continue
 		}
 		view.Entries = append(view.Entries, entry)
 		titles = append(titles, item.Title)

@@ -21,6 +21,8 @@ type entryView struct {
 	Summary []spanView
 	Up      string
 	Down    string
+	// Tellings are the later tellings of the alert's story.
+	Tellings []entryView
 }
 
 type spanView struct {

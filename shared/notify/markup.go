@@ -93,6 +93,9 @@ func (k markup) entry(m Message, i int, thumbs string) []string {
 		paragraphs = append(paragraphs, k.strong(heldHeading))
 	}
 	item := m.Items[i]
+	if item.Under != "" {
+		return append(paragraphs, tellingMark+join(separator, k.link(item.Title, item.URL), k.escape(item.Source)))
+	}
 	if m.Type == TypeDigest {
 		details := join(separator, k.escape(originOf(item)), thumbs)
 		return append(paragraphs, join("\n", k.title(item), details, k.summary(item)))

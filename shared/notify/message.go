@@ -39,7 +39,7 @@ func priorityOf(m Message) domain.Priority {
 // keepFirst returns a list of its first n items, which counts the others under More.
 func keepFirst(m Message, n int) Message {
 	for _, item := range m.Items[n:] {
-		if !item.Held {
+		if !item.Held && !item.SentBefore {
 			m.More++
 		}
 	}

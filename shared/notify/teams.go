@@ -85,11 +85,14 @@ func (c *teamsCard) addList(m Message) {
 		if hasThumbs(item) {
 			thumbs = []object{textRun("👍", item.Up), textRun("👎", item.Down)}
 		}
-		if m.Type == TypeDigest {
+		switch {
+		case item.Under != "":
+			c.addParts(textRun(tellingMark+item.Title, item.URL), subtleRun(item.Source))
+		case m.Type == TypeDigest:
 			c.addLine(boldRun(item.Title, item.URL))
 			c.addParts(append([]object{subtleRun(originOf(item))}, thumbs...)...)
 			c.addSummary(item)
-		} else {
+		default:
 			c.addParts(append([]object{textRun(item.Title, item.URL), subtleRun(item.Source)}, thumbs...)...)
 		}
 	}

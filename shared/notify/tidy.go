@@ -33,7 +33,7 @@ func tidy(m Message) Message {
 
 	items := make([]Item, len(m.Items))
 	for i, item := range m.Items {
-		item = tidyItem(item)
+		item = tidyItem(asInStory(item))
 		if m.Plain {
 			item = plainItem(item)
 		}
@@ -69,6 +69,21 @@ func tidyItem(item Item) Item {
 	item.URL = tidyLink(item.URL)
 	item.Up = tidyLink(item.Up)
 	item.Down = tidyLink(item.Down)
+	return item
+}
+
+// asInStory leaves of a later telling its title, link and source. Its story is rated once, by the thumbs above it.
+func asInStory(item Item) Item {
+	switch {
+	case item.Under != "":
+		return Item{
+			AlertID: item.AlertID, Under: item.Under, Title: item.Title, URL: cmp.Or(item.Alert.URL, item.URL),
+			Source: item.Source, Priority: item.Priority,
+		}
+	case item.SentBefore:
+		item.Summary = ""
+		item.Authors = nil
+	}
 	return item
 }
 

@@ -13,6 +13,9 @@ const (
 	upLabel     = "👍 More like this"
 	downLabel   = "👎 Less like this"
 	heldHeading = "The best of what was held"
+	sentBefore  = "sent earlier"
+	// tellingMark starts the line of a story's later telling.
+	tellingMark = "↳ "
 	teachLabel  = "Teach your filter"
 	// separator stands between the short parts of a line.
 	separator = " · "
@@ -31,7 +34,12 @@ func authorNames(item Item) string {
 }
 
 // originOf says who wrote an alert and where it is from.
-func originOf(item Item) string { return join(separator, authorNames(item), item.Source) }
+func originOf(item Item) string {
+	if item.SentBefore {
+		return join(separator, item.Source, sentBefore)
+	}
+	return join(separator, authorNames(item), item.Source)
+}
 
 // bylineOf says where an alert is from and why it was sent.
 func bylineOf(item Item) string { return join(separator, originOf(item), item.Reason) }

@@ -124,17 +124,18 @@ func New(c Config) *Pipeline {
 		Epoch:   c.Epoch,
 	}
 	p.Classify = &classify.Step{
-		Reader:  readers,
-		Vectors: sentenceVectors,
-		Models:  classify.NewModelCache(),
-		Tallies: classify.NewTallyCache(),
-		Store:   c.Store,
-		Jobs:    p.Jobs,
-		Outbox:  p.Outbox,
-		BaseURL: c.BaseURL,
-		Now:     c.Now,
-		Log:     c.Log,
-		Count:   c.Count,
+		Reader:   readers,
+		Vectors:  sentenceVectors,
+		Models:   classify.NewModelCache(),
+		Tallies:  classify.NewTallyCache(),
+		Sketches: classify.NewSketchCache(),
+		Store:    c.Store,
+		Jobs:     p.Jobs,
+		Outbox:   p.Outbox,
+		BaseURL:  c.BaseURL,
+		Now:      c.Now,
+		Log:      c.Log,
+		Count:    c.Count,
 	}
 	p.Outbox.Rescore = p.Classify.Rescore
 	p.Train = &train.Step{

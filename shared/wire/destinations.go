@@ -156,6 +156,10 @@ type MessageItem struct {
 	Open string `json:"open,omitempty"`
 	// Held marks, in a digest, the best of what was held.
 	Held bool `json:"held,omitempty"`
+	// Under is set, in a digest, on a later telling of a story. It is the AlertID of the item that it stands under.
+	Under string `json:"under,omitempty"`
+	// SentBefore marks an alert of an earlier message, which a digest names only for its later tellings.
+	SentBefore bool `json:"-"`
 	// Priority says how loudly the alert arrives. Empty means normal.
 	Priority domain.Priority `json:"priority,omitempty"`
 	// Resolved marks the end of a problem, which never pages anyone.

@@ -26,6 +26,7 @@ type Subscription struct {
 	Mode         domain.Mode       `json:"mode"`
 	Timing       domain.Timing     `json:"timing"`
 	Edits        bool              `json:"edits"`
+	EveryTelling bool              `json:"every_telling"`
 	MutedUntil   time.Time         `json:"muted_until,omitzero"`
 	WarnAfter    int               `json:"warn_after_minutes,omitempty"`
 	Interval     int               `json:"interval_minutes,omitempty" doc:"As set by a user."`
@@ -41,6 +42,7 @@ type SubscriptionChange struct {
 	Mode         *domain.Mode   `json:"mode,omitempty" yaml:"mode,omitempty" enum:"auto,filtered,shadow,unfiltered" doc:"auto lets the model hold all but operational alerts, and filtered those too. shadow delivers everything and records what would have been held. unfiltered applies rules only."`
 	Timing       *domain.Timing `json:"timing,omitempty" yaml:"timing,omitempty" enum:"instant,daily,weekly"`
 	Edits        *bool          `json:"edits,omitempty" yaml:"edits,omitempty" doc:"Alert again when an entry changes."`
+	EveryTelling *bool          `json:"every_telling,omitempty" yaml:"every_telling,omitempty" doc:"Send an entry even if another feed has told of its event."`
 	MutedUntil   *time.Time     `json:"muted_until,omitempty" yaml:"-" doc:"A time that has passed ends a mute."`
 	Interval     *int           `json:"interval_minutes,omitempty" yaml:"interval_minutes,omitempty" doc:"From 1 to 1440, for the whole team. 0 for the default."`
 	Credentials  *Credentials   `json:"credentials,omitempty" yaml:",inline" doc:"For a private feed. They are tried first. An empty object removes them."`

@@ -12,9 +12,10 @@ type Me struct {
 
 // SettingsChange replaces the settings that it has.
 type SettingsChange struct {
-	MissBudget *float64           `json:"miss_budget,omitempty" yaml:"miss_budget,omitempty" doc:"The share of wanted alerts that the model may hold, from 0 to 0.5."`
-	TimeZone   *string            `json:"time_zone,omitempty" yaml:"time_zone,omitempty" example:"Europe/Berlin"`
-	Quiet      *domain.QuietHours `json:"quiet_hours,omitempty" yaml:"quiet_hours,omitempty" doc:"An empty object turns them off."`
-	Digest     *domain.Digest     `json:"digest,omitempty" yaml:"digest,omitempty"`
-	Interests  *domain.Interests  `json:"interests,omitempty" yaml:"interests,omitempty"`
+	MissBudget   *float64           `json:"miss_budget,omitempty" yaml:"miss_budget,omitempty" doc:"The share of wanted alerts that the model may hold, from 0 to 0.5."`
+	TimeZone     *string            `json:"time_zone,omitempty" yaml:"time_zone,omitempty" example:"Europe/Berlin"`
+	Quiet        *domain.QuietHours `json:"quiet_hours,omitempty" yaml:"quiet_hours,omitempty" doc:"An empty object turns them off."`
+	Digest       *domain.Digest     `json:"digest,omitempty" yaml:"digest,omitempty"`
+	EveryTelling *bool              `json:"every_telling,omitempty" yaml:"every_telling,omitempty" doc:"Send every feed's telling of an event, and fold none into a story."`
+	Interests    *domain.Interests  `json:"interests,omitempty" yaml:"interests,omitempty"`
 }

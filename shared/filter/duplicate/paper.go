@@ -1,6 +1,7 @@
 package duplicate
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -56,4 +57,24 @@ func doi(s string) string {
 		return "arxiv:" + id[1]
 	}
 	return "doi:" + doiView.ReplaceAllString(found[1], "")
+}
+
+// Paper returns the DOI or arXiv id of the paper that an alert is, or "".
+func Paper(alert domain.Alert) string {
+	return cmp.Or(linkedPaper(parseLink(alert.URL)), statedPaper(alert))
+}
+
+var paperMention = regexp.MustCompile(`(?:arxiv: ?|arxiv\.org/(?:abs|pdf)/)` + arxivID + `|\b10\.\d{4,9}/\S+`)
+
+// MentionedPapers returns the DOIs and arXiv ids in a text, in the form that Paper gives them.
+func MentionedPapers(text string) []string {
+	var papers []string
+	for _, found := range paperMention.FindAllStringSubmatch(strings.ToLower(text), -1) {
+		if found[1] != "" {
+			papers = append(papers, "arxiv:"+found[1])
+		} else {
+			papers = append(papers, doi(strings.TrimRight(found[0], ".,;)]")))
+		}
+	}
+	return papers
 }

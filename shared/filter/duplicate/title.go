@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
+	"feedme/shared/domain"
 	"feedme/shared/internal/text"
 )
 
@@ -49,6 +50,12 @@ func titleKey(title, host string) string {
 		return ""
 	}
 	return key.String()
+}
+
+// HasDistinctTitle reports whether an alert's title says more than unrelated sources could well choose alike, as
+// "Weekly update" does not.
+func HasDistinctTitle(alert domain.Alert) bool {
+	return titleKey(alert.Title, parseLink(alert.URL).host) != ""
 }
 
 // bare drops a word's punctuation, except where it has a meaning: 1.2, -5, 5%, C#, C++, $5.

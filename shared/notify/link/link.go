@@ -35,6 +35,8 @@ const (
 	Down Action = "down"
 	Undo Action = "undo"
 	Open Action = "open"
+	// Unfold says that the alert is not the same story as the one that it was put under.
+	Unfold Action = "unfold"
 )
 
 // Thumbs has the thumb that each action gives, for those that rate.

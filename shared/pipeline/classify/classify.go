@@ -24,6 +24,8 @@ type run struct {
 	repeats map[store.DecisionRef]repeat
 	// precedents has, for an alert that follows another of its incident, the subscriber's decision on that one.
 	precedents map[store.DecisionRef]domain.Decision
+	// stories has the decisions whose event the subscriber has been told of by another source.
+	stories map[store.DecisionRef]joined
 	// successors are the jobs that send what was kept, and those that decide what was set aside.
 	successors []domain.Job
 }
@@ -91,6 +93,9 @@ func (r *run) classify(ctx context.Context) error {
 		// What stands may be from an earlier subscription, and was delivered then.
 		return nil
 	}
+	if err := r.step.Store.IndexTellings(ctx, r.team, standing); err != nil {
+		return fmt.Errorf("indexing later tellings: %w", err)
+	}
 	deliveries, err := r.step.Outbox.Enqueue(ctx, r.users(), standing)
 	if err != nil {
 		return fmt.Errorf("queueing deliveries: %w", err)
@@ -120,6 +125,9 @@ func (r *run) decideAll(ctx context.Context) (standing, made []domain.Decision, 
 	if err != nil {
 		return nil, nil, fmt.Errorf("loading the model: %w", err)
 	}
+	if err := r.findStories(ctx, m); err != nil {
+		return nil, nil, fmt.Errorf("looking for stories: %w", err)
+	}
 	decided := make([]domain.Decision, 0, len(r.alerts)*len(r.subscribers))
 	for _, alert := range r.alerts {
 		first := len(decided)
@@ -128,7 +136,7 @@ func (r *run) decideAll(ctx context.Context) (standing, made []domain.Decision, 
 			if m.lacksVectors && !r.isSettled(alert, s) {
 				unsettled = append(unsettled, s.user.ID)
 			} else {
-				decided = append(decided, r.decide(m, alert, s))
+				decided = append(decided, r.fold(r.decide(m, alert, s)))
 			}
 		}
 		if len(unsettled) > 0 {

@@ -28,6 +28,8 @@ type model struct {
 	items    map[string]*filter.Item
 	scorers  map[string]*filter.Scorer
 	readings map[string]domain.Reading
+	// encoded has the alerts whose vectors were asked for, by id.
+	encoded map[string]*filter.Item
 	// lacksVectors is set if the alerts could not be encoded at once, so that the model must be asked later.
 	lacksVectors bool
 	// recentRead is team.Recent as it was read, and remembered counts the alerts that were added to it since.
@@ -62,6 +64,7 @@ func (r *run) loadModel(ctx context.Context) (*model, error) {
 		run:      r,
 		readers:  map[string]filter.Reader{},
 		items:    map[string]*filter.Item{},
+		encoded:  map[string]*filter.Item{},
 		scorers:  map[string]*filter.Scorer{},
 		readings: map[string]domain.Reading{},
 	}

@@ -2,9 +2,12 @@ package classify
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/filter"
+	"feedme/shared/filter/meaning"
 	"feedme/shared/pipeline/vectors"
 )
 
@@ -22,20 +25,22 @@ func (m *model) loadVectors(ctx context.Context, questions []question) error {
 	if m.run.batch.Backlog {
 		return nil
 	}
+	byWords := func(q question) bool { return !m.readers[q.subscriber.user.ID].UsesMeaning() }
+	return m.encode(ctx, slices.DeleteFunc(slices.Clone(questions), byWords), m.items)
+}
+
+// encode gives a vector to the item of each question, or else sets m.lacksVectors if a slow job should.
+func (m *model) encode(ctx context.Context, questions []question, items map[string]*filter.Item) error {
 	request := vectors.Request{Team: m.run.team, Patience: maxVectorWait}
-	listed := map[string]bool{}
 	for _, q := range questions {
-		if !m.readers[q.subscriber.user.ID].UsesMeaning() {
-			continue
-		}
 		request.Owner = q.subscriber.user.ID // a private feed has one subscriber
 		if q.subscriber.sub.Timing == domain.Instant {
 			waited := m.run.step.Now().Sub(domain.Arrival(q.alert.ID))
 			request.Patience = min(request.Patience, max(maxVectorWait-waited, minVectorWait))
 		}
-		if !listed[q.alert.ID] {
-			listed[q.alert.ID] = true
-			request.Items = append(request.Items, m.items[q.alert.ID])
+		if m.encoded[q.alert.ID] == nil {
+			m.encoded[q.alert.ID] = items[q.alert.ID]
+			request.Items = append(request.Items, items[q.alert.ID])
 		}
 	}
 	if len(request.Items) > 0 && m.run.maySetAside() {
@@ -49,4 +54,12 @@ func (m *model) loadVectors(ctx context.Context, questions []question) error {
 	complete, err := m.run.step.Vectors.Attach(ctx, request)
 	m.lacksVectors = request.Provisional && !complete
 	return err
+}
+
+// vectorOf returns an alert's sentence vector, or nil if this batch has not got one.
+func (m *model) vectorOf(alert string) meaning.Vector {
+	if item := m.encoded[alert]; item != nil {
+		return item.Vector()
+	}
+	return nil
 }

@@ -15,16 +15,17 @@ import (
 
 // Step is the classify step. It is safe for concurrent use.
 type Step struct {
-	Store   *store.Store
-	Jobs    *jobs.Dispatcher
-	Reader  *reader.Step
-	Outbox  *outbox.Step
-	Vectors *vectors.Source
-	Models  *ModelCache
-	Tallies *TallyCache
-	Now     func() time.Time
-	Log     *slog.Logger
-	Count   func(what, outcome string, n int)
+	Store    *store.Store
+	Jobs     *jobs.Dispatcher
+	Reader   *reader.Step
+	Outbox   *outbox.Step
+	Vectors  *vectors.Source
+	Models   *ModelCache
+	Tallies  *TallyCache
+	Sketches *SketchCache
+	Now      func() time.Time
+	Log      *slog.Logger
+	Count    func(what, outcome string, n int)
 	// BaseURL starts the links in notices.
 	BaseURL string
 }

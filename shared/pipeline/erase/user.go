@@ -21,6 +21,8 @@ func (s *Step) User(ctx context.Context, job domain.UserErasure) error {
 		s.Store.EraseLists,
 		s.Store.EraseExamples,
 		s.Store.EraseVectors,
+		s.Store.EraseSketches,
+		s.Store.EraseTellings,
 		s.Store.EraseHistory,
 		s.eraseRest,
 	}

@@ -98,7 +98,7 @@ func (w *worker) readTraffic(ctx context.Context) (traffic, error) {
 			return traffic{}, err
 		}
 		for _, d := range page {
-			if d.Timing == domain.Instant && slices.Contains(d.Destinations, w.to.ID) {
+			if d.Timing == domain.Instant && slices.Contains(d.Destinations, w.to.ID) && !slices.Contains(d.Folded, w.to.ID) {
 				recent.competing = append(recent.competing, d)
 			}
 		}

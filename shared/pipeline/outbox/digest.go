@@ -46,8 +46,10 @@ func (w *worker) sendDigest(ctx context.Context, timing domain.Timing) error {
 		return nil
 	}
 
-	size := w.user.Settings.Digest.Shown()
-	bundle := newBundle(timing, alertsOf(ranked(found.kept, size)), found.bestHeld)
+	bundle, err := w.digestBundle(ctx, timing, found)
+	if err != nil {
+		return err
+	}
 	message := w.messageOf(bundle, notify.TypeDigest)
 	message.Heading = fmt.Sprintf("Your %s digest: the best of what was held", timing)
 	if len(bundle.Alerts) > 0 {
@@ -130,7 +132,9 @@ func (w *worker) sendSequel(ctx context.Context) error {
 // fillDigest gives a message as many of a digest's alerts as the service can show, after skipping some.
 // If more are left to show, it returns how many the next message is to skip.
 func (w *worker) fillDigest(ctx context.Context, message *notify.Message, bundle domain.Bundle, skip int) (int, error) {
-	best := bundle.Alerts[:min(w.user.Settings.Digest.Shown(), len(bundle.Alerts))]
+	places := bundle.Places()
+	places = places[:min(w.user.Settings.Digest.Shown(), len(places))]
+	best, own := shownOf(places)
 	toShow := slices.Concat(best, bundle.Held)
 	skip = min(skip, len(toShow))
 	items, err := w.items(ctx, toShow[skip:])
@@ -143,10 +147,10 @@ func (w *worker) fillDigest(ctx context.Context, message *notify.Message, bundle
 	for _, alert := range toShow[skip:] {
 		if item, inHistory := items[alert]; inHistory {
 			item.Held = slices.Contains(bundle.Held, alert)
-			message.Items = append(message.Items, item)
+			message.Items = append(message.Items, inPlace(item, places))
 		}
 	}
-	message.More = len(bundle.Alerts) - len(best)
+	message.More = len(bundle.Alerts) - own
 
 	fitting := notify.Capacity(w.to, *message)
 	if fitting >= len(message.Items) {

@@ -1,6 +1,7 @@
 package outbox
 
 import (
+	"slices"
 	"time"
 
 	"feedme/shared/domain"
@@ -142,10 +143,14 @@ func newDelivery(decision domain.Decision, to domain.Destination, queued time.Ti
 		Alarm:     decision.Alarm,
 		Resolved:  decision.Resolved,
 		Notice:    decision.Source == domain.NoticeSource,
+		Story:     decision.Story,
 	}
 	switch {
 	case d.Critical:
 		d.Timing = domain.Urgent
+	case slices.Contains(decision.Folded, to.ID):
+		d.Timing = domain.Daily
+		d.Folded = true
 	case isDigest(d.Timing) && !notify.TakesLists(to.Kind):
 		d.Timing = domain.Instant
 	}

@@ -24,7 +24,7 @@ func (s *situation) statusOf(d domain.Delivery) domain.DeliveryStatus {
 		status.Text = fmt.Sprintf("Could not be sent to “%s”: %s", s.to.Name, cmp.Or(d.Problem, last.Answer))
 	case d.State == domain.Superseded:
 		status.State = domain.StageSuperseded
-		status.Text = fmt.Sprintf("Folded into a later state of the same alarm, which “%s” gets instead.", s.to.Name)
+		status.Text = fmt.Sprintf("Left out for a later state of the same alarm, which “%s” gets instead.", s.to.Name)
 	default:
 		s.describePending(&status, d)
 	}
@@ -58,6 +58,8 @@ func (s *situation) describePending(status *domain.DeliveryStatus, d domain.Deli
 		status.Text = fmt.Sprintf("Waiting until the address of “%s” is confirmed.", name)
 	case next.waitsFor == domain.ForQuietHours:
 		status.Text = fmt.Sprintf("Waiting for quiet hours to end. It goes to “%s” %s.", name, when)
+	case next.waitsFor == domain.ForDigest && d.Folded:
+		status.Text = fmt.Sprintf("Another feed told this story first. It goes to “%s” in the digest %s.", name, when)
 	case next.waitsFor == domain.ForDigest && next.capped:
 		status.Text = fmt.Sprintf("Kept back by the daily cap. It goes to “%s” in the digest %s.", name, when)
 	case next.waitsFor == domain.ForDigest:

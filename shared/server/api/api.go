@@ -36,6 +36,7 @@ func New(s *service.Service, log *slog.Logger, pages http.Handler) http.Handler 
 	a.destinationRoutes()
 	a.feedRoutes()
 	a.historyRoutes()
+	a.storyRoutes()
 	a.inboxRoutes()
 	a.learningRoutes()
 	a.operatorRoutes()

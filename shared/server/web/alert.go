@@ -97,6 +97,11 @@ func (v *visit) alertPage() error {
 		return err
 	}
 	view := alertView{row: v.row(item), Topics: feedback.Topics, List: v.Root + v.ownPage("list", "")}
+	others, err := v.otherTellings(item)
+	if err != nil {
+		return err
+	}
+	view.Tellings = v.rows(others)
 	for _, q := range questions {
 		if answer, ok := feedback.Values[q.Name]; ok {
 			q.Answer = strconv.FormatFloat(answer, 'f', 0, 64)

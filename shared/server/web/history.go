@@ -156,6 +156,12 @@ func (v *visit) searchHistory(view *historyView) error {
 		return err
 	}
 	view.Rows = v.rows(page.Items)
+	if view.showsStories() {
+		view.Rows, err = v.storyRows(page.Items)
+		if err != nil {
+			return err
+		}
+	}
 	view.Later = cursor != ""
 	view.Next = page.Next
 	view.SearchedTo = domain.Arrival(page.Next)

@@ -18,12 +18,14 @@ type linkView struct {
 	Asked  link.Action
 	OneTap bool
 	Undone bool
+
+	visitor auth.Visitor
 }
 
 func (v *visit) linkedAlert() (linkView, error) {
 	token := v.r.PathValue("token")
 	action := link.Action(v.r.PathValue("action"))
-	if _, rates := link.Thumbs[action]; !rates && action != link.Open && action != "" {
+	if _, rates := link.Thumbs[action]; !rates && action != link.Open && action != link.Unfold && action != "" {
 		return linkView{}, auth.ErrBadLink
 	}
 	visitor, err := v.svc.Auth.Visit(v.ctx, token)
@@ -35,7 +37,8 @@ func (v *visit) linkedAlert() (linkView, error) {
 		return linkView{}, err
 	}
 	item, err := v.svc.History.Alert(v.ctx, v.User, visitor.Subject)
-	return linkView{row: v.linkedRow(item, link.AlertPath+token+"/"), Asked: action, OneTap: visitor.OneTap}, err
+	view := linkView{row: v.linkedRow(item, link.AlertPath+token+"/"), Asked: action, OneTap: visitor.OneTap, visitor: visitor}
+	return view, err
 }
 
 // queuedThumb is a rating that was accepted and is not recorded yet, so that a fresh page would not show it.
@@ -50,6 +53,10 @@ func (v *visit) linkPage() error {
 	if queued := resultOf[queuedThumb](v); queued != nil {
 		view.Item = withOwnThumb(view.Item, domain.Thumb(*queued))
 	}
+	view.Tellings, err = v.linkedTellings(view.visitor, view.Item)
+	if err != nil {
+		return err
+	}
 	view.Undone = v.r.URL.Query().Has("undone")
 	return v.render("link", "Rate this alert", view)
 }
@@ -62,6 +69,9 @@ func (v *visit) followLink() error {
 	}
 	if view.Asked == link.Open {
 		return v.noteOpened(view.ID)
+	}
+	if view.Asked == link.Unfold {
+		return v.unfoldLinked(view)
 	}
 	thumb := link.Thumbs[view.Asked]
 	rated, err := v.svc.Ratings.Rate(v.ctx, v.User, view.ID, wire.NewRating{Rating: thumb})
@@ -129,7 +139,9 @@ type groupView struct {
 func (v *visit) linkedRows(items []history.LinkedItem) (rows []row) {
 	for _, item := range items {
 		path := strings.TrimSuffix(strings.TrimPrefix(item.Links.Up, v.config.BaseURL), string(link.Up))
-		rows = append(rows, v.linkedRow(item.Item, path))
+		linked := v.linkedRow(item.Item, path)
+		linked.Tellings = v.linkedRows(item.Tellings)
+		rows = append(rows, linked)
 	}
 	return rows
 }

@@ -23,6 +23,7 @@ func (s *site) routes() {
 	s.page("/{$}", (*visit).historyPage)
 	s.page("/alerts/{id}", (*visit).alertPage)
 	s.form("/alerts/{id}/{action}", (*visit).rate, "/")
+	s.form("/alerts/{id}/unfold", (*visit).unfold, "/")
 	s.form("/alerts/{id}", (*visit).saveFeedback, "/alerts/{id}")
 
 	s.page("/start/sources", (*visit).startSources)

@@ -26,6 +26,8 @@ type row struct {
 	Guest bool
 	// Explained rows have their reason unfolded.
 	Explained bool
+	// Tellings are the others of the alert's story, where the page shows them beneath it.
+	Tellings []row
 }
 
 func (v *visit) row(item domain.Item) row {

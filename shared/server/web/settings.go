@@ -40,6 +40,7 @@ func (v *visit) settingsPage() error {
 
 func (v *visit) saveSettings() error {
 	change := wire.SettingsChange{TimeZone: v.edited("zone")}
+	change.EveryTelling = ifChanged(v, "every_telling", v.checked("every_telling"))
 	if v.changed("quiet_from", "quiet_until") {
 		change.Quiet = &domain.QuietHours{From: v.field("quiet_from"), Until: v.field("quiet_until")}
 	}

@@ -65,6 +65,7 @@ func (v *visit) saveSource() error {
 		Mode:         ifChanged(v, "mode", domain.Mode(v.field("mode"))),
 		Timing:       ifChanged(v, "timing", domain.Timing(v.field("timing"))),
 		Edits:        ifChanged(v, "edits", v.checked("edits")),
+		EveryTelling: ifChanged(v, "every_telling", v.checked("every_telling")),
 		Interval:     ifChanged(v, "interval", minutes),
 		WarnAfter:    ifChanged(v, "warn_after", warnAfter),
 		UserAgent:    v.edited("user_agent"),

@@ -44,6 +44,7 @@ func (s *Service) View(user domain.User, sub domain.Subscription, source domain.
 		Mode:         sub.Mode,
 		Timing:       sub.Timing,
 		Edits:        sub.Edits,
+		EveryTelling: sub.EveryTelling,
 		WarnAfter:    sub.WarnAfter,
 		Interval:     source.Interval,
 		Every:        source.Every(),
@@ -159,6 +160,7 @@ func ApplySubscription(user domain.User, sub *domain.Subscription, change wire.S
 	edit.Set(&sub.Mode, change.Mode)
 	edit.Set(&sub.Timing, change.Timing)
 	edit.Set(&sub.Edits, change.Edits)
+	edit.Set(&sub.EveryTelling, change.EveryTelling)
 	edit.Set(&sub.MutedUntil, change.MutedUntil)
 	edit.Set(&sub.WarnAfter, change.WarnAfter)
 	sub.Title = text.Shorten(text.Line(sub.Title), maxFeedTitle)

@@ -15,13 +15,15 @@ import (
 type LinkedItem struct {
 	domain.Item
 	Links link.Links
+	// Tellings are the others of its story.
+	Tellings []LinkedItem
 }
 
 // BundlePage is one page of a roll-up or digest.
 type BundlePage struct {
 	// Timing is Daily or Weekly for a digest.
 	Timing domain.Timing
-	// Total counts the kept alerts on all pages. First and Last are the places of this page's, from 1.
+	// Total counts the kept alerts on all pages, a story as one. First and Last are the places of this page's, from 1.
 	Total, First, Last int
 	Kept               []LinkedItem
 	// Held are the best held alerts, which the first page has.
@@ -42,13 +44,14 @@ func (s *Service) Bundle(ctx context.Context, v auth.Visitor, cursor string) (Bu
 	if err != nil {
 		return BundlePage{}, fmt.Errorf("reading bundle %s: %w", v.Subject, err)
 	}
-	start := slices.Index(bundle.Alerts, cursor) + 1
-	end := min(start+bundlePageSize, len(bundle.Alerts))
-	page := BundlePage{Timing: bundle.Timing, Total: len(bundle.Alerts), First: start + 1, Last: end}
-	if end < len(bundle.Alerts) {
-		page.Next = bundle.Alerts[end-1]
+	places := bundle.Places()
+	start := slices.IndexFunc(places, func(place domain.Place) bool { return place.Lead == cursor }) + 1
+	end := min(start+bundlePageSize, len(places))
+	page := BundlePage{Timing: bundle.Timing, Total: len(places), First: start + 1, Last: end}
+	if end < len(places) {
+		page.Next = places[end-1].Lead
 	}
-	page.Kept, err = s.linkedItems(ctx, v, bundle.Alerts[start:end])
+	page.Kept, err = s.linkedPlaces(ctx, v, places[start:end])
 	if err != nil || start > 0 {
 		return page, err
 	}
@@ -68,13 +71,11 @@ func (s *Service) linkedItems(ctx context.Context, v auth.Visitor, alerts []stri
 			decisions = append(decisions, decision)
 		}
 	}
-	entries, err := s.WithAlerts(ctx, v.User, decisions)
-	if err != nil {
-		return nil, err
-	}
-	items, err := s.Items(ctx, v.User, entries)
-	return listing.Map(items, func(item domain.Item) LinkedItem {
-		links := link.Link{OutboxRef: v.OutboxRef, Subject: item.ID}.URLs(s.BaseURL, v.LinkKey)
-		return LinkedItem{Item: item, Links: links}
-	}), err
+	items, err := s.itemsOf(ctx, v.User, decisions)
+	return listing.Map(items, func(item domain.Item) LinkedItem { return s.linked(v, item) }), err
+}
+
+func (s *Service) linked(v auth.Visitor, item domain.Item) LinkedItem {
+	links := link.Link{OutboxRef: v.OutboxRef, Subject: item.ID}.URLs(s.BaseURL, v.LinkKey)
+	return LinkedItem{Item: item, Links: links}
 }

@@ -20,7 +20,7 @@ func forGuest(item domain.Item) domain.Item {
 	case item.Reason.By == domain.ByRule:
 		item.Reason.Text = "One of the channel's rules decided this."
 	case item.Verdict == domain.Duplicate:
-		item.Reason.Text = "The channel had this story already."
+		item.Reason.Text = "The channel had this article already."
 	default:
 		item.Reason.Text = "The channel's managers can see why."
 	}

@@ -82,14 +82,23 @@ func (s *Service) firstUnrated(
 		if err != nil {
 			return nil, err
 		}
-		isRated := func(item domain.Item) bool { return item.Rating != domain.Withdrawn }
-		unrated = append(unrated, slices.DeleteFunc(items, isRated)...)
+		later, err := s.History.LaterTellings(ctx, user, items)
+		if err != nil {
+			return nil, err
+		}
+		// A story is one question, which its first telling asks and a thumb on any telling answers.
+		isAnswered := func(item domain.Item) bool {
+			return item.Story != "" || isRated(item) || slices.ContainsFunc(later[item.ID], isRated)
+		}
+		unrated = append(unrated, slices.DeleteFunc(items, isAnswered)...)
 		if len(unrated) >= limit {
 			return unrated[:limit], nil
 		}
 	}
 	return unrated, nil
 }
+
+func isRated(item domain.Item) bool { return item.Rating != domain.Withdrawn }
 
 func (f filterState) progress(budget float64, refitting bool) wire.TeachProgress {
 	p := wire.TeachProgress{

@@ -63,6 +63,7 @@ func Apply(to *domain.Settings, change wire.SettingsChange) error {
 	edit.Set(&to.TimeZone, change.TimeZone)
 	edit.Set(&to.Quiet, change.Quiet)
 	edit.Set(&to.Digest, change.Digest)
+	edit.Set(&to.EveryTelling, change.EveryTelling)
 	edit.Set(&to.Interests, change.Interests)
 	if !(to.MissBudget >= 0 && to.MissBudget <= domain.MaxMissBudget) {
 		return domain.ErrInvalid.Errorf("miss_budget is a share from 0 to %v: write 0.05 for 5%%", domain.MaxMissBudget)
