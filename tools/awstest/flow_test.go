@@ -23,6 +23,12 @@ import (
 	"feedme/tools/template"
 )
 
+// rareSends are the queues to which a function may send although TestTheWholeWay never makes it.
+var rareSends = map[string][]queue.Name{
+	"classify": {queue.Poll},  // when a second look keeps an entry of a user's feed reader
+	"train":    {queue.Train}, // when a job has more pages than one run has time for
+}
+
 // TestTheWholeWay's parts share a stack and build on each other. Every message comes twice: see drain.
 func TestTheWholeWay(t *testing.T) {
 	s, o := deploy(t), newWorld(t)
@@ -41,6 +47,7 @@ func TestTheWholeWay(t *testing.T) {
 		{"monitoring to chat", func() { monitoringToChat(s, o) }},
 		{"a press in Slack", func() { slackPress(s, o) }},
 		{"poison message", func() { poisonMessage(s, o, ada, sub) }},
+		{"a feed reader", func() { feedReader(s) }},
 		{"simultaneous ratings", func() { deploys = simultaneousRatings(s) }},
 		{"queued rating", func() { queuedRating(s, deploys) }},
 		{"burst", func() { burst(s, deploys) }},
@@ -55,12 +62,11 @@ func TestTheWholeWay(t *testing.T) {
 	}
 	for name, f := range s.functions {
 		t.Logf("%s called %s", name, strings.Join(s.roles.actions(name), " "))
-		// poll sends to itself only after it has waited half a minute for a busy host, and train only after it has
-		// worked on one job for nearly as long.
-		own := template.ARN("sqs", path.Base(s.urls[queue.Name(name)].Live))
-		queues := slices.DeleteFunc(s.roles.neverSentTo(name), func(arn string) bool {
-			return arn == own && (name == "poll" || name == "train")
-		})
+		queues := s.roles.neverSentTo(name)
+		for _, to := range rareSends[name] {
+			rare := template.ARN("sqs", path.Base(s.urls[to].Live))
+			queues = slices.DeleteFunc(queues, func(arn string) bool { return arn == rare })
+		}
 		if len(queues) > 0 {
 			t.Errorf("%s never sent to %s: the role is too wide, or this test too narrow", name, queues)
 		}
