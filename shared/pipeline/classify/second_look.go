@@ -17,6 +17,9 @@ func (r *run) reconsiderAll(ctx context.Context) (delivered, made []domain.Decis
 	if err != nil {
 		return nil, nil, fmt.Errorf("reading what the filter first made of the alerts: %w", err)
 	}
+	if err := r.findStories(ctx, m); err != nil {
+		return nil, nil, fmt.Errorf("looking for stories: %w", err)
+	}
 	for _, alert := range r.alerts {
 		for _, s := range r.subscribers {
 			d, changed, err := r.reconsider(ctx, m, alert, s)
@@ -77,5 +80,5 @@ func (r *run) reconsider(ctx context.Context, m *model, alert domain.Alert, s su
 	}
 	again.Verdict = verdict
 	again.Reason = reason
-	return r.step.Store.Overturn(ctx, r.team, r.route(again, alert, s))
+	return r.step.Store.Overturn(ctx, r.team, r.fold(r.route(again, alert, s)))
 }

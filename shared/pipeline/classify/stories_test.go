@@ -23,9 +23,9 @@ import (
 )
 
 var (
-	eruption = domain.Alert{Title: "Volcano erupts on the island of Tarvo, forcing thousands to flee", URL: "https://courier.example/2026/volcano"}
-	retold   = domain.Alert{Title: "Thousands flee as Tarvo volcano erupts", URL: "https://herald.example/2026/tarvo"}
-	third    = domain.Alert{Title: "Tarvo island volcano erupts, and thousands flee the ash", URL: "https://gazette.example/2026/ash"}
+	eruption = domain.Alert{Title: hosttest.FirstTelling, URL: "https://courier.example/2026/volcano"}
+	retold   = domain.Alert{Title: hosttest.SecondTelling, URL: "https://herald.example/2026/tarvo"}
+	third    = domain.Alert{Title: hosttest.ThirdTelling, URL: "https://gazette.example/2026/ash"}
 	library  = domain.Alert{Title: "A library opens in the old mill", URL: "https://courier.example/2026/library"}
 )
 
@@ -251,6 +251,27 @@ func TestATellingWaitsForOneThatIsBeingDecided(t *testing.T) {
 	hosttest.ExpectSaid(t, r.chat.Messages(1)[0].Body, "forcing")
 }
 
+func TestASecondLookDoesNotInterruptWithAStoryThatCameSince(t *testing.T) {
+	r := newNewsReader(t)
+	r.courier.change(wire.SubscriptionChange{MutedUntil: new(r.App.Now().Add(time.Minute))})
+	held := r.courier.publish(eruption)
+	first := r.herald.publish(retold)
+	team, err := r.App.Store.Team(t.Context(), r.Team)
+	r.App.Must(err)
+	asByModel := func(d *domain.Decision) { d.Assessment = &domain.Assessment{} }
+	r.App.Must(r.App.Store.AmendDecision(t.Context(), team, store.DecisionRef{User: r.ID, Alert: held.ID}, asByModel))
+	r.App.Advance(2 * time.Minute)
+
+	look := domain.Batch{Team: r.Team, Source: held.Source, Alerts: []string{held.ID}, Users: []string{r.ID}, SecondLook: true}
+	r.App.Must(r.App.Pipeline.Jobs.Submit(t.Context(), domain.Job{Batch: &look}))
+	r.App.Advance(time.Minute)
+	r.chat.Messages(1)
+	r.untilDigest()
+	if got := r.item(held.ID); got.Story != first.ID || got.Outcome() != "Delivered" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestNotTheSameStorySendsTheAlertOnce(t *testing.T) {
 	r := newNewsReader(t)
 	app := hosttest.AddOutlet(r.User, domain.Webhook)
@@ -309,11 +330,8 @@ func TestAStoryIsOneQuestionAndItsThumbOneRating(t *testing.T) {
 func TestAPrivateFeedsStoryIsItsOwnersAndIsErasedWithThem(t *testing.T) {
 	r := newNewsReader(t)
 	bo := r.App.User("bo")
-	secret := feed{user: bo, site: r.App.Receiver()}
-	secret.site.Answer(hosttest.RSSHandler())
-	secret.sub = bo.Subscribe(wire.NewSubscription{URL: strings.Replace(secret.site.URL, "//", "//bo:secret@", 1), Backlog: new(0)})
 	bo.Subscribe(wire.NewSubscription{Source: r.herald.sub.Source, Backlog: new(0)})
-	first := secret.publish(eruption)
+	first := hosttest.Tell(bo, "Private wire", eruption.Title)
 	if ofAda := r.herald.publish(retold); !first.Private || ofAda.Story != "" || bo.Latest().Story != first.ID {
 		t.Fatalf("Ada has %+v, and Bo %+v", ofAda, bo.Latest())
 	}
