@@ -23,7 +23,7 @@ type LinkedItem struct {
 type BundlePage struct {
 	// Timing is Daily or Weekly for a digest.
 	Timing domain.Timing
-	// Total counts the kept alerts on all pages, a story as one. First and Last are the places of this page's, from 1.
+	// Total counts the kept alerts on all pages. First and Last are the places of this page's, from 1.
 	Total, First, Last int
 	Kept               []LinkedItem
 	// Held are the best held alerts, which the first page has.
@@ -47,7 +47,7 @@ func (s *Service) Bundle(ctx context.Context, v auth.Visitor, cursor string) (Bu
 	places := bundle.Places()
 	start := slices.IndexFunc(places, func(place domain.Place) bool { return place.Lead == cursor }) + 1
 	end := min(start+bundlePageSize, len(places))
-	page := BundlePage{Timing: bundle.Timing, Total: len(places), First: start + 1, Last: end}
+	page := BundlePage{Timing: bundle.Timing, Total: len(bundle.Alerts), First: start + 1, Last: end}
 	if end < len(places) {
 		page.Next = places[end-1].Lead
 	}
