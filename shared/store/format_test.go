@@ -84,7 +84,9 @@ var storedTypes = map[string][]any{
 	"reading":    {domain.Reading{}},
 	"recent":     {domain.Recent{}},
 	"signatures": {[]domain.Signature{}},
+	"sketches":   {[]domain.Sketch{}},
 	"story":      {[]Copy{}},
+	"tellings":   {},
 	"text":       {""},
 
 	"alarms":     {""},

@@ -91,7 +91,9 @@ var kinds = map[string]Kind{
 	"reading":    {Owner: OfAlert},
 	"recent":     {},
 	"signatures": {Backup: NotCopied}, // format 1 had this in place of "recent"; it expires with the history
-	"story":      {},
+	"sketches":   {Backup: NotCopied},
+	"story":      {}, // the index of copies
+	"tellings":   {Owner: OfUser},
 	"text":       {Owner: OfAlert},
 
 	// Delivery.
