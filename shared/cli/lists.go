@@ -96,7 +96,12 @@ func (s *session) changeList(name string, change wire.ListChange) error {
 }
 
 func (s *session) reportSize(list wire.List) error {
-	return report(s, list, func(list wire.List) { s.say("%s has %s.", list.Name, text.Plural(list.Size, "item")) })
+	return report(s, list, func(list wire.List) {
+		s.say("%s has %s.", list.Name, text.Plural(list.Size, "item"))
+		if list.Size == 0 {
+			s.note("A rule that reads it finds nothing on it until you add items.")
+		}
+	})
 }
 
 type listsSet struct{ listItems }

@@ -20,14 +20,11 @@ type condition struct {
 	Host     []string       `sep:"none" placeholder:"NAME" help:"It links to this host, or one under it."`
 	Source   []string       `sep:"none" placeholder:"NAME" help:"It comes from this feed or inbox."`
 	Severity []string       `placeholder:"NAME" help:"Its severity attribute is this, in any case."`
+	CVSS     string         `name:"cvss" placeholder:"SCORE" help:"It states a CVSS score of at least this."`
 }
 
 // clauses returns what the flags ask for. The sources are still names.
 func (c condition) clauses() []rule.Clause {
-	var list []string
-	if c.List != "" {
-		list = []string{c.List}
-	}
 	var given []rule.Clause
 	for _, clause := range []rule.Clause{
 		{Field: rule.FieldSourceID, Values: c.Source},
@@ -38,13 +35,21 @@ func (c condition) clauses() []rule.Clause {
 		{Field: "severity", Values: c.Severity},
 		{Field: "title", Values: c.Title},
 		{Field: "text", Values: c.Text},
-		{Field: rule.FieldList, Values: list},
+		{Field: rule.FieldList, Values: oneOrNone(c.List)},
+		{Field: rule.FieldCVSS, Values: oneOrNone(c.CVSS)},
 	} {
 		if len(clause.Values) > 0 {
 			given = append(given, clause)
 		}
 	}
 	return given
+}
+
+func oneOrNone(value string) []string {
+	if value == "" {
+		return nil
+	}
+	return []string{value}
 }
 
 func (c condition) Validate() error {

@@ -42,6 +42,7 @@ Examples:
   feedme rules try hold --author "Build Bot" --title passed
   feedme rules add hold --author "Build Bot" --title passed
   feedme rules add deliver --severity critical --priority critical --to pager --routed-only
+  feedme rules add deliver --list stack --cvss 9
   feedme rules add hold --text election --for 2w
   feedme rules set 3 --position 1
   feedme rules remove 2`
@@ -128,6 +129,13 @@ func (s *session) rule(r wire.Rule) {
 		s.note("Rule %d always decides first. To put this one above it: feedme rules set %d --position %[1]d",
 			r.ShadowedBy, r.Position)
 	}
+	s.warnOfEmptyLists(r.EmptyLists)
+}
+
+func (s *session) warnOfEmptyLists(names []string) {
+	for _, name := range names {
+		s.note("%s", wire.EmptyListWarning(name))
+	}
 }
 
 type rulesAdd struct {
@@ -201,6 +209,7 @@ func (c rulesTry) Run(s *session) error {
 		if trial.Stopped {
 			s.say("It is too slow to be tried on more alerts than that.")
 		}
+		s.warnOfEmptyLists(trial.EmptyLists)
 		s.section(len(trial.Matches), "The latest matches:")
 		printTable(s.console, trial.Matches, historyHeader, historyRow)
 		s.section(len(trial.Regrets), "It would "+string(c.Action)+" these, against your rating:")

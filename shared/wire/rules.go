@@ -9,8 +9,9 @@ import (
 // Rule is one of a user's rules. They are tried in order of position, and the first match wins.
 type Rule struct {
 	domain.Rule
-	Position   int `json:"position" doc:"From 1."`
-	ShadowedBy int `json:"shadowed_by,omitempty" doc:"The position of an earlier rule that always decides first."`
+	Position   int      `json:"position" doc:"From 1."`
+	ShadowedBy int      `json:"shadowed_by,omitempty" doc:"The position of an earlier rule that always decides first."`
+	EmptyLists []string `json:"empty_lists,omitempty" doc:"The lists that it reads and that have no items."`
 }
 
 // RuleChange changes the fields that it has. A new rule needs when and action.
@@ -40,6 +41,8 @@ type Trial struct {
 	Abridged int           `json:"abridged" doc:"Alerts that did not match, of whose text only the start is still kept."`
 	Stopped  bool          `json:"stopped,omitempty" doc:"The rule was too slow to be tried on all of the latest alerts."`
 
+	EmptyLists []string `json:"empty_lists,omitempty" doc:"The lists that it reads and that have no items."`
+
 	Liked    int `json:"liked" doc:"Matches among your latest ratings that you liked."`
 	Disliked int `json:"disliked"`
 	// Regrets come from the ratings, which outlive the history.
@@ -58,6 +61,11 @@ type List struct {
 	Name  string   `json:"name"`
 	Size  int      `json:"size"`
 	Items []string `json:"items,omitempty" doc:"Left out when all the lists are listed."`
+}
+
+// EmptyListWarning tells of a list that a rule reads and that has no items.
+func EmptyListWarning(name string) string {
+	return "The list " + name + " is empty, so the rule finds nothing on it until you add items."
 }
 
 // ListItems replaces a list's items.

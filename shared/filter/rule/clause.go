@@ -2,6 +2,7 @@ package rule
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
@@ -37,6 +38,8 @@ const (
 	FieldList = "list"
 	// FieldHost takes sites, and includes their subdomains.
 	FieldHost = "host"
+	// FieldCVSS takes one number, the lowest score that matches.
+	FieldCVSS = "cvss"
 )
 
 // BuilderFields lists what the builder can ask about.
@@ -52,6 +55,7 @@ var BuilderFields = []BuilderField{
 	{FieldSourceName, "from any source named", calling("is", "source")},
 	{"topic", "in the topic", calling("is", "topics")},
 	{"severity", "whose severity is", calling("is", "attributes.severity")},
+	{FieldCVSS, "whose CVSS score is at least", func(scores []string) string { return "attributes.cvss >= " + scores[0] }},
 }
 
 func calling(function, field string) func([]string) string {
@@ -148,8 +152,19 @@ func cleanValue(field, value string) (string, error) {
 			return "", domain.ErrInvalid.Errorf("%s is not a host: give a name such as example.org", quote(value))
 		}
 		return host, nil
+	case FieldCVSS:
+		return cleanScore(value)
 	}
 	return value, nil
+}
+
+// cleanScore reads a CVSS score, with a decimal point or a decimal comma.
+func cleanScore(typed string) (string, error) {
+	score, err := strconv.ParseFloat(strings.Replace(typed, ",", ".", 1), 64)
+	if err == nil && score >= 0 && score <= 10 {
+		return strconv.FormatFloat(score, 'f', -1, 64), nil
+	}
+	return "", domain.ErrInvalid.Errorf("a CVSS score is one number from 0 to 10, such as 9 or 7.5")
 }
 
 // All joins conditions into one that needs them all.
@@ -157,22 +172,24 @@ func All(conditions ...string) string {
 	if len(conditions) == 1 {
 		return conditions[0]
 	}
-	parts := slices.Clone(conditions)
-	for i, part := range parts {
-		if !bindsTightly(condition(part).tree) {
-			parts[i] = "(" + part + ")"
-		}
+	parts := make([]string, len(conditions))
+	for i, part := range conditions {
+		parts[i] = Bracketed(part)
 	}
 	return strings.Join(parts, " && ")
 }
 
-// bindsTightly reports whether a test needs no parentheses beside "&&".
-func bindsTightly(test ast.Node) bool {
-	if comparison, ok := test.(*ast.BinaryNode); ok {
-		return comparison.Operator == "==" || comparison.Operator == "in"
+// Bracketed puts a condition in brackets if an "&&" after it would otherwise apply only to its last part, as in
+// a || b && c.
+func Bracketed(when string) string {
+	longer, err := parser.Parse(when + " && true")
+	if err != nil { // brackets would not mend it
+		return when
 	}
-	_, isCall := test.(*ast.CallNode)
-	return isCall
+	if len(conjuncts(longer.Node)) > 1 {
+		return when
+	}
+	return "(" + when + ")"
 }
 
 // Clauses undoes Build and All. It returns nil for a condition that they cannot write.
@@ -201,6 +218,8 @@ func clauseOf(test ast.Node) (Clause, bool) {
 			clause.Values = hosts
 		case field.Name == "severity" && len(values) > 0:
 			clause.Values = values[1:] // the first text is the attribute's name
+		case field.Name == FieldCVSS:
+			clause.Values = comparedNumber(test)
 		}
 		if len(clause.Values) == 0 {
 			continue
@@ -211,6 +230,19 @@ func clauseOf(test ast.Node) (Clause, bool) {
 		}
 	}
 	return Clause{}, false
+}
+
+// comparedNumber returns the number on the right of a comparison, or nothing.
+func comparedNumber(test ast.Node) []string {
+	comparison, ok := test.(*ast.BinaryNode)
+	if !ok {
+		return nil
+	}
+	score, err := cleanScore(comparison.Right.String())
+	if err != nil {
+		return nil
+	}
+	return []string{score}
 }
 
 func sameTests(a, b []ast.Node) bool {

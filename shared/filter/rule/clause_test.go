@@ -16,6 +16,9 @@ func TestSentences(t *testing.T) {
 		`has(title, "go")`:                                             "whose title has “go”",
 		`has(title,'go') or has(summary, "go")`:                        "whose title or summary has “go”",
 		`is(tags, ["a", "b"]) and source_id == "s1"`:                   "tagged “a” or “b” and from the source “Café CI”",
+		`is(tags, "go") && attributes.cvss >= 7.5`:                     "tagged “go” and whose CVSS score is at least 7.5",
+		`attributes.cvss > 9`:                                          "where attributes.cvss > 9",
+		`attributes.stars >= 9`:                                        "where attributes.stars >= 9",
 		`source_id == "gone"`:                                          "from a source that you no longer follow",
 		`host == "a.org" || host endsWith ".a.org"`:                    "that link to the site “a.org”",
 		`has(title, lists.run) || has(summary, lists.run)`:             "that mention something on the list “run”",
@@ -49,7 +52,7 @@ func TestWhatIsTypedIntoTheBuilder(t *testing.T) {
 			t.Errorf("%s is shown as %s, which reads as %q", typed, shown, again)
 		}
 	}
-	for typed, hint := range map[string]string{"deploy*": "wildcard", "a AND b": "expression", `"a" "b"`: "commas"} {
+	for typed, hint := range map[string]string{"deploy*": "wildcard", "a AND b": "a condition of its own", `"a" "b"`: "commas"} {
 		if _, err := SplitTyped("title", typed); !errors.Is(err, domain.ErrInvalid) || !strings.Contains(err.Error(), hint) {
 			t.Errorf("%s: got %v", typed, err)
 		}
@@ -101,5 +104,32 @@ func TestAnExpressionBuildsAValue(t *testing.T) {
 	variables["summary"] = longAlert().Alert.Text
 	if _, err := huge.Run(variables); !errors.Is(err, ErrRanOut) {
 		t.Errorf("a value of 26 MB gave %v", err)
+	}
+}
+
+func TestBracketsGoOnlyWhereAnAndNeedsThem(t *testing.T) {
+	for when, want := range map[string]string{
+		`resolved || operational`:            `(resolved || operational)`,
+		`resolved && hour > 1 or hour < 9`:   `(resolved && hour > 1 or hour < 9)`,
+		`resolved ? hour > 1 : operational`:  `(resolved ? hour > 1 : operational)`,
+		`(resolved || operational)`:          `(resolved || operational)`,
+		`!resolved and attributes.cvss >= 9`: `!resolved and attributes.cvss >= 9`,
+		``:                                   ``,
+	} {
+		if got := Bracketed(when); got != want {
+			t.Errorf("%s became %s, want %s", when, got, want)
+		}
+	}
+}
+
+func TestACVSSScoreIsOneNumber(t *testing.T) {
+	for typed, want := range map[string]string{
+		"9": "attributes.cvss >= 9", " 7,5 ": "attributes.cvss >= 7.5", "9.0": "attributes.cvss >= 9",
+		"high": "", "11": "", "NaN": "", "7, 9": "", "9 || true": "",
+	} {
+		values, _ := SplitTyped(FieldCVSS, typed)
+		if got, err := Build(FieldCVSS, values...); got != want || (err != nil) != (want == "") {
+			t.Errorf("%q: got %q, %v", typed, got, err)
+		}
 	}
 }

@@ -35,6 +35,10 @@ func Quote(r domain.Rule, sources map[string]string) string {
 }
 
 func (c Clause) phrase(sources map[string]string) string {
+	field, _ := builderField(c.Field) // a clause is only made of a known field
+	if c.Field == FieldCVSS {
+		return field.Phrase + " " + c.Values[0]
+	}
 	var shown []string
 	for _, value := range c.Values {
 		if c.Field == FieldSourceID {
@@ -47,7 +51,6 @@ func (c Clause) phrase(sources map[string]string) string {
 	if len(shown) == 0 {
 		return "from a source that you no longer follow"
 	}
-	field, _ := builderField(c.Field) // a clause is only made of a known field
 	return field.Phrase + " " + strings.Join(shown, " or ")
 }
 
@@ -57,6 +60,9 @@ var typedValue = regexp.MustCompile(`\s*(?:["“„«]([^"“”«»]*)["”“�
 // SplitTyped reads what a person typed into the builder. Commas, or OR, separate values, and quotes keep a
 // comma inside one. A habit from search engines that would silently never match is refused with a hint.
 func SplitTyped(field, typed string) ([]string, error) {
+	if field == FieldCVSS && text.Line(typed) != "" { // its comma is a decimal one
+		return []string{text.Line(typed)}, nil
+	}
 	var values []string
 	for _, parts := range typedValue.FindAllStringSubmatch(text.Line(typed), -1) {
 		inQuotes, bare := parts[1], strings.TrimSpace(parts[2])
@@ -92,7 +98,7 @@ func checkBare(field, typed string) error {
 		return domain.ErrInvalid.Errorf("* is not a wildcard here: list the words with commas, as in " +
 			"“deploy, deploys, deployed”, or put the text in quotes to look for the * itself")
 	case strings.Contains(typed, " AND "):
-		return domain.ErrInvalid.Errorf("commas mean “any of”; to need several things at once, edit the rule as an expression")
+		return domain.ErrInvalid.Errorf("commas mean “any of”; to need several things at once, give each a condition of its own")
 	case severalQuoted.MatchString(typed):
 		return domain.ErrInvalid.Errorf("put commas between the quoted texts")
 	}

@@ -90,6 +90,10 @@ func (v *visit) editList(name string, edit func(items []string, exists bool) ([]
 	if err != nil {
 		return err
 	}
+	if list.Size == 0 {
+		return v.doneWithWarning("rules", "The list "+list.Name+" is saved, but it is empty. "+
+			"A rule that reads it finds nothing on it until you add items.")
+	}
 	return v.done("rules", "The list "+list.Name+" is saved, with "+text.Plural(list.Size, "item")+".")
 }
 

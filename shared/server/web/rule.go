@@ -15,47 +15,6 @@ import (
 // newRule stands for the id of a rule that is not saved yet.
 const newRule = "new"
 
-// builder is a condition as the editor's sentence has it. Without a Field, the editor shows an expression.
-type builder struct {
-	Field string
-	// Value is what is typed. The fields that are picked from a list use Source or List instead.
-	Value, Source, List string
-}
-
-// builderOf returns the sentence for a condition, or the zero builder if it needs an expression.
-func builderOf(when string) builder {
-	clauses := rule.Clauses(when)
-	if len(clauses) != 1 {
-		return builder{}
-	}
-	field, values := clauses[0].Field, clauses[0].Values
-	switch {
-	case field == rule.FieldList:
-		return builder{Field: field, List: values[0]}
-	case field == rule.FieldSourceID && len(values) == 1:
-		return builder{Field: field, Source: values[0]}
-	case field == rule.FieldSourceID:
-		return builder{}
-	}
-	typed, ok := rule.JoinTyped(field, values)
-	if !ok {
-		return builder{}
-	}
-	return builder{Field: field, Value: typed}
-}
-
-// values returns what the sentence looks for, which is nothing while it is unfinished.
-func (b builder) values() ([]string, error) {
-	switch b.Field {
-	case rule.FieldList:
-		return strings.Fields(b.List), nil
-	case rule.FieldSourceID:
-		return strings.Fields(b.Source), nil
-	default:
-		return rule.SplitTyped(b.Field, b.Value)
-	}
-}
-
 // draft is a rule in the editor.
 type draft struct {
 	Rule    domain.Rule
@@ -68,7 +27,7 @@ type draft struct {
 
 // readDraft reads the editor's form, or the query that stands for it, over the saved rule.
 func (v *visit) readDraft() (saved, d draft, err error) {
-	saved = draft{Rule: domain.Rule{ID: newRule, Action: domain.Deliver}, Builder: builder{Field: "title"}}
+	saved = draft{Rule: domain.Rule{ID: newRule, Action: domain.Deliver}, Builder: builder{{Field: "title"}}}
 	if v.id() != newRule {
 		found, ok := v.savedRule(v.id())
 		if !ok {
@@ -93,18 +52,13 @@ func (v *visit) readDraft() (saved, d draft, err error) {
 		d.Builder = builderOf(d.Rule.When)
 	case v.r.Form.Has("when"):
 		d.Rule.When = v.field("when")
-		d.Builder = builder{}
+		d.Builder = nil
 	case v.field("exactly") != "": // an offer beside an alert, whose value may have commas in it
 		d.Rule.When, err = rule.Build(v.field("field"), v.field("exactly"))
 		d.Builder = builderOf(d.Rule.When)
 	case v.r.Form.Has("field"):
 		d.Rule.When = ""
-		d.Builder = builder{
-			Field:  v.field("field"),
-			Value:  v.field("value"),
-			Source: v.field("source"),
-			List:   v.field("list"),
-		}
+		d.Builder = v.readBuilder()
 	}
 	return saved, d, err
 }
@@ -118,16 +72,12 @@ func (v *visit) savedRule(id string) (wire.Rule, bool) {
 	return rules[i], true
 }
 
-// condition returns the draft's condition, which is empty while its sentence is unfinished.
+// condition returns the draft's condition, from its menus or as it was typed.
 func (d draft) condition() (string, error) {
-	if d.Builder.Field == "" {
+	if d.Builder == nil {
 		return d.Rule.When, nil
 	}
-	values, err := d.Builder.values()
-	if err != nil || len(values) == 0 {
-		return "", err
-	}
-	return rule.Build(d.Builder.Field, values...)
+	return d.Builder.condition()
 }
 
 type ruleEditor struct {
@@ -161,8 +111,9 @@ func (v *visit) rulePage() error {
 	if v.wantsPart() {
 		return v.renderPart("rule", "trial", editor)
 	}
-	if v.checked("expression") {
-		editor.Builder = builder{}
+	if v.checked("expression") && editor.Mistake == "" { // a mistake stays in the menus, where it can be mended
+		editor.Builder = nil
+		editor.Rule.When = rule.Bracketed(editor.Rule.When)
 	}
 	if err := v.addChoices(&editor); err != nil {
 		return err
@@ -194,8 +145,10 @@ func (v *visit) addChoices(editor *ruleEditor) error {
 	if err != nil {
 		return err
 	}
-	if id := editor.Builder.Source; id != "" && names[id] == "" {
-		names[id] = "A source that you no longer follow"
+	for _, c := range editor.Builder {
+		if c.Source != "" && names[c.Source] == "" {
+			names[c.Source] = "A source that you no longer follow"
+		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(names)) {
 		editor.Sources = append(editor.Sources, choice{Value: id, Label: names[id]})
@@ -210,7 +163,7 @@ func (v *visit) addChoices(editor *ruleEditor) error {
 		rule.FieldList:       len(editor.Lists) == 0,
 	}
 	for _, field := range rule.BuilderFields {
-		if !hidden[field.Name] || field.Name == editor.Builder.Field {
+		if !hidden[field.Name] || editor.Builder.uses(field.Name) {
 			editor.Fields = append(editor.Fields, choice{Value: field.Name, Label: field.Phrase})
 		}
 	}
@@ -226,8 +179,8 @@ func (v *visit) saveRule() error {
 	if err != nil {
 		return err
 	}
-	if when == "" && d.Builder.Field != "" {
-		return domain.ErrInvalid.Errorf("the rule has nothing to look for: give a word or a name")
+	if d.Builder.unfinished() {
+		return domain.ErrInvalid.Errorf("a condition has nothing to look for: give it a word, a name or a number")
 	}
 	change := wire.RuleChange{When: &when, Action: &d.Rule.Action, Name: &d.Rule.Name}
 	if d.Rule.Action == domain.Deliver {
@@ -259,6 +212,9 @@ func (v *visit) saveRule() error {
 	if stored.ShadowedBy > 0 {
 		return v.doneWithWarning("rules", fmt.Sprintf(
 			"The rule is saved, but rule %d always decides first. Move it above that one.", stored.ShadowedBy))
+	}
+	if len(stored.EmptyLists) > 0 {
+		return v.doneWithWarning("rules", "The rule is saved. "+wire.EmptyListWarning(stored.EmptyLists[0]))
 	}
 	return v.done("rules", "The rule is saved. It applies to alerts that arrive from now on.")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"feedme/shared/domain"
+	"feedme/shared/filter/rule"
 	"feedme/shared/wire"
 )
 
@@ -33,7 +34,7 @@ func (d draft) fingerprints() url.Values {
 		end = "0" // what the editor ticks for a rule that lasts
 	}
 	return url.Values{
-		partCondition:    {fingerprint([]string{when})},
+		partCondition:    {fingerprint([]string{rule.Bracketed(when)})},
 		partAction:       {string(d.Rule.Action)},
 		partPriority:     {string(cmp.Or(d.Rule.Priority, domain.Normal))},
 		partDestinations: {fingerprint(d.Rule.Destinations)},

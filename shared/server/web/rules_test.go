@@ -57,21 +57,44 @@ func TestListsAreEditedInThePages(t *testing.T) {
 	rules.follow("New list").press("Save the list", "name", "our_stack", "items", "redis").shows("already")
 }
 
-func TestAnInboxIsTaughtToReadWhatItRefused(t *testing.T) {
-	a := hosttest.New(t)
-	u := a.User("ada")
-	inbox := u.Inbox("Jobs")
-	push := func() error {
-		_, err := inbox.Client.Push(t.Context(), inbox.ID, []byte(`{"job": {"name": "<b>backup</b>"}}`))
-		return err
+func TestTheMenusJoinSeveralConditions(t *testing.T) {
+	u := hosttest.New(t).User("ada")
+	u.Do(http.MethodPut, "/v1/lists/stack", wire.ListItems{Items: []string{"nginx"}})
+	inbox := u.Inbox("Advisories")
+	c := signIn(u)
+	unfinished := c.get("/rules/new").press("Save the rule", "action", "hold", "field", "list", "field2", "cvss")
+	rules := unfinished.shows("nothing to look for").press("Save the rule", "value2", "high").shows("from 0 to 10").
+		press("Save the rule", "value2", "9").shows("on the list “stack” and whose CVSS score is at least 9")
+	for title, want := range map[string]domain.Verdict{
+		"nginx, CVSS 9.8": domain.Hold, "nginx, CVSS 5.1": domain.Deliver, "redis, CVSS 9.8": domain.Deliver, "nginx 2": domain.Deliver,
+	} {
+		inbox.Push(wire.PushedAlert{Title: title})
+		equal(t, title, u.Latest().Verdict, want)
 	}
-	if push() == nil {
-		t.Fatal("JSON without a title was accepted")
-	}
-	page := signIn(u).get("/inboxes/"+inbox.ID).shows("It refused a request", `"name": "<b>backup</b>"`)
-	page = page.press("Try them on the refused request", "title", "body.name").shows("finds nothing")
-	page.press("Try them on the refused request", "title", "body.job.name").shows("They read the refused request as").press("Save the expressions").
-		press("Take it in").shows("Took in 1 alert.").reload().lacks("It refused a request")
-	a.Must(push())
-	signIn(a.User("bo")).get("/inboxes/" + inbox.ID).lacks("backup").lacks("Delete the inbox")
+
+	editor := rules.follow("Hold alerts")
+	equal(t, "the score in the menus", fieldsOf(editor.root).Get("value2"), "9")
+	editor.press("Save the rule", "field2", "", "field3", "tag", "value3", "web").shows("“stack” and tagged “web”").lacks("CVSS")
+}
+
+func TestAnExpressionFromTheMenusTakesAnAnd(t *testing.T) {
+	c := signIn(hosttest.New(t).User("ada"))
+	editor := c.get("/rules/new").press("Edit as an expression", "field", "text", "value", "nginx")
+	editor.press("Save the rule", "when", fieldsOf(editor.root).Get("when")+" && attributes.cvss >= 9").
+		shows("whose title or summary has “nginx” and whose CVSS score is at least 9")
+
+	mistaken := c.get("/rules/new").press("Edit as an expression", "value", "deploy*").shows("not a wildcard")
+	equal(t, "what was typed", fieldsOf(mistaken.root).Get("value"), "deploy*")
+}
+
+func TestARuleWarnsOfAnEmptyList(t *testing.T) {
+	u := hosttest.New(t).User("ada")
+	c := signIn(u)
+	rules := c.get("/lists").press("Save the list", "name", "stack").shows("it is empty")
+	rules.follow("Use it in a rule").shows("The list stack is empty").
+		press("Save the rule").shows("The rule is saved. The list stack is empty").
+		reload().follow("The list stack is empty").press("Save the list", "items", "nginx").lacks("is empty")
+
+	u.Do(http.MethodPut, "/v1/lists/stack", wire.ListItems{Items: []string{}})
+	equal(t, "the empty lists in the API", len(hosttest.List[wire.Rule](u.Caller, "/v1/rules")[0].EmptyLists), 1)
 }

@@ -48,7 +48,19 @@ func withShape(r domain.Rule) *shapedRule { return &shapedRule{Rule: r, shape: r
 func ruleView(user domain.User, live []*shapedRule, i int) wire.Rule {
 	view := wire.Rule{Rule: live[i].Rule, Position: i + 1, ShadowedBy: shadowedBy(live[:i], live[i])}
 	view.Destinations = user.Existing(view.Destinations)
+	view.EmptyLists = emptyLists(user, view.When)
 	return view
+}
+
+// emptyLists names those of the user's lists that a condition reads and that have no items.
+func emptyLists(user domain.User, when string) []string {
+	var empty []string
+	for _, list := range user.Lists {
+		if list.Size == 0 && slices.Contains(rule.ListsIn(when), list.Name) {
+			empty = append(empty, list.Name)
+		}
+	}
+	return empty
 }
 
 // ShadowedBy returns the position of a rule that would always decide before this one, or zero.

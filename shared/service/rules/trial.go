@@ -32,6 +32,7 @@ func (s *Service) Try(ctx context.Context, user domain.User, request wire.RuleTr
 	if err := t.run(ctx); err != nil {
 		return wire.Trial{}, fmt.Errorf("trying a rule for user %s: %w", user.ID, err)
 	}
+	t.result.EmptyLists = emptyLists(user, request.When)
 	return t.result, nil
 }
 
