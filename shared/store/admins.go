@@ -5,38 +5,56 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/internal/audit"
 	"feedme/shared/store/table"
 )
 
-// DemoteAdmin makes an admin an ordinary member, unless they are their team's last. Of two admins who step down at
-// once, one stays.
-func (s *Store) DemoteAdmin(ctx context.Context, admin domain.User) error {
-	team, id := admin.Team, admin.ID
-	return Retry(ctx, MaxTries, func() error {
-		users, err := s.Users(ctx, team)
+// DemoteAdmin makes an admin an ordinary member, in one transaction with any other change, unless that would leave
+// the team no admin who can act. Of two admins who step down at once, one stays.
+func (s *Store) DemoteAdmin(
+	ctx context.Context, admin domain.User, also func(*domain.User) error,
+) (demoted domain.User, err error) {
+	demote := func(user *domain.User) error {
+		user.Admin = false
+		if also == nil {
+			return nil
+		}
+		return also(user)
+	}
+	err = Retry(ctx, MaxTries, func() error {
+		otherStays, err := s.guardOtherAdmin(ctx, admin)
 		if err != nil {
 			return err
 		}
-		user, err := get[domain.User](ctx, s, userKey(team, id), "user")
-		if err != nil || !user.Value.Admin {
-			return err
-		}
-		i := slices.IndexFunc(users, func(other domain.User) bool { return other.Admin && other.ID != id })
-		if i < 0 {
-			return domain.ErrInvalid.Errorf("%s is the team's only admin; name another admin first", user.Value.Name)
-		}
-		otherKey := userKey(team, users[i].ID)
-		other, err := lookup[domain.User](ctx, s, otherKey)
-		if err != nil {
-			return err
-		}
-		if !other.Value.Admin {
-			return ErrChanged
-		}
-		user.Value.Admin = false
-		demoted := s.logged(team, audit.Demoted(admin))
-		otherStays := table.Write{Action: table.Check, Item: table.Item{Key: otherKey}, If: other.unchanged()}
-		return s.commit(ctx, append(demoted, putIf(user.unchanged(), userKey(team, id), user.Value), otherStays)...)
+		demoted, err = s.tryUpdateUser(ctx, admin, demote, otherStays)
+		return err
 	})
+	return demoted, err
+}
+
+// guardOtherAdmin returns the condition that another admin stays one. Someone who has never signed in does not
+// count, unless it is they who ask: their invitation may run out, with no admin left to renew it.
+func (s *Store) guardOtherAdmin(ctx context.Context, admin domain.User) (table.Write, error) {
+	users, err := s.Users(ctx, admin.Team)
+	if err != nil {
+		return table.Write{}, err
+	}
+	others := slices.DeleteFunc(users, func(user domain.User) bool { return !user.Admin || user.ID == admin.ID })
+	if len(others) == 0 {
+		return table.Write{}, domain.ErrInvalid.Errorf("%s is the team's only admin; name another admin first", admin.Name)
+	}
+	i := slices.IndexFunc(others, func(user domain.User) bool { return !user.Invited || user.ID == admin.Actor.ID })
+	if i < 0 {
+		return table.Write{}, domain.ErrInvalid.Errorf(
+			"%s is the team's only admin who has signed in; wait until %s has, or name another admin first",
+			admin.Name, others[0].Name)
+	}
+	key := userKey(admin.Team, others[i].ID)
+	other, err := lookup[domain.User](ctx, s, key)
+	if err != nil {
+		return table.Write{}, err
+	}
+	if !other.Value.Admin {
+		return table.Write{}, ErrChanged
+	}
+	return table.Write{Action: table.Check, Item: table.Item{Key: key}, If: other.unchanged()}, nil
 }

@@ -54,11 +54,6 @@ func Removed(user domain.User) domain.Event {
 	return Event(user, domain.UserRemoved, "removed %s", user.Name)
 }
 
-// Demoted describes the end of an admin's role.
-func Demoted(admin domain.User) domain.Event {
-	return Event(admin, domain.UserDemoted, "ended the admin role of %s", admin.Name)
-}
-
 // Changes describes what after.Actor has changed about a user: one event at most for each action, however many rules
 // or managers it covers. A person's rules and destinations are their own business, and are left out. Names has the
 // team's users by id, and is needed only if the managers differ.
@@ -73,9 +68,7 @@ func Changes(before, after domain.User, names map[string]string) []domain.Event 
 		events = append(events, Event(after, domain.UserRenamed, "renamed %s to %s", before.Name, after.Name))
 	}
 	logIf(after.Admin && !before.Admin, domain.UserPromoted, "made %s an admin")
-	if before.Admin && !after.Admin {
-		events = append(events, Demoted(after))
-	}
+	logIf(before.Admin && !after.Admin, domain.UserDemoted, "ended the admin role of %s")
 	if !after.Channel {
 		return events
 	}
@@ -153,7 +146,7 @@ var (
 		labels: map[string]string{
 			"URL": "address", "ChatID": "chat", "LinkKey": "links revoked", "SigningSecret": "signing secret",
 			"OneTap": "one tap", "TrackOpens": "tracking of opens", "DailyCap": "daily cap", "RoutedOnly": "routed only",
-			"Blocked": "", "Moved": "",
+			"DigestOnly": "digest only", "Blocked": "", "Moved": "",
 		},
 	}
 )

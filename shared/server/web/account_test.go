@@ -128,3 +128,13 @@ func TestLeavingAsksAboutAdminsAndInboxes(t *testing.T) {
 	team := signIn(eve).get("/team").shows("Invite someone", "inbox Builds went to someone who has left")
 	team.follow("Replace it").press("Replace").follow("Team").lacks("inbox Builds").shows("inbox Deploys")
 }
+
+func TestSomeoneWhoNeverSignedInIsNotOfferedAsTheSuccessor(t *testing.T) {
+	a := hosttest.New(t)
+	c := signIn(a.NewUser(wire.NewUser{Name: "ada", Admin: true}))
+	a.NewUser(wire.NewUser{Name: "newcomer", Admin: true, Invite: true})
+	c.get("/settings").shows("Nobody can take over", "Wait for newcomer").
+		press("Delete everything", "confirm", "ada").is(http.StatusUnprocessableEntity)
+	a.User("eve")
+	c.get("/settings").shows("Who takes over?", "eve").lacks("newcomer")
+}

@@ -14,6 +14,8 @@ type removal struct {
 	wire.Secrets
 	// Successors are the people to choose an admin from, if the user is the last one.
 	Successors []wire.User
+	// Invited names those who cannot be chosen, since they have never signed in.
+	Invited []string
 }
 
 func (v *visit) removalOf(id string, channel bool) (removal, error) {
@@ -33,13 +35,15 @@ func (v *visit) removalOf(id string, channel bool) (removal, error) {
 		return removal{}, err
 	}
 	for _, user := range users {
-		if user.Channel || user.ID == id {
-			continue
-		}
-		if user.Admin {
+		switch {
+		case user.Channel || user.ID == id:
+		case user.Invited:
+			form.Invited = append(form.Invited, user.Name)
+		case user.Admin:
 			return removal{Secrets: secrets}, nil
+		default:
+			form.Successors = append(form.Successors, user)
 		}
-		form.Successors = append(form.Successors, user)
 	}
 	return form, nil
 }

@@ -69,7 +69,7 @@ func (s *Service) DeleteUser(
 // can name one at any time, is not held to that.
 func (s *Service) handOver(ctx context.Context, caller auth.Caller, admin domain.User, successor string) error {
 	if successor != "" {
-		if _, err := s.ChangeUser(ctx, caller, admin.Team, successor, wire.UserChange{Admin: new(true)}); err != nil {
+		if err := s.promoteSuccessor(ctx, caller, admin.Team, successor); err != nil {
 			return err
 		}
 	}
@@ -81,5 +81,19 @@ func (s *Service) handOver(ctx context.Context, caller auth.Caller, admin domain
 	if !othersStay || caller.Operator {
 		return nil
 	}
-	return s.Store.DemoteAdmin(ctx, admin)
+	_, err = s.Store.DemoteAdmin(ctx, admin, nil)
+	return err
+}
+
+func (s *Service) promoteSuccessor(ctx context.Context, caller auth.Caller, team, named string) error {
+	successor, err := s.controlled(ctx, caller, team, named)
+	if err != nil {
+		return err
+	}
+	if successor.Invited && !caller.Operator {
+		return domain.ErrInvalid.Errorf("%s has never signed in, and so cannot take over; "+
+			"wait until they have, or choose someone else", successor.Name)
+	}
+	_, err = s.ChangeUser(ctx, caller, team, successor.ID, wire.UserChange{Admin: new(true)})
+	return err
 }

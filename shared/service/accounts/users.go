@@ -162,11 +162,10 @@ func (s *Service) ChangeUser(
 		return wire.User{}, err
 	}
 	if user.Admin && !changed.Admin && !caller.Operator {
-		if err := s.Store.DemoteAdmin(ctx, user); err != nil {
-			return wire.User{}, err
-		}
+		changed, err = s.Store.DemoteAdmin(ctx, user, apply)
+	} else {
+		changed, err = s.Store.UpdateUser(ctx, user, apply)
 	}
-	changed, err = s.Store.UpdateUser(ctx, user, apply)
 	if err != nil {
 		return wire.User{}, err
 	}
