@@ -14,10 +14,39 @@ import (
 // This file is for finding an alert by a link that a person pastes. That link has often passed through a
 // browser or a chat, so it is compared more loosely than the links of two alerts are.
 
-// Pasted is Link for what a person has pasted, which may be in angle brackets or lack its scheme. It returns ""
-// for words, such as "node.js" and "TCP/IP", and for a bare host.
+// What a sentence, a chat or Markdown may put around a link.
+const (
+	beforeLink = "<([{\"'`*“‘„«‹「（"
+	afterLink  = ">)]}\"'`*”’“»›」）.,;:!?…。、，！？"
+	// maxAfterLink is the most of those signs that are tried as a part of the link.
+	maxAfterLink = 5
+)
+
+// Pasted is Link for what a person has pasted, which may have punctuation around it or lack its scheme. It
+// returns "" for words, such as "node.js" and "TCP/IP", and for a bare host.
 func Pasted(text string) string {
-	text = strings.Trim(text, "<> \t\r\n")
+	return typedLink(strings.TrimRight(withoutOpening(text), afterLink))
+}
+
+// PastedWithSigns returns the other Links that a pasted text may stand for, longest first. A full stop or a bracket
+// at its end is usually the sentence's, but may be the link's own, as in /wiki/Apple_Inc.
+func PastedWithSigns(text string) []string {
+	text = withoutOpening(text)
+	bare := strings.TrimRight(text, afterLink)
+	signs := []rune(text[len(bare):])
+	var links []string
+	for n := min(len(signs), maxAfterLink); n > 0; n-- {
+		if link := typedLink(bare + string(signs[:n])); link != "" {
+			links = append(links, link)
+		}
+	}
+	return links
+}
+
+func withoutOpening(text string) string { return strings.TrimLeft(strings.TrimSpace(text), beforeLink) }
+
+func typedLink(text string) string {
+	text = strings.TrimSpace(text)
 	if link := Link(text); link != "" {
 		return link
 	}

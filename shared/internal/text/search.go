@@ -12,6 +12,8 @@ import (
 // a part of a longer one. A Search is not safe for concurrent use.
 type Search struct {
 	words []spellings
+	// signs is a query that has only punctuation, such as "???". It is looked for as it is.
+	signs string
 	// buffer is reused, since one search may read thousands of texts.
 	buffer []byte
 }
@@ -19,7 +21,7 @@ type Search struct {
 // spellings are the ways to find one word: "zero-day" is found as "zeroday" and as "zero day".
 type spellings struct{ joined, spaced []byte }
 
-// NewSearch prepares a query. It returns nil if the query has no words.
+// NewSearch prepares a query. It returns nil if the query is blank.
 func NewSearch(query string) *Search {
 	var search Search
 	for word := range strings.FieldsSeq(Fold(query)) {
@@ -31,7 +33,11 @@ func NewSearch(query string) *Search {
 			})
 		}
 	}
-	if len(search.words) == 0 {
+	if len(search.words) > 0 {
+		return &search
+	}
+	search.signs = strings.TrimSpace(query)
+	if search.signs == "" {
 		return nil
 	}
 	return &search
@@ -39,6 +45,9 @@ func NewSearch(query string) *Search {
 
 // Matches reports whether each word is in one of the texts.
 func (s *Search) Matches(texts ...string) bool {
+	if s.signs != "" {
+		return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, s.signs) })
+	}
 	s.buffer = s.buffer[:0]
 	for _, text := range texts {
 		s.buffer = append(appendSearchable(s.buffer, text), '\n')

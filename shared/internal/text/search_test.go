@@ -13,7 +13,10 @@ func TestSearchIgnoresCaseAccentsAndPunctuation(t *testing.T) {
 			t.Errorf("%s: got %v", query, got)
 		}
 	}
-	if NewSearch(" ?! ") != nil {
-		t.Error("punctuation alone is a search")
+	if NewSearch(" \t") != nil {
+		t.Error("a blank query is a search")
+	}
+	if signs := NewSearch(" ??? "); signs.Matches(title, "Why?") || !signs.Matches("", "What???") {
+		t.Error("punctuation alone is not looked for as it is")
 	}
 }

@@ -83,3 +83,13 @@ func TestBrowserShowsOpeningAndWithdrawingAtOnce(t *testing.T) {
 	b.holds(`!document.querySelector("[aria-pressed=true]") && !document.body.innerText.includes("opened")`)
 	equal(t, "the rating", u.Latest().Rating, domain.Withdrawn)
 }
+
+func TestBrowserSlashBringsTheSearchIntoView(t *testing.T) {
+	u, _ := livedIn(hosttest.New(t), 3)
+	b := signedInTab(u)
+	const top = `document.querySelector("[type=search]").getBoundingClientRect().top`
+	evaluate[bool](b, "scrollTo(0, document.body.scrollHeight), true")
+	b.holds(top + " < 0")
+	b.keys("/")
+	b.holds(top + ` >= 0 && document.activeElement.type == "search"`)
+}

@@ -44,6 +44,8 @@ func (s *Service) newSearch(ctx context.Context, user domain.User, filter wire.H
 	query := &search{store: s.Store, user: user, filter: filter, link: duplicate.Pasted(filter.Text)}
 	if query.link == "" {
 		query.words = text.NewSearch(filter.Text)
+	} else if err := query.keepSignsOfLink(ctx); err != nil {
+		return nil, err
 	}
 	if filter.Near && query.link == "" {
 		return nil, domain.ErrInvalid.Errorf("near needs a link in q")
@@ -66,6 +68,23 @@ func (s *Service) newSearch(ctx context.Context, user domain.User, filter wire.H
 		}
 	}
 	return query, nil
+}
+
+// keepSignsOfLink gives the link back the punctuation that was pasted after it, if an alert's link ends so.
+func (q *search) keepSignsOfLink(ctx context.Context) error {
+	for _, link := range duplicate.PastedWithSigns(q.filter.Text) {
+		isLink := func(links []string) bool { return duplicate.Compare(link, links) > duplicate.Near }
+		latest := store.Span{Reverse: true, Limit: scanBatch}
+		alerts, _, err := q.store.AlertsOfLink(ctx, q.user.Team, link, latest, isLink)
+		if err != nil {
+			return err
+		}
+		if len(alerts) > 0 {
+			q.link = link
+			return nil
+		}
+	}
+	return nil
 }
 
 // page returns a page of matches, and the cursor of the next.

@@ -7,6 +7,12 @@ function step(from, by) {
   to?.scrollIntoView({ block: "nearest" });
 }
 
+// Selecting a field's text does not scroll to it.
+function enter(search) {
+  search.focus();
+  search.select();
+}
+
 const rowKeys = { u: ".up", d: ".down", o: "[data-opened]", w: "summary", s: ".finer" };
 
 // Escape leaves the search box, so that the keys work again. The browser would only empty it.
@@ -21,7 +27,7 @@ document.addEventListener("keydown", (event) => {
   const row = event.target.closest(".alert");
   const search = document.querySelector("[type=search]");
   if (event.key === "j" || event.key === "k") step(row, event.key === "j" ? 1 : -1);
-  else if (event.key === "/" && search) search.select();
+  else if (event.key === "/" && search) enter(search);
   else if (row && rowKeys[event.key] && !event.repeat) row.querySelector(rowKeys[event.key])?.click();
   else return;
   event.preventDefault();
