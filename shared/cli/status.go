@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"feedme/shared/domain"
 	"feedme/shared/internal/text"
 	"feedme/shared/wire"
 )
@@ -78,6 +79,9 @@ func (s *session) failures(standing wire.Standing, whose, as string) {
 	printTable(s.console, feeds, "ID\tTITLE*\tSTATE\tFOR\tERROR*", func(sub wire.Subscription) []any {
 		return []any{sub.Source, sub.Title, sub.Health.State, age(sub.Health.FailingSince), sub.Health.Error}
 	})
+	if slices.ContainsFunc(feeds, func(sub wire.Subscription) bool { return sub.Kind == domain.Inbox }) {
+		s.note(`For an inbox, "feedme inboxes refused NAME%s" shows the request.`, as)
+	}
 	failing := standing.FailingDestinations
 	s.section(len(failing), `Failing destinations`+whose+` ("feedme destinations resume NAME`+as+`" tries one now):`)
 	printTable(s.console, failing, "NAME*\tSTATE\tFOR\tERROR*", func(d wire.Destination) []any {
@@ -102,7 +106,7 @@ func (s *session) filterStatus(model wire.Model) {
 	switch {
 	case model.WarmUp.Done:
 		s.field("Threshold", fmt.Sprintf("%.1f%%", 100*model.Threshold))
-	case model.WarmUp.Likes < model.WarmUp.Needed:
+	case model.WarmUp.NeedsTeaching():
 		s.field("Warm-up", model.WarmUp.Summary+` Try "feedme teach".`)
 	default:
 		s.field("Warm-up", model.WarmUp.Summary)

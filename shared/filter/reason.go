@@ -174,7 +174,11 @@ func (w reasonWriter) score(by domain.Decider) string {
 	case w.reader.Model.Relearning:
 		return "Score " + score + ". " + RelearningNote
 	case by == domain.ByWarmUp && !w.reader.Model.Ranks && likes < LikesNeeded:
-		return fmt.Sprintf("Score %s. Still learning (%d of %d likes), so nothing is held.", score, likes, LikesNeeded)
+		progress := fmt.Sprintf("%d of %d likes", likes, LikesNeeded)
+		if examples := len(w.reader.Model.Examples); examples > 0 {
+			progress += fmt.Sprintf(", or %d of %d examples", examples, ExamplesNeeded)
+		}
+		return fmt.Sprintf("Score %s. Still learning (%s), so nothing is held.", score, progress)
 	case by == domain.ByWarmUp:
 		return "Score " + score + ". Still learning what your alerts are like, so nothing is held."
 	case a.Threshold == 0:

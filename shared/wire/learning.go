@@ -75,11 +75,19 @@ type Count struct {
 
 // WarmUp is how far a user has come towards a threshold of their own.
 type WarmUp struct {
-	Likes   int    `json:"likes"`
-	Needed  int    `json:"needed"`
-	Done    bool   `json:"done"`
-	Summary string `json:"summary,omitempty" doc:"What it is waiting for, in a sentence."`
+	Likes          int    `json:"likes"`
+	Needed         int    `json:"needed"`
+	Examples       int    `json:"examples"`
+	ExamplesNeeded int    `json:"examples_needed" doc:"This many examples do as well as the likes."`
+	Done           bool   `json:"done"`
+	Summary        string `json:"summary,omitempty" doc:"What it is waiting for, in a sentence."`
 }
+
+// NeedsTeaching reports whether the user has neither the likes nor the examples that the filter waits for.
+func (w WarmUp) NeedsTeaching() bool { return w.Likes < w.Needed && w.Examples < w.ExamplesNeeded }
+
+// ByExamples reports whether the user has come further with examples than with likes.
+func (w WarmUp) ByExamples() bool { return w.Examples*w.Needed > w.Likes*w.ExamplesNeeded }
 
 // Misses estimates the share of wanted alerts that the model held, with a 95% interval.
 type Misses struct {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
@@ -36,15 +37,21 @@ func TestExamplesCanBeTypedImportedAndRemoved(t *testing.T) {
 	c.get("/examples?q=diet").shows("Diet").lacks("Sleep").press("Remove all").lacks("You have")
 }
 
-func TestTheFirstRunAsksHowManyAlertsADay(t *testing.T) {
-	u := hosttest.New(t).User("ada")
-	u.Destination(domain.Webhook)
+func TestMyFilterCountsExamples(t *testing.T) {
+	a := hosttest.New(t)
+	u := a.User("ada")
 	c := signIn(u)
-	c.get("/start/destinations").lacks("How many alerts a day")
+	c.get("/filter").shows("0 of 3 likes", "or give 10 examples")
+	add := func(lines string) page {
+		c.get("/examples").press("Add", "text", lines)
+		a.Advance(time.Minute)
+		return c.get("/filter")
+	}
+	add("harbour cranes\nferry timetables\nlighthouses\ntides").
+		shows("4 of 10 examples", "or give 6 more examples", "What it has learned from 4 examples")
+	add("sailing\nshipyards\ncanals\nlocks\npilots\ndredging").shows("learned from 10 examples").lacks("until you like").lacks("of 3 likes")
 
-	chat, _ := u.Destination(domain.Slack)
-	next := c.get("/start/destinations").shows("How many alerts a day").press("Continue", "daily_cap", "10")
-	equal(t, "the next step", next.url.Path, "/start/rate")
-	saved := hosttest.Call[wire.Destination](u.Caller, http.MethodGet, "/v1/destinations/"+chat.ID, nil)
-	equal(t, "the cap", saved.DailyCap, 10)
+	u.Inbox("News").Push(wire.PushedAlert{Title: "The harbour reopens"})
+	u.Rate(u.Latest().ID, domain.Up)
+	c.get("/filter").shows("from 1 like, 0 dislikes and 10 examples")
 }

@@ -60,9 +60,11 @@ func (s *Service) filterState(ctx context.Context, user domain.User) (filterStat
 
 func (f filterState) warmUp() wire.WarmUp {
 	return wire.WarmUp{
-		Likes:  min(int(f.ratings.Up), filter.LikesNeeded),
-		Needed: filter.LikesNeeded,
-		Done:   !filter.WarmingUp(f.model, f.judge),
+		Likes:          min(int(f.ratings.Up), filter.LikesNeeded),
+		Needed:         filter.LikesNeeded,
+		Examples:       min(f.fit.Examples, filter.ExamplesNeeded),
+		ExamplesNeeded: filter.ExamplesNeeded,
+		Done:           !filter.WarmingUp(f.model, f.judge),
 	}
 }
 
@@ -71,9 +73,13 @@ func (f filterState) waitingFor() string {
 	if f.model.Relearning {
 		return filter.RelearningNote
 	}
-	missing := filter.LikesNeeded - int(f.ratings.Up)
-	if !f.model.Ranks && missing > 0 {
-		return fmt.Sprintf("Nothing is held until you like %s.", text.Plural(missing, "more alert"))
+	if progress := f.warmUp(); !f.model.Ranks && progress.NeedsTeaching() {
+		examples := text.Plural(progress.ExamplesNeeded, "example")
+		if progress.Examples > 0 {
+			examples = text.Plural(progress.ExamplesNeeded-progress.Examples, "more example")
+		}
+		return fmt.Sprintf("Nothing is held until you like %s, or give %s.",
+			text.Plural(progress.Needed-progress.Likes, "more alert"), examples)
 	}
 	if !f.model.Ranks {
 		return "The filter is working out what it would hold."
