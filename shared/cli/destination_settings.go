@@ -106,6 +106,7 @@ func (c destinationsAdd) Run(s *session) error {
 	}
 	err = report(s, created, func(d wire.Destination) {
 		s.destination(d)
+		s.warnOfQuietHours(d)
 		switch {
 		case d.Kind == domain.Desktop:
 			s.note("To see its alerts, run: feedme monitor")
@@ -118,7 +119,7 @@ func (c destinationsAdd) Run(s *session) error {
 
 type destinationsSet struct {
 	oneDestination
-	Address string `name:"url" placeholder:"URL" help:"A new address, or - to read it from standard input."`
+	Address string `name:"url" placeholder:"URL" help:"A new address, or - to read it from standard input. The thumbs in earlier messages then stop working."`
 	destinationFlags
 }
 
@@ -151,6 +152,7 @@ func (s *session) destination(d wire.Destination) {
 	s.field("Calm", d.Calm)
 	if d.Calm {
 		s.field("Daily cap", cmp.Or(unless(d.DailyCap, 0), "none"))
+		s.field("Digest only", d.DigestOnly)
 	}
 	s.field("One tap", d.OneTap)
 	s.field("Track opens", d.TrackOpens)
@@ -164,6 +166,13 @@ func (s *session) destination(d wire.Destination) {
 	}
 	if d.Notice != "" {
 		s.note("%s", d.Notice)
+	}
+}
+
+func (s *session) warnOfQuietHours(d wire.Destination) {
+	if d.IgnoresQuietHours() {
+		s.note("%s gets each alert at once, even in quiet hours. To change that: feedme destinations set %s --calm",
+			d.Name, shellWord(d.Name, d.ID))
 	}
 }
 

@@ -66,18 +66,22 @@ func (c inboxesMap) Run(s *session) error {
 	}
 	mapping := c.over(inbox.Mapping)
 	if c.DryRun {
-		alerts, err := s.api.TryMapping(s.ctx, inbox.ID, mapping)
+		trial, err := s.api.TryMapping(s.ctx, inbox.ID, mapping)
 		if err != nil {
 			return err
 		}
+		s.warnOfMapping(trial)
 		const columns = "ID\tTITLE*\tLINK*\tSUMMARY*"
-		return showTable(s, alerts, "It makes no alert.", columns, func(a wire.PushedAlert) []any {
+		return showTable(s, trial.Items, "It makes no alert.", columns, func(a wire.PushedAlert) []any {
 			return []any{a.ID, a.Title, a.URL, a.Summary}
 		})
 	}
 	inbox, err = s.api.ChangeInbox(s.ctx, inbox.ID, wire.InboxChange{Mapping: &mapping})
 	if err != nil {
 		return err
+	}
+	if trial, err := s.api.TryMapping(s.ctx, inbox.ID, mapping); err == nil { // there may be no request to try it on
+		s.warnOfMapping(trial)
 	}
 	return report(s, inbox, func(inbox wire.Inbox) {
 		s.field("Inbox", inbox.Name)
@@ -86,4 +90,10 @@ func (c inboxesMap) Run(s *session) error {
 		s.field("Link", inbox.Mapping.URL)
 		s.field("Id", inbox.Mapping.ID)
 	})
+}
+
+func (s *session) warnOfMapping(trial wire.MappingTrial) {
+	for _, warning := range trial.Warnings {
+		s.note("%s", warning)
+	}
 }

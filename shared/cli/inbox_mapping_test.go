@@ -19,6 +19,8 @@ func TestAnInboxIsMappedOnePartAtATime(t *testing.T) {
 		t.Fatal("a body without a title was accepted")
 	}
 	sh.ok("inboxes refused jobs", "backup")
+	sh.exits(3, "status", "jobs", "feedme inboxes refused")
+	sh.ok("inboxes map jobs --dry-run --title body.job.label --id body.run", "for the id, body.run, finds nothing")
 
 	sh.ok(`inboxes map jobs --dry-run --title '"Ran " + body.job.label'`, "Ran backup")
 	if push(1) == nil {

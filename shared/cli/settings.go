@@ -96,7 +96,14 @@ func (c settingsSet) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return report(s, me, s.settings)
+	if err := report(s, me, s.settings); err != nil || change.Quiet == nil || me.Quiet.From == "" {
+		return err
+	}
+	all, err := s.api.Destinations(s.ctx)
+	for _, d := range all {
+		s.warnOfQuietHours(d)
+	}
+	return err
 }
 
 // digest changes a part of what the API replaces whole.

@@ -30,9 +30,8 @@ func (c Client) LastRefused(ctx context.Context, id string) (domain.RefusedPush,
 }
 
 // TryMapping returns the alerts that a mapping makes of that request.
-func (c Client) TryMapping(ctx context.Context, id string, mapping domain.Mapping) ([]wire.PushedAlert, error) {
-	page, err := Call[wire.Page[wire.PushedAlert]](ctx, c, http.MethodPost, pathOf("/v1/inboxes/%s/try", id), mapping)
-	return page.Items, err
+func (c Client) TryMapping(ctx context.Context, id string, mapping domain.Mapping) (wire.MappingTrial, error) {
+	return Call[wire.MappingTrial](ctx, c, http.MethodPost, pathOf("/v1/inboxes/%s/try", id), mapping)
 }
 
 // AcceptRefused takes that request in, by the inbox's saved mapping.

@@ -49,6 +49,8 @@ type Destination struct {
 	Calm bool `cbor:"Calm,omitempty"`
 	// DailyCap is the messages a day before the rest go to the digest. Zero means no cap.
 	DailyCap int `cbor:"DailyCap,omitempty"`
+	// DigestOnly leaves every alert that is not urgent to the daily digest, as a cap that is used up does.
+	DigestOnly bool `cbor:"DigestOnly,omitempty"`
 	// RoutedOnly keeps away every alert but those of the rules and subscriptions that name the destination.
 	RoutedOnly bool `cbor:"RoutedOnly,omitempty"`
 	// Mention names whom a critical alert notifies, in the service's own way.

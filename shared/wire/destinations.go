@@ -19,6 +19,7 @@ type Destination struct {
 	TrackOpens  bool     `json:"track_opens"`
 	Calm        bool     `json:"calm"`
 	DailyCap    int      `json:"daily_cap"`
+	DigestOnly  bool     `json:"digest_only"`
 	Mention     string   `json:"mention,omitempty"`
 	Body        string   `json:"body,omitempty"`
 	HeaderNames []string `json:"header_names,omitempty"`
@@ -55,6 +56,10 @@ func (d Destination) Blocked() bool {
 	return d.State == StateUnconfirmed || d.State == StateUnsubscribed
 }
 
+// IgnoresQuietHours reports whether it is sent each alert at once, as a webhook is unless it is made calm. A feed
+// is not calm either, but it interrupts nobody.
+func (d Destination) IgnoresQuietHours() bool { return !d.Calm && d.Kind != domain.AtomFeed }
+
 // DestinationChange changes the fields that it has. It is also the flags of `feedme destinations add` and `set`.
 //
 // A new setting is a field of the same name here, in Destination and in domain.Destination, and a line each in
@@ -65,6 +70,7 @@ type DestinationChange struct {
 	ChatID     *string `json:"chat_id,omitempty" yaml:"chat_id,omitempty" maxLength:"100" placeholder:"ID" doc:"The chat, for Telegram."`
 	RoutedOnly *bool   `json:"routed_only,omitempty" yaml:"routed_only,omitempty" negatable:"" doc:"Send it only the alerts of rules and subscriptions that name it, as for a pager."`
 	DailyCap   *int    `json:"daily_cap,omitempty" yaml:"daily_cap,omitempty" placeholder:"N" doc:"Messages a day before the rest go to the digest. 0 for no cap."`
+	DigestOnly *bool   `json:"digest_only,omitempty" yaml:"digest_only,omitempty" negatable:"" doc:"Leave every alert that is not urgent to the daily digest."`
 	Calm       *bool   `json:"calm,omitempty" yaml:"calm,omitempty" negatable:"" doc:"Apply quiet hours, roll-ups and the cap to a webhook or custom destination."`
 	OneTap     *bool   `json:"one_tap,omitempty" yaml:"one_tap,omitempty" negatable:"" doc:"Let a thumb's page submit itself. Unsafe where link scanners run scripts."`
 	TrackOpens *bool   `json:"track_opens,omitempty" yaml:"track_opens,omitempty" negatable:"" doc:"Link titles through FeedMe, and count opening one as a thumbs-up."`

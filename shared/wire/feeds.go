@@ -54,10 +54,11 @@ type SubscriptionChange struct {
 
 // NewSubscription asks to follow a feed by its address, or one of the team's sources by its id.
 type NewSubscription struct {
-	URL                string `json:"url,omitempty" yaml:"url,omitempty" doc:"A feed's address, or that of a site which names one."`
-	Source             string `json:"source,omitempty" yaml:"source,omitempty" maxLength:"100"`
-	Backlog            *int   `json:"backlog,omitempty" yaml:"-" minimum:"0" doc:"How many of the newest entries to decide like new ones. 1 by default with a url, else 0."`
-	Private            bool   `json:"private,omitempty" yaml:"private,omitempty" doc:"Keep the feed, and what its ratings teach, from the team. Credentials imply it, and so does a query that may hold a key."`
+	URL                string   `json:"url,omitempty" yaml:"url,omitempty" doc:"A feed's address, or that of a site which names one."`
+	Source             string   `json:"source,omitempty" yaml:"source,omitempty" maxLength:"100"`
+	Backlog            *int     `json:"backlog,omitempty" yaml:"-" minimum:"0" doc:"How many of the newest entries to decide like new ones. 1 by default with a url, else 0."`
+	Private            bool     `json:"private,omitempty" yaml:"private,omitempty" doc:"Keep the feed, and what its ratings teach, from the team. Credentials imply it, and so does a query that may hold a key."`
+	AddTopics          []string `json:"add_topics,omitempty" yaml:"-" doc:"Unlike topics, these keep the others of a source that you follow already."`
 	SubscriptionChange `yaml:",inline"`
 }
 
@@ -87,7 +88,7 @@ type Affected struct {
 
 // Health is how a source is doing.
 type Health struct {
-	State        string    `json:"state" enum:"ok,waiting,failing,gone" doc:"A feed is waiting until its first poll."`
+	State        string    `json:"state" enum:"ok,waiting,failing,gone" doc:"A feed is waiting until its first poll. An inbox is failing if it could not read its latest request."`
 	Error        string    `json:"error,omitempty"`
 	FailingSince time.Time `json:"failing_since,omitzero"`
 	LastEntry    time.Time `json:"last_entry,omitzero" doc:"When a poll last found something new."`

@@ -22,6 +22,12 @@ type InboxChange struct {
 	Mapping *domain.Mapping `json:"mapping,omitempty" doc:"Expressions that read JSON of any shape. Empty for none."`
 }
 
+// MappingTrial is what a mapping makes of the request that an inbox last refused.
+type MappingTrial struct {
+	Items    []PushedAlert `json:"items" nullable:"false"`
+	Warnings []string      `json:"warnings,omitempty" doc:"One for each expression that finds nothing in the request."`
+}
+
 // Pushed answers a push.
 type Pushed struct {
 	Accepted int `json:"accepted"`

@@ -112,7 +112,7 @@ type source struct {
 }
 
 func (w *world) inbox(followers ...*person) *source {
-	inbox := must(w.service.Inboxes.Create(w.t.Context(), followers[0].user, wire.Named{Name: "inbox"}))
+	inbox := must(w.service.Inboxes.Create(w.t.Context(), followers[0].user, wire.Named{Name: "inbox " + domain.RandomID(6)}))
 	for _, p := range followers {
 		must(w.service.Feeds.Subscribe(w.t.Context(), p.user, wire.NewSubscription{Source: inbox.ID}))
 	}

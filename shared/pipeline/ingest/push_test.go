@@ -106,7 +106,7 @@ func TestAMappingIsTriedOnTheLastRefusedBody(t *testing.T) {
 
 	mapping := domain.Mapping{Title: "body.job.name", ID: "body.job.n"}
 	tried, err := ada.Client.TryMapping(t.Context(), inbox.ID, mapping)
-	if err != nil || len(tried) != 1 || tried[0].Title != "backup" || tried[0].ID != "7" {
+	if err != nil || len(tried.Items) != 1 || tried.Items[0].Title != "backup" || tried.Items[0].ID != "7" {
 		t.Errorf("got %+v, %v", tried, err)
 	}
 	_, err = ada.Client.ChangeInbox(t.Context(), inbox.ID, wire.InboxChange{Mapping: &mapping})

@@ -25,12 +25,15 @@ const (
 	barTrial = 20 * time.Minute
 )
 
-func isCapped(to domain.Destination) bool { return to.Calm && to.DailyCap > 0 }
+func isCapped(to domain.Destination) bool { return to.Calm && (to.DailyCap > 0 || to.DigestOnly) }
 
 // overCap reports whether the daily cap leaves a delivery to the digest.
 func (s *situation) overCap(d domain.Delivery) bool {
 	if !isCapped(s.to) || d.Timing != domain.Instant {
 		return false
+	}
+	if s.to.DigestOnly {
+		return true
 	}
 	// What waits for quiet hours to end counts against the day on which they do.
 	_, quiet := s.settings.QuietUntil(s.now)
@@ -57,7 +60,7 @@ func (s *situation) hasBar() bool {
 
 // needsBar reports whether the bar must be worked out before the pending deliveries can be planned.
 func (s *situation) needsBar() bool {
-	if !isCapped(s.to) {
+	if !isCapped(s.to) || s.to.DigestOnly {
 		return false
 	}
 	ranked := those(s.pending, func(d domain.Delivery) bool { return d.Ranked && d.Timing == domain.Instant })

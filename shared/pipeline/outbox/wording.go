@@ -60,7 +60,7 @@ func (s *situation) describePending(status *domain.DeliveryStatus, d domain.Deli
 		status.Text = fmt.Sprintf("Waiting for quiet hours to end. It goes to “%s” %s.", name, when)
 	case next.waitsFor == domain.ForDigest && d.Folded:
 		status.Text = fmt.Sprintf("Another feed told this story first. It goes to “%s” in the digest %s.", name, when)
-	case next.waitsFor == domain.ForDigest && next.capped:
+	case next.waitsFor == domain.ForDigest && next.capped && !s.to.DigestOnly:
 		status.Text = fmt.Sprintf("Kept back by the daily cap. It goes to “%s” in the digest %s.", name, when)
 	case next.waitsFor == domain.ForDigest:
 		status.Text = fmt.Sprintf("Waiting for the %s digest. It goes to “%s” %s.", next.digest, name, when)

@@ -101,9 +101,8 @@ func (a *api) lastRefused(ctx context.Context, c auth.Caller, in *withID) (domai
 
 func (a *api) tryMapping(
 	ctx context.Context, c auth.Caller, in *withIDAndBody[domain.Mapping],
-) (wire.Page[wire.PushedAlert], error) {
-	alerts, err := a.service.Inboxes.TryMapping(ctx, c.User, in.ID, in.Body)
-	return wire.Page[wire.PushedAlert]{Items: alerts}, err
+) (wire.MappingTrial, error) {
+	return a.service.Inboxes.TryMapping(ctx, c.User, in.ID, in.Body)
 }
 
 func (a *api) acceptRefused(ctx context.Context, c auth.Caller, in *withID) (wire.Pushed, error) {

@@ -158,3 +158,56 @@ func TestBrowserPeopleForms(t *testing.T) {
 	b.fill("[name=confirm]", "ada")
 	b.send("[action='settings/delete'] button", "Your account is deleted")
 }
+
+func TestBrowserOffersOneMoreConditionAtATime(t *testing.T) {
+	u := hosttest.New(t).User("ada")
+	u.Do(http.MethodPut, "/v1/lists/stack", wire.ListItems{Items: []string{"nginx"}})
+	u.Inbox("Advisories").Push(wire.PushedAlert{Title: "nginx, CVSS 9.8"}, wire.PushedAlert{Title: "nginx, CVSS 4.0"})
+	b := signedInTab(u)
+	shown := func(names string) {
+		t.Helper()
+		b.holds(`[...document.querySelectorAll(".builder [name]")].filter((e) => e.checkVisibility()).map((e) => e.name).join() == "` + names + `"`)
+	}
+	b.open("/rules/new?field=list&list=stack")
+	shown("action,field,list,field2")
+	b.sees("It matches 2 of")
+	b.fill("[name=field2]", "whose CVSS")
+	shown("action,field,list,field2,value2,field3")
+	b.fill("[name=value2]", "9")
+	b.sees("It matches 1 of")
+	b.look("rule-conditions")
+	b.send("button.main", "and whose CVSS score is at least 9")
+}
+
+func TestBrowserTicksAddUpAndEnterSaves(t *testing.T) {
+	u := hosttest.New(t).User("ada")
+	for _, topic := range []string{"work", "home", "play"} {
+		u.Subscribe(wire.NewSubscription{Source: u.Inbox("For " + topic).ID, AddTopics: []string{topic}})
+	}
+	b := signedInTab(u)
+	b.open("/sources/several")
+	b.fill("[name=add_topics]", "calm")
+	b.submit("button[value=work]")
+	b.submit("button[value=home]")
+	b.reload()
+	b.has("[name=add_topics]", "calm")
+	b.look("several-ticked")
+	b.navigate(func() { b.fill("[name=add_topics]", "\r") })
+	b.sees("Changed 2 sources")
+}
+
+func TestBrowserShowsATriedMappingInView(t *testing.T) {
+	a := hosttest.New(t)
+	u := a.User("ada")
+	_ = pushUnreadable(a, u.Inbox("Jobs"))
+	b := signedInTab(u)
+	b.look("history-refusing")
+	b.lookAt("sources-refusing", "/sources")
+	b.submit(".trouble a")
+	b.look("inbox-refusing")
+	b.fill("[name=title]", "body.job.name")
+	b.fill("[name=url]", "body.link")
+	b.submit("[formmethod=get]")
+	b.holds(`document.getElementById("tried").getBoundingClientRect().bottom <= innerHeight`)
+	b.look("inbox-tried")
+}

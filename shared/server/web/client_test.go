@@ -162,7 +162,8 @@ func (p page) press(label string, typed ...string) page {
 		action = attr(form, "action")
 	}
 	if attr(form, "method") != "post" || attr(button, "formmethod") == "get" {
-		return p.get(p.resolve(action) + "?" + values.Encode())
+		address, fragment, _ := strings.Cut(p.resolve(action), "#")
+		return p.get(address + "?" + values.Encode() + "#" + fragment)
 	}
 	return p.post(p.resolve(action), values)
 }

@@ -26,10 +26,17 @@ var switches = []destinationSwitch{{
 }, {
 	Field:   "calm",
 	Label:   "Keep it calm",
-	Hint:    "Apply quiet hours, roll-ups and a daily cap, as for a chat.",
+	Hint:    "Apply quiet hours, roll-ups and a daily cap, as for a chat. Otherwise it gets each alert at once.",
 	offered: func(kind notify.Kind) bool { return kind.Calm == notify.CalmIfAsked },
 	get:     func(d wire.Destination) bool { return d.Calm },
 	set:     func(change *wire.DestinationChange, on *bool) { change.Calm = on },
+}, {
+	Field:   "digest_only",
+	Label:   "Send it only the daily digest",
+	Hint:    "Alerts from monitoring, and those of “always show” rules, still come at once.",
+	offered: func(kind notify.Kind) bool { return kind.Calm != notify.NeverCalm },
+	get:     func(d wire.Destination) bool { return d.DigestOnly },
+	set:     func(change *wire.DestinationChange, on *bool) { change.DigestOnly = on },
 }, {
 	Field: "one_tap",
 	Label: "Rate with one tap",

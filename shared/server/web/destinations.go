@@ -1,6 +1,7 @@
 package web
 
 import (
+	"errors"
 	"slices"
 
 	"feedme/shared/domain"
@@ -91,6 +92,9 @@ func (v *visit) test(destination wire.Destination) (testedDestination, error) {
 		send = v.svc.Destinations.SendConfirmation
 	}
 	result, err := send(v.ctx, v.User, destination.ID)
+	if errors.Is(err, domain.ErrInvalid) { // too many confirming mails, which must not pass for a refusal of the form
+		return testedDestination{Destination: destination, Result: &wire.TestResult{Problem: err.Error()}}, nil
+	}
 	return testedDestination{Destination: destination, Result: &result}, err
 }
 

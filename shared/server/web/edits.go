@@ -18,7 +18,7 @@ const baselineField = "baseline"
 // Typed returns what was typed in a field of a refused form, and otherwise the field's saved value.
 func (v *visit) Typed(name, saved string) string {
 	v.saved.Set(name, saved)
-	if v.wasRefused(name) {
+	if v.cameBack(name) {
 		return v.r.PostForm.Get(name)
 	}
 	return saved
@@ -31,7 +31,7 @@ func (v *visit) Ticked(name, value string, saved bool) bool {
 	} else {
 		v.saved.Add(name, "")
 	}
-	if v.wasRefused(name) {
+	if v.cameBack(name) {
 		return slices.Contains(v.r.PostForm[name], value)
 	}
 	return saved
@@ -76,10 +76,10 @@ func ifChanged[T any](v *visit, name string, value T) *T {
 // edited is ifChanged for a text field.
 func (v *visit) edited(name string) *string { return ifChanged(v, name, v.field(name)) }
 
-// wasRefused reports whether the page shows a refused form that has a field. Browsers do not post a checkbox
+// cameBack reports whether the page shows a form again, unsaved, that has a field. Browsers do not post a checkbox
 // that is not ticked, but the baseline names it.
-func (v *visit) wasRefused(name string) bool {
-	return v.Problem != "" && (v.r.PostForm.Has(name) || v.postedBaseline().Has(name))
+func (v *visit) cameBack(name string) bool {
+	return v.flash.Typed.Has(name) || v.postedBaseline().Has(name)
 }
 
 func (v *visit) postedBaseline() url.Values {

@@ -15,6 +15,8 @@ type flash struct {
 	Warning string
 	Secret  *secret
 	Refusal *refusal
+	// Typed has the fields of a form that saved nothing, for the page to show again.
+	Typed url.Values
 	// Result is the JSON of what doneWith was given, and ResultType names its Go type.
 	Result     json.RawMessage `json:",omitempty"`
 	ResultType string
@@ -33,7 +35,8 @@ type refusal struct {
 	Action  string
 	Status  int
 	Problem string
-	Typed   url.Values
+	// LostSecrets is set if the form had a secret, which the user must type again.
+	LostSecrets bool
 }
 
 // done ends a form. It leads to a page under Root, which shows the news, if there is any, as a success.
@@ -92,8 +95,8 @@ func (v *visit) redirectWith(address string, left flash) error {
 	return v.redirect(address)
 }
 
-// readFlash fetches the flash that waits for this browser, if there is one. After a refusal, the page's handler
-// and template see the refused form's fields as if they had been posted to them.
+// readFlash fetches the flash that waits for this browser, if there is one. After a form that saved nothing, the
+// page's handler and template see its fields as if they had been posted to them.
 func (v *visit) readFlash() error {
 	key := v.cookie(flashCookie)
 	if key == "" || v.r.Method != http.MethodGet || v.wantsPart() {
@@ -110,8 +113,8 @@ func (v *visit) readFlash() error {
 	if refused := v.flash.Refusal; refused != nil {
 		v.status = refused.Status
 		v.Problem = refused.Problem
-		v.r.PostForm = refused.Typed
 	}
+	v.r.PostForm = v.flash.Typed
 	return nil
 }
 

@@ -74,6 +74,8 @@ type historyView struct {
 	MoreMenus []menu
 	// Failing has the user's feeds that cannot be read.
 	Failing []wire.Subscription
+	// Refusing has the user's inboxes that could not read their latest request.
+	Refusing []wire.Subscription
 }
 
 // Narrowed reports whether any filter is set.
@@ -114,7 +116,11 @@ func (v *visit) historyPage() error {
 	view.HasReader = wire.HasReader(subs)
 	view.addMenus(subs)
 	for _, sub := range subs {
-		if !v.Guest() && (sub.Health.State == wire.StateFailing || sub.Health.State == wire.StateGone) {
+		switch {
+		case v.Guest(), sub.Health.State != wire.StateFailing && sub.Health.State != wire.StateGone:
+		case sub.Kind == domain.Inbox:
+			view.Refusing = append(view.Refusing, sub)
+		default:
 			view.Failing = append(view.Failing, sub)
 		}
 	}

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -16,7 +17,7 @@ type inboxView struct {
 	Refused *domain.RefusedPush
 	// Draft is the mapping in the form. Tried is what it makes of the refused request, or else Mistake says why not.
 	Draft   domain.Mapping
-	Tried   []wire.PushedAlert
+	Tried   wire.MappingTrial
 	Mistake string
 }
 
@@ -78,7 +79,7 @@ func (v *visit) saveMapping() error {
 	if _, err := v.svc.Inboxes.Change(v.ctx, v.User, v.id(), change); err != nil {
 		return err
 	}
-	return v.done("inboxes/"+v.id(), "Saved. It applies to what is pushed from now on.")
+	return v.done("inboxes/"+v.id()+"#tried", "Saved. It applies to what is pushed from now on.")
 }
 
 func (v *visit) acceptRefused() error {
@@ -96,7 +97,8 @@ func (v *visit) createInbox() error {
 		return err
 	}
 	if _, err := v.svc.Feeds.Subscribe(v.ctx, v.User, wire.NewSubscription{Source: inbox.ID}); err != nil {
-		return err
+		// Nobody would ever see its token, and it would keep the name from a second try.
+		return cmp.Or(v.svc.Inboxes.Delete(v.ctx, v.User, inbox.ID), err)
 	}
 	return v.doneWith("inboxes/"+inbox.ID, "", inbox)
 }

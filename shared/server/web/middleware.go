@@ -2,6 +2,7 @@ package web
 
 import (
 	"errors"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -64,9 +65,25 @@ func (v *visit) returnToForm(page string, err error) error {
 			segments[i] = url.PathEscape(v.r.PathValue(strings.Trim(segment, "{}")))
 		}
 	}
-	refused := refusal{Action: v.Path(), Typed: v.r.PostForm}
+	refused := refusal{Action: v.Path()}
 	refused.Status, refused.Problem = v.explain(err)
-	return v.redirectWith(v.Root+v.back(strings.Join(segments, "/")), flash{Refusal: &refused})
+	typed := maps.Clone(v.r.PostForm)
+	for _, secret := range secretFields {
+		if typed.Get(secret.Value) != "" {
+			refused.LostSecrets = true
+			refused.Problem += " Enter the " + secret.Label + " again, since FeedMe never puts a secret back in a page."
+		}
+		typed.Del(secret.Value)
+	}
+	return v.redirectWith(v.Root+v.back(strings.Join(segments, "/")), flash{Refusal: &refused, Typed: typed})
+}
+
+// secretFields are the fields that a refused form does not keep, with what the user knows them as.
+var secretFields = []choice{
+	{Value: "password", Label: "password"},
+	{Value: "reader_password", Label: "API password"},
+	{Value: "signing_secret", Label: "signing secret"},
+	{Value: "headers", Label: "headers"},
 }
 
 func signedIn(next handler) handler {

@@ -35,7 +35,7 @@ func TestAReaderIsConnectedFromTheGuideAndNeedsNoDestination(t *testing.T) {
 	browser.get("/sources").follow("<News>").shows("your reader").lacks("Stop following")
 
 	browser.get("/sources").follow("Miniflux").press("Save", "mode", "shadow").shows("Saved")
-	browser.get("/sources").shows("Shadow").follow("Change several").follow("all").
+	browser.get("/sources").shows("Shadow").follow("Change several").press("all").
 		press("Change the ticked", "timing", "daily").shows("Changed 1 source")
 	browser.get("/reader").press("Disconnect", "mark_unread", "on").shows("is disconnected", "Connect your feed reader")
 	equal(t, "the held entry is read", reader.Entry(noise).Read, false)

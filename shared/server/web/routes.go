@@ -36,7 +36,7 @@ func (s *site) routes() {
 	s.form("/start/destinations", (*visit).startWithDestination, "/start/destinations")
 	s.form("/start/destinations/{id}/test", (*visit).startTestAgain, "/start/destinations")
 	s.form("/start/destinations/{id}/delete", (*visit).deleteDestination, "/start/destinations")
-	s.form("/start/destinations/cap", (*visit).startWithDailyCap, "/start/destinations")
+	s.form("/start/destinations/pace", (*visit).startWithPace, "/start/destinations")
 	s.page("/start/rate", (*visit).startRating)
 	s.form("/start/rate/{id}", (*visit).answer, "/start/rate")
 
@@ -56,6 +56,7 @@ func (s *site) routes() {
 	s.page("/sources/export", (*visit).exportOPML)
 	s.page("/sources/several", (*visit).severalPage)
 	s.form("/sources/several", (*visit).changeSeveral, "/sources/several")
+	s.form("/sources/several/tick", (*visit).tickSeveral, "/sources/several")
 	s.form("/sources/several/delete", (*visit).unfollowSeveral, "/sources/several")
 	s.page("/sources/{id}", (*visit).sourcePage)
 	s.form("/sources/{id}", (*visit).saveSource, "/sources/{id}")

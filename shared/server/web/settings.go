@@ -1,6 +1,7 @@
 package web
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +16,8 @@ type settingsView struct {
 	// ThisBrowser is the id of the session that is asking.
 	ThisBrowser string
 	Removal     removal
+	// Restless has the destinations that ignore quiet hours.
+	Restless []wire.Destination
 }
 
 func (v *visit) settingsPage() error {
@@ -31,6 +34,11 @@ func (v *visit) settingsPage() error {
 	if err != nil {
 		return err
 	}
+	destinations, err := v.svc.Destinations.List(v.ctx, v.User)
+	if err != nil {
+		return err
+	}
+	view.Restless = slices.DeleteFunc(destinations, func(d wire.Destination) bool { return !d.IgnoresQuietHours() })
 	for i := range 7 {
 		day := time.Weekday((i + 1) % 7).String()
 		view.Weekdays = append(view.Weekdays, choice{Value: strings.ToLower(day), Label: day})

@@ -53,6 +53,7 @@ func (v *visit) follow() error {
 	if request.URL == "" && request.Source == "" {
 		return domain.ErrInvalid.Errorf("give the address of a feed, or of a site that has one")
 	}
+	request.AddTopics = v.list("topics") // the form does not show those of a feed that is followed already
 	credentials, err := v.credentials()
 	if err != nil {
 		return err
@@ -67,13 +68,6 @@ func (v *visit) follow() error {
 	sub, err := v.svc.Feeds.Subscribe(v.ctx, v.User, request)
 	if err != nil {
 		return err
-	}
-	// The form does not show the topics of a feed that is followed already, so it only adds to them.
-	if topics := v.list("topics"); len(topics) > 0 {
-		change := wire.SubscriptionChange{Topics: new(append(sub.Topics, topics...))}
-		if _, err := v.svc.Feeds.ChangeSubscription(v.ctx, v.User, sub.ID, change); err != nil {
-			return err
-		}
 	}
 	news := "You follow “" + sub.Title + "”."
 	switch {

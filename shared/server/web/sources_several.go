@@ -12,9 +12,7 @@ import (
 )
 
 type severalView struct {
-	Followed []wire.Subscription
-	// Ticked has the ids of the sources that the address picked, by a topic or all at once.
-	Ticked         map[string]bool
+	Followed       []wire.Subscription
 	Topics         []string
 	Modes, Timings []choice
 }
@@ -25,23 +23,37 @@ func (v *visit) severalPage() error {
 	if err != nil {
 		return err
 	}
-	view := severalView{Followed: subs, Ticked: map[string]bool{}, Modes: modes, Timings: timings}
-	query := v.r.URL.Query()
+	view := severalView{Followed: subs, Modes: modes, Timings: timings}
 	topics := map[string]string{} // one spelling of each
 	for _, sub := range subs {
-		view.Ticked[sub.ID] = query.Has("all")
 		for _, topic := range sub.Topics {
 			key := strings.ToLower(topic)
 			topics[key] = cmp.Or(topics[key], topic)
-			if strings.EqualFold(topic, query.Get("topic")) {
-				view.Ticked[sub.ID] = true
-			}
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(topics)) {
 		view.Topics = append(view.Topics, topics[key])
 	}
 	return v.render("sources-several", "Change several sources", view)
+}
+
+// tickSeveral ticks all the sources, none, or those of one more topic, and shows the form again as it was filled in.
+func (v *visit) tickSeveral() error {
+	subs, err := v.svc.Feeds.Subscriptions(v.ctx, v.User)
+	if err != nil {
+		return err
+	}
+	typed := v.r.PostForm
+	if v.checked("none") {
+		typed.Del("sources")
+	}
+	isTopic := func(topic string) bool { return strings.EqualFold(topic, v.field("topic")) }
+	for _, sub := range subs {
+		if v.checked("all") || slices.ContainsFunc(sub.Topics, isTopic) {
+			typed.Add("sources", sub.ID)
+		}
+	}
+	return v.redirectWith(v.Root+"sources/several", flash{Typed: typed})
 }
 
 var errNoneTicked = domain.ErrInvalid.Errorf("tick at least one source")

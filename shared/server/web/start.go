@@ -2,6 +2,7 @@ package web
 
 import (
 	"slices"
+	"strconv"
 
 	"feedme/shared/domain"
 	"feedme/shared/wire"
@@ -68,35 +69,46 @@ func (v *visit) startTestAgain() error {
 	return v.startTest(destination)
 }
 
-// FirstCalm returns the first destination to which a daily cap applies, or nil. A webhook has none.
+// FirstCalm returns the first destination that a person reads, or nil. A webhook is not one.
 func (s startView) FirstCalm() *wire.Destination {
 	for _, destination := range s.Destinations {
-		if destination.Calm {
+		if destination.Calm && !destination.RoutedOnly {
 			return &destination
 		}
 	}
 	return nil
 }
 
-// startWithDailyCap takes the answer to how many alerts a day the user wants, for every destination that has a cap.
-func (v *visit) startWithDailyCap() error {
-	if v.field("daily_cap") == "" { // the present cap is not among the choices, and none was chosen
+// Pace is the choice that stands for the present settings: the size of the digest, or "0" for alerts as they come.
+func (s startView) Pace(settings domain.Settings) string {
+	if !s.FirstCalm().DigestOnly {
+		return "0"
+	}
+	return strconv.Itoa(settings.Digest.Shown())
+}
+
+// startWithPace takes the answer to how the user wants their alerts, for every destination that a person reads.
+func (v *visit) startWithPace() error {
+	if v.field("best") == "" { // the digest's present size is not among the choices, and none was chosen
 		return v.done("start/rate", "")
 	}
-	dailyCap, err := v.number("daily_cap", "the number of alerts a day")
+	best, err := v.number("best", "the size of a digest")
 	if err != nil {
 		return err
 	}
-	destinations, err := v.svc.Destinations.List(v.ctx, v.User)
-	if err != nil {
-		return err
+	digestOnly := best != 0
+	if digestOnly {
+		digest := v.User.Settings.Digest
+		digest.Size = best
+		if _, err := v.svc.Settings.Change(v.ctx, v.User, wire.SettingsChange{Digest: &digest}); err != nil {
+			return err
+		}
 	}
-	var change wire.DestinationChange
-	change.DailyCap = &dailyCap
-	for _, destination := range destinations {
-		if !destination.Calm || destination.DailyCap == dailyCap {
+	for _, destination := range v.User.Destinations {
+		if !destination.Calm || destination.RoutedOnly || destination.DigestOnly == digestOnly {
 			continue
 		}
+		change := wire.DestinationChange{DigestOnly: &digestOnly}
 		if _, err := v.svc.Destinations.Change(v.ctx, v.User, destination.ID, change); err != nil {
 			return err
 		}

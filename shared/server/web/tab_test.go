@@ -6,11 +6,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"os"
 	"os/exec"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -18,8 +16,6 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"feedme/shared/host/hosttest"
-	"feedme/shared/store"
-	"feedme/shared/store/table"
 )
 
 // tab is a tab of a fresh Chromium. An exception or a breach of the content policy fails the test.
@@ -135,15 +131,6 @@ func (b tab) send(selector, answer string) {
 	b.submit(selector)
 	b.sees(answer)
 	b.reloadAndGoBack()
-}
-
-// records returns what the deployment has stored, apart from caches and what forms leave for the next page.
-func records(a *hosttest.App) []table.Item {
-	items, _, err := a.Table.Scan(a.T.Context(), table.Key{}, math.MaxInt)
-	a.Must(err)
-	return slices.DeleteFunc(items, func(item table.Item) bool {
-		return store.Describe(item.Key).Kind.Backup == store.NotCopied
-	})
 }
 
 // retype replaces what a field holds.

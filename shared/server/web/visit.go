@@ -66,6 +66,9 @@ func (v *visit) Refused(suffix string) bool {
 	return v.flash.Refusal != nil && strings.HasSuffix(v.flash.Refusal.Action, suffix)
 }
 
+// LostSecrets reports whether the page shows a refused form whose secrets must be typed again.
+func (v *visit) LostSecrets() bool { return v.flash.Refusal != nil && v.flash.Refusal.LostSecrets }
+
 func (v *visit) id() string { return v.r.PathValue("id") }
 
 // wantsPart reports whether the script is asking, for a part of a page.

@@ -155,7 +155,9 @@ func (p *planner) changeDestination(old, wanted domain.Destination, request wire
 func destinationDifference(from, to domain.Destination) wire.DestinationChange {
 	change := difference(destinationSettings(from), destinationSettings(to))
 	if !to.Calm {
-		change.DailyCap = nil // it would have no effect, and is refused for that
+		// These would have no effect, and are refused for that.
+		change.DailyCap = nil
+		change.DigestOnly = nil
 	}
 	return change
 }

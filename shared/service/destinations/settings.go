@@ -44,6 +44,7 @@ func (s *Service) Apply(d *domain.Destination, change wire.DestinationChange) er
 	edit.Set(&d.TrackOpens, change.TrackOpens)
 	edit.Set(&d.Calm, change.Calm)
 	edit.Set(&d.DailyCap, change.DailyCap)
+	edit.Set(&d.DigestOnly, change.DigestOnly)
 	edit.Set(&d.Mention, change.Mention)
 	edit.Set(&d.Body, change.Body)
 	edit.Set(&d.SigningSecret, change.SigningSecret)
@@ -108,6 +109,8 @@ func checkCalm(d domain.Destination, change wire.DestinationChange) error {
 	case asksForCap && !d.Calm:
 		return domain.ErrInvalid.Errorf("a daily cap needs calm, which sends what is over the cap as a digest; " +
 			"turn calm on too")
+	case change.DigestOnly != nil && *change.DigestOnly && !d.Calm:
+		return domain.ErrInvalid.Errorf("only a calm destination can leave everything to the digest")
 	}
 	return nil
 }

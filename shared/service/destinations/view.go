@@ -62,6 +62,7 @@ func destinationView(d domain.Destination, box domain.Outbox) wire.Destination {
 	}
 	if d.Calm {
 		view.DailyCap = d.DailyCap
+		view.DigestOnly = d.DigestOnly
 	}
 	if d.Kind == domain.Email {
 		view.Host = notify.Mailbox(d)

@@ -33,7 +33,7 @@ func (s *Service) Subscribe(
 		return wire.Subscription{}, domain.ErrInvalid.Errorf("a feed is either private or shared; ask for one")
 	}
 	sub := NewSubscription(user)
-	if err := ApplySubscription(user, &sub, request.SubscriptionChange); err != nil {
+	if err := ApplySubscription(user, &sub, changeTo(sub, request)); err != nil {
 		return wire.Subscription{}, err
 	}
 	subs, err := s.Store.SubscriptionsBySource(ctx, user)
@@ -50,12 +50,26 @@ func (s *Service) Subscribe(
 	if err != nil {
 		return wire.Subscription{}, err
 	}
-	if _, followed := subs[sub.Source]; followed {
-		if err := s.changeFollowing(ctx, user, sub.Source, request.SubscriptionChange); err != nil {
+	if old, followed := subs[sub.Source]; followed {
+		if err := s.changeFollowing(ctx, user, sub.Source, changeTo(old, request)); err != nil {
 			return wire.Subscription{}, err
 		}
 	}
 	return s.Subscription(ctx, user, subscriptionID(sub))
+}
+
+// changeTo returns what a request changes in a subscription.
+func changeTo(sub domain.Subscription, request wire.NewSubscription) wire.SubscriptionChange {
+	change := request.SubscriptionChange
+	if len(request.AddTopics) > 0 {
+		change.Topics = new(topicsAfter(sub.Topics, wire.SeveralChange{Change: change, AddTopics: request.AddTopics}))
+	}
+	return change
+}
+
+// checkAgain tries a request on a subscription that exists, so that nothing is changed if any of it is refused.
+func checkAgain(user domain.User, old domain.Subscription, request wire.NewSubscription) error {
+	return ApplySubscription(user, &old, changeTo(old, request))
 }
 
 // NewSubscription returns a subscription with the default settings and no source yet.
@@ -111,7 +125,10 @@ func (s *Service) subscribeByAddress(
 		sub.Via = typed
 	}
 	fetched := ingest.Fetched{Source: source, Response: response, Change: wish.applyTo}
-	if _, followed := subs[source.ID]; followed {
+	if old, followed := subs[source.ID]; followed {
+		if err := checkAgain(user, old, request); err != nil {
+			return "", err
+		}
 		return source.ID, s.addAgain(ctx, fetched, sub)
 	}
 	if len(subs) >= domain.MaxSubscriptions {
@@ -175,6 +192,9 @@ func (s *Service) subscribeByID(
 	}
 	if followed {
 		sub = subs[source.ID]
+		if err := checkAgain(user, sub, request); err != nil {
+			return err
+		}
 	}
 	// The feed's settings go first, so that nothing is added if they are refused.
 	if err := s.changeFeed(ctx, user, sub, request.SubscriptionChange); err != nil || followed {

@@ -115,17 +115,30 @@ func (s *Service) Change(
 	if err != nil {
 		return wire.Inbox{}, err
 	}
-	if err := s.keepRulesOnInbox(ctx, old, change.Name); err != nil {
-		return wire.Inbox{}, err
-	}
-	inbox, err := s.Store.UpdateSource(ctx, user.Team, id, func(inbox *domain.Source) error {
+	apply := func(inbox *domain.Source) error {
 		edit.Set(&inbox.Mapping, change.Mapping)
 		if err := inbound.CheckMapping(inbox.Mapping); err != nil {
 			return err
 		}
 		return edit.SetName(&inbox.Title, change.Name, "the inbox a name")
-	})
-	return s.View(inbox), err
+	}
+	trial := old // so that no rule is changed if any of it is refused
+	if err := apply(&trial); err != nil {
+		return wire.Inbox{}, err
+	}
+	if trial.Title != old.Title {
+		if err := s.Store.CheckInboxName(ctx, trial); err != nil {
+			return wire.Inbox{}, err
+		}
+		if err := s.keepRulesOnInbox(ctx, old); err != nil {
+			return wire.Inbox{}, err
+		}
+	}
+	inbox, err := s.Store.UpdateInbox(ctx, user.Team, id, apply)
+	if err != nil {
+		return wire.Inbox{}, err
+	}
+	return s.View(inbox), s.checkMended(ctx, inbox)
 }
 
 // ReplaceToken gives an inbox a new token and secret, and revokes the old ones.

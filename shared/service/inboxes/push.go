@@ -27,6 +27,9 @@ func (s *Service) Push(
 		return wire.Pushed{}, err
 	}
 	request.Body, err = readBody()
+	if errors.Is(err, domain.ErrTooLarge) && !signed { // of a signed one, nothing shows yet that it is the sender's
+		return wire.Pushed{}, s.refuse(ctx, inbox, request, err)
+	}
 	if err != nil {
 		return wire.Pushed{}, err
 	}
@@ -75,6 +78,9 @@ func (s *Service) accept(ctx context.Context, inbox domain.Source, request inbou
 		if err := s.Ingest.ConfirmSNS(ctx, push.ConfirmURL); err != nil {
 			return wire.Pushed{}, s.refuse(ctx, inbox, request, err)
 		}
+	}
+	if err := s.markWorking(ctx, inbox); err != nil {
+		return wire.Pushed{}, err
 	}
 	accepted, err := s.Ingest.Push(ctx, inbox, push.Alerts)
 	return wire.Pushed{Accepted: accepted, Ignored: len(push.Alerts) - accepted, Reply: push.Reply}, err

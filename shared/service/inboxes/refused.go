@@ -1,6 +1,7 @@
 package inboxes
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -21,7 +22,7 @@ func (s *Service) refuse(ctx context.Context, inbox domain.Source, request inbou
 	if err := s.Store.SaveRefused(ctx, inbox, refused); err != nil {
 		return fmt.Errorf("keeping what inbox %s refused: %w", inbox.ID, err)
 	}
-	return cause
+	return cmp.Or(s.markRefusing(ctx, inbox), cause)
 }
 
 // LastRefused returns the latest request that an inbox could not read.
@@ -36,16 +37,19 @@ func (s *Service) LastRefused(ctx context.Context, user domain.User, id string) 
 // TryMapping shows the alerts that a mapping makes of the request that an inbox last refused. It saves nothing.
 func (s *Service) TryMapping(
 	ctx context.Context, user domain.User, id string, mapping domain.Mapping,
-) ([]wire.PushedAlert, error) {
+) (wire.MappingTrial, error) {
 	refused, err := s.LastRefused(ctx, user, id)
 	if err != nil {
-		return nil, err
+		return wire.MappingTrial{}, err
 	}
 	if err := inbound.CheckMapping(mapping); err != nil {
-		return nil, err
+		return wire.MappingTrial{}, err
 	}
 	push, err := readAgain(refused, mapping)
-	return listing.Map(push.Alerts, func(p inbound.Pushed) wire.PushedAlert {
+	if err != nil {
+		return wire.MappingTrial{}, err
+	}
+	alerts := listing.Map(push.Alerts, func(p inbound.Pushed) wire.PushedAlert {
 		return wire.PushedAlert{
 			ID:         p.Key,
 			Title:      p.Alert.Title,
@@ -53,7 +57,8 @@ func (s *Service) TryMapping(
 			Summary:    p.Alert.Summary,
 			Attributes: p.Alert.Attributes,
 		}
-	}), err
+	})
+	return wire.MappingTrial{Items: alerts, Warnings: inbound.MappingWarnings(mapping, push.Alerts)}, nil
 }
 
 func readAgain(refused domain.RefusedPush, mapping domain.Mapping) (inbound.Push, error) {
@@ -93,6 +98,9 @@ func (s *Service) AcceptRefused(ctx context.Context, user domain.User, id string
 	}
 	accepted, err := s.Ingest.Push(ctx, inbox, push.Alerts)
 	if err != nil {
+		return wire.Pushed{}, err
+	}
+	if err := s.markWorking(ctx, inbox); err != nil {
 		return wire.Pushed{}, err
 	}
 	if err := s.Store.ForgetRefused(ctx, inbox, refused); err != nil {

@@ -6,16 +6,11 @@ import (
 	"fmt"
 
 	"feedme/shared/domain"
-	"feedme/shared/service/internal/edit"
 )
 
 // keepRulesOnInbox is called before an inbox is given a name. Its followers' rules that have the old one then go
 // by its id, so that they still match.
-func (s *Service) keepRulesOnInbox(ctx context.Context, inbox domain.Source, name *string) error {
-	renamed := inbox.Title
-	if err := edit.SetName(&renamed, name, "the inbox a name"); err != nil || renamed == inbox.Title {
-		return err
-	}
+func (s *Service) keepRulesOnInbox(ctx context.Context, inbox domain.Source) error {
 	followers, err := s.Store.Followers(ctx, inbox.Team, inbox.ID)
 	if err != nil {
 		return fmt.Errorf("listing the followers of inbox %s: %w", inbox.ID, err)

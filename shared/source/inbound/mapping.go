@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -46,6 +47,22 @@ func CheckMapping(mapping domain.Mapping) error {
 		}
 	}
 	return nil
+}
+
+// MappingWarnings names each expression that gave nothing for one of the alerts that a mapping made. Such an alert
+// is still accepted, so a mistyped field would otherwise go unnoticed.
+func MappingWarnings(mapping domain.Mapping, alerts []Pushed) []string {
+	var warnings []string
+	for _, alert := range alerts {
+		for _, part := range partsOf(mapping, &alert) {
+			gaveNothing := *part.value == "" || strings.Contains(*part.value, missingText)
+			warning := fmt.Sprintf("The expression for the %s, %s, finds nothing in the request.", part.name, part.source)
+			if part.source != "" && gaveNothing && !slices.Contains(warnings, warning) {
+				warnings = append(warnings, warning)
+			}
+		}
+	}
+	return warnings
 }
 
 // missingText is what string() makes of a field that is missing or null.

@@ -14,10 +14,11 @@ const editableFields = (form) =>
   all("textarea, select, input:not([type=hidden], [type=password], [type=file])", form);
 const valueOf = (field) => (isTick(field) ? field.checked : field.value);
 
-// The values that the server wrote. Those of a refused form are not saved, so they count as typed.
+// The values that the server wrote. Those of a form that came back are not saved, so they count as typed.
 const savedValues = new Map();
 const refusedAction = document.querySelector("[data-refused]")?.dataset.refused;
 for (const form of postForms()) {
+  if (form.hasAttribute("data-unsaved")) continue;
   if (new URL(form.getAttribute("action") ?? "", document.baseURI).pathname === refusedAction) continue;
   for (const field of editableFields(form)) savedValues.set(field, valueOf(field));
 }
