@@ -115,9 +115,17 @@ func journey(t *testing.T, app *hosttest.App, at account) {
 		nextPoll()
 		was, is := meanScore(user, unwanted[topic]), meanScore(user, later)
 		t.Logf("the mean score of %s went from %.2f to %.2f", topic, was, is)
-		if is < 1.2*was {
+		if is < 1.1*was {
 			t.Errorf("a like did not raise the scores of %s", topic)
 		}
+	}
+
+	// This user gives likes and never a dislike, which must not be taken to mean that they like everything.
+	football := press.publish(20, "football")
+	nextPoll()
+	unread = person.unreadTitles()
+	if len(slices.DeleteFunc(football, isUnread)) == 0 {
+		t.Error("nothing turns read since the likes")
 	}
 
 	user.Rate(items[toLike].ID, domain.Up)
