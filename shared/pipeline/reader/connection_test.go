@@ -189,3 +189,13 @@ func TestAReaderInAConfiguration(t *testing.T) {
 	apply(wire.Config{Reader: &entry}, "new")
 	s.held("noise")
 }
+
+func TestAnAddressWithoutASchemeIsTriedWithHTTPSOnly(t *testing.T) {
+	s := newScene(t, domain.Miniflux)
+	address := strings.TrimPrefix(s.reader.URL, "http://")
+	request := wire.NewReader{URL: address, Username: greadertest.Username, Password: greadertest.Password}
+	err := s.user.Try(http.MethodPut, "/v1/reader", request)
+	if err == nil || !strings.Contains(err.Error(), "with https://") || s.reader.Requests() > 0 {
+		t.Errorf("connecting gave %v after %d plain requests", err, s.reader.Requests())
+	}
+}

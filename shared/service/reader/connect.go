@@ -49,6 +49,9 @@ func (s *Service) connect(ctx context.Context, user domain.User, request wire.Ne
 		return domain.ErrInvalid.Errorf("give the username and the API password that you set in your reader")
 	}
 	reader.Address, reader.Product, err = greader.Find(ctx, s.Ingest.Reader.Client, page)
+	if err != nil && !strings.Contains(request.URL, "://") {
+		return domain.ErrInvalid.Errorf("no reader was found with https:// before the address: %v", err)
+	}
 	if err != nil {
 		return err
 	}
