@@ -153,9 +153,14 @@ func (f facts) awaitsDecision(now time.Time) bool {
 	return !f.decided && now.Sub(domain.Arrival(f.record.Alert)) < decisionTime
 }
 
-// liked reports whether the user has given the entry a thumbs-up other than by a star.
-func (f facts) liked() bool { return f.rating.Thumb == domain.Up && f.ratedSinceStar() }
+// liked reports whether the entry has a thumbs-up other than a star's: the user's own, or votes from Slack.
+func (f facts) liked() bool {
+	votedUp := f.rating.Votes.Count(domain.User{}).Up > 0
+	return f.rating.Thumb == domain.Up && (f.ratedSinceStar() || votedUp)
+}
 
+// ratedSinceStar reports whether the user's own thumb is later than the star's like. The time of the whole rating
+// would not do, since anyone's vote moves that.
 func (f facts) ratedSinceStar() bool {
-	return !f.rating.Implicit && f.rating.At.After(f.record.StarLike)
+	return f.rating.AllVotes()[domain.Self].At.After(f.record.StarLike)
 }

@@ -62,6 +62,29 @@ func TestTheArchiveOfAFeedAddedLaterIsBacklog(t *testing.T) {
 	}
 }
 
+func TestABackdatedEntryOfAFeedAddedLaterIsNews(t *testing.T) {
+	s := connectedScene(t, domain.Miniflux)
+	later := s.reader.AddFeed("Later", "World")
+	s.poll()
+	s.SetClock(s.Now().AddDate(0, 0, 7))
+	backdated := s.reader.Add(later, greadertest.Entry{Title: "noise", Published: s.Now().AddDate(0, -1, 0)})
+	s.poll()
+	s.expectRead(backdated, true)
+}
+
+func TestAFeedAddedWhileNobodyPollsLosesNoNews(t *testing.T) {
+	s := connectedScene(t, domain.Miniflux)
+	later := s.reader.AddFeed("Later", "World")
+	s.reader.Add(later, greadertest.Entry{Title: "archive", Published: s.Now().AddDate(0, -1, 0)})
+	s.reader.Add(later, greadertest.Entry{Title: "news"})
+	s.SetClock(s.Now().AddDate(0, 0, 3))
+	s.poll()
+	history := historyByTitle(s.user)
+	if archive, news := history["archive"].Verdict, history["news"].Verdict; archive != domain.Backlog || news != domain.Deliver {
+		t.Errorf("the archive's verdict is %q and the news's %q, want backlog and deliver", archive, news)
+	}
+}
+
 func TestAnUnchangedLargeReaderCostsAFewRequestsAndNoWrite(t *testing.T) {
 	onBoth(t, func(t *testing.T, product domain.ReaderProduct) {
 		meter := &meteredTable{}

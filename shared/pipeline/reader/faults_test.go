@@ -14,6 +14,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host"
+	"feedme/shared/source/greader/greadertest"
 	"feedme/shared/store/table"
 	"feedme/shared/wire"
 )
@@ -258,4 +259,25 @@ func TestASlowReaderIsCaughtUpWithInParts(t *testing.T) {
 	for _, id := range ids {
 		s.expectRead(id, true)
 	}
+}
+
+func TestEntriesThatAreGoneHoldUpNoOthersInAnOlderMiniflux(t *testing.T) {
+	s := newScene(t, domain.Miniflux)
+	dropped := s.reader.AddFeed("Dropped", "World")
+	for i := range 60 { // more than one look takes
+		s.reader.Add(dropped, greadertest.Entry{Title: fmt.Sprint("star ", i), Starred: true})
+	}
+	s.connect(greadertest.Password)
+	s.reader.Intercept(func(w http.ResponseWriter, r *http.Request, reader http.Handler) {
+		answer := httptest.NewRecorder()
+		reader.ServeHTTP(answer, r)
+		if strings.Contains(answer.Body.String(), `"items":[]`) {
+			http.Error(w, `{"error_message":"googlereader: no items returned from the database for item IDs: [1]"}`,
+				http.StatusBadRequest)
+			return
+		}
+		_, _ = answer.Body.WriteTo(w)
+	})
+	s.reader.RemoveFeed(dropped)
+	s.held("noise")
 }

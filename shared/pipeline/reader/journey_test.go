@@ -263,7 +263,7 @@ func (p *person) tag(action, state string, titles ...string) {
 	form := url.Values{"T": {p.key}, action: {"user/-/state/com.google/" + state}}
 	for id, entry := range p.entries() {
 		if slices.Contains(titles, entry.Alert.Title) {
-			form.Add("i", fmt.Sprint(id))
+			form.Add("i", fmt.Sprintf("tag:google.com,2005:reader/item/%016x", uint64(id)))
 		}
 	}
 	p.send(http.MethodPost, "/reader/api/0/edit-tag", form)

@@ -138,6 +138,20 @@ func TestTakingAStarAwayLeavesOtherRatings(t *testing.T) {
 	s.expectRating("noise marked unread", domain.Up)
 }
 
+func TestAVoteInSlackDoesNotPinAStarsLike(t *testing.T) {
+	s := connectedScene(t, domain.Miniflux)
+	slack := s.user.SlackApp()
+	id := s.add("news")
+	s.reader.SetStarred(id, true)
+	s.poll()
+	slack.Press("U1", slack.Channel.Requests()[0].Buttons()[0][1])
+	s.poll()
+	s.expectRating("news", domain.Up)
+	s.reader.SetStarred(id, false)
+	s.poll()
+	s.expectRating("news", domain.Down)
+}
+
 func TestAStarCountsAfterTheHistoryHasExpired(t *testing.T) {
 	s := connectedScene(t, domain.FreshRSS)
 	id := s.add("news")

@@ -15,8 +15,10 @@ import (
 const (
 	// maxAge is the age from which an entry without a record may be one whose record has expired.
 	maxAge = store.ReaderEntryLife / 2
-	// archiveAge is how much older than its feed an entry must be, to count as part of that feed's archive.
+	// archiveAge is how old an entry must be when the reader fetches it, to count as part of its feed's archive.
 	archiveAge = 24 * time.Hour
+	// firstFetchTime is how long a reader may take to fetch a new feed. FreshRSS leaves an import to its next round.
+	firstFetchTime = 24 * time.Hour
 )
 
 // arrival is an entry that has no alert.
@@ -92,11 +94,18 @@ func (r *run) backlogCause(a arrival, source domain.Source) domain.BacklogCause 
 		return domain.InReaderAtConnecting
 	case a.entry.Read:
 		return domain.ReadInReader
-	case a.entry.Alert.Published.Before(source.Imported.Add(-archiveAge)):
+	case isArchive(a.entry, source):
 		return domain.ListedAtSubscribing
 	default:
 		return ""
 	}
+}
+
+// isArchive reports whether an entry was old already when the reader first fetched a feed that was added after
+// connecting. It goes by when the reader stored the entry, since FeedMe may hear of the feed days later.
+func isArchive(entry greader.Entry, feed domain.Source) bool {
+	cameWithFeed := entry.Fetched.Before(feed.Imported.Add(firstFetchTime))
+	return cameWithFeed && entry.Fetched.Sub(entry.Alert.Published) > archiveAge
 }
 
 // addRecord gives an entry its record. Only news can ever be marked read. A mark or a like is left to a later look,

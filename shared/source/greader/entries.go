@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"net/url"
 	"path"
@@ -53,7 +54,11 @@ type item struct {
 	Origin        struct{ StreamID string }
 }
 
-func formatID(id domain.EntryID) string { return strconv.FormatUint(uint64(id), 10) }
+// formatID writes the API's long form. The lists give decimal ids, but Miniflux before 2.2.9 would take those back as
+// hexadecimal, and so act on other entries.
+func formatID(id domain.EntryID) string {
+	return fmt.Sprintf("tag:google.com,2005:reader/item/%016x", uint64(id))
+}
 
 // Entries fetches up to a few hundred entries. It leaves out those that the reader no longer has, and any that is
 // too large to read.
@@ -64,7 +69,7 @@ func (c *Client) Entries(ctx context.Context, ids []domain.EntryID) (map[domain.
 	}
 	body, err := c.post(ctx, "stream/items/contents", url.Values{"output": {"json"}}, ids)
 	switch {
-	case errors.Is(err, errTooLarge) && len(ids) == 1:
+	case errors.Is(err, errNoEntries), errors.Is(err, errTooLarge) && len(ids) == 1:
 		return entries, nil
 	case errors.Is(err, errTooLarge):
 		return c.entriesInHalves(ctx, ids)
@@ -80,8 +85,7 @@ func (c *Client) Entries(ctx context.Context, ids []domain.EntryID) (map[domain.
 		return nil, errNotAPI
 	}
 	for _, listed := range answer.Items {
-		// Here an id is written like "tag:google.com,2005:reader/item/00000000148b9369".
-		id, err := strconv.ParseUint(path.Base(listed.ID), 16, 64)
+		id, err := strconv.ParseUint(path.Base(listed.ID), 16, 64) // it is in the long form
 		if err != nil {
 			return nil, errNotAPI
 		}

@@ -3,8 +3,10 @@ package greader
 import (
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
+	"strings"
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/outbound"
@@ -23,6 +25,8 @@ var (
 	errNotAPI = &Error{Cause: "the answer is not that of the Google Reader API; " +
 		"a sign-in page or a proxy in front of the reader may be answering for it"}
 	errTooLarge = &Error{Cause: fmt.Sprintf("the answer is larger than the limit of %d MiB", maxAnswerBytes>>20)}
+	// errNoEntries is how older releases of Miniflux answer if they have none of the entries that were asked for.
+	errNoEntries = &Error{Cause: "the reader has none of those entries"}
 )
 
 // passwordPlace says where each reader's API password is set.
@@ -44,6 +48,9 @@ func unanswered(err error) *Error {
 
 // refusal is the error for an answer with any status but 200.
 func (c *Client) refusal(response *http.Response) *Error {
+	if strings.Contains(openingOf(response), "no items returned from the database") {
+		return errNoEntries
+	}
 	status := response.StatusCode
 	product := c.reader.Product
 	// A proxy that gave up waiting cannot know what the reader went on to do.
@@ -60,4 +67,10 @@ func (c *Client) refusal(response *http.Response) *Error {
 		failure.Cause = fmt.Sprintf("%s answered %d %s", product, status, http.StatusText(status))
 	}
 	return failure
+}
+
+// openingOf returns the start of an answer's body, or as much of that as can be read.
+func openingOf(response *http.Response) string {
+	opening, _ := io.ReadAll(io.LimitReader(response.Body, 100))
+	return string(opening)
 }

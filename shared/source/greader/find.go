@@ -3,7 +3,6 @@ package greader
 import (
 	"context"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
@@ -73,15 +72,14 @@ func probe(ctx context.Context, httpClient *http.Client, address string) (findin
 		return finding{}, unanswered(err)
 	}
 	defer response.Body.Close()
-	opening, _ := io.ReadAll(io.LimitReader(response.Body, 100)) // a part will do, since it only picks a hint
-	moved, _ := response.Location()                              // nil if there is none
+	moved, _ := response.Location() // nil if there is none
 
 	switch {
 	case response.Header.Get("X-Reader-Google-Bad-Token") != "":
 		return finding{product: domain.Miniflux}, nil
 	case response.Header.Get("Google-Bad-Token") != "":
 		return finding{product: domain.FreshRSS}, nil
-	case string(opening) == "Service Unavailable!":
+	case openingOf(response) == "Service Unavailable!":
 		return finding{hint: freshRSSIsOff}, nil
 	case response.Header.Get("WWW-Authenticate") != "":
 		return finding{hint: "a web server in front of the reader asks for a password of its own; " +

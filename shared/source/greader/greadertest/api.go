@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -149,10 +150,11 @@ func (s *Server) listIDs(w http.ResponseWriter, r *http.Request) {
 	answer(w, page)
 }
 
+// idsOf takes every id for hexadecimal, as Miniflux did before 2.2.9. So only the long form means the same to all.
 func idsOf(r *http.Request) []domain.EntryID {
 	var ids []domain.EntryID
 	for _, written := range r.Form["i"] {
-		id, _ := strconv.ParseUint(written, 10, 64)
+		id, _ := strconv.ParseUint(path.Base(written), 16, 64)
 		ids = append(ids, domain.EntryID(id))
 	}
 	return ids
