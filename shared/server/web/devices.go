@@ -45,7 +45,7 @@ func (v *visit) createToken() error {
 		return err
 	}
 	hint := "It can do all that you can. Send it as Authorization: Bearer TOKEN."
-	if v.SSO().Required && v.Person().Linked() {
+	if v.SSO().Enabled() && v.Person().Linked() {
 		hint += " It works only while your company sign-in lasts, and again after your next."
 	}
 	return v.doneWithSecret("settings", secret{

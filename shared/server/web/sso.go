@@ -157,7 +157,8 @@ func (v *visit) finishLinking(e errand, identity sso.Identity) error {
 	if err := v.svc.Accounts.Link(v.ctx, caller.User, identity); err != nil {
 		return err
 	}
-	return v.done("settings", "Your account is linked. From now on, sign in with your company account.")
+	return v.done("settings", "Your account is linked. From now on, sign in with your company account. "+
+		"Your API tokens work only while that sign-in lasts.")
 }
 
 func (v *visit) finishSignIn(e errand, identity sso.Identity) error {

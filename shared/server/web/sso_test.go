@@ -110,7 +110,7 @@ func TestAnAnswerServesOnlyTheBrowserAndSessionThatAsked(t *testing.T) {
 	}
 }
 
-func TestNoSignInLinkOutlastsTheCompanysWord(t *testing.T) {
+func TestNoSignInLinkOrTokenOutlastsTheCompanysWord(t *testing.T) {
 	c := newCompany(t, optional)
 	laptop := c.signIn(ssotest.Employee("ada"))
 	script := c.With(laptop.get("/settings").press("Make a token", "token", "script").secret())
@@ -122,7 +122,9 @@ func TestNoSignInLinkOutlastsTheCompanysWord(t *testing.T) {
 	laptop.get("/").is(http.StatusUnauthorized)
 	phone.get("/").is(http.StatusUnauthorized)
 	newClient(c.App).get(spare).is(http.StatusUnauthorized)
-	script.Do(http.MethodGet, "/v1/me", nil)
+	if err := script.Try(http.MethodGet, "/v1/me", nil); !errors.Is(err, domain.ErrUnauthorized) {
+		t.Errorf("after a day the token gives %v", err)
+	}
 
 	wayBack := newClient(c.App).get(signInLink(c.App, "ada")).press("Sign in as").shows("Signed in as ada")
 	c.pass(24 * time.Hour)

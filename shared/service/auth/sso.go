@@ -16,7 +16,7 @@ var (
 )
 
 // checkVouched ends a person's access when the company has not vouched for them lately. The time is theirs and not
-// each token's, so that nobody can outlast it by trading a session for a sign-in link, and that for a new session.
+// each token's, so that nobody can outlast it by trading a session for a sign-in link or an API token.
 func (s *Service) checkVouched(caller Caller) error {
 	token, person := caller.Token, caller.User
 	recent := func(vouched time.Time) bool { return s.Now().Before(vouched.Add(s.SSO.SessionLife)) }
@@ -28,8 +28,6 @@ func (s *Service) checkVouched(caller Caller) error {
 	case !person.Linked() && s.SSO.Required && token.Kind == domain.SessionToken:
 		return ErrMustLink
 	case !person.Linked() || recent(person.Vouched):
-		return nil
-	case token.Kind == domain.APIToken && !s.SSO.Required:
 		return nil
 	}
 	return errLapsed
