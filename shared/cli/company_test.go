@@ -26,6 +26,7 @@ func TestAChannelGetsButtonsIsOpenedAndIsAudited(t *testing.T) {
 
 	sh.become("bob")
 	sh.ok("history --as ops", "A new release")
+	sh.ok("history --as ops --source news", "A new release")
 	sh.ok("rate last down --as ops")
 	sh.ok("why last --as ops", "0 up, 1 down")
 	sh.exits(1, "rules --as ops", "for its managers")

@@ -58,4 +58,5 @@ const (
 	DestinationAdded   Action = "destination.added"
 	DestinationChanged Action = "destination.changed"
 	DestinationDeleted Action = "destination.deleted"
+	RouteChanged       Action = "route.changed"
 )

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/audit"
 	"feedme/shared/store/table"
 )
 
@@ -55,13 +56,14 @@ func (s *Store) Followers(ctx context.Context, team, source string) ([]domain.Su
 }
 
 // UpdateSubscriptions changes a user's subscriptions to distinct sources. Change may be called more than once for
-// each. If it fails among many, the earlier ones may have been changed.
+// each. If it fails among many, the earlier ones may have been changed. A channel's new routes are written to the
+// audit log in the name of user.Actor.
 func (s *Store) UpdateSubscriptions(
-	ctx context.Context, team, user string, sources []string, change func(*domain.Subscription) error,
+	ctx context.Context, user domain.User, sources []string, change func(*domain.Subscription) error,
 ) error {
-	const perTransaction = (table.MaxTransactWrites - 1) / 2 // two rows each, and the write of guardRoutes
+	const perTransaction = (table.MaxTransactWrites - 2) / 2 // two rows each, the write of guardRoutes and an event
 	for some := range slices.Chunk(sources, perTransaction) {
-		err := Retry(ctx, MaxTries, func() error { return s.tryUpdateSubscriptions(ctx, team, user, some, change) })
+		err := Retry(ctx, MaxTries, func() error { return s.tryUpdateSubscriptions(ctx, user, some, change) })
 		if err != nil {
 			return err
 		}
@@ -71,17 +73,17 @@ func (s *Store) UpdateSubscriptions(
 
 // UpdateSubscription is UpdateSubscriptions for one.
 func (s *Store) UpdateSubscription(
-	ctx context.Context, team, user, source string, change func(*domain.Subscription) error,
+	ctx context.Context, user domain.User, source string, change func(*domain.Subscription) error,
 ) error {
-	return s.UpdateSubscriptions(ctx, team, user, []string{source}, change)
+	return s.UpdateSubscriptions(ctx, user, []string{source}, change)
 }
 
 func (s *Store) tryUpdateSubscriptions(
-	ctx context.Context, team, user string, sources []string, change func(*domain.Subscription) error,
+	ctx context.Context, user domain.User, sources []string, change func(*domain.Subscription) error,
 ) error {
 	keys := make([]table.Key, len(sources))
 	for i, source := range sources {
-		keys[i] = subscriptionKey(team, user, source)
+		keys[i] = subscriptionKey(user.Team, user.ID, source)
 	}
 	stored, err := getAll[domain.Subscription](ctx, s, table.Strong, keys...)
 	if err != nil {
@@ -106,7 +108,8 @@ func (s *Store) tryUpdateSubscriptions(
 	if err != nil {
 		return err
 	}
-	return s.commit(ctx, append(writes, guard...)...)
+	events := s.logged(user.Team, audit.Rerouted(user, rerouted)...)
+	return s.commit(ctx, slices.Concat(writes, guard, events)...)
 }
 
 // guardRoutes checks that the destinations which one user's subscriptions name exist, and returns what must be

@@ -122,7 +122,7 @@ func (r *run) changeFeed(ctx context.Context, known, listed domain.Source) error
 	namesFeed := func(candidate domain.Rule) bool {
 		return rule.WithSourceIDs(candidate.When, known.Title, []string{known.ID}) != candidate.When
 	}
-	err = r.step.Store.UpdateSubscription(ctx, user.Team, user.ID, known.ID, func(sub *domain.Subscription) error {
+	err = r.step.Store.UpdateSubscription(ctx, user, known.ID, func(sub *domain.Subscription) error {
 		if known.Title != listed.Title && slices.ContainsFunc(user.Rules, namesFeed) {
 			sub.Title = cmp.Or(sub.Title, known.Title) // or the rule would stop matching, unnoticed
 		}

@@ -13,7 +13,9 @@ import (
 )
 
 func (a *api) feedRoutes() {
-	handleJSON(a, a.listSubscriptions, route{pattern: "GET /v1/subscriptions", summary: "List subscriptions"})
+	handleJSON(a, a.listSubscriptions, route{
+		pattern: "GET /v1/subscriptions", summary: "List subscriptions", access: userOrGuest,
+	})
 	handleJSON(a, a.subscribe, route{
 		pattern: "POST /v1/subscriptions", summary: "Subscribe", status: http.StatusCreated,
 	})

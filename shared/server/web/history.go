@@ -102,7 +102,6 @@ func (v *visit) historyPage() error {
 	if err != nil {
 		return err
 	}
-	subs = slices.DeleteFunc(subs, func(sub wire.Subscription) bool { return sub.Private && v.Guest() })
 	view := historyView{Query: v.historyQuery(), ByLink: duplicate.Pasted(v.field("q")) != "", Tabs: verdictTabs}
 	err = v.searchHistory(&view)
 	if errors.Is(err, domain.ErrInvalid) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -33,7 +34,7 @@ func TestATeammateReadsAnOpenChannelAndVotesButChangesNothing(t *testing.T) {
 	}
 	browser.post(root+"filter/budget", map[string][]string{"budget": {"50"}}).is(http.StatusForbidden)
 	for _, route := range []string{
-		"GET /v1/subscriptions", "GET /v1/destinations", "GET /v1/rules", "GET /v1/config", "GET /v1/ratings", "GET /v1/teach",
+		"GET /v1/sources", "GET /v1/destinations", "GET /v1/rules", "GET /v1/config", "GET /v1/ratings", "GET /v1/teach",
 		"GET /v1/model", "PATCH /v1/me", "POST /v1/rules", "POST /v1/destinations", "PATCH /v1/users/ops", "DELETE /v1/users/ops",
 	} {
 		method, path, _ := strings.Cut(route, " ")
@@ -91,6 +92,12 @@ func TestAnOpenChannelsPrivateFeedsStayHidden(t *testing.T) {
 			t.Errorf("with %q the page names the private feed", query)
 		}
 	}
+	var shown []string
+	for _, sub := range hosttest.List[wire.Subscription](bob.As(ops).Caller, "/v1/subscriptions") {
+		shown = append(shown, sub.Title+sub.URL)
+	}
+	slices.Sort(shown)
+	equal(t, "the sources that a guest sees", strings.Join(shown, ", "), "Town News, builds, news")
 	for _, route := range []string{"GET ", "DELETE /rating", "POST /open"} {
 		method, suffix, _ := strings.Cut(route, " ")
 		if err := bob.As(ops).Try(method, "/v1/alerts/"+hidden.ID+suffix, nil); !errors.Is(err, domain.ErrNotFound) {

@@ -50,6 +50,9 @@ func TestTheAuditLogSaysWhoInvitedPromotedAndRemovedWhom(t *testing.T) {
 	}
 	bob.Rule("true", domain.Hold)
 	bob.Destination(domain.Webhook)
+	bob.Inbox("builds")
+	own := hosttest.List[wire.Subscription](bob.Caller, "/v1/subscriptions")[0]
+	bob.Do(http.MethodPatch, "/v1/subscriptions/"+own.ID, wire.SubscriptionChange{Destinations: &[]string{"webhook"}})
 	ada.Do(http.MethodPatch, "/v1/users/Bob", wire.UserChange{Admin: new(true), Name: new("Rob")})
 	bob.Do(http.MethodDelete, "/v1/users/Cy", nil)
 	bob.Do(http.MethodPatch, "/v1/users/Ada", wire.UserChange{Admin: new(false)})
@@ -82,12 +85,15 @@ func TestTheAuditLogSaysWhoChangedAChannelAndKeepsItsSecrets(t *testing.T) {
 	ada.Do(http.MethodPatch, "/v1/users/ops", wire.UserChange{Managers: &[]string{"Bob"}})
 	ops, feed := bob.As(channel), a.Receiver()
 	feed.Reply(http.StatusOK, `<rss version="2.0"><channel><title>Zanzibar</title></channel></rss>`)
-	ops.Subscribe(wire.NewSubscription{URL: feed.URL + "/?key=hunter2", Private: true})
+	private := ops.Subscribe(wire.NewSubscription{URL: feed.URL + "/?key=hunter2", Private: true})
 
 	slack := ops.SlackApp()
 	path := "/v1/destinations/" + slack.Destination.ID
 	ops.Do(http.MethodPatch, path, wire.DestinationChange{URL: new(slack.Channel.URL + "/hunter2"), DailyCap: new(5)})
 	ops.Do(http.MethodPatch, path, wire.DestinationChange{DailyCap: new(5)})
+	for _, route := range [][]string{{"slack"}, {"slack"}, {}} {
+		ops.Do(http.MethodPatch, "/v1/subscriptions/"+private.ID, wire.SubscriptionChange{Destinations: &route})
+	}
 	first, second := ops.Rule(`source == "Zanzibar"`, domain.Hold), ops.Rule("true", domain.Deliver)
 	ada.As(channel).Do(http.MethodPatch, "/v1/rules/"+first.ID, wire.RuleChange{Name: new("Zanzibar"), When: new(`title == "hunter2"`)})
 	ops.Do(http.MethodPatch, "/v1/rules/"+second.ID, json.RawMessage(`{"position": 1}`))
@@ -103,6 +109,8 @@ func TestTheAuditLogSaysWhoChangedAChannelAndKeepsItsSecrets(t *testing.T) {
 		"Ada removed Ada from the managers of ops",
 		"Bob added the slack destination “slack” to ops",
 		"Bob changed the slack destination “slack” (address, links revoked, daily cap) in ops",
+		"Bob routed 1 source of ops to “slack”",
+		"Bob routed 1 source of ops to its usual destinations",
 		"Bob added the hold rule "+first.ID+" to ops",
 		"Bob added the deliver rule "+second.ID+" to ops",
 		"Ada changed the hold rule "+first.ID+" (name, condition) in ops",
@@ -112,4 +120,12 @@ func TestTheAuditLogSaysWhoChangedAChannelAndKeepsItsSecrets(t *testing.T) {
 		"Bob deleted the slack destination “slack” from ops",
 		"Bob opened the history of ops to the team",
 	)
+}
+
+func TestTheAuditLogSaysWhoAppliedAConfiguration(t *testing.T) {
+	a := hosttest.New(t)
+	ops := a.User("Ada").As(a.NewUser(wire.NewUser{Name: "ops", Channel: true, Managers: []string{"Ada"}}))
+	request := json.RawMessage(`{"config": {"lists": {"targets": ["Zanzibar"]}}}`)
+	ops.Do(http.MethodPost, "/v1/config/apply", request)
+	expectLog(t, auditLog(a.Operator)[3:], "Ada added the list targets to ops")
 }

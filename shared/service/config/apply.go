@@ -109,11 +109,12 @@ func (s *Service) takeSteps(
 
 // takeStep reads the user again, since the step before may have given them a destination or a list.
 func (s *Service) takeStep(ctx context.Context, user domain.User, st step) error {
-	user, err := s.Store.User(ctx, user.Team, user.ID)
+	fresh, err := s.Store.User(ctx, user.Team, user.ID)
 	if err != nil {
 		return err
 	}
-	return st.run(ctx, user)
+	fresh.Actor = user.Actor // for the audit log
+	return st.run(ctx, fresh)
 }
 
 func describe(steps []step) []wire.Step {

@@ -61,7 +61,7 @@ func (s *Service) changeRoutesAndTopics(
 		return nil
 	}
 	sources := listing.Map(subs, func(sub wire.Subscription) string { return sub.Source })
-	return s.Store.UpdateSubscriptions(ctx, user.Team, user.ID, sources, func(sub *domain.Subscription) error {
+	return s.Store.UpdateSubscriptions(ctx, user, sources, func(sub *domain.Subscription) error {
 		topics := topicsAfter(sub.Topics, request)
 		return ApplySubscription(user, sub, wire.SubscriptionChange{Destinations: change.Destinations, Topics: &topics})
 	})

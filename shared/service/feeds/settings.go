@@ -132,7 +132,7 @@ func (s *Service) readdress(
 	if address != wish.source.URL {
 		sub.Via = wish.source.URL
 	}
-	if err := s.noteAddress(ctx, sub); err != nil || address == source.URL {
+	if err := s.noteAddress(ctx, user, sub); err != nil || address == source.URL {
 		return err
 	}
 	return s.Ingest.Notify(ctx, source, others, "has a new address",

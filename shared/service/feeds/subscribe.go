@@ -129,7 +129,7 @@ func (s *Service) subscribeByAddress(
 		if err := checkAgain(user, old, request); err != nil {
 			return "", err
 		}
-		return source.ID, s.addAgain(ctx, fetched, sub)
+		return source.ID, s.addAgain(ctx, user, fetched, sub)
 	}
 	if len(subs) >= domain.MaxSubscriptions {
 		return "", errTooManySubscriptions
@@ -152,15 +152,15 @@ func (s *Service) find(ctx context.Context, source domain.Source, typed string) 
 }
 
 // addAgain records the fetch of a feed that the user follows already, and that they know its address.
-func (s *Service) addAgain(ctx context.Context, fetched ingest.Fetched, sub domain.Subscription) error {
+func (s *Service) addAgain(ctx context.Context, user domain.User, fetched ingest.Fetched, sub domain.Subscription) error {
 	if _, err := s.Ingest.Ingest(ctx, fetched); err != nil {
 		return err
 	}
-	return s.noteAddress(ctx, sub)
+	return s.noteAddress(ctx, user, sub)
 }
 
 // noteAddress stores the address that a user gave for a feed that they follow.
-func (s *Service) noteAddress(ctx context.Context, given domain.Subscription) error {
+func (s *Service) noteAddress(ctx context.Context, user domain.User, given domain.Subscription) error {
 	note := func(sub *domain.Subscription) error {
 		if sub.URL != given.URL || given.Via != "" {
 			sub.Via = given.Via
@@ -168,7 +168,7 @@ func (s *Service) noteAddress(ctx context.Context, given domain.Subscription) er
 		sub.URL = given.URL
 		return nil
 	}
-	return s.Store.UpdateSubscription(ctx, given.Team, given.User, given.Source, note)
+	return s.Store.UpdateSubscription(ctx, user, given.Source, note)
 }
 
 // subscribeByID joins one of the team's sources.

@@ -69,7 +69,11 @@ func (s *Service) Subscriptions(ctx context.Context, user domain.User) ([]wire.S
 func (s *Service) SubscriptionPage(
 	ctx context.Context, user domain.User, paging wire.Paging,
 ) (wire.Page[wire.Subscription], error) {
-	some, err := s.subscriptionsIn(ctx, user, listing.Span(paging))
+	span := listing.Span(paging)
+	if user.Actor.Guest {
+		span.Limit = 0 // any number of them may be hidden
+	}
+	some, err := s.subscriptionsIn(ctx, user, span)
 	return wire.PageOf(some, paging, func(sub wire.Subscription) string { return sub.Source }), err
 }
 
@@ -85,9 +89,31 @@ func (s *Service) subscriptionsIn(ctx context.Context, user domain.User, span st
 	if err != nil {
 		return nil, fmt.Errorf("reading the sources of user %s: %w", user.ID, err)
 	}
-	return listing.Map(subs, func(sub domain.Subscription) wire.Subscription {
+	views := listing.Map(subs, func(sub domain.Subscription) wire.Subscription {
 		return s.View(user, sub, sources[ref(sub)])
-	}), nil
+	})
+	if user.Actor.Guest {
+		return forGuest(views), nil
+	}
+	return views, nil
+}
+
+// forGuest leaves enough of an open channel's subscriptions to search its history by. That is nothing of a private
+// feed, and no address or error, either of which could hold a key.
+func forGuest(subs []wire.Subscription) []wire.Subscription {
+	shared := slices.DeleteFunc(subs, func(sub wire.Subscription) bool { return sub.Private })
+	return listing.Map(shared, func(sub wire.Subscription) wire.Subscription {
+		return wire.Subscription{
+			ID:     sub.ID,
+			Source: sub.Source,
+			Kind:   sub.Kind,
+			Title:  sub.Title,
+			Topics: sub.Topics,
+			Mode:   sub.Mode,
+			Timing: sub.Timing,
+			Health: wire.Health{State: sub.Health.State},
+		}
+	})
 }
 
 func (s *Service) subscription(ctx context.Context, user domain.User, id string) (domain.Subscription, error) {
@@ -148,7 +174,7 @@ func (s *Service) changeFollowing(
 			}
 		}
 	}
-	return s.Store.UpdateSubscription(ctx, user.Team, user.ID, source, func(sub *domain.Subscription) error {
+	return s.Store.UpdateSubscription(ctx, user, source, func(sub *domain.Subscription) error {
 		return ApplySubscription(user, sub, change)
 	})
 }
