@@ -2,14 +2,17 @@ package domain
 
 // Assessment is the model's view of one alert for one user, as it stood when the alert was decided.
 type Assessment struct {
-	// Score is the team's judge's probability of a like. The model holds what is under Threshold.
+	// Score is the probability of a like, according to the model that the team has chosen as its Judge. An alert whose
+	// Score is under Threshold is held, unless it is drawn as a spot check.
 	Score     float32 `cbor:"1,keyasint"`
 	Threshold float32 `cbor:"2,keyasint"`
-	// Chance is the probability that the alert had of being delivered: 1, or the share of spot checks.
+	// Chance is the probability that the alert had of being delivered: 1 if it passed, and otherwise the share of spot
+	// checks. By it, the estimate of misses knows which ratings are a fair sample of what is held.
 	Chance float32 `cbor:"3,keyasint"`
 	// Scores has every judge's probability, in the order of Judges, so that a team can change its judge.
 	Scores [4]float32 `cbor:"4,keyasint"`
-	// Evidence has each form of evidence in thousandths, in the filter's order. It is empty if nothing was known.
+	// Evidence has the inputs of the score, such as the team's naive Bayes and the alert's novelty, in thousandths and
+	// in the order of filter.Forms. Training reads it. It is empty if nothing was known.
 	Evidence []int16 `cbor:"5,keyasint,omitempty"`
 	Context  Context `cbor:"6,keyasint"`
 	// Features and Forms are the features and the forms of evidence that moved the score most, strongest first.
@@ -34,7 +37,8 @@ type Factor struct {
 	Weight float32 `json:"weight"`
 }
 
-// Context has a bucket for each contextual attribute: how an alert relates to those just before it.
+// Context says how an alert relates to those that the user was sent just before it, such as how many came from the
+// same source in the last minute. It has a bucket from 0 to 3 for each of feature.ContextNames.
 type Context [8]uint8
 
 // Reading is what the filter worked out once for an alert, whoever receives it.

@@ -43,7 +43,7 @@ const (
 	Low      Priority = "low"
 )
 
-// Reason tells a person why.
+// Reason says what settled a verdict, and explains that in a sentence for the user.
 type Reason struct {
 	By   Decider `json:"by" cbor:"1,keyasint"`
 	Text string  `json:"text" cbor:"2,keyasint"`
@@ -63,20 +63,20 @@ type Decision struct {
 	// Destinations and Timing are the route as decided, so that a repeated step sends to the same places.
 	Destinations []string `cbor:"8,keyasint,omitempty"`
 	Timing       Timing   `cbor:"9,keyasint,omitempty"`
-	// First is the alert that a duplicate repeats.
+	// First is the id of the earlier alert that a duplicate repeats.
 	First string `cbor:"10,keyasint,omitempty"`
-	// SourceTitle is set where the user has their own name for the source.
+	// SourceTitle is the user's own name for the source, if they have given it one.
 	SourceTitle string   `cbor:"11,keyasint,omitempty"`
 	Priority    Priority `cbor:"12,keyasint,omitempty"`
 	// Alarm and Resolved are copied from a kept alert, so that an outbox can order an alarm's states without
 	// reading their alerts.
 	Alarm    string `cbor:"20,keyasint,omitempty"`
 	Resolved bool   `cbor:"21,keyasint,omitempty"`
-	// Story is set on a kept alert that seems to tell of the same event as an earlier one. It is the alert that
-	// first told the user of it.
+	// Story is set on a kept alert that seems to tell of the same event as an earlier one. It is the id of the alert
+	// that first told the user of the event.
 	Story string `cbor:"30,keyasint,omitempty"`
-	// Folded has those of the Destinations that the story has interrupted already. They get this alert in the
-	// daily digest.
+	// Folded has those of the Destinations that were sent an earlier telling of the Story. They get this alert in the
+	// daily digest, and not at once.
 	Folded []string `cbor:"31,keyasint,omitempty"`
 }
 

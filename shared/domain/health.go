@@ -28,18 +28,19 @@ type Health struct {
 	// Outage describes the failures that led to the State. It is zero in the states Working and Blocked.
 	Outage Outage `cbor:"Outage,omitzero"`
 
-	// Reached is when the destination last took any message. Worked is when it last took one that showed an
-	// alert: only that is evidence against an alert that it fails.
+	// Reached is when the destination last took any message, even a notice. Worked is when it last took one that
+	// showed an alert. An outbox gives up a failing alert only if Worked shows that other alerts get through.
 	Reached time.Time `cbor:"Reached,omitzero"`
 	Worked  time.Time `cbor:"Worked,omitzero"`
-	// Recovered is when an outage last ended. Whatever failed before then is tried again at once.
+	// Recovered is when an outage last ended, or the user last asked for a new try. A delivery that failed before then
+	// is tried again at once, whatever its backoff.
 	Recovered time.Time `cbor:"Recovered,omitzero"`
 }
 
 // Outage is a destination's failures since it last worked.
 type Outage struct {
 	Failure
-	// Rounds counts the failures. Messages that were sent at the same time count as one.
+	// Rounds counts the failed attempts to reach the destination. Messages that were sent together are one round.
 	Rounds int `cbor:"1,keyasint,omitempty"`
 	// Problem says in plain words what went wrong at the last try.
 	Problem string `cbor:"2,keyasint,omitempty"`
@@ -66,7 +67,7 @@ func (f Failure) With(attempt Attempt) Failure {
 // Lasted returns the time from the first try to the latest.
 func (f Failure) Lasted() time.Duration { return f.Last.Time.Sub(f.Since) }
 
-// Test is what came of a test message.
+// Test is the result of sending a test message. The pages show a failed one until another message gets through.
 type Test struct {
 	Time   time.Time `cbor:"Time"`
 	Status int       `cbor:"Status,omitempty"`

@@ -25,8 +25,8 @@ func HashID(n int, parts ...string) string {
 	return idEncoding.EncodeToString(sum[:])[:n]
 }
 
-// AlertID makes an id that sorts by arrival, to the millisecond, then by position in its batch.
-// The seed tells apart batches that arrive at once.
+// AlertID makes an id that sorts by arrival, to the millisecond, and then by position among the alerts that came
+// together. Different seeds give different ids to alerts that have the same time and position.
 func AlertID(arrived time.Time, position int, seed string) string {
 	raw := binary.BigEndian.AppendUint64(nil, uint64(arrived.UnixMilli())<<16|uint64(position&0xffff))
 	return idEncoding.EncodeToString(raw) + HashID(7, seed)

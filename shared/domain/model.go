@@ -13,27 +13,31 @@ type UserModel struct {
 	SVM        SVM          `cbor:"7,keyasint,omitzero"`
 	// Taste is nil until the user has rated, imported or stated something with words.
 	Taste *Taste `cbor:"9,keyasint,omitempty"`
-	// TasteShare is the share of the log odds that Taste gives. The other evidence gives the rest.
+	// TasteShare is the weight of Taste in the score, from 0 to 1. The other evidence has the rest.
 	TasteShare float64 `cbor:"10,keyasint,omitempty"`
-	// Rescored has the probabilities that this model gives the alerts that the thresholds come from, by id.
+	// Rescored has, by id, this model's score for each alert of the user's stream. Digests rank by these, and the
+	// filter's page uses them to show what another miss budget would hold.
 	Rescored map[string]float32 `cbor:"11,keyasint,omitempty"`
-	// BudgetShares has, for those of them that the model knows little about, the share of the miss budget that applies.
+	// BudgetShares has, by id, the share of the miss budget that applies to each unfamiliar alert of the stream. The
+	// whole budget applies to the others.
 	BudgetShares map[string]float32 `cbor:"16,keyasint,omitempty"`
 	// Questions are the unrated alerts whose ratings would teach most, best first.
 	Questions []string `cbor:"12,keyasint,omitempty"`
-	// Answered are the rated alerts that were once among the Questions, which the user did not pick for themselves.
+	// Answered are the rated alerts that were once among the Questions. The filter chose them, so the next fit takes
+	// their thumbs for a fairer sample than those of alerts that the user picked.
 	Answered []string `cbor:"15,keyasint,omitempty"`
 	// Examples are the ids of the examples that it was fitted on, so that the next fit need not read them all.
 	Examples []string `cbor:"13,keyasint,omitempty"`
 	// Encoder names the encoder whose vectors it was fitted on. The store sets it.
 	Encoder string `cbor:"14,keyasint,omitempty"`
-	// Relearning is set on what is left of a model that was fitted with another encoder.
+	// Relearning is set by ForThisEncoder on a model that must be fitted again. Reasons then say why nothing is held.
 	Relearning bool `cbor:"-"`
 }
 
 // Fits says which models a team has. It is small, and is read for every batch of alerts.
 type Fits struct {
-	// TeamVersion changes whenever the team's model does. It is zero if that has not been noted yet.
+	// TeamVersion changes whenever the team's model does, so the classify step knows when its copy is out of date.
+	// It is zero until the first fit since format 1.
 	TeamVersion int64          `cbor:"1,keyasint,omitempty"`
 	Users       map[string]Fit `cbor:"2,keyasint,omitempty"`
 }
@@ -43,20 +47,21 @@ type Fit struct {
 	// Version changes whenever the model does.
 	Version int64     `cbor:"1,keyasint,omitempty"`
 	At      time.Time `cbor:"2,keyasint,omitzero"`
-	// Ratings is how many the user had, and Through the time of the latest.
+	// Ratings counts the user's ratings at the fit, and Through is the time of the latest of them.
 	Ratings Count     `cbor:"3,keyasint,omitzero"`
 	Through time.Time `cbor:"4,keyasint,omitzero"`
-	// Examples is how many the user had.
+	// Examples counts the user's examples at the fit.
 	Examples int `cbor:"5,keyasint,omitempty"`
-	// Stream is how many of the user's alerts its sample was drawn from. StreamFull is set if that sample had all
-	// the alerts that it has room for.
+	// Stream is how many alerts the fit's stream was sampled from, and StreamFull is set if they were enough to fill
+	// it. A model is fitted again when many more alerts have come.
 	Stream     int  `cbor:"6,keyasint,omitempty"`
 	StreamFull bool `cbor:"7,keyasint,omitempty"`
-	// LacksVectors is set if some sentence vectors that it wanted could not be had.
+	// LacksVectors is set if some texts went into the fit without their sentence vectors. The model is fitted again
+	// once the encoder is ready.
 	LacksVectors bool `cbor:"8,keyasint,omitempty"`
 	// Trend is kept up to date after every rating, even when the model is not.
 	Trend Trend `cbor:"9,keyasint,omitzero"`
-	// Encoder is the model's.
+	// Encoder is a copy of UserModel.Encoder, so that an outdated model is noticed without reading it.
 	Encoder string `cbor:"10,keyasint,omitempty"`
 }
 
@@ -78,12 +83,13 @@ type Trend struct {
 	Long  float32 `cbor:"3,keyasint"`
 }
 
-// SVM is a user's second-level classifier over the members' opinions.
+// SVM is a user's collaborative model (CNB): a support vector machine that predicts their thumb from Reading.Opinions.
 type SVM struct {
-	// Ratings is how many the user had when it was built, and Through the time of the latest.
+	// Ratings counts the user's ratings when it was built, and Through is the time of the latest of them.
 	Ratings int64     `cbor:"1,keyasint"`
 	Through time.Time `cbor:"2,keyasint"`
-	// Members are the inputs. There are none until the user has both liked and disliked something.
+	// Members are the users whose opinions are its inputs. There are none until the user has both liked and
+	// disliked something.
 	Members []string `cbor:"3,keyasint,omitempty"`
 	// Vectors has the support vectors end to end, a signed byte for each member.
 	Vectors []byte    `cbor:"4,keyasint,omitempty"`
@@ -95,7 +101,7 @@ type SVM struct {
 type TeamModel struct {
 	// Fitted is when training began.
 	Fitted time.Time `cbor:"1,keyasint"`
-	// Ratings is how many the team had then.
+	// Ratings counts the team's ratings at that time.
 	Ratings int64 `cbor:"2,keyasint"`
 	// Alpha and Beta are the prior of naive Bayes.
 	Alpha float64 `cbor:"3,keyasint"`

@@ -33,7 +33,7 @@ type Reader struct {
 	MarkTellings bool `cbor:"MarkTellings,omitempty"`
 	// Leaving is set once the user has disconnected, until all that belongs to the connection is erased.
 	Leaving bool `cbor:"Leaving,omitempty"`
-	// Unmark asks for what FeedMe marked read to be marked unread before that.
+	// Unmark is set with Leaving if the user wants the entries that FeedMe marked read to be marked unread again.
 	Unmark bool `cbor:"Unmark,omitempty"`
 }
 
@@ -51,9 +51,10 @@ type EntryID uint64
 
 // ReaderProgress is what a poll compares the reader's lists with, to find the entries that need a look.
 type ReaderProgress struct {
-	// Floor is the highest entry that the reader had at connecting. FeedMe marks none up to it.
+	// Floor is the highest entry that the reader had at connecting. FeedMe marks only later entries read.
 	Floor EntryID `cbor:"Floor"`
-	// Feeds is a hash of the reader's list of feeds, as the user's sources last followed it.
+	// Feeds is a hash of the reader's list of feeds at the last sync. While it stays the same, the user's sources
+	// need no update.
 	Feeds string `cbor:"Feeds,omitempty"`
 	// Left and Marked have the listed entries that are known to be EntryLeft and EntryMarked.
 	Left   EntrySet `cbor:"Left,omitempty"`
@@ -92,6 +93,6 @@ type ReaderEntry struct {
 	Asked time.Time `cbor:"4,keyasint,omitzero"`
 	// Starred is set while the entry has a star that FeedMe has seen.
 	Starred bool `cbor:"5,keyasint,omitempty"`
-	// StarLike is the time of the like that a star gave. It tells that like from one that the user gave otherwise.
+	// StarLike is the time of the like that a star gave. Removing the star withdraws that like, but no later one.
 	StarLike time.Time `cbor:"6,keyasint,omitzero"`
 }

@@ -17,7 +17,8 @@ type Recent struct {
 	Sent map[string]uint32 `cbor:"2,keyasint,omitempty"`
 }
 
-// Trace is what later alerts need to know of an earlier one. The names are hashed, and zero is none.
+// Trace is what later alerts need to know of an earlier one. Source, Resource and Author are hashes, and
+// are zero if the alert has no such field.
 type Trace struct {
 	_ struct{} `cbor:",toarray"`
 	// Decided is in Unix seconds.
@@ -28,7 +29,7 @@ type Trace struct {
 	Signature Signature
 }
 
-// Signature sketches an alert's words, so that later alerts can be compared with it.
+// Signature is a MinHash of an alert's words, by which the filter measures the novelty of later alerts.
 type Signature [24]byte
 
 // Add remembers an alert and the users who were sent it, and forgets the oldest.

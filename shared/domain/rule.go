@@ -13,7 +13,8 @@ type Rule struct {
 	Priority     Priority  `json:"priority,omitempty" cbor:"priority,omitempty"`
 	Destinations []string  `json:"destinations,omitempty" cbor:"destinations,omitempty"`
 	Expires      time.Time `json:"expires,omitzero" cbor:"expires,omitzero"`
-	// RanOut is when the owner was last told that their rules ran out of time at this one.
+	// RanOut is when the user last got a notice that their rules were stopped at this one, for needing too much time.
+	// It keeps those notices to one a day.
 	RanOut time.Time `json:"ran_out,omitzero" cbor:"ran_out,omitzero"`
 }
 

@@ -27,6 +27,10 @@ const (
 	MaxInterval     = 24 * 60
 )
 
+// DefaultWarnAfter is how many minutes a feed may fail before its subscribers get a notice. Each of them can choose
+// another time in Subscription.WarnAfter.
+const DefaultWarnAfter = 24 * 60
+
 // Source is a feed, fetched once for the whole team, or an inbox that apps push to.
 type Source struct {
 	Team  string     `cbor:"Team"`
@@ -38,7 +42,7 @@ type Source struct {
 	// oldest first. By them, a configuration file that was written earlier still finds the source.
 	FormerNames []string `cbor:"FormerNames,omitempty"`
 
-	// Creator made an inbox, and may change it. The inbox outlives them.
+	// Creator is the user who made an inbox, and may change it. The inbox stays if they leave the team.
 	Creator string  `cbor:"Creator,omitempty"`
 	Mapping Mapping `cbor:"Mapping,omitzero"`
 	// Unfollowed counts the alerts that an inbox keeps for its first follower.
@@ -47,22 +51,23 @@ type Source struct {
 	Secret string `cbor:"Secret,omitempty"`
 
 	URL string `cbor:"URL,omitempty"`
-	// Owner is set on a private feed, which nobody else can see.
+	// Owner is the user whose private feed this is. It is empty for a source that the team shares.
 	Owner string `cbor:"Owner,omitempty"`
 	// Open says that teammates may learn the whole of a shared feed's address, with its query.
 	Open bool `cbor:"Open,omitempty"`
-	// Readdressed says that a user has changed the feed's address or its owner, so that its first address no
-	// longer leads to it.
+	// Readdressed is set once a user has changed the feed's address or its owner. Someone who then subscribes to the
+	// first address gets a new feed, and not this one.
 	Readdressed bool `cbor:"Readdressed,omitempty"`
 	// UserAgent, if set, replaces FeedMe's own.
 	UserAgent string `cbor:"UserAgent,omitempty"`
-	// Imported is when the feed was added, if it was added without being fetched.
+	// Imported is when the feed was added without being fetched, as by an OPML file. Its first poll takes the entries
+	// from before that time for backlog.
 	Imported time.Time `cbor:"Imported,omitzero"`
 	// Warned are the users who have been told of the feed's present failure.
 	Warned []string `cbor:"Warned,omitempty"`
 	// Headers carry a private feed's credentials, basic auth included.
 	Headers map[string]string `cbor:"Headers,omitempty"`
-	// Folders are those that a ReaderFeed is in. They are among its subscription's topics.
+	// Folders are the folders that a ReaderFeed is in at the reader. Each is also a topic of its subscription.
 	Folders []string `cbor:"Folders,omitempty"`
 	// Interval is the minutes between polls that a user asked for. Zero leaves it to FeedMe.
 	Interval int       `cbor:"Interval,omitempty"`
@@ -73,7 +78,8 @@ type Source struct {
 type PollState struct {
 	ETag         string `cbor:"ETag,omitempty"`
 	LastModified string `cbor:"LastModified,omitempty"`
-	// Churn counts the polls in a row that brought new validators for the same entries.
+	// Churn counts the polls in a row that brought a new ETag or LastModified for the same entries. After a few, the
+	// new ones are no longer stored.
 	Churn int `cbor:"Churn,omitempty"`
 	// Hint is the minutes between polls that the publisher asks for.
 	Hint int `cbor:"Hint,omitempty"`
@@ -85,13 +91,14 @@ type PollState struct {
 	FailingSince time.Time `cbor:"FailingSince,omitzero"`
 	Error        string    `cbor:"Error,omitempty"`
 	NotBefore    time.Time `cbor:"NotBefore,omitzero"`
-	// Noticed is set once every subscriber was told that the feed is failing.
+	// Noticed is set once all subscribers have had a notice that the feed is gone, so all are told when it is back.
 	Noticed bool `cbor:"Noticed,omitempty"`
-	// Gone is set by a 410. Only a refresh by hand tries again.
+	// Gone is set when polling has stopped, as after the answer 410 Gone. Only a refresh by hand tries again.
 	Gone bool `cbor:"Gone,omitempty"`
 }
 
-// AddressID returns the id that a feed would get at its present address. That is not its own if it has moved.
+// AddressID returns the id that a new feed would get at this one's present address. A feed that has moved keeps the
+// ID from its first address.
 func (s Source) AddressID() string { return HashID(12, s.Team, s.Owner, s.URL) }
 
 // Every returns the minutes between scheduled polls, or zero if there are none.
@@ -139,10 +146,10 @@ type Subscription struct {
 	Team   string `cbor:"Team"`
 	User   string `cbor:"User"`
 	Source string `cbor:"Source"`
-	// URL is the feed's address as this user gave it. One who joined by the source's id has none,
-	// and must not learn the query of a teammate's.
+	// URL is the feed's address as this user gave it. It is empty if they joined a teammate's feed by its id, and they
+	// are then shown the address without any key in it.
 	URL string `cbor:"URL,omitempty"`
-	// Via is the address that led to URL, if the user gave that of a site or one that redirects.
+	// Via is the address that the user typed, if that only led to URL: a site's home page, or a redirect.
 	Via string `cbor:"Via,omitempty"`
 	// Title replaces the source's own for this user.
 	Title  string   `cbor:"Title,omitempty"`

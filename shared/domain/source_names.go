@@ -16,7 +16,7 @@ func (s Source) name() string {
 	return s.URL
 }
 
-// hashOfName keeps a key that was in an old address out of the table.
+// hashOfName returns what FormerNames stores for a name. It is a hash, since an old address may hold a key.
 func (s Source) hashOfName(name string) string {
 	if s.Kind == Inbox {
 		name = strings.ToLower(name)

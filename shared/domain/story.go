@@ -28,8 +28,9 @@ func (d Decision) FirstTelling() string {
 
 // Place is one entry of a roll-up or digest: an alert, or a story.
 type Place struct {
+	// Lead is the id of the alert that heads the entry, and Tellings are the later ones of its story.
 	Lead string
-	// SentBefore is set if the lead went in an earlier message, and is named only for its Tellings to stand under.
+	// SentBefore is set if the Lead went in an earlier message. It is then shown only as a heading for the Tellings.
 	SentBefore bool
 	Tellings   []string
 }

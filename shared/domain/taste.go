@@ -21,7 +21,8 @@ type Taste struct {
 	// Raw and Squashed are the scales of the score over the user's alerts, before and after its tails are pulled in.
 	Raw      Scale `cbor:"8,keyasint"`
 	Squashed Scale `cbor:"9,keyasint"`
-	// Offset and Slope turn the standardised score into log odds. StatedWeight is that of the stated interests.
+	// Offset and Slope turn the standardised score into log odds. StatedWeight scales what the user's stated interests
+	// add to those.
 	Offset       float64 `cbor:"10,keyasint"`
 	Slope        float64 `cbor:"11,keyasint"`
 	StatedWeight float64 `cbor:"12,keyasint"`
@@ -44,13 +45,15 @@ type Coverage struct {
 // TasteWord is what a Taste knows of one word.
 type TasteWord struct {
 	_ struct{} `cbor:",toarray"`
-	// Rarity is its inverse document frequency, and Mean its average value in the user's alerts.
+	// Rarity is the word's inverse document frequency, Mean is its average TF-IDF value in the user's alerts, and
+	// Weight is what one unit of that value adds to the score.
 	Rarity float32
 	Mean   float32
 	Weight float32
 }
 
-// Centre has the two products that let a sparse vector be scored as if the mean had been subtracted from it.
+// Centre has the dot products of the mean word vector with itself and with the weights. With them, an alert's few words
+// are scored as if the mean, which has thousands, had been subtracted.
 type Centre struct {
 	MeanByMean    float64 `cbor:"1,keyasint"`
 	MeanByWeights float64 `cbor:"2,keyasint"`

@@ -5,8 +5,8 @@ import "time"
 // MaxVoters is how many voters one rating can have. They are all part of its record.
 const MaxVoters = 1000
 
-// Actor is who acts for a user in one request. The zero value is the user themselves or, since a channel is
-// nobody, whoever posts to one of its links without a cookie.
+// Actor is who acts for a user in one request, such as the manager of a channel. The zero value is the user
+// themselves. For a channel it stands for anyone who posts to one of its links without a cookie.
 type Actor struct {
 	Kind ActorKind
 	ID   string
@@ -43,7 +43,8 @@ func (u User) Voter(alert string) Voter {
 	return Voter(HashID(12, u.Team, u.ID, alert, string(u.Actor.Kind), u.Actor.ID))
 }
 
-// Vote is one voter's latest thumb. A withdrawn one is kept, so that an earlier thumb cannot arrive after it.
+// Vote is one voter's latest thumb. A withdrawn one is kept for its time, by which an older thumb that arrives late
+// is ignored.
 type Vote struct {
 	Thumb Thumb     `cbor:"1,keyasint"`
 	At    time.Time `cbor:"2,keyasint"`
@@ -67,7 +68,7 @@ func (r Rating) AllVotes() Votes {
 	return Votes{Self: {Thumb: r.Thumb, At: r.At}}
 }
 
-// Count counts the votes on an alert of a user's. A person's own thumb is not one of them.
+// Count counts the votes on one of a user's alerts. If the user is a person, it counts only other people's.
 func (v Votes) Count(user User) VoteCount {
 	var count VoteCount
 	for voter, vote := range v {

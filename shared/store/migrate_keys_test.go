@@ -5,6 +5,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
+	"feedme/shared/internal/webaddr"
 	"feedme/shared/store"
 	"feedme/shared/wire"
 )
@@ -20,7 +21,7 @@ func TestAKeyThatFormat2OverlookedIsHidden(t *testing.T) {
 		sub := f.Ada.Subscribe(wire.NewSubscription{URL: f.Site.URL + path, SubscriptionChange: wire.SubscriptionChange{Shared: true}})
 		read := func() domain.Source { return store.Must(f.Store.Source(t.Context(), f.Ada.Team, sub.Source)).Value }
 		store.Must(store.MigrateKeys(t.Context(), f.Store, read(), ""))
-		if got := read().HasHiddenKey(); got != hidden {
+		if got := webaddr.HasHiddenKey(read()); got != hidden {
 			t.Errorf("%s: hidden is %v", path, got)
 		}
 	}

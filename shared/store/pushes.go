@@ -40,7 +40,44 @@ func (s *Store) PushStates(ctx context.Context, inbox domain.Source, keys []stri
 	return states, nil
 }
 
-// MaxAcceptedKeys is how many keys fit one transaction, beside a job, an inbox and its window.
+// alarmHistoryKey is among the inbox's pushed ids, so that it is backed up and erased with them. The NUL keeps it
+// apart from any that a sender is likely to choose.
+func alarmHistoryKey(inbox domain.Source, alarm string) table.Key {
+	return seenKey(inbox.Team, inbox.ID, "\x00alarm "+alarm)
+}
+
+// AlarmHistories is what an inbox remembers of some alarms.
+type AlarmHistories struct {
+	// ByAlarm has an entry for each alarm that was asked for. An Acceptance stores the entries that its caller changed.
+	ByAlarm map[string]domain.AlarmHistory
+	stored  map[string]Versioned[domain.AlarmHistory]
+}
+
+// AlarmHistories reads what an inbox remembers of some alarms. The history of a new alarm is zero.
+func (s *Store) AlarmHistories(ctx context.Context, inbox domain.Source, alarms []string) (AlarmHistories, error) {
+	if len(alarms) == 0 {
+		return AlarmHistories{}, nil
+	}
+	keys := make([]table.Key, len(alarms))
+	for i, alarm := range alarms {
+		keys[i] = alarmHistoryKey(inbox, alarm)
+	}
+	records, err := getAll[domain.AlarmHistory](ctx, s, table.Strong, keys...)
+	if err != nil {
+		return AlarmHistories{}, err
+	}
+	histories := AlarmHistories{
+		ByAlarm: map[string]domain.AlarmHistory{},
+		stored:  map[string]Versioned[domain.AlarmHistory]{},
+	}
+	for i, alarm := range alarms {
+		histories.ByAlarm[alarm] = records[i].Value
+		histories.stored[alarm] = records[i]
+	}
+	return histories, nil
+}
+
+// MaxAcceptedKeys is how many keys and alarms fit one transaction, beside two jobs, or an inbox and its window.
 const MaxAcceptedKeys = table.MaxTransactWrites - 3
 
 // Acceptance is what becomes true at once when an inbox accepts alerts.
@@ -49,6 +86,7 @@ type Acceptance struct {
 	// States has the new state of each key, which must be as in Before until then.
 	States map[string]string
 	Before PushStates
+	Alarms AlarmHistories
 }
 
 func (s *Store) stateWrites(a Acceptance) []table.Write {
@@ -61,11 +99,17 @@ func (s *Store) stateWrites(a Acceptance) []table.Write {
 		write := putIf(a.Before.stored[key].unchanged(), seenKey(a.Inbox.Team, a.Inbox.ID, key), value)
 		writes = append(writes, expiring(write, s.now().Add(seenFor)))
 	}
+	for alarm, history := range a.Alarms.ByAlarm {
+		if old := a.Alarms.stored[alarm]; history.Latest != old.Value.Latest {
+			write := putIf(old.unchanged(), alarmHistoryKey(a.Inbox, alarm), history)
+			writes = append(writes, expiring(write, s.now().Add(seenFor)))
+		}
+	}
 	return writes
 }
 
 // AcceptForFollowers records an acceptance and files the job that decides its alerts. It returns ErrChanged if
-// one of the keys was pushed meanwhile.
+// one of the keys or alarms was pushed meanwhile.
 func (s *Store) AcceptForFollowers(ctx context.Context, a Acceptance, jobs []domain.Job) error {
 	return s.commit(ctx, append(s.stateWrites(a), filings(jobs)...)...)
 }

@@ -23,6 +23,7 @@ type program struct {
 	tree         ast.Node
 	lists        []string
 	readsSummary bool
+	readsEntry   bool
 	// patternBytes is the memory that its regular expressions take.
 	patternBytes int
 	// clauses is set if the builder could have written the expression.
@@ -93,6 +94,7 @@ func compile(source string, d dialect) *program {
 		tree:         tree.Node,
 		lists:        review.lists,
 		readsSummary: review.readsSummary,
+		readsEntry:   review.readsEntry,
 		patternBytes: review.patternBytes,
 	}
 }

@@ -32,6 +32,8 @@ type reviewer struct {
 
 	lists        []string
 	readsSummary bool
+	// readsEntry is set by any field that can differ between two alerts of one source.
+	readsEntry   bool
 	patternSteps int
 	patternBytes int
 	// unsearchedLists has each mention of lists that has not yet turned out to be an argument of has or is.
@@ -95,7 +97,13 @@ func (r *reviewer) conditionPart(node ast.Node) {
 	}
 }
 
+// sameForSource are the names whose values are the same for all of a subscription's alerts.
+var sameForSource = []string{"source", "source_id", "topics", "lists", "has", "is"}
+
 func (r *reviewer) identifier(n *ast.IdentifierNode) {
+	if !slices.Contains(sameForSource, n.Value) {
+		r.readsEntry = true
+	}
 	switch {
 	case n.Value == "has" || n.Value == "is":
 	case !slices.Contains(r.dialect.names, n.Value):

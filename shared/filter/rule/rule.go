@@ -56,5 +56,12 @@ func Check(when string) error { return condition(when).err }
 // ListsIn returns the names of the lists that a condition reads.
 func ListsIn(when string) []string { return condition(when).lists }
 
+// ReadsOnlySource reports whether a condition reads nothing but the source and its topics, and so matches either all
+// of a subscription's alerts or none.
+func ReadsOnlySource(when string) bool {
+	p := condition(when)
+	return p.err == nil && !p.readsEntry
+}
+
 // ReadsSummary reports whether a condition reads the alert's text.
 func ReadsSummary(when string) bool { return condition(when).readsSummary }

@@ -267,7 +267,8 @@ func mended(w *world) {
 // state returns the nth state of an alarm.
 func state(alarm string, n int) wire.PushedAlert {
 	title := fmt.Sprint(alarm, " state ", n)
-	return wire.PushedAlert{ID: title, Title: title, Attributes: map[string]domain.Value{"fingerprint": domain.Text(alarm)}}
+	attributes := map[string]domain.Value{"fingerprint": domain.Text(alarm), "state": domain.Text(title)}
+	return wire.PushedAlert{ID: title, Title: title, Attributes: attributes}
 }
 
 // flapping has an alarm change its state while a webhook and a chat fail now and then. Its last state is critical.

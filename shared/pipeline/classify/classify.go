@@ -18,13 +18,13 @@ type run struct {
 	team        domain.Team
 	alerts      []domain.Alert
 	subscribers []subscriber
-	// ruled has the decisions for which a rule matched or failed.
+	// ruled has, by user and alert, the rule that matched or failed.
 	ruled map[store.DecisionRef]rule.Result
-	// repeats has the decisions whose article the subscriber has had from another source.
+	// repeats has, by user and alert, what the user has had of the same article from another source.
 	repeats map[store.DecisionRef]repeat
-	// precedents has, for an alert that follows another of its incident, the subscriber's decision on that one.
+	// precedents has, by user and alert, the decision on the earlier news of the alert's incident or alarm.
 	precedents map[store.DecisionRef]domain.Decision
-	// stories has the decisions whose event the subscriber has been told of by another source.
+	// stories has, by user and alert, the story that the alert joins because another source told of its event.
 	stories map[store.DecisionRef]joined
 	// successors are the jobs that send what was kept, and those that decide what was set aside.
 	successors []domain.Job
@@ -40,9 +40,8 @@ func refOf(alert domain.Alert, s subscriber) store.DecisionRef {
 	return store.DecisionRef{User: s.user.ID, Alert: alert.ID}
 }
 
-// Classify decides a batch, and returns the jobs that follow from it. A decision is written only where
-// there is none, and then whatever stands is delivered. So a repeat finishes what an earlier run began, and
-// changes nothing.
+// Classify decides a batch, and returns the jobs that follow from it. A decision is written only where there is none
+// yet, and deliveries follow the stored decisions. So a repeat finishes what an earlier run began, and changes nothing.
 func (s *Step) Classify(ctx context.Context, batch domain.Batch) ([]domain.Job, error) {
 	if len(batch.Alerts)*len(batch.Users) > domain.MaxBatchDecisions {
 		return nil, s.Jobs.Submit(ctx, split(batch, domain.MaxBatchDecisions)...)
@@ -84,19 +83,19 @@ func (r *run) classify(ctx context.Context) error {
 	if r.batch.SecondLook {
 		decideAll = r.reconsiderAll
 	}
-	standing, made, err := decideAll(ctx)
+	final, made, err := decideAll(ctx)
 	if err != nil {
 		return err
 	}
 	r.countDecisions(ctx, made)
 	if r.batch.Backlog {
-		// What stands may be from an earlier subscription, and was delivered then.
+		// A stored decision may be from an earlier subscription, and must not be delivered again.
 		return nil
 	}
-	if err := r.step.Store.IndexTellings(ctx, r.team, standing); err != nil {
+	if err := r.step.Store.IndexTellings(ctx, r.team, final); err != nil {
 		return fmt.Errorf("indexing later tellings: %w", err)
 	}
-	deliveries, err := r.step.Outbox.Enqueue(ctx, r.users(), standing)
+	deliveries, err := r.step.Outbox.Enqueue(ctx, r.users(), final)
 	if err != nil {
 		return fmt.Errorf("queueing deliveries: %w", err)
 	}
@@ -119,8 +118,8 @@ func split(batch domain.Batch, size int) []domain.Job {
 	return jobs
 }
 
-// decideAll decides and stores. It returns the decisions that stand, and those among them that this run made.
-func (r *run) decideAll(ctx context.Context) (standing, made []domain.Decision, err error) {
+// decideAll decides and stores. It returns the decisions as they are now stored, and those of them that this run made.
+func (r *run) decideAll(ctx context.Context) (final, made []domain.Decision, err error) {
 	m, err := r.loadModel(ctx)
 	if err != nil {
 		return nil, nil, fmt.Errorf("loading the model: %w", err)
@@ -165,9 +164,9 @@ func (r *run) decideAll(ctx context.Context) (standing, made []domain.Decision, 
 	if err != nil {
 		return nil, nil, fmt.Errorf("reading earlier decisions: %w", err)
 	}
-	standing = slices.Clip(made)
+	final = slices.Clip(made)
 	for _, ref := range madeBefore {
-		standing = append(standing, stored[ref])
+		final = append(final, stored[ref])
 	}
-	return standing, made, nil
+	return final, made, nil
 }

@@ -60,13 +60,13 @@ func (r *run) settle(alert domain.Alert, s subscriber) (verdict domain.Verdict, 
 	case r.step.Now().Before(s.sub.MutedUntil):
 		return domain.Hold, because(domain.ByMute, "You muted this source until %s.",
 			s.user.Settings.Local(s.sub.MutedUntil).Format("2 Jan 15:04")), true
-	case precedent.Verdict == domain.Deliver:
+	case precedent.Verdict == domain.Deliver && !skipsFilter(alert, s):
 		return domain.Deliver, because(domain.ByIncident, "You were sent the previous news of this incident."), true
 	case alert.Follows != "" && precedent.Verdict == "":
 		return domain.Deliver, because(domain.ByIncident, "You may be sent the previous news of this incident."), true
 	case s.sub.Mode == domain.Unfiltered:
 		return domain.Deliver, because(domain.ByUnfiltered, "This subscription is unfiltered."), true
-	case alert.Operational && s.sub.Mode != domain.Filtered:
+	case skipsFilter(alert, s):
 		return domain.Deliver, because(domain.ByOperational, "Operational alerts are always delivered."), true
 	case heldByFilter(precedent):
 		return domain.Hold, because(domain.ByIncident, "Your filter held the previous news of this incident."), true
@@ -75,6 +75,11 @@ func (r *run) settle(alert domain.Alert, s subscriber) (verdict domain.Verdict, 
 		return domain.Duplicate, domain.Reason{By: domain.ByDuplicate, Text: repeat.reason()}, true
 	}
 	return "", domain.Reason{}, false
+}
+
+// skipsFilter reports whether an alert is delivered for being operational.
+func skipsFilter(alert domain.Alert, s subscriber) bool {
+	return alert.Operational && s.sub.Mode != domain.Filtered
 }
 
 func (r *run) isSettled(alert domain.Alert, s subscriber) bool {
@@ -103,6 +108,8 @@ func backlogReason(cause domain.BacklogCause) string {
 		return "Not new: it was in your reader already."
 	case domain.ReadInReader:
 		return "Not new: it was read in your reader before FeedMe saw it."
+	case domain.Overtaken:
+		return "Not new: a later state of this alarm had already arrived."
 	case domain.PushedUnfollowed:
 		return "Not new: the inbox accepted it while nobody followed it."
 	default: // a job that format 1 filed

@@ -19,13 +19,13 @@ const (
 	raceWait   = 2 * time.Second
 )
 
-// repeat is what a subscriber already has of an alert's article.
+// repeat says where a subscriber already gets an alert's article, from other sources' copies.
 type repeat struct {
 	// first is a copy that was kept for them, under their own name for its source.
 	first domain.Alert
-	// destinations are those of the alert's that got a copy, or will get one no later than this alert.
+	// destinations are those on the alert's route that got a copy, or will get one no later than this alert.
 	destinations []string
-	// everywhere is set if that leaves none.
+	// everywhere is set if they are the whole route, which makes the alert a duplicate.
 	everywhere bool
 }
 

@@ -14,8 +14,18 @@ import (
 // The filter judges a status feed's incident when it opens. Its resolution or reopening then goes wherever that
 // went, since whoever was told of an outage must hear of its end.
 
-// loadPrecedents fills in r.precedents. A precedent is empty if the previous alert is not decided yet.
+// loadPrecedents fills in r.precedents.
 func (r *run) loadPrecedents(ctx context.Context) error {
+	r.precedents = map[store.DecisionRef]domain.Decision{}
+	if err := r.addIncidentPrecedents(ctx); err != nil {
+		return err
+	}
+	return r.addResolvedPrecedents(ctx)
+}
+
+// addIncidentPrecedents reads the decisions on the previous alerts of a status feed's incidents. A precedent is empty
+// if the previous alert is not decided yet.
+func (r *run) addIncidentPrecedents(ctx context.Context) error {
 	var refs []store.DecisionRef
 	for _, alert := range r.alerts {
 		if alert.Follows == "" {
@@ -32,7 +42,6 @@ func (r *run) loadPrecedents(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("reading the earlier decisions on incidents: %w", err)
 	}
-	r.precedents = map[store.DecisionRef]domain.Decision{}
 	for _, alert := range r.alerts {
 		for _, s := range r.subscribers {
 			r.precedents[refOf(alert, s)] = earlier[store.DecisionRef{User: s.user.ID, Alert: alert.Follows}]
@@ -41,8 +50,8 @@ func (r *run) loadPrecedents(ctx context.Context) error {
 	return nil
 }
 
-// heldByFilter reports whether the filter held an incident. A hold by a rule or a mute is not handed down,
-// because those are applied to each alert anew.
+// heldByFilter reports whether the filter held an incident, whose later news is then held too. A hold by a rule or a
+// mute does not count, because those are applied to each alert anew.
 func heldByFilter(precedent domain.Decision) bool {
 	return precedent.HeldByModel() || precedent.Verdict == domain.Hold && precedent.Reason.By == domain.ByIncident
 }
@@ -65,9 +74,17 @@ func followRoute(d, precedent domain.Decision, user domain.User) domain.Decision
 	return d
 }
 
-// isOutdatedIncident reports whether an alert tells of an incident whose state has changed since. A second look
-// must not send it, or it would be the last word.
+// isOutdatedIncident reports whether an alert tells of an alarm or an incident whose state has changed since.
+// A second look must not send it, or it would be the last word.
 func (r *run) isOutdatedIncident(ctx context.Context, alert domain.Alert) (bool, error) {
+	if alarm := alert.Alarm(); alarm != "" && alert.Pushed {
+		inbox := domain.Source{Team: r.team.ID, ID: alert.Source}
+		histories, err := r.step.Store.AlarmHistories(ctx, inbox, []string{alarm})
+		if err != nil {
+			return false, fmt.Errorf("reading the latest state of an alarm of inbox %s: %w", alert.Source, err)
+		}
+		return histories.ByAlarm[alarm].Latest > alert.ID, nil
+	}
 	if _, isIncident := statuspage.OfEntry(alert); !isIncident || alert.Pushed {
 		return false, nil
 	}

@@ -30,34 +30,34 @@ type model struct {
 	readings map[string]domain.Reading
 	// encoded has the alerts whose vectors were asked for, by id.
 	encoded map[string]*filter.Item
-	// lacksVectors is set if the alerts could not be encoded at once, so that the model must be asked later.
+	// lacksVectors is set if the alerts could not be encoded at once. What needs the model is then set aside.
 	lacksVectors bool
 	// recentRead is team.Recent as it was read, and remembered counts the alerts that were added to it since.
 	recentRead store.Versioned[domain.Recent]
 	remembered int
 }
 
-// question is a decision that needs a score.
-type question struct {
+// scoring is an alert that the filter is to score for a subscriber.
+type scoring struct {
 	alert      *domain.Alert
 	subscriber *subscriber
 }
 
-// questions lists the decisions that nothing else settles, and the backlog, which is settled but also scored.
-func (r *run) questions() []question {
-	var questions []question
+// toScore lists the decisions that nothing else settles, and the backlog, which is settled but also scored.
+func (r *run) toScore() []scoring {
+	var toScore []scoring
 	for i, alert := range r.alerts {
 		for j, s := range r.subscribers {
 			verdict, _, settled := r.settle(alert, s)
 			if !settled || verdict == domain.Backlog {
-				questions = append(questions, question{alert: &r.alerts[i], subscriber: &r.subscribers[j]})
+				toScore = append(toScore, scoring{alert: &r.alerts[i], subscriber: &r.subscribers[j]})
 			}
 		}
 	}
-	return questions
+	return toScore
 }
 
-// loadModel reads what the batch's questions need, and no more: nothing if rules decide it all, and only three
+// loadModel reads what it takes to score the batch, and no more: nothing if rules decide it all, and only three
 // small records if nobody has rated anything.
 func (r *run) loadModel(ctx context.Context) (*model, error) {
 	m := &model{
@@ -68,23 +68,23 @@ func (r *run) loadModel(ctx context.Context) (*model, error) {
 		scorers:  map[string]*filter.Scorer{},
 		readings: map[string]domain.Reading{},
 	}
-	questions := r.questions()
-	if len(questions) == 0 {
+	toScore := r.toScore()
+	if len(toScore) == 0 {
 		return m, nil
 	}
-	if err := m.loadReaders(ctx, questions); err != nil {
+	if err := m.loadReaders(ctx, toScore); err != nil {
 		return nil, err
 	}
-	questions = slices.DeleteFunc(questions, func(q question) bool { return m.hasNothingToGoOn(*q.subscriber) })
-	if len(questions) == 0 {
+	toScore = slices.DeleteFunc(toScore, func(q scoring) bool { return m.hasNothingToGoOn(*q.subscriber) })
+	if len(toScore) == 0 {
 		return m, nil
 	}
-	for _, q := range questions {
+	for _, q := range toScore {
 		if m.items[q.alert.ID] == nil {
 			m.items[q.alert.ID] = filter.Parse(*q.alert)
 		}
 	}
-	if err := m.loadVectors(ctx, questions); err != nil || m.lacksVectors {
+	if err := m.loadVectors(ctx, toScore); err != nil || m.lacksVectors {
 		return m, err
 	}
 	return m, m.loadTallies(ctx)
@@ -94,14 +94,14 @@ func (r *run) loadModel(ctx context.Context) (*model, error) {
 // the price.
 func (m *model) consistency() table.Consistency { return table.Consistency(m.run.batch.SecondLook) }
 
-func (m *model) loadReaders(ctx context.Context, questions []question) error {
+func (m *model) loadReaders(ctx context.Context, toScore []scoring) error {
 	step, team := m.run.step, m.run.team
 	learning, err := step.Store.Learning(ctx, team.ID, tally.Totals, m.consistency())
 	if err != nil {
 		return err
 	}
 	asked := map[string]*subscriber{}
-	for _, q := range questions {
+	for _, q := range toScore {
 		asked[q.subscriber.user.ID] = q.subscriber
 	}
 	teamModel, err := step.Models.team(ctx, step.Store, team.ID, learning)
@@ -200,7 +200,7 @@ func (m *model) remember(alert domain.Alert, decisions []domain.Decision) {
 	m.remembered++
 }
 
-// decided returns what to store for the batch.
+// decided returns what to store for the batch: its decisions, the alerts' readings, and the team's recent alerts.
 func (m *model) decided(decisions []domain.Decision) store.Decided {
 	recent := store.RecentUpdate{Read: m.recentRead, Now: m.team.Recent, Added: m.remembered}
 	return store.Decided{Decisions: decisions, Readings: m.readings, Recent: recent}

@@ -21,18 +21,18 @@ const (
 
 // loadVectors gives a sentence vector to each new alert that some subscriber's model will compare by meaning.
 // Backlog may be thousands of entries that nobody reads, so it is scored by its words.
-func (m *model) loadVectors(ctx context.Context, questions []question) error {
+func (m *model) loadVectors(ctx context.Context, toScore []scoring) error {
 	if m.run.batch.Backlog {
 		return nil
 	}
-	byWords := func(q question) bool { return !m.readers[q.subscriber.user.ID].UsesMeaning() }
-	return m.encode(ctx, slices.DeleteFunc(slices.Clone(questions), byWords), m.items)
+	byWords := func(q scoring) bool { return !m.readers[q.subscriber.user.ID].UsesMeaning() }
+	return m.encode(ctx, slices.DeleteFunc(slices.Clone(toScore), byWords), m.items)
 }
 
-// encode gives a vector to the item of each question, or else sets m.lacksVectors if a slow job should.
-func (m *model) encode(ctx context.Context, questions []question, items map[string]*filter.Item) error {
+// encode gives a vector to each alert that is to be scored. If that must be left to a slow job, it sets m.lacksVectors.
+func (m *model) encode(ctx context.Context, toScore []scoring, items map[string]*filter.Item) error {
 	request := vectors.Request{Team: m.run.team, Patience: maxVectorWait}
-	for _, q := range questions {
+	for _, q := range toScore {
 		request.Owner = q.subscriber.user.ID // a private feed has one subscriber
 		if q.subscriber.sub.Timing == domain.Instant {
 			waited := m.run.step.Now().Sub(domain.Arrival(q.alert.ID))

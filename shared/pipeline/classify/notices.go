@@ -35,7 +35,12 @@ func (r *run) noticeSubscriptions(ctx context.Context, users map[string]domain.U
 	anyAlert := domain.Alert{Source: source.Value.ID, SourceTitle: source.Value.Title}
 	for _, sub := range followers {
 		user := users[sub.User]
-		ruled := rule.Match(rulesOnSources(user), rule.NewInput(anyAlert, user, sub, nil, r.step.Now()))
+		rules := rulesOnSources(user)
+		lists, err := LoadLists(ctx, r.step.Store, user, rules)
+		if err != nil {
+			return nil, err
+		}
+		ruled := rule.Match(rules, rule.NewInput(anyAlert, user, sub, lists, r.step.Now()))
 		route := user.Route(ruled.Rule.Destinations, sub.Destinations)
 		subs = append(subs, domain.Subscription{User: sub.User, Timing: domain.Instant, Destinations: route})
 	}
@@ -44,8 +49,5 @@ func (r *run) noticeSubscriptions(ctx context.Context, users map[string]domain.U
 
 // rulesOnSources returns the user's rules that look at nothing but an alert's source.
 func rulesOnSources(user domain.User) []domain.Rule {
-	return slices.DeleteFunc(slices.Clone(user.Rules), func(r domain.Rule) bool {
-		clauses := rule.Clauses(r.When)
-		return len(clauses) != 1 || clauses[0].Field != rule.FieldSourceID && clauses[0].Field != rule.FieldSourceName
-	})
+	return slices.DeleteFunc(slices.Clone(user.Rules), func(r domain.Rule) bool { return !rule.ReadsOnlySource(r.When) })
 }

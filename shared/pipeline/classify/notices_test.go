@@ -51,13 +51,17 @@ func TestANoticeAboutAFeedFollowsEachUsersRouteAndName(t *testing.T) {
 }
 
 func TestANoticeAboutAFeedFollowsARuleThatRoutesTheWholeFeed(t *testing.T) {
-	r := hosttest.NewReader(t, domain.Webhook)
-	phone := hosttest.AddOutlet(r.User, domain.Webhook)
-	jobs := follow(r.User, "Jobs", wire.SubscriptionChange{})
-	r.Do(http.MethodPost, "/v1/rules",
-		wire.RuleChange{When: new(`is(source, "Jobs")`), Action: new(domain.Deliver), Destinations: &[]string{phone.ID}})
-	jobs.goAway()
+	for _, when := range []string{`is(source, "Jobs")`, `source == "Jobs"`, `has(source, "jobs")`, `"private" in topics`} {
+		t.Run(when, func(t *testing.T) {
+			r := hosttest.NewReader(t, domain.Webhook)
+			phone := hosttest.AddOutlet(r.User, domain.Webhook)
+			jobs := follow(r.User, "Jobs", wire.SubscriptionChange{Topics: &[]string{"private"}})
+			r.Do(http.MethodPost, "/v1/rules",
+				wire.RuleChange{When: new(when), Action: new(domain.Deliver), Destinations: &[]string{phone.ID}})
+			jobs.goAway()
 
-	r.Outlet.Messages(0)
-	hosttest.ExpectSaid(t, phone.Messages(1)[0].Body, "“Jobs” is gone")
+			r.Outlet.Messages(0)
+			hosttest.ExpectSaid(t, phone.Messages(1)[0].Body, "“Jobs” is gone")
+		})
+	}
 }

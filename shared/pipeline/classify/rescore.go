@@ -15,7 +15,7 @@ import (
 const maxRescored = 1000
 
 // Rescore returns, by alert, what the filter now makes of some of a user's decisions, which come oldest first.
-// It leaves out those that are to keep their scores, and changes no decision.
+// A decision that is missing from the result keeps its old score. No stored decision is changed.
 //
 // Each fit of the user's model scores their latest alerts again, so most of these scores cost nothing. Of the other
 // alerts, only those that were decided before the filter could rank at all are worth reading again.

@@ -40,17 +40,17 @@ func (r *run) loadStoryVectors(ctx context.Context, m *model) error {
 		return nil
 	}
 	items := map[string]*filter.Item{}
-	var questions []question
-	for _, q := range r.questions() {
+	var toScore []scoring
+	for _, q := range r.toScore() {
 		if m.encoded[q.alert.ID] != nil || !r.mayFold(*q.alert, *q.subscriber) {
 			continue
 		}
 		if items[q.alert.ID] == nil {
 			items[q.alert.ID] = filter.Parse(*q.alert)
 		}
-		questions = append(questions, q)
+		toScore = append(toScore, q)
 	}
-	return m.encode(ctx, questions, items)
+	return m.encode(ctx, toScore, items)
 }
 
 // findMatches enters the batch's alerts in the team's index, and returns the matches of those that may be folded.

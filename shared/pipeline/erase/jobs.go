@@ -8,8 +8,8 @@ import (
 	"feedme/shared/pipeline/jobs"
 )
 
-// stragglersEnd is when no step or request can still be running that began before a user was deleted.
-const stragglersEnd = 10 * time.Minute
+// secondPassDelay is longer than any step or request can run. After it, all have ended that began before a deletion.
+const secondPassDelay = 10 * time.Minute
 
 // UserJobs returns the jobs that erase a user's data. Each is there twice: to run now, and again later, to
 // erase whatever work under way has added since.
@@ -21,14 +21,14 @@ func UserJobs(user domain.User, now time.Time) []domain.Job {
 	}
 	var later []domain.Job
 	for _, job := range atOnce {
-		later = append(later, jobs.At(now.Add(stragglersEnd), job))
+		later = append(later, jobs.At(now.Add(secondPassDelay), job))
 	}
 	return slices.Concat(atOnce, later)
 }
 
-// TeamJobs returns the jobs that erase a deleted team's data: one to run now, and one for whatever is
-// added by work under way, of which the erasure of its last user ends latest.
+// TeamJobs returns the jobs that erase a deleted team's data: one to run now, and one for whatever work under way
+// adds afterwards. That one waits until the second pass over the team's last user has ended too.
 func TeamJobs(team string, now time.Time) []domain.Job {
 	job := domain.Job{TeamErasure: &domain.TeamErasure{Team: team}}
-	return []domain.Job{job, jobs.At(now.Add(2*stragglersEnd), job)}
+	return []domain.Job{job, jobs.At(now.Add(2*secondPassDelay), job)}
 }

@@ -94,7 +94,8 @@ func (s *Step) eraseRatings(ctx context.Context, team, user string) (bool, error
 	return len(ratings) < erasedAtOnce, nil
 }
 
-// takeBack is what undoes a rating. One that was withdrawn adds nothing, but has left zeros in its tallies.
+// takeBack returns the change to the tallies that undoes a rating. A withdrawn rating has nothing to undo, but its
+// tallies are named all the same, so that the user's counters at zero are removed from them.
 func takeBack(r domain.Rating) domain.Tallies {
 	change := tally.Change(&r, domain.Rating{})
 	if r.Thumb == domain.Withdrawn {

@@ -12,55 +12,55 @@ import (
 const (
 	// An entry looks old if it is dated more than archiveAge before the last good poll.
 	archiveAge = 7 * day
-	// few is how many entries that look old, or might be, are still delivered.
-	few = 10
-	// maxUndatedNews is how many new entries may come before an undated one that is news.
+	// maxDoubtfulNews is how many entries that look old are delivered all the same. More at once are an archive.
+	maxDoubtfulNews = 10
+	// An undated entry is news if it is among a poll's first maxUndatedNews new entries.
 	maxUndatedNews = 500
 )
 
-// sortedEntries says what a poll's entries are to those who already follow the feed.
-type sortedEntries struct {
+// entryGroups divides a poll's entries into news, backlog and edits, for those who already follow the feed.
+type entryGroups struct {
 	news, backlog []string
 	cause         domain.BacklogCause
 	edited        []domain.Alert
 }
 
-// sortEntries sorts entries, given newest first, by the source as it was before the poll.
-func sortEntries(source domain.Source, entries []feed.Seen, now time.Time) sortedEntries {
+// groupEntries divides entries, which come newest first. It takes the source as it was before the poll.
+func groupEntries(source domain.Source, entries []feed.Seen, now time.Time) entryGroups {
 	if source.Poll.Succeeded.IsZero() {
-		return sortFirstPoll(source, entries, now)
+		return groupFirstPoll(source, entries, now)
 	}
-	sorted := sortedEntries{cause: domain.ArchiveDumped}
+	groups := entryGroups{cause: domain.ArchiveDumped}
 	cutoff := archiveCutoff(source.Poll.Succeeded, entries)
 	newest := latestDate(entries, func(feed.Seen) bool { return true })
 	for _, e := range entries {
-		above := len(sorted.news) + len(sorted.backlog)
+		above := len(groups.news) + len(groups.backlog)
 		switch {
 		case !e.New && e.Edited:
-			sorted.edited = append(sorted.edited, e.Alert)
+			groups.edited = append(groups.edited, e.Alert)
 		case !e.New:
 		case e.Published.IsZero() && above >= maxUndatedNews:
-			sorted.backlog = append(sorted.backlog, e.ID)
+			groups.backlog = append(groups.backlog, e.ID)
 		case e.Published.IsZero(), e.Published.After(cutoff):
-			sorted.news = append(sorted.news, e.ID)
+			groups.news = append(groups.news, e.ID)
 		case source.Poll.Succeeded.Sub(e.Updated) <= archiveAge: // it was just updated
-			sorted.news = append(sorted.news, e.ID)
+			groups.news = append(groups.news, e.ID)
 		case e.Published.Equal(newest):
-			sorted.news = append(sorted.news, e.ID)
-			newest = time.Time{} // an archive may have one date throughout
+			groups.news = append(groups.news, e.ID)
+			newest = time.Time{} // only the first, since an archive may give all its entries one date
 		default:
-			sorted.backlog = append(sorted.backlog, e.ID)
+			groups.backlog = append(groups.backlog, e.ID)
 		}
 	}
-	if len(sorted.backlog) <= few {
-		sorted.news = append(sorted.news, sorted.backlog...)
-		sorted.backlog = nil
+	if len(groups.backlog) <= maxDoubtfulNews {
+		groups.news = append(groups.news, groups.backlog...)
+		groups.backlog = nil
 	}
-	return sorted
+	return groups
 }
 
-// archiveCutoff returns the date after which no entry is archive. What is later than all that a feed had is its
-// news, however long it lay in draft.
+// archiveCutoff returns the date after which every new entry is news. That is archiveAge before the last poll, or the
+// date of the latest known entry if that is earlier: a slow blog may publish a post weeks after the date that it gives.
 func archiveCutoff(lastPoll time.Time, entries []feed.Seen) time.Time {
 	cutoff := lastPoll.Add(-archiveAge)
 	latestKnown := latestDate(entries, func(e feed.Seen) bool { return !e.New })
@@ -80,25 +80,25 @@ func latestDate(entries []feed.Seen, counts func(feed.Seen) bool) time.Time {
 	return latest
 }
 
-// sortFirstPoll sorts the entries of an imported feed. What it has published since the import is news.
-func sortFirstPoll(source domain.Source, entries []feed.Seen, now time.Time) sortedEntries {
-	sorted := sortedEntries{cause: domain.ListedAtSubscribing}
+// groupFirstPoll divides the entries of an imported feed. What it has published since the import is news.
+func groupFirstPoll(source domain.Source, entries []feed.Seen, now time.Time) entryGroups {
+	groups := entryGroups{cause: domain.ListedAtSubscribing}
 	since := source.Imported
 	if since.IsZero() {
 		since = source.Poll.FailingSince
 	}
-	// After a prompt first poll, a doubtful entry was all but surely there at the import.
+	// If the first poll came soon after the import, an entry of doubtful date was almost certainly there already.
 	late := source.Poll.Failures > 0 || now.Sub(since) >= domain.DefaultInterval*time.Minute
 	for i, e := range entries {
 		surely := e.Published.After(since) && !e.Published.After(now)
 		perhaps := e.Published.After(since) ||
-			e.Published.IsZero() && i < few ||
+			e.Published.IsZero() && i < maxDoubtfulNews ||
 			e.Published.Equal(since.Truncate(day)) // a date without a time of day
 		if e.New && !since.IsZero() && (surely || perhaps && late) {
-			sorted.news = append(sorted.news, e.ID)
+			groups.news = append(groups.news, e.ID)
 		} else {
-			sorted.backlog = append(sorted.backlog, e.ID)
+			groups.backlog = append(groups.backlog, e.ID)
 		}
 	}
-	return sorted
+	return groups
 }

@@ -21,7 +21,7 @@ const maxFeedBackoff = 6 * time.Hour
 func (s *Step) recordFailure(ctx context.Context, polled domain.Source, failure *feed.Error) error {
 	s.Log.Info("a feed failed", "team", polled.Team, "source", polled.ID, "cause", failure.Cause)
 	return store.Retry(ctx, store.MaxTries, func() error {
-		old, source, err := s.current(ctx, Fetched{Source: polled})
+		old, source, err := s.readCurrent(ctx, Fetched{Source: polled})
 		if err != nil {
 			return err
 		}
@@ -42,8 +42,8 @@ func afterFailure(state domain.PollState, failure *feed.Error, now time.Time) do
 	state.Failures++
 	state.Error = failure.Cause
 	state.Gone = failure.Gone
-	// A short failure is tried again at the next slot; a long one after a quarter of its length. The tries
-	// count too, since a laptop that is offline as it sleeps and as it wakes has seen no long failure.
+	// The backoff is a quarter of the time that the feed has failed for. The number of tries limits it too: a laptop
+	// that failed once as it fell asleep, and once as it woke, has not seen a failure that lasted all night.
 	lasted := now.Sub(state.FailingSince)
 	backoff := min(lasted/4, time.Minute<<min(state.Failures, 10), maxFeedBackoff)
 	state.NotBefore = now.Add(max(backoff, failure.RetryAfter))
@@ -71,7 +71,8 @@ func (s *Step) warn(ctx context.Context, source *domain.Source, wasGone bool) ([
 	var due []string
 	for _, follower := range followers {
 		patience := cmp.Or(follower.WarnAfter, domain.DefaultWarnAfter)
-		// Two failures far apart may be a laptop's, unless the feed is not polled much oftener than that.
+		// Two failures far apart may only mean that a laptop slept in between, so a third is awaited. That is not so
+		// for a feed whose polls are too rare to fit three into the time.
 		sure := source.Poll.Failures > 2 || 2*source.Every() > patience
 		if sure && lasted >= time.Duration(patience)*time.Minute && !slices.Contains(source.Warned, follower.User) {
 			due = append(due, follower.User)
@@ -111,7 +112,8 @@ func (s *Step) recoveryNotice(ctx context.Context, failed domain.Source) ([]doma
 		"FeedMe can read it again, and has caught up with the entries that it lists.")
 }
 
-// Notify sends users a notice about a feed. What completes its title, "The feed “News” …".
+// Notify sends users a notice about a feed. The argument what ends the notice's title, so "is back" gives "The feed
+// “News” is back".
 func (s *Step) Notify(ctx context.Context, source domain.Source, users []string, what, summary string) error {
 	jobs, err := s.feedNotice(ctx, source, users, what, summary)
 	if err != nil || len(jobs) == 0 {

@@ -9,8 +9,8 @@ import (
 	"feedme/shared/source/statuspage"
 )
 
-// followIncidents describes the entries that are a status page's incidents. Such a feed edits an incident's one
-// entry in place, so an edit that ends or reopens the incident makes the entry new again.
+// followIncidents gives a state and a fingerprint to the entries that are a status page's incidents. Such a feed edits
+// an incident's one entry in place, so an edit that ends or reopens the incident makes the entry new again.
 func (s *Step) followIncidents(ctx context.Context, source domain.Source, entries []feed.Seen) error {
 	var edited []string
 	for _, e := range entries {
@@ -32,10 +32,10 @@ func (s *Step) followIncidents(ctx context.Context, source domain.Source, entrie
 		if !isIncident {
 			continue
 		}
-		// An incident that has outlived its alert counts as open until now, so that its end is not missed.
+		// If the previous alert has expired, the incident counts as having been open, so that its end is not missed.
 		before, _ := statuspage.OfEntry(previous[e.Mark.Alert])
-		turned := e.Edited && status.HasEnded() != before.HasEnded()
-		if turned {
+		endedOrReopened := e.Edited && status.HasEnded() != before.HasEnded()
+		if endedOrReopened {
 			e.New = true
 			e.Follows = e.Mark.Alert
 		}
@@ -43,7 +43,7 @@ func (s *Step) followIncidents(ctx context.Context, source domain.Source, entrie
 		switch {
 		case status.HasEnded():
 			e.Title = status.Label() + ": " + e.Title
-		case turned:
+		case endedOrReopened:
 			e.Title = "Reopened: " + e.Title
 		}
 	}

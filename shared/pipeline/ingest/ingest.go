@@ -19,7 +19,8 @@ type Fetched struct {
 	Response feed.Response
 	// Change, if set, alters the feed's settings, or refuses. It may be called more than once.
 	Change func(*domain.Source) error
-	// Subscriber, if set, follows the feed from now on, and has its newest Decide entries decided.
+	// Subscriber, if set, follows the feed from now on. Decide is how many of the feed's newest entries are decided
+	// for them like new ones. The rest are backlog.
 	Subscriber *domain.Subscription
 	Decide     int
 }
@@ -35,7 +36,7 @@ func (s *Step) Ingest(ctx context.Context, fetched Fetched) (fresh int, err erro
 
 // ingestOnce fails with store.ErrChanged if the feed was polled, changed or joined meanwhile.
 func (s *Step) ingestOnce(ctx context.Context, fetched Fetched) (int, error) {
-	old, before, err := s.current(ctx, fetched)
+	old, before, err := s.readCurrent(ctx, fetched)
 	if err != nil {
 		return 0, err
 	}
@@ -51,14 +52,14 @@ func (s *Step) ingestOnce(ctx context.Context, fetched Fetched) (int, error) {
 	if err := s.followIncidents(ctx, source, changes.Entries); err != nil {
 		return 0, err
 	}
-	fresh := s.name(source, changes.Entries)
+	fresh := s.assignIDs(source, changes.Entries)
 	if fresh > 0 {
 		source.Poll.LastEntry = s.Now()
 	}
 
 	var jobs []domain.Job
 	if changes.Changed || fetched.Subscriber != nil {
-		jobs, err = s.stage(ctx, before, changes, fetched)
+		jobs, err = s.prepareCommit(ctx, before, changes, fetched)
 		if err != nil {
 			return 0, err
 		}
@@ -83,8 +84,10 @@ func (s *Step) commit(ctx context.Context, jobs []domain.Job, updates ...store.S
 
 var errReaddressed = domain.ErrInvalid.Errorf("the feed's address has just changed; try again")
 
-// current returns a feed as it is stored now, and as it is with the user's change.
-func (s *Step) current(ctx context.Context, fetched Fetched) (store.Versioned[domain.Source], domain.Source, error) {
+// readCurrent returns a feed as it is stored now, and as it is with the user's change.
+func (s *Step) readCurrent(
+	ctx context.Context, fetched Fetched,
+) (store.Versioned[domain.Source], domain.Source, error) {
 	old, err := s.Store.Source(ctx, fetched.Source.Team, fetched.Source.ID)
 	source := old.Value
 	switch {
@@ -127,8 +130,8 @@ func (s *Step) compare(ctx context.Context, source domain.Source, response feed.
 	return changes, nil
 }
 
-// name makes each entry an alert of the source. It gives the new ones their ids, and returns how many they are.
-func (s *Step) name(source domain.Source, entries []feed.Seen) (fresh int) {
+// assignIDs makes each entry an alert of the source. It gives the new ones their ids, and returns how many they are.
+func (s *Step) assignIDs(source domain.Source, entries []feed.Seen) (fresh int) {
 	now := s.Now()
 	seed := domain.RandomID(16)
 	for i := range entries {
@@ -145,7 +148,7 @@ func (s *Step) name(source domain.Source, entries []feed.Seen) (fresh int) {
 	return fresh
 }
 
-// marksOf never returns nil, which would leave the old window in place.
+// marksOf returns the feed's new window. For no entries it is empty and not nil, since nil would keep the old window.
 func marksOf(entries []feed.Seen) []domain.Mark {
 	marks := make([]domain.Mark, len(entries))
 	for i, e := range entries {
@@ -154,23 +157,23 @@ func marksOf(entries []feed.Seen) []domain.Mark {
 	return marks
 }
 
-// stage writes all that can be written ahead of a poll's commit, and returns the jobs to file with it.
+// prepareCommit writes all that can be written ahead of a poll's commit, and returns the jobs to file with it.
 // If the commit never happens, nothing refers to the alerts and they expire.
-func (s *Step) stage(
+func (s *Step) prepareCommit(
 	ctx context.Context, source domain.Source, changes feed.Changes, fetched Fetched,
 ) ([]domain.Job, error) {
 	followers, err := s.Store.Followers(ctx, source.Team, source.ID)
 	if err != nil {
 		return nil, fmt.Errorf("reading the followers of feed %s: %w", source.ID, err)
 	}
-	sorted := sortEntries(source, changes.Entries, s.Now())
-	editReaders := slices.DeleteFunc(slices.Clone(followers), func(f domain.Subscription) bool { return !f.Edits })
+	groups := groupEntries(source, changes.Entries, s.Now())
+	wantEdits := slices.DeleteFunc(slices.Clone(followers), func(f domain.Subscription) bool { return !f.Edits })
 	var edits []domain.Alert
-	if len(editReaders) > 0 {
-		edits = s.asEdits(sorted.edited)
+	if len(wantEdits) > 0 {
+		edits = s.asEdits(groups.edited)
 	}
 
-	alerts, err := s.alertsToSave(ctx, source, changes.Entries, sorted, fetched)
+	alerts, err := s.alertsToSave(ctx, source, changes.Entries, groups, fetched)
 	if err != nil {
 		return nil, err
 	}
@@ -188,9 +191,9 @@ func (s *Step) stage(
 	}
 
 	jobs := slices.Concat(
-		batchJob(source, sorted.news, domain.Subscribers(followers), ""),
-		batchJob(source, alertIDs(edits), domain.Subscribers(editReaders), ""),
-		batchJob(source, sorted.backlog, domain.Subscribers(followers), sorted.cause),
+		batchJob(source, groups.news, domain.Subscribers(followers), ""),
+		batchJob(source, alertIDs(edits), domain.Subscribers(wantEdits), ""),
+		batchJob(source, groups.backlog, domain.Subscribers(followers), groups.cause),
 	)
 	if fetched.Subscriber == nil {
 		return jobs, nil
@@ -206,7 +209,7 @@ const backlogTexts = 10
 // alertsToSave returns the alerts of the new entries. Where someone gets the feed's whole list, it adds those of
 // known entries that are no longer stored: an entry may stay in a slow feed for longer than history is kept.
 func (s *Step) alertsToSave(
-	ctx context.Context, source domain.Source, entries []feed.Seen, sorted sortedEntries, fetched Fetched,
+	ctx context.Context, source domain.Source, entries []feed.Seen, groups entryGroups, fetched Fetched,
 ) ([]domain.Alert, error) {
 	listsAll := fetched.Subscriber != nil || source.Poll.Succeeded.IsZero()
 	var known []string
@@ -220,7 +223,7 @@ func (s *Step) alertsToSave(
 		return nil, fmt.Errorf("reading the alerts of feed %s: %w", source.ID, err)
 	}
 	isNews := map[string]bool{}
-	for _, id := range sorted.news {
+	for _, id := range groups.news {
 		isNews[id] = true
 	}
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/internal/webaddr"
 	"feedme/shared/pipeline/jobs"
 	"feedme/shared/source/feed"
 	"feedme/shared/store/table"
@@ -49,7 +50,7 @@ func (s *Step) Poll(ctx context.Context, job domain.Job) error {
 			failures = append(failures, fmt.Errorf("polling feed %s: %w", sources[i].ID, err))
 		}
 	}
-	return errors.Join(append(failures, s.putOff(ctx, job, busy))...)
+	return errors.Join(append(failures, s.retryBusy(ctx, job, busy))...)
 }
 
 // pollScheduled polls one feed of a job. A panic counts as a failure of that feed, since its content is the likely
@@ -92,9 +93,9 @@ func (s *Step) sourcesToPoll(ctx context.Context, feeds []domain.FeedRef) ([]dom
 	return due, nil
 }
 
-// putOff sends the polls that found their host busy again later, so that no worker waits for a host. The delay
+// retryBusy sends a later job for the feeds whose host was busy, so that no worker waits for a host. The delay
 // doubles each time. Once it nears a feed's interval, the feed is left to its next scheduled poll.
-func (s *Step) putOff(ctx context.Context, job domain.Job, busy []domain.Source) error {
+func (s *Step) retryBusy(ctx context.Context, job domain.Job, busy []domain.Source) error {
 	const firstDelay, maxDeferrals = 3 * time.Second, 7
 	delay := firstDelay << job.Deferrals
 	later := domain.Job{Deferrals: job.Deferrals + 1}
@@ -178,7 +179,7 @@ func (s *Step) pollFeed(
 
 // fetch fetches a feed, unless that would use the key of someone who no longer follows it.
 func (s *Step) fetch(ctx context.Context, source domain.Source, request feed.Request) (feed.Response, error) {
-	if source.HasHiddenKey() {
+	if webaddr.HasHiddenKey(source) {
 		followers, err := s.Store.Followers(ctx, source.Team, source.ID)
 		if err != nil {
 			return feed.Response{}, fmt.Errorf("reading the followers of feed %s: %w", source.ID, err)

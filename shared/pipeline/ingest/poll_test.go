@@ -28,7 +28,7 @@ func TestABusyPollIsPutOffUntilItsNextTurnIsNear(t *testing.T) {
 		var seconds []time.Duration
 		for range 20 {
 			sent = nil
-			if err := step.putOff(t.Context(), job, busy); err != nil || len(sent) == 0 {
+			if err := step.retryBusy(t.Context(), job, busy); err != nil || len(sent) == 0 {
 				break
 			}
 			seconds = append(seconds, sent[0].Delay/time.Second)

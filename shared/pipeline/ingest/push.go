@@ -28,7 +28,11 @@ func (s *Step) Push(ctx context.Context, inbox domain.Source, pushed []inbound.P
 	}
 
 	accepted := 0
-	for part := range slices.Chunk(pushed, store.MaxAcceptedKeys) {
+	perCommit := store.MaxAcceptedKeys
+	if slices.ContainsFunc(pushed, func(p inbound.Pushed) bool { return p.Alert.Alarm() != "" }) {
+		perCommit /= 2 // a state writes its alarm's history as well as its key
+	}
+	for part := range slices.Chunk(pushed, perCommit) {
 		news := 0
 		err := store.Retry(ctx, store.MaxTries, func() (err error) {
 			news, err = s.accept(ctx, team, inbox, part)
@@ -50,56 +54,70 @@ func (s *Step) accept(
 	if err != nil {
 		return 0, err
 	}
-	alerts, acceptance := withoutRepeats(inbox, pushed, before, followedState)
-	if len(alerts) == 0 {
+	fresh, acceptance := withoutRepeats(inbox, pushed, before, heardState)
+	if len(fresh) == 0 {
 		return 0, nil
 	}
-	followers, err := s.Store.Followers(ctx, inbox.Team, inbox.ID)
+	followers, current, err := s.followersOf(ctx, inbox)
 	if err != nil {
 		return 0, err
 	}
-	if len(followers) == 0 || inbox.Unfollowed > 0 {
-		// The window is about to change. The inbox is read first, so that its version guards the followers.
-		current, err := s.Store.Source(ctx, inbox.Team, inbox.ID)
-		if err != nil {
-			return 0, err
-		}
-		followers, err = s.Store.Followers(ctx, inbox.Team, inbox.ID)
-		if err != nil {
-			return 0, err
-		}
-		if len(followers) == 0 {
-			alerts, acceptance = withoutRepeats(inbox, pushed, before, unfollowedState)
-			return len(alerts), s.keepForFirstFollower(ctx, team, current, alerts, acceptance)
-		}
-		if err := s.Store.ClearUnfollowed(ctx, current); err != nil {
-			return 0, err
-		}
+	listens := func(sub domain.Subscription) bool { return !s.Now().Before(sub.MutedUntil) }
+	if !slices.ContainsFunc(followers, listens) {
+		fresh, acceptance = withoutRepeats(inbox, pushed, before, unheardState)
+	}
+	if len(fresh) == 0 {
+		return 0, nil
+	}
+	acceptance.Alarms, err = s.Store.AlarmHistories(ctx, inbox, alarmsOf(fresh))
+	if err != nil {
+		return 0, err
+	}
+	news, overtaken := putInOrder(fresh, acceptance.Alarms.ByAlarm)
+	alerts := slices.Concat(news, overtaken)
+	if len(followers) == 0 {
+		return len(alerts), s.keepForFirstFollower(ctx, team, current, alerts, acceptance)
 	}
 
 	// Alerts go first. If the commit never happens, nothing refers to them and they expire.
 	if err := s.Store.SaveAlerts(ctx, team, alerts); err != nil {
 		return 0, err
 	}
-	batch := domain.Batch{
-		Team:        team.ID,
-		Source:      inbox.ID,
-		Alerts:      alertIDs(alerts),
-		Users:       domain.Subscribers(followers),
-		Operational: slices.ContainsFunc(alerts, func(alert domain.Alert) bool { return alert.Operational }),
+	users := domain.Subscribers(followers)
+	jobs := batchJob(inbox, alertIDs(news), users, "")
+	if slices.ContainsFunc(news, func(alert domain.Alert) bool { return alert.Operational }) {
+		jobs[0].Batch.Operational = true
 	}
-	return len(alerts), s.Jobs.Commit(ctx, []domain.Job{{Batch: &batch}}, func(filed []domain.Job) error {
+	jobs = append(jobs, batchJob(inbox, alertIDs(overtaken), users, domain.Overtaken)...)
+	return len(alerts), s.Jobs.Commit(ctx, jobs, func(filed []domain.Job) error {
 		return s.Store.AcceptForFollowers(ctx, acceptance, filed)
 	})
+}
+
+// followersOf returns an inbox's followers. If it has none, it also returns the inbox as it was just before that
+// was found. Subscribing rewrites the inbox, so a commit on that version fails if anyone has subscribed since.
+func (s *Step) followersOf(
+	ctx context.Context, inbox domain.Source,
+) (followers []domain.Subscription, current store.Versioned[domain.Source], err error) {
+	followers, err = s.Store.Followers(ctx, inbox.Team, inbox.ID)
+	if err != nil || len(followers) > 0 && inbox.Unfollowed == 0 {
+		return followers, current, err
+	}
+	current, err = s.Store.Source(ctx, inbox.Team, inbox.ID)
+	if err != nil {
+		return nil, current, err
+	}
+	followers, err = s.Store.Followers(ctx, inbox.Team, inbox.ID)
+	if err != nil || len(followers) == 0 {
+		return nil, current, err
+	}
+	return followers, current, s.Store.ClearUnfollowed(ctx, current)
 }
 
 func (s *Step) keepForFirstFollower(
 	ctx context.Context, team domain.Team, inbox store.Versioned[domain.Source],
 	alerts []domain.Alert, acceptance store.Acceptance,
 ) error {
-	if len(alerts) == 0 {
-		return nil
-	}
 	if inbox.Value.Unfollowed+len(alerts) > domain.MaxUnfollowedAlerts {
 		return domain.ErrInvalid.Errorf(
 			"nobody follows this inbox, and it keeps at most %d alerts for its first follower; follow it, or delete it",
@@ -121,12 +139,12 @@ func keysOf(pushed []inbound.Pushed) []string {
 	return keys
 }
 
-// followedState is what an inbox with followers remembers of a pushed alert, to know its repeats by.
-func followedState(p inbound.Pushed) string { return p.State }
+// heardState is what an inbox remembers of a pushed alert, to know its repeats by.
+func heardState(p inbound.Pushed) string { return p.State }
 
-// unfollowedState is what an inbox without followers remembers. An alarm that fires then has reached nobody, so
-// it is remembered apart, and the monitor's next repeat is news to whoever follows by that time.
-func unfollowedState(p inbound.Pushed) string {
+// unheardState is what an inbox remembers while nobody follows it, or all its followers have muted it. An alarm that
+// fires then reaches nobody. So it is remembered apart, and the monitor's next repeat is news once someone listens.
+func unheardState(p inbound.Pushed) string {
 	if p.Alert.Operational && !p.Alert.Resolved {
 		return "unheard " + p.State
 	}
@@ -136,9 +154,9 @@ func unfollowedState(p inbound.Pushed) string {
 // withoutRepeats returns the alerts that are news to the inbox, and the states that accepting them leaves.
 func withoutRepeats(
 	inbox domain.Source, pushed []inbound.Pushed, before store.PushStates, stateOf func(inbound.Pushed) string,
-) ([]domain.Alert, store.Acceptance) {
+) ([]inbound.Pushed, store.Acceptance) {
 	acceptance := store.Acceptance{Inbox: inbox, Before: before, States: map[string]string{}}
-	var alerts []domain.Alert
+	var fresh []inbound.Pushed
 	for _, p := range pushed {
 		latest, seen := acceptance.States[p.Key] // the same request may have had the key already
 		if !seen {
@@ -150,9 +168,9 @@ func withoutRepeats(
 		if p.Key != "" {
 			acceptance.States[p.Key] = stateOf(p)
 		}
-		alerts = append(alerts, p.Alert)
+		fresh = append(fresh, p)
 	}
-	return alerts, acceptance
+	return fresh, acceptance
 }
 
 func alertIDs(alerts []domain.Alert) []string {

@@ -19,8 +19,8 @@ const (
 	maxFollowUps = 8
 )
 
-// pollReader syncs a user's feed reader, and records its health as it would a feed's. FollowUps counts the unfinished
-// syncs that led to this one. It returns how many entries were new.
+// pollReader syncs a user's feed reader, and records its health as it would a feed's. The argument followUps
+// counts the unfinished syncs that led to this one. It returns how many entries were new.
 func (s *Step) pollReader(ctx context.Context, account domain.Source, followUps int, timeout time.Duration) (int, error) {
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()

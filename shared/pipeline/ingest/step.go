@@ -3,7 +3,7 @@
 // Both ways end alike. The new alerts are stored, and then one transaction records that they were seen and
 // files the job that has them decided. Start at Step.Poll or Step.Push. A feed's path is:
 //
-//	Schedule  sends the feeds that are due, in jobs of up to 16
+//	Schedule  sends the feeds that are due, in jobs of up to 64
 //	Poll      fetches a job's feeds, and backs off those that fail
 //	Ingest    tells new entries from known ones and news from backlog, and commits
 //
@@ -23,7 +23,7 @@ import (
 	"feedme/shared/store"
 )
 
-// Step is the poll step, with the ways in that users call. It is safe for concurrent use.
+// Step is the poll step. The api step calls it too, to push, subscribe and refresh. It is safe for concurrent use.
 type Step struct {
 	Store   *store.Store
 	Jobs    *jobs.Dispatcher

@@ -31,7 +31,7 @@ type Dispatcher struct {
 	Log    *slog.Logger
 }
 
-// At marks a job to be filed without being sent. The schedule step sends it once due has passed.
+// At returns a job that Commit only files. The schedule step sends it once due has passed.
 func At(due time.Time, job domain.Job) domain.Job {
 	job.ID = store.JobID(due)
 	job.Sends = 0
@@ -77,13 +77,14 @@ func (d *Dispatcher) SubmitAfter(ctx context.Context, delay time.Duration, jobs 
 
 // Finish forgets a job that is done, if it was filed, and starts the jobs that follow from it.
 //
-// A lone successor takes over the job's filing, which saves two writes. If its message is lost, the first job
-// is overdue and is done again, so that job must then give the same successor.
+// A lone successor is sent under the job's id, and the job stays filed until the successor is done. That saves two
+// writes. If the successor's message is lost, the first job becomes overdue and is done again, so it must then give
+// the same successor.
 func (d *Dispatcher) Finish(ctx context.Context, job domain.Job, successors ...domain.Job) error {
 	if len(successors) == 1 && job.ID != "" {
-		heir := successors[0]
-		heir.ID = job.ID
-		return d.Send(ctx, heir)
+		successor := successors[0]
+		successor.ID = job.ID
+		return d.Send(ctx, successor)
 	}
 	if len(successors) > 0 {
 		if err := d.Submit(ctx, successors...); err != nil {

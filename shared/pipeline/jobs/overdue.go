@@ -15,7 +15,7 @@ const jobsPerPage = 200
 // LogStalled is logged when work has gone undone for over half an hour. On AWS it raises an alarm.
 const LogStalled = "work is long overdue"
 
-// stalledSends is how often a job has been sent by then: its timeouts were 5, 10 and 20 minutes.
+// stalledSends is how often a job has been sent after half an hour: its timeouts were 5, 10 and 20 minutes.
 const stalledSends = 3
 
 // SendDue sends the filed jobs whose wait has ended, and those that were sent and never finished.

@@ -13,7 +13,8 @@ func QueueOf(job domain.Job) queue.Name {
 	return name
 }
 
-// route returns a job's queue, and a message that says whose work it is, for the queue to share its workers by.
+// route returns a job's queue, and its message without the body. The message's Group is the team, by which the queue
+// shares its workers fairly.
 func route(job domain.Job) (queue.Name, queue.Message) {
 	job = job.Current()
 	switch {

@@ -31,9 +31,10 @@ func Save(
 }
 
 // SaveAbout stores a notice about a source for some of its followers, and returns the jobs that deliver it.
-// Each of them gets it where the source's alerts go, as word puts it with their own name for the source.
+// Each of them gets it where the source's alerts go. Compose writes it, given that user's own name for the source.
 func SaveAbout(
-	ctx context.Context, records *store.Store, source domain.Source, users []string, word func(name string) domain.Alert,
+	ctx context.Context, records *store.Store, source domain.Source, users []string,
+	compose func(name string) domain.Alert,
 ) ([]domain.Job, error) {
 	if len(users) == 0 {
 		return nil, nil
@@ -52,7 +53,7 @@ func SaveAbout(
 
 	var jobs []domain.Job
 	for _, name := range slices.Sorted(maps.Keys(usersByName)) {
-		alert := word(name)
+		alert := compose(name)
 		alert.Private = source.Owner != ""
 		batch, err := Save(ctx, records, source.Team, usersByName[name], alert)
 		if err != nil {

@@ -32,6 +32,11 @@ func expectHeard(t *testing.T, o hosttest.Outlet, want ...string) {
 	}
 }
 
+// ownAlarm returns the attributes by which a script's alert is a state of an alarm.
+func ownAlarm(name string) map[string]domain.Value {
+	return map[string]domain.Value{"fingerprint": domain.Text(name), "state": domain.Text("changed")}
+}
+
 func makeAlarmsCritical(r *hosttest.Reader) {
 	r.Do(http.MethodPost, "/v1/rules",
 		wire.RuleChange{When: new("operational"), Action: new(domain.Deliver), Priority: new(domain.Critical)})
@@ -124,7 +129,7 @@ func TestADigestHasOnlyTheLatestStateOfAnAlarm(t *testing.T) {
 	r.Rule(`title == "Resolved: Mail"`, domain.Deliver)
 	for _, title := range []string{"Firing: Db", "Firing: Mail", "Resolved: Db", "Resolved: Mail"} {
 		_, name, _ := strings.Cut(title, ": ")
-		r.News.Push(wire.PushedAlert{Title: title, Attributes: map[string]domain.Value{"fingerprint": domain.Text(name)}})
+		r.News.Push(wire.PushedAlert{Title: title, Attributes: ownAlarm(name)})
 		r.App.Advance(time.Second)
 	}
 	r.Until("2026-03-03T09:00:00Z")
@@ -139,7 +144,7 @@ func TestTheRestOfADigestLeavesOutAStateThatWasOvertakenMeanwhile(t *testing.T) 
 		wire.RuleChange{When: new(`title startsWith "Resolved"`), Action: new(domain.Deliver), Priority: new(domain.Critical)})
 	push := func(state string, n int) {
 		name := fmt.Sprint("Db", n)
-		r.News.Push(wire.PushedAlert{Title: state + ": " + name, Attributes: map[string]domain.Value{"fingerprint": domain.Text(name)}})
+		r.News.Push(wire.PushedAlert{Title: state + ": " + name, Attributes: ownAlarm(name)})
 		r.App.SetClock(r.App.Now().Add(time.Millisecond))
 	}
 	for n := range 40 {

@@ -24,7 +24,7 @@ import (
 const (
 	// maxPosts is how often Slack lets one response_url be used.
 	maxPosts = 5
-	// A post that failed for a passing reason is tried again after retryDelay, or after the wait that Slack asks for
+	// A post that failed for a temporary reason is tried again after retryDelay, or after the wait that Slack asks for
 	// up to maxRetryDelay.
 	retryDelay    = 2 * time.Second
 	maxRetryDelay = time.Minute
@@ -63,18 +63,18 @@ func (s *Step) Record(ctx context.Context, press domain.Press) ([]domain.Job, er
 	return next, nil
 }
 
-// Recount shows the votes in a message. It gives up quietly if Slack will not have that, since they count anyway.
+// Recount shows the votes in a message. If Slack refuses, it only logs that, since the votes count anyway.
 func (s *Step) Recount(ctx context.Context, job domain.Recount) error {
 	job.Posts++
 	if job.Refusal != "" {
-		return s.retryIfPassing(ctx, job, s.Sender.TellVoter(ctx, job.Message, job.Refusal))
+		return s.retryIfTemporary(ctx, job, s.Sender.TellVoter(ctx, job.Message, job.Refusal))
 	}
 	shown, err := s.counts(ctx, job)
 	if err != nil || len(shown) == 0 {
 		return err
 	}
 	if result := s.Sender.ShowVotes(ctx, job.Message, shown, job.Alert); !result.OK {
-		return s.retryIfPassing(ctx, job, result)
+		return s.retryIfTemporary(ctx, job, result)
 	}
 
 	// The post for a later vote may have overtaken this one, which has then put the older counts back.
@@ -107,13 +107,13 @@ func (s *Step) counts(ctx context.Context, job domain.Recount) (map[string]domai
 	return counts, nil
 }
 
-func (s *Step) retryIfPassing(ctx context.Context, job domain.Recount, result notify.Result) error {
+func (s *Step) retryIfTemporary(ctx context.Context, job domain.Recount, result notify.Result) error {
 	if result.OK {
 		return nil
 	}
-	passing := result.Status == 0 || result.Status == http.StatusTooManyRequests ||
+	temporary := result.Status == 0 || result.Status == http.StatusTooManyRequests ||
 		result.Status >= http.StatusInternalServerError
-	if !passing || job.Posts >= maxPosts {
+	if !temporary || job.Posts >= maxPosts {
 		s.Log.Warn("a Slack message does not show its votes", "team", job.Team, "user", job.User, "error", result.Problem)
 		return nil
 	}

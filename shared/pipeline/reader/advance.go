@@ -19,15 +19,18 @@ type facts struct {
 	record domain.ReaderEntry
 	// entry was fetched after the record was read. So if the record says marked and the entry is unread, someone
 	// has marked it unread since.
-	entry   greader.Entry
+	entry greader.Entry
+	// newStar is set if the entry has a star that FeedMe has not counted yet.
 	newStar bool
+	// decided is set once the entry's alert has its decision.
 	decided bool
 	// unwanted is set if the decision is to keep the entry from the user.
 	unwanted bool
-	// recalled, on an entry that FeedMe marked, means that a second look has kept it since.
+	// recalled is set if the decision now keeps the alert. For an entry that FeedMe marked read, that means that a
+	// second look has changed it.
 	recalled bool
 	rating   domain.Rating
-	// shadow forbids any change in the reader.
+	// shadow is set if the entry's feed is in shadow mode, in which FeedMe changes nothing in the reader.
 	shadow bool
 }
 
@@ -46,7 +49,7 @@ type outcome struct {
 	change change
 	// rating, if set, is to be recorded.
 	rating *domain.ThumbRequest
-	// waits is set if the entry needs another look, even should nothing change in the reader.
+	// waits is set if the entry needs another look even if nothing changes in the reader.
 	waits bool
 }
 

@@ -13,7 +13,7 @@ import (
 
 type record = store.Versioned[domain.ReaderEntry]
 
-// plan is all that a look at some entries comes to.
+// plan is the writes, the jobs and the changes in the reader that follow from a look at some entries.
 type plan struct {
 	// records have changed, and are stored in one transaction with the jobs.
 	records []record

@@ -38,7 +38,8 @@ func (r *run) importStars(ctx context.Context) error {
 	return nil
 }
 
-// importSome imports stars above a number of older ones. It adds the ids of their examples to known.
+// importSome makes examples of some stars, and adds their ids to known. The argument older counts the stars that are
+// still to be imported after these.
 func (r *run) importSome(ctx context.Context, stars domain.EntrySet, older int, known map[string]bool) error {
 	entries, err := r.client.Entries(ctx, stars)
 	if err != nil {

@@ -18,7 +18,7 @@ const (
 	encodePatience = 80 * time.Second
 	// questions is how many alerts a fit lines up for the user to rate.
 	questions = 40
-	// laterPageSize is the fewest decisions to read next, when those read so far are too few for the stream.
+	// laterPageSize is the least number of decisions in a further read, if the first read did not fill the stream.
 	laterPageSize = 2 * filter.StreamSize
 )
 
@@ -47,7 +47,7 @@ type userFit struct {
 	team      domain.Team
 	user      domain.User
 	freshness filter.Freshness
-	// requested is set if the user has changed their examples or interests, or has come to teach.
+	// requested is set if the user has changed their examples or interests, or has opened the Teach page.
 	requested bool
 
 	data filter.UserData
@@ -183,7 +183,8 @@ func (f *userFit) loadTallies(ctx context.Context) error {
 	return nil
 }
 
-// loadVectors encodes nothing for a user who has taught nothing and has not come to.
+// loadVectors gives the fit's texts their vectors, and reports whether any is lacking. It encodes nothing for a user
+// who has rated, imported and stated nothing, until they open the Teach page.
 func (f *userFit) loadVectors(ctx context.Context) (lacking bool, err error) {
 	if !f.requested && !f.freshness.Taught() {
 		return false, nil

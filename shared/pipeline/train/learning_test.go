@@ -186,6 +186,22 @@ func TestATeammatesLikeBringsASecondLook(t *testing.T) {
 	if item := like(ruled); item.Verdict != domain.Hold {
 		t.Errorf("what a rule held: %+v", item.Reason)
 	}
+	pushState := func(status string) domain.Item {
+		s.SetClock(s.Now().Add(time.Minute))
+		attributes := map[string]domain.Value{"fingerprint": domain.Text("site"), "status": domain.Text(status)}
+		s.Inbox.Push(wire.PushedAlert{Title: "Marketing writes", Author: "Marketing", Attributes: attributes})
+		return ada.Latest()
+	}
+	firing := pushState("firing")
+	for range 20 { // some are spot checks
+		if firing.Verdict != domain.Hold {
+			firing = pushState("firing")
+		}
+	}
+	pushState("resolved")
+	if item := like(firing.ID); item.Verdict != domain.Hold {
+		t.Errorf("an alarm that has been resolved since: %+v", item.Reason)
+	}
 	s.SetClock(s.Now().Add(25 * time.Hour))
 	if item := like(stale); item.Verdict != domain.Hold {
 		t.Errorf("after a day: %+v", item.Reason)

@@ -15,7 +15,7 @@ func isVote(request domain.ThumbRequest, previous domain.Rating) bool {
 	return !request.Implicit && (request.Voter != domain.Self || previous.Votes != nil)
 }
 
-// withVote returns the votes of a rating once a request has been cast. They are nil if its voter has voted since.
+// withVote returns a rating's votes with a request's vote among them. It returns nil if the same voter has a later vote.
 func withVote(previous domain.Rating, request domain.ThumbRequest) (domain.Votes, error) {
 	votes := domain.Votes{}
 	maps.Copy(votes, previous.AllVotes())

@@ -35,10 +35,11 @@ type Request struct {
 	Items []*filter.Item
 	// Patience is how long encoding may take.
 	Patience time.Duration
-	// Provisional is set if the caller will ask again, with more patience, for what is not ready in time.
+	// Provisional is set if the caller will ask again, with more patience, for what is not ready in time. Running out
+	// of time is then not logged.
 	Provisional bool
-	// Continue, if set, is called when only some of the missing vectors were made, so that asking again would get
-	// further.
+	// Continue, if set, is called when time ran out after some vectors were made. A fit uses it to ask for another fit,
+	// which encodes the rest.
 	Continue func(context.Context) error
 }
 
@@ -83,7 +84,7 @@ func (s *Source) Attach(ctx context.Context, r Request) (complete bool, err erro
 	return encodeErr == nil, nil
 }
 
-// attachStored returns the items that have text and no stored vector.
+// attachStored gives the items their stored vectors, and returns those that have text but no stored vector.
 func (s *Source) attachStored(ctx context.Context, r Request) (missing []*filter.Item, err error) {
 	var wanted []*filter.Item
 	var refs []store.VectorRef

@@ -10,6 +10,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
+	"feedme/shared/internal/webaddr"
 	"feedme/shared/service/feeds"
 	"feedme/shared/source/feed"
 	"feedme/shared/wire"
@@ -172,7 +173,7 @@ func (p *feedPlanner) change(old followed, wanted domain.Subscription, request w
 		change.Credentials = request.Credentials
 		fields = append(fields, "credentials")
 	}
-	if request.Shared && (old.view.Private || old.source.HasHiddenKey()) {
+	if request.Shared && (old.view.Private || webaddr.HasHiddenKey(old.source)) {
 		change.Shared = true
 		fields = append(fields, "shared")
 	}

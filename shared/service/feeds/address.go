@@ -140,7 +140,7 @@ func (k knownFeeds) resolve(
 		switch {
 		case followed && wish.private:
 			return domain.Source{}, errFollowedAsShared
-		case followed, !wish.private && (!shared.HasHiddenKey() || wish.change.Shared):
+		case followed, !wish.private && (!webaddr.HasHiddenKey(shared) || wish.change.Shared):
 			return shared, nil
 		}
 	}

@@ -51,7 +51,7 @@ func (s *Service) sourcesAndSubscriptions(
 
 // canJoin reports whether a user may see a source and subscribe to it by its id.
 func canJoin(user domain.User, source domain.Source) bool {
-	return source.Owner == user.ID || source.Owner == "" && !source.HasHiddenKey()
+	return source.Owner == user.ID || source.Owner == "" && !webaddr.HasHiddenKey(source)
 }
 
 // knowsAddress reports whether a subscriber may see the whole of a feed's address.

@@ -47,6 +47,7 @@ func ownAlert(fields object) (Pushed, error) {
 	}
 	addAttributes(alert.Attributes, fields)
 	addAttributes(alert.Attributes, stated)
+	alert.Resolved = alert.Alarm() != "" && strings.EqualFold(alert.Attributes["status"].Text, resolved.status())
 	return Pushed{Key: key, Alert: alert}, nil
 }
 
