@@ -45,7 +45,7 @@ func (s *session) settings(me wire.Me) {
 	s.field("Quiet hours", cmp.Or(unless(me.Quiet.From+"-"+me.Quiet.Until, "-"), "off"))
 	s.field("Digest at", me.Digest.At+", the weekly one on "+me.Digest.Weekday)
 	s.field("Digest size", me.Digest.Shown())
-	s.field("Digest held", me.Digest.Held)
+	s.field("Check-ins", !me.NoCheckIns)
 	s.field("Every telling", me.EveryTelling)
 	s.field("Words", me.Interests.Words)
 	s.field("Authors", me.Interests.Authors)
@@ -63,7 +63,7 @@ type settingsSet struct {
 	DigestAt      string         `placeholder:"08:00" help:"When digests go out."`
 	DigestWeekday string         `placeholder:"monday" help:"The day of the weekly digest."`
 	DigestSize    *int           `placeholder:"10" help:"How many alerts a digest shows, up to 50. Its page has the rest."`
-	DigestHeld    *bool          `negatable:"" help:"Add the best of what was held to the daily digest."`
+	CheckIns      *bool          `negatable:"" help:"Ask about a few held alerts, at most once a day."`
 	EveryTelling  *bool          `negatable:"" help:"Send every feed's telling of an event, and fold none into a story."`
 	Words         interestList   `placeholder:"A,B" help:"Words that you care about, or a sentence. Repeat it for more sentences."`
 	Authors       nameList       `placeholder:"A,B" help:"Authors that you care about."`
@@ -88,6 +88,9 @@ func (c settingsSet) Run(s *session) error {
 			change.Quiet.From, change.Quiet.Until, _ = strings.Cut(strings.ReplaceAll(*c.QuietHours, "–", "-"), "-")
 		}
 	}
+	if c.CheckIns != nil {
+		change.NoCheckIns = new(!*c.CheckIns)
+	}
 	change.Digest = c.digest(me.Digest)
 	if change == (wire.SettingsChange{}) {
 		return errNoChange
@@ -108,14 +111,13 @@ func (c settingsSet) Run(s *session) error {
 
 // digest changes a part of what the API replaces whole.
 func (c settingsSet) digest(old domain.Digest) *domain.Digest {
-	if c.DigestAt == "" && c.DigestWeekday == "" && c.DigestSize == nil && c.DigestHeld == nil {
+	if c.DigestAt == "" && c.DigestWeekday == "" && c.DigestSize == nil {
 		return nil
 	}
 	return &domain.Digest{
 		At:      cmp.Or(c.DigestAt, old.At),
 		Weekday: cmp.Or(c.DigestWeekday, old.Weekday),
 		Size:    *cmp.Or(c.DigestSize, &old.Size),
-		Held:    *cmp.Or(c.DigestHeld, &old.Held),
 	}
 }
 

@@ -20,8 +20,6 @@ type QuietHours struct {
 type Digest struct {
 	At      string `json:"at,omitempty" yaml:"at,omitempty" cbor:"at,omitempty" example:"08:00"`
 	Weekday string `json:"weekday,omitempty" yaml:"weekday,omitempty" cbor:"weekday,omitempty" example:"monday" doc:"The day of the weekly digest."`
-	// Held adds the best of what the model held to the daily digest.
-	Held bool `json:"held,omitempty" yaml:"held,omitempty" cbor:"held,omitempty" doc:"Add the best of what the model held to the daily digest."`
 	// Size is zero in the settings of users who never chose one. Read it through Shown.
 	Size int `json:"size,omitempty" yaml:"size,omitempty" cbor:"size,omitempty" doc:"How many alerts a digest shows: 10 unless set, up to 50."`
 }

@@ -114,16 +114,18 @@ func (d Delivery) Lane() Lane {
 	return NormalLane
 }
 
-// Bundle is a roll-up or a digest: the record of one message that stands for many alerts. It is also what
+// Bundle is a roll-up, a digest or a check-in: the record of one message that stands for many alerts. It is also what
 // the message's page shows.
 type Bundle struct {
 	// ID begins with the latest of its alerts, so that bundles can be found by alert.
 	ID string `cbor:"1,keyasint"`
 	// Timing is Daily or Weekly for a digest, and Instant for a roll-up.
 	Timing Timing `cbor:"2,keyasint"`
-	// Alerts are the kept alerts in the order shown. Held are the best held alerts, which follow them.
+	// Alerts are the kept alerts in the order shown. Held are those of a check-in, which follow them.
 	Alerts []string `cbor:"3,keyasint,omitempty"`
 	Held   []string `cbor:"4,keyasint,omitempty"`
+	// Draws say how the check-in was drawn. They become its record once all of it has been shown.
+	Draws []Draw `cbor:"6,keyasint,omitempty"`
 	// Tellings has those of Alerts that stand under another telling of their story, by that one. See Places.
 	Tellings map[string][]string `cbor:"30,keyasint,omitempty"`
 	// Sent is the try that got through. It is zero while the message is on its way.

@@ -2,13 +2,13 @@ package domain
 
 import "time"
 
-// DeliveryStatus says what became of a kept alert at one destination.
+// DeliveryStatus says what became of a kept alert at one destination, or that a check-in there showed a held one.
 type DeliveryStatus struct {
 	// Destination and Name are empty in the states StageRemoved and NoDestination.
 	Destination string `json:"destination,omitempty"`
 	Name        string `json:"name,omitempty"`
 
-	State Stage  `json:"state" enum:"sent,waiting,failing,failed,superseded,removed,no-destination"`
+	State Stage  `json:"state" enum:"sent,waiting,failing,failed,superseded,removed,no-destination,check-in"`
 	Text  string `json:"text" doc:"The state in a sentence, with times on the user's clock."`
 
 	Sent       time.Time `json:"sent,omitzero"`
@@ -29,6 +29,8 @@ const (
 	StageFailed  Stage = "failed"
 	// StageSuperseded is a state of an alarm that was left out, because a later state went in its place.
 	StageSuperseded Stage = "superseded"
+	// StageCheckIn is a held alert that was shown in a check-in.
+	StageCheckIn Stage = "check-in"
 	// StageRemoved means that the alert's destinations were removed, and the records of its deliveries with them.
 	StageRemoved  Stage = "removed"
 	NoDestination Stage = "no-destination"

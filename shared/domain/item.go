@@ -25,7 +25,8 @@ type Item struct {
 	Implicit bool `json:"implicit,omitempty"`
 	// Votes is set where several people rate for the user. Rating is then what their votes come to.
 	Votes *VoteCount `json:"votes,omitempty"`
-	// Deliveries says what became of a kept alert at each destination. A webhook's data leaves it out.
+	// Deliveries says what became of a kept alert at each destination, and which check-ins showed a held one.
+	// A webhook's data leaves it out.
 	Deliveries []DeliveryStatus `json:"deliveries,omitempty"`
 }
 

@@ -175,6 +175,8 @@ type ThumbRequest struct {
 	Voter Voter `json:"voter,omitempty" cbor:"voter,omitempty"`
 	// Implicit marks an open, which counts as a thumbs-up but never over a thumb.
 	Implicit bool `json:"implicit,omitempty" cbor:"implicit,omitempty"`
+	// IfUnrated marks one of the thumbs of a "none of these", which gives way to a thumb that was given singly.
+	IfUnrated bool `json:"if_unrated,omitempty" cbor:"if_unrated,omitempty"`
 	// Spent, on an open, is time on the page. It is added to the rating's feedback, and changes no thumb.
 	Spent    time.Duration `json:"spent,omitempty" cbor:"spent,omitempty"`
 	Feedback Feedback      `json:"feedback,omitzero" cbor:"feedback,omitzero"`

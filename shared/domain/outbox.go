@@ -68,11 +68,10 @@ type Progress struct {
 	Today int    `cbor:"Today,omitempty"`
 	Bar   Bar    `cbor:"Bar,omitzero"`
 
-	Daily  NextDigest `cbor:"Daily,omitzero"`
-	Weekly NextDigest `cbor:"Weekly,omitzero"`
-	// HeldSince is where the next digest's look at held alerts begins. It is zero unless the user wants that.
-	HeldSince time.Time `cbor:"HeldSince,omitzero"`
-	Sequel    Sequel    `cbor:"Sequel,omitzero"`
+	Daily   NextDigest  `cbor:"Daily,omitzero"`
+	Weekly  NextDigest  `cbor:"Weekly,omitzero"`
+	CheckIn NextCheckIn `cbor:"CheckIn,omitzero"`
+	Sequel  Sequel      `cbor:"Sequel,omitzero"`
 	// LastBundled is the latest alert that went in a roll-up or digest. No later one is looked for in the bundles.
 	LastBundled string `cbor:"LastBundled,omitempty"`
 

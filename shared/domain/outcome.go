@@ -7,6 +7,9 @@ import "slices"
 func (i Item) Outcome() string {
 	switch i.Verdict {
 	case Hold:
+		if i.reached(StageCheckIn) {
+			return "Held, in a check-in"
+		}
 		return "Held"
 	case Duplicate:
 		return "Duplicate"

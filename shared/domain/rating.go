@@ -32,6 +32,8 @@ type Rating struct {
 	// Revised is set if the rating flipped or withdrew an earlier one, which fitted models must forget.
 	Revised      bool         `cbor:"10,keyasint,omitempty"`
 	Contribution Contribution `cbor:"11,keyasint,omitzero"`
+	// InCheckIn is set if a check-in had asked about the alert, so that the user did not go looking for it.
+	InCheckIn bool `cbor:"21,keyasint,omitempty"`
 	// Votes are set once anyone but the user has voted. Thumb is then their Outcome.
 	Votes Votes `cbor:"20,keyasint,omitempty"`
 }

@@ -107,6 +107,8 @@ type Settings struct {
 	Quiet      QuietHours `json:"quiet_hours" cbor:"quiet_hours"`
 	Digest     Digest     `json:"digest" cbor:"digest"`
 	Interests  Interests  `json:"interests" cbor:"interests"`
+	// NoCheckIns turns off the check-ins, which ask about a few held alerts.
+	NoCheckIns bool `json:"no_check_ins" cbor:"no_check_ins,omitempty"`
 	// EveryTelling turns off the folding of later tellings into stories.
 	EveryTelling bool `json:"every_telling" cbor:"every_telling,omitempty"`
 }

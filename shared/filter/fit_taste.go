@@ -130,7 +130,7 @@ func occasionOf(r *domain.Rating, answered []string) taste.Occasion {
 	case r.Sampled:
 		return taste.Delivered
 	}
-	if _, drawn := drawWeight(r); wasHeld(r) && !drawn {
+	if wasHeld(r) && !r.InCheckIn {
 		return taste.Sought
 	}
 	return taste.Asked

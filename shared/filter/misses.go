@@ -4,10 +4,11 @@ import (
 	"gonum.org/v1/gonum/mathext"
 
 	"feedme/shared/domain"
+	"feedme/shared/filter/checkin"
 )
 
 const (
-	// SpotChecksNeeded is how many rated spot checks it takes to say anything of the misses.
+	// SpotChecksNeeded is how many answers, to spot checks or check-ins, it takes to say anything of the misses.
 	SpotChecksNeeded = 10
 	// maxMeasuredWidth is the widest interval beside which a single figure is worth stating.
 	maxMeasuredWidth = 0.15
@@ -17,9 +18,11 @@ const (
 type Misses struct {
 	// SpotChecks counts the thumbs given to alerts that were drawn by chance from under the threshold.
 	SpotChecks domain.Count
+	// CheckIns counts the alerts of the check-ins that were answered. Down has all that were not liked.
+	CheckIns domain.Count
 	// HeldAndLiked counts the alerts that the model held, and that the user found and liked.
 	HeldAndLiked int
-	// Estimate is nil until there are SpotChecksNeeded. Its Rate is for users to see only once it is Measured.
+	// Estimate is nil until there are SpotChecksNeeded answers. Its Rate is for users to see only once it is Measured.
 	Estimate *MissRate
 }
 
@@ -36,43 +39,43 @@ func (m Misses) Measured() *MissRate {
 	return m.Estimate
 }
 
-// drawWeight reports whether a rated alert was drawn by chance from those under the threshold. If so, it returns how
-// many times less likely the alert was to be drawn than it would have been in an even draw.
-//
-// This is the one place that says which ratings measure the misses. Those of held alerts that the user went looking
-// for do not, since people look for what they like.
-func drawWeight(r *domain.Rating) (weight float64, drawn bool) {
-	isSpotCheck := r.Sampled && r.Assessment.Chance < 1
-	return 1, isSpotCheck
-}
+// Answers is how many drawn alerts the estimate goes by.
+func (m Misses) Answers() int64 { return m.SpotChecks.Total() + m.CheckIns.Total() }
 
-// MeasureMisses takes a user's latest ratings and their stream.
+// MeasureMisses takes a user's latest ratings, their stream, and what their check-ins show.
 //
-// The share of the drawn alerts that is liked is that of the held alerts too. Only thumbs count: a spot check that
-// was never rated says nothing, and one that was merely opened would not have been counted had it been passed over.
-func MeasureMisses(latest []domain.Rating, stream []domain.Decision) Misses {
+// Spot checks and check-ins are drawn by chance, so the share of them that is liked is that of the held alerts too.
+// Held alerts that the user went looking for do not count, since people look for what they like.
+func MeasureMisses(latest []domain.Rating, stream []domain.Decision, checkIns checkin.Sample) Misses {
 	var m Misses
-	var sample weightedSample
 	var passed domain.Count
 	heldAndLiked := map[string]bool{}
 	for _, r := range withoutWithdrawn(latest) {
-		if r.Assessment == nil || r.Implicit {
-			continue
-		}
-		if weight, drawn := drawWeight(r); drawn {
+		switch {
+		case r.Assessment == nil:
+		case r.Implicit: // it would not have been counted had it been passed over
+		case r.Sampled && r.Assessment.Chance < 1:
 			m.SpotChecks = withThumb(m.SpotChecks, r.Thumb)
-			sample.add(weight, r.Thumb)
-		} else if r.Sampled {
+		case r.Sampled:
 			passed = withThumb(passed, r.Thumb)
-		}
-		if wasHeld(r) && r.Thumb == domain.Up {
+		case wasHeld(r) && r.Thumb == domain.Up:
 			heldAndLiked[r.Alert.ID] = true
 		}
 	}
 	m.HeldAndLiked = len(heldAndLiked)
+	if m.SpotChecks.Down+passed.Down == 0 {
+		m.SpotChecks = domain.Count{} // someone who rates only what they like has liked every spot check that they rated
+	}
+	for _, answer := range checkIns.Answers {
+		if answer.Liked {
+			m.CheckIns.Up++
+		} else {
+			m.CheckIns.Down++
+		}
+	}
 
 	v := volumesOf(stream, heldAndLiked)
-	if m.SpotChecks.Total() < SpotChecksNeeded || v.held+v.passed == 0 {
+	if m.Answers() < SpotChecksNeeded || v.held+v.passed == 0 {
 		return m
 	}
 	// People rate the best of what they are sent, and too many likes among it would hide the misses. So the lower
@@ -85,7 +88,10 @@ func MeasureMisses(latest []domain.Rating, stream []domain.Decision) Misses {
 		}
 		return likesHeld / (likesHeld + likedShare*v.spotChecks + likesPassed)
 	}
-	share, low, high := sample.likedShare()
+	share, _, high := pooled(m.SpotChecks, checkIns.Answers, 1).likedShare()
+	// The rate takes the unanswered check-ins to be like the answered ones. But some people answer only when they
+	// like something, so the interval reaches down to their having had no like at all.
+	_, low, _ := pooled(m.SpotChecks, checkIns.Answers, checkIns.Answered).likedShare()
 	m.Estimate = &MissRate{Rate: missed(share), Low: missed(low), High: missed(high)}
 	return m
 }
@@ -109,12 +115,18 @@ type weightedSample struct {
 	weights, squaredWeights, likedWeights float64
 }
 
-func (s *weightedSample) add(weight float64, thumb domain.Thumb) {
-	s.weights += weight
-	s.squaredWeights += weight * weight
-	if thumb == domain.Up {
-		s.likedWeights += weight
+// pooled puts spot checks and the answers to check-ins in one sample. A like among the answers counts as likeWorth.
+func pooled(spotChecks domain.Count, answers []checkin.Answer, likeWorth float64) weightedSample {
+	size := float64(spotChecks.Total())
+	s := weightedSample{weights: size, squaredWeights: size, likedWeights: float64(spotChecks.Up)}
+	for _, answer := range answers {
+		s.weights += answer.Weight
+		s.squaredWeights += answer.Weight * answer.Weight
+		if answer.Liked {
+			s.likedWeights += answer.Weight * likeWorth
+		}
 	}
+	return s
 }
 
 // likedShare estimates the share of likes among all that the sample was drawn from, with a 95% interval.

@@ -6,10 +6,13 @@ import (
 	"testing"
 
 	"feedme/shared/domain"
+	"feedme/shared/filter/checkin"
 )
 
 // missesOf has a stream of 90 held alerts, 10 spot checks and 200 that passed, of which the model expects 40 likes.
-func missesOf(ratings ...[]domain.Rating) Misses {
+func missesOf(ratings ...[]domain.Rating) Misses { return missesWith(checkin.Sample{}, ratings...) }
+
+func missesWith(checkIns checkin.Sample, ratings ...[]domain.Rating) Misses {
 	var stream []domain.Decision
 	for i := range 300 {
 		d := domain.Decision{Alert: fmt.Sprint(i), Verdict: domain.Deliver, Assessment: &domain.Assessment{}}
@@ -23,7 +26,7 @@ func missesOf(ratings ...[]domain.Rating) Misses {
 		}
 		stream = append(stream, d)
 	}
-	return MeasureMisses(slices.Concat(ratings...), stream)
+	return MeasureMisses(slices.Concat(ratings...), stream, checkIns)
 }
 
 func sampledRatings(n int, thumb domain.Thumb, chance float32) []domain.Rating {
@@ -82,14 +85,31 @@ func TestNoSingleFigureIsGivenWhileTheIntervalIsWide(t *testing.T) {
 
 func TestAnUnevenDrawIsWeighedBack(t *testing.T) {
 	// Half of the alerts, of which 40% are liked, were drawn four times as often as the half that nobody likes.
-	var sample weightedSample
-	for i := range 400 {
-		sample.add(0.625, []domain.Thumb{domain.Up, domain.Up, domain.Down, domain.Down, domain.Down}[i%5])
-	}
-	for range 100 {
-		sample.add(2.5, domain.Down)
-	}
-	share, low, high := sample.likedShare()
+	share, low, high := pooled(domain.Count{}, slices.Concat(answersOf(160, 240, 0.625), answersOf(0, 100, 2.5)), 1).likedShare()
 	near(t, "the share", share, 0.2, 0.002)
 	near(t, "the interval's width, which is that of 320 even draws", high-low, 0.09, 0.003)
+}
+
+func answersOf(liked, notLiked int, weight float64) []checkin.Answer {
+	return slices.Concat(
+		slices.Repeat([]checkin.Answer{{Weight: weight, Liked: true}}, liked),
+		slices.Repeat([]checkin.Answer{{Weight: weight}}, notLiked),
+	)
+}
+
+func TestCheckInsMeasureAsSpotChecksDo(t *testing.T) {
+	want := missesOf(sampledRatings(1, domain.Up, SpotChecks), sampledRatings(99, domain.Down, SpotChecks)).Estimate
+	got := missesWith(checkin.Sample{Answers: answersOf(1, 59, 1), Answered: 1}, sampledRatings(40, domain.Down, SpotChecks))
+	if *got.Estimate != *want || got.Answers() != 100 {
+		t.Errorf("got %+v from %d answers, want %+v", got.Estimate, got.Answers(), want)
+	}
+}
+
+func TestSomeoneWhoOnlyLikesGetsAWideRangeAndNoFigure(t *testing.T) {
+	// One held alert in fifty is liked, so one check-in in ten has a like, and only those are answered.
+	const truth = 90 * 0.02 / (100*0.02 + 40)
+	got := missesWith(checkin.Sample{Answers: answersOf(6, 24, 1), Answered: 0.1}, sampledRatings(30, domain.Up, SpotChecks))
+	if got.Measured() != nil || got.Estimate.Low > truth || got.Estimate.High < truth || got.SpotChecks.Total() > 0 {
+		t.Errorf("got %+v, %+v", got, got.Estimate)
+	}
 }

@@ -26,6 +26,8 @@ type Vote struct {
 	Alert    domain.Alert
 	Decision *domain.Decision
 	Reading  *domain.Reading
+	// InCheckIn says that a check-in has asked about the alert.
+	InCheckIn bool
 	// Item may hold the alert already parsed.
 	Item *Item
 }
@@ -78,7 +80,7 @@ func (v *Vote) startingPoint() domain.Rating {
 	if v.Previous != nil {
 		return *v.Previous
 	}
-	r := domain.Rating{User: v.User, Alert: v.Alert, Reading: v.Reading}
+	r := domain.Rating{User: v.User, Alert: v.Alert, Reading: v.Reading, InCheckIn: v.InCheckIn}
 	if v.Decision != nil {
 		r.Assessment = v.Decision.Assessment
 		r.Sampled = sampled(v.Decision)

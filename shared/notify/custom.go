@@ -42,6 +42,7 @@ type bodyLinks struct {
 	Up   string `expr:"up" json:"up"`
 	Down string `expr:"down" json:"down"`
 	Open string `expr:"open" json:"open"`
+	None string `expr:"none" json:"none,omitempty"`
 }
 
 // checkCustom tries the body on an alert that has only a title. Tests, notices and the plain form are like
@@ -114,6 +115,7 @@ func bodyVariables(to domain.Destination, m Message) map[string]any {
 		Up:   cmp.Or(item.Up, item.URL),
 		Down: cmp.Or(item.Down, item.URL),
 		Open: cmp.Or(item.Open, item.URL),
+		None: m.NoneURL,
 	}
 
 	shown := withSummaries(tidy(m), chatSummaryLength)

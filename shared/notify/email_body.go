@@ -13,7 +13,7 @@ func alertsText(m Message) string {
 	}
 	for i, item := range m.Items {
 		if startsHeld(m, i) {
-			paragraphs = append(paragraphs, heldHeading)
+			paragraphs = append(paragraphs, CheckInHeading)
 		}
 		if item.Under != "" {
 			item.Title = tellingMark + item.Title
@@ -23,6 +23,7 @@ func alertsText(m Message) string {
 		paragraphs = append(paragraphs, join("\n\n", head, item.Summary, thumbs))
 	}
 	paragraphs = append(paragraphs, join("\n",
+		labelled(noneLabel, m.NoneURL),
 		labelled(moreLabel(m), m.MoreURL),
 		heldNote(m),
 		labelled(teachLabel, m.TeachURL),
@@ -46,6 +47,7 @@ type alertsView struct {
 	// Preview is what an inbox shows beside the subject.
 	Preview        string
 	Entries        []entryView
+	NoneURL        string
 	MoreLabel      string
 	MoreURL        string
 	HeldNote       string
@@ -57,6 +59,7 @@ type alertsView struct {
 func alertsHTML(m Message) string {
 	view := alertsView{
 		Title:          headlineOf(m),
+		NoneURL:        m.NoneURL,
 		MoreLabel:      moreLabel(m),
 		MoreURL:        m.MoreURL,
 		HeldNote:       heldNote(m),
@@ -67,7 +70,7 @@ func alertsHTML(m Message) string {
 	for i, item := range m.Items {
 		entry := newEntryView(item)
 		if startsHeld(m, i) {
-			entry.Section = heldHeading
+			entry.Section = CheckInHeading
 		}
 		if len(m.Items) > 1 {
 			entry.Byline = originOf(item) // the reason would be the same line under every title

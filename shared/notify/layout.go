@@ -99,7 +99,7 @@ func (k Kind) fit(to domain.Destination, m Message) Message {
 // longestSummary is how much of each summary a message shows if there is room.
 func (k Kind) longestSummary(m Message) int {
 	switch {
-	case m.Type == TypeDigest || k.Name == domain.Email:
+	case isDetailed(m) || k.Name == domain.Email:
 		return summaryLength
 	case m.Type == TypeRolledUp:
 		return 0

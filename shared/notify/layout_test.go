@@ -54,7 +54,7 @@ func TestAShortDigestShowsWholeSummaries(t *testing.T) {
 		m := papers(TypeDigest, 2)
 		m.Items[1].Held = true
 		m.More = 30
-		expect(t, render(t, kind, m), m.Items[0].Summary, m.Items[1].Summary, heldHeading, "and 30 more")
+		expect(t, render(t, kind, m), m.Items[0].Summary, m.Items[1].Summary, CheckInHeading, "and 30 more")
 	})
 }
 

@@ -83,6 +83,9 @@ func (k markup) list(m Message) []string {
 	for i, item := range m.Items {
 		paragraphs = append(paragraphs, k.entry(m, i, k.thumbs(item, "👍", "👎"))...)
 	}
+	if m.NoneURL != "" {
+		paragraphs = append(paragraphs, k.link(noneLabel, m.NoneURL))
+	}
 	return append(paragraphs, k.closing(m)...)
 }
 
@@ -90,13 +93,13 @@ func (k markup) list(m Message) []string {
 func (k markup) entry(m Message, i int, thumbs string) []string {
 	var paragraphs []string
 	if startsHeld(m, i) {
-		paragraphs = append(paragraphs, k.strong(heldHeading))
+		paragraphs = append(paragraphs, k.strong(CheckInHeading))
 	}
 	item := m.Items[i]
 	if item.Under != "" {
 		return append(paragraphs, tellingMark+join(separator, k.link(item.Title, item.URL), k.escape(item.Source)))
 	}
-	if m.Type == TypeDigest {
+	if isDetailed(m) {
 		details := join(separator, k.escape(originOf(item)), thumbs)
 		return append(paragraphs, join("\n", k.title(item), details, k.summary(item)))
 	}
@@ -117,6 +120,7 @@ func (k markup) closing(m Message) []string {
 // listAsText writes a list without its heading and its links, for a service that shows only plain text.
 func listAsText(m Message) string {
 	m.MoreURL = ""
+	m.NoneURL = ""
 	m.TeachURL = ""
 	m.Items = slices.Clone(m.Items)
 	for i := range m.Items {
@@ -128,7 +132,7 @@ func listAsText(m Message) string {
 
 // gapBetweenItems stands between the paragraphs of a list.
 func gapBetweenItems(m Message) string {
-	if m.Type == TypeDigest {
+	if isDetailed(m) {
 		return "\n\n"
 	}
 	return "\n"

@@ -10,6 +10,7 @@ const (
 	TypeDelivered = wire.TypeDelivered
 	TypeRolledUp  = wire.TypeRolledUp
 	TypeDigest    = wire.TypeDigest
+	TypeCheckIn   = wire.TypeCheckIn
 	TypeTest      = wire.TypeTest
 )
 
@@ -20,13 +21,14 @@ type (
 )
 
 // priorityOf says how loudly the message arrives: critical if any of its alerts is, and low if all of them are.
+// A check-in is never loud.
 func priorityOf(m Message) domain.Priority {
 	low := 0
 	for _, item := range m.Items {
 		switch {
 		case isCritical(item):
 			return domain.Critical
-		case item.Priority == domain.Low || item.Resolved:
+		case item.Priority == domain.Low || item.Resolved || item.Held:
 			low++
 		}
 	}
@@ -36,12 +38,18 @@ func priorityOf(m Message) domain.Priority {
 	return domain.Normal
 }
 
+// isDetailed reports whether a list gives each alert a paragraph, where a roll-up gives it a line.
+func isDetailed(m Message) bool { return m.Type == TypeDigest || m.Type == TypeCheckIn }
+
 // keepFirst returns a list of its first n items, which counts the others under More.
 func keepFirst(m Message, n int) Message {
 	for _, item := range m.Items[n:] {
 		if !item.Held && !item.SentBefore {
 			m.More++
 		}
+	}
+	if n < len(m.Items) {
+		m.NoneURL = "" // it would answer for alerts that are not shown
 	}
 	m.Items = m.Items[:n]
 	return m

@@ -79,6 +79,9 @@ func ntfyPayload(e envelope) (object, bool) {
 		if e.MoreURL != "" {
 			actions = append(actions, object{"action": "view", "label": "Read and rate", "url": e.MoreURL})
 		}
+		if e.NoneURL != "" {
+			actions = append(actions, ntfyPost(noneLabel, e.NoneURL))
+		}
 		if e.TeachURL != "" {
 			actions = append(actions, object{"action": "view", "label": teachLabel, "url": e.TeachURL})
 		}

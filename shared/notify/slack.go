@@ -102,6 +102,9 @@ func slackPayload(e envelope) (object, bool) {
 			addSections(gapBetweenItems(e.Message), k.entry(e.Message, i, "")...)
 			addButtons(item)
 		}
+		if e.NoneURL != "" {
+			blocks = append(blocks, slackNone(e.Message))
+		}
 		addSections(gapBetweenItems(e.Message), k.closing(e.Message)...)
 	default:
 		addSections("\n", e.mention, k.heading(e.Message))

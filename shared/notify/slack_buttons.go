@@ -52,6 +52,12 @@ func slackThumbs(token string, count domain.VoteCount, offerUndo bool) object {
 	return object{"type": "actions", "elements": buttons}
 }
 
+// slackNone returns the block with a check-in's button for "none of these".
+func slackNone(m Message) object {
+	_, token, _ := strings.Cut(m.MoreURL, link.GroupPath)
+	return object{"type": "actions", "elements": []object{slackButton(noneLabel, token, link.None)}}
+}
+
 // linkToken returns the signed part of an alert's links.
 func linkToken(item Item) string {
 	_, end, _ := strings.Cut(item.Up, link.AlertPath)

@@ -79,7 +79,7 @@ func (c *teamsCard) addList(m Message) {
 	c.addLine(boldRun(m.Heading, ""))
 	for i, item := range m.Items {
 		if startsHeld(m, i) {
-			c.addLine(boldRun(heldHeading, ""))
+			c.addLine(boldRun(CheckInHeading, ""))
 		}
 		var thumbs []object
 		if hasThumbs(item) {
@@ -88,13 +88,16 @@ func (c *teamsCard) addList(m Message) {
 		switch {
 		case item.Under != "":
 			c.addParts(textRun(tellingMark+item.Title, item.URL), subtleRun(item.Source))
-		case m.Type == TypeDigest:
+		case isDetailed(m):
 			c.addLine(boldRun(item.Title, item.URL))
 			c.addParts(append([]object{subtleRun(originOf(item))}, thumbs...)...)
 			c.addSummary(item)
 		default:
 			c.addParts(append([]object{textRun(item.Title, item.URL), subtleRun(item.Source)}, thumbs...)...)
 		}
+	}
+	if m.NoneURL != "" {
+		c.addLine(textRun(noneLabel, m.NoneURL))
 	}
 	c.addLine(textRun(moreLabel(m), m.MoreURL))
 	c.addLine(textRun(heldNote(m), ""))

@@ -24,11 +24,12 @@ const listedLinkBytes = 1000
 // tidy returns a copy of a message in which each text is one bounded line, and each link is safe in any markup.
 func tidy(m Message) Message {
 	_, single := m.Single()
-	if !single && m.Type != TypeDigest {
+	if !single && !isDetailed(m) {
 		m.Type = TypeRolledUp // so that a list stays one when it is cut to a single item
 	}
 	m.Heading = cmp.Or(shortLine(m.Heading, headingLength), "FeedMe")
 	m.MoreURL = tidyLink(m.MoreURL)
+	m.NoneURL = tidyLink(m.NoneURL)
 	m.TeachURL = tidyLink(m.TeachURL)
 
 	items := make([]Item, len(m.Items))

@@ -64,13 +64,21 @@ func webhookData(m Message) any {
 	if item, ok := m.Single(); ok {
 		return webhookAlert(item)
 	}
-	alerts := make([]any, len(m.Items))
-	for i, item := range m.Items {
-		alerts[i] = webhookAlert(item)
+	alerts := []any{}
+	var held []any
+	for _, item := range m.Items {
+		if item.Held {
+			held = append(held, webhookAlert(item))
+		} else {
+			alerts = append(alerts, webhookAlert(item))
+		}
 	}
 	list := object{"heading": m.Heading, "alerts": alerts, "more": m.More, "more_url": m.MoreURL}
 	if m.Type == TypeDigest {
 		list["held"] = m.HeldCount
+	}
+	if len(held) > 0 { // apart from the others, or a program would take them for alerts that were kept
+		list["check_in"] = object{"alerts": held, "none_url": m.NoneURL}
 	}
 	return list
 }

@@ -10,16 +10,19 @@ import (
 
 // The fixed words of a message.
 const (
-	upLabel     = "👍 More like this"
-	downLabel   = "👎 Less like this"
-	heldHeading = "The best of what was held"
-	sentBefore  = "sent earlier"
+	upLabel    = "👍 More like this"
+	downLabel  = "👎 Less like this"
+	noneLabel  = "👎 None of these"
+	sentBefore = "sent earlier"
 	// tellingMark starts the line of a story's later telling.
 	tellingMark = "↳ "
 	teachLabel  = "Teach your filter"
 	// separator stands between the short parts of a line.
 	separator = " · "
 )
+
+// CheckInHeading introduces a check-in, alone or in a digest.
+const CheckInHeading = "Check-in: did you want any of these held alerts?"
 
 // namedAuthors is how many authors a message names before it counts the rest.
 const namedAuthors = 6
@@ -52,14 +55,18 @@ func headlineOf(m Message) string {
 	return m.Heading
 }
 
-// startsHeld reports whether item i is the first of the held ones.
-func startsHeld(m Message, i int) bool { return m.Items[i].Held && (i == 0 || !m.Items[i-1].Held) }
+// startsHeld reports whether item i is the first of a digest's check-in.
+func startsHeld(m Message, i int) bool {
+	return m.Type == TypeDigest && m.Items[i].Held && (i == 0 || !m.Items[i-1].Held)
+}
 
 // moreLabel is the text of a list's link to MoreURL. It is empty if there is nothing to say.
 func moreLabel(m Message) string {
 	switch {
 	case m.More > 0:
 		return fmt.Sprintf("and %d more", m.More)
+	case m.Type == TypeCheckIn && m.MoreURL != "":
+		return "Answer on one page"
 	case m.MoreURL != "":
 		return "See all"
 	}

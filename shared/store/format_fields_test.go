@@ -22,6 +22,9 @@ var retiredFields = []string{
 	// The upgrade turns these into an outbox's Health and LastTest.
 	"Progress.Recovered", "Progress.Trouble", "Progress.Worked", "Request.tested",
 
+	// Check-ins, which everyone gets, have replaced the best held alerts of a digest.
+	"Digest.held", "Progress.HeldSince",
+
 	// Pending deliveries now have rows of their own, and need no marks to be found by.
 	"Progress.Waits",
 	"Request.from",

@@ -91,6 +91,7 @@ var storedTypes = map[string][]any{
 
 	"alarms":     {""},
 	"bundles":    {domain.Bundle{}},
+	"checkins":   {domain.CheckIn{}},
 	"deliveries": {domain.Delivery{}},
 	"mailbox":    {Mail{}},
 	"outbox":     {domain.Outbox{}},

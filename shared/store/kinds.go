@@ -99,6 +99,7 @@ var kinds = map[string]Kind{
 	// Delivery.
 	"alarms":     {Owner: OfDestination},
 	"bundles":    {Owner: OfDestination},
+	"checkins":   {Owner: OfDestination},
 	"deliveries": {Owner: OfDestination},
 	"mailbox":    {Owner: OfDestination, Backup: CopiedByName},
 	"outbox":     {Owner: OfDestination},

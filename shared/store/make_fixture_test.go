@@ -53,7 +53,7 @@ func useEverything(a *hosttest.App, outside *internet) witness {
 	a.Operator.Do(http.MethodPost, "/v1/teams", wire.Named{Name: "Another"})
 	ada.Do(http.MethodPatch, "/v1/me", wire.SettingsChange{
 		MissBudget: new(0.0), TimeZone: new("Europe/Berlin"), Quiet: &domain.QuietHours{From: "22:00", Until: "07:00"},
-		Digest:    &domain.Digest{At: "09:00", Weekday: "friday", Held: true},
+		Digest:    &domain.Digest{At: "09:00", Weekday: "friday"},
 		Interests: &domain.Interests{Words: []string{"comet"}, Authors: []string{"Kim"}, Topics: map[string]domain.TopicView{"space": {Liking: 6, Familiarity: 2}}},
 	})
 	hook := hosttest.Call[wire.Destination](ada.Caller, http.MethodPost, "/v1/destinations", map[string]any{"url": "https://app.example/hook", "track_opens": true})

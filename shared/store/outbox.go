@@ -64,7 +64,7 @@ func (s *Store) FileWake(ctx context.Context, due time.Time, wake domain.Wake) e
 // PurgeOutbox erases part of a deleted destination's records, and reports whether none is left.
 func (s *Store) PurgeOutbox(ctx context.Context, ref domain.OutboxRef) (bool, error) {
 	partitions := []string{
-		pending(ref), deliveries(ref), bundles(ref), alarms(ref), mailbox(ref), outboxKey(ref).Partition,
+		pending(ref), deliveries(ref), bundles(ref), checkIns(ref), alarms(ref), mailbox(ref), outboxKey(ref).Partition,
 	}
 	for _, partition := range partitions {
 		empty, err := s.purge(ctx, partition)

@@ -118,6 +118,7 @@ const (
 	TypeDelivered = "alert.delivered"
 	TypeRolledUp  = "alerts.rolled_up"
 	TypeDigest    = "alerts.digest"
+	TypeCheckIn   = "alerts.check_in"
 	TypeTest      = "test"
 )
 
@@ -136,6 +137,8 @@ type Message struct {
 	More int `json:"more,omitempty"`
 	// MoreURL is a signed page with all the alerts.
 	MoreURL string `json:"more_url,omitempty"`
+	// NoneURL is a signed link, whose POST gives a thumbs-down to each of the held Items that has no thumb.
+	NoneURL string `json:"none_url,omitempty"`
 	// HeldCount is how many alerts the filter held in the time that a digest covers.
 	HeldCount int `json:"held_count,omitempty"`
 	// TeachURL is the Teach page, which a digest links to.
@@ -160,7 +163,7 @@ type MessageItem struct {
 	Up   string `json:"up,omitempty"`
 	Down string `json:"down,omitempty"`
 	Open string `json:"open,omitempty"`
-	// Held marks, in a digest, the best of what was held.
+	// Held marks an alert that the filter held, and that a check-in asks about.
 	Held bool `json:"held,omitempty"`
 	// Under is set, in a digest, on a later telling of a story. It is the AlertID of the item that it stands under.
 	Under string `json:"under,omitempty"`
@@ -182,9 +185,9 @@ type MessageItem struct {
 	Alert domain.Alert `json:"-"`
 }
 
-// Single returns the message's one item, unless the message is a roll-up or a digest.
+// Single returns the message's one item, unless the message is a roll-up, a digest or a check-in.
 func (m Message) Single() (MessageItem, bool) {
-	if m.Type == TypeRolledUp || m.Type == TypeDigest || len(m.Items) != 1 {
+	if m.Type == TypeRolledUp || m.Type == TypeDigest || m.Type == TypeCheckIn || len(m.Items) != 1 {
 		return MessageItem{}, false
 	}
 	return m.Items[0], true

@@ -36,7 +36,8 @@ type Model struct {
 	WarmUp    WarmUp  `json:"warm_up"`
 
 	Misses         *Misses  `json:"misses,omitempty" doc:"Measured by spot checks, and absent until so many are rated that the interval is at most 15 points wide."`
-	SpotChecks     Count    `json:"spot_checks" doc:"Your thumbs on spot checks, among your latest 400 ratings."`
+	SpotChecks     Count    `json:"spot_checks" doc:"Your thumbs on spot checks, among your latest 400 ratings. Zero if you never give what you are sent a thumbs-down."`
+	CheckIns       Count    `json:"check_ins" doc:"The alerts of the check-ins that you answered in the last 60 days: up if you liked them, and otherwise down."`
 	ExpectedMisses *float64 `json:"expected_misses,omitempty" doc:"The model's own estimate. It is no measurement."`
 	HeldAndLiked   int      `json:"held_and_liked" doc:"Alerts that it held and you liked, among your latest 400 ratings."`
 

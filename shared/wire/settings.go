@@ -16,6 +16,7 @@ type SettingsChange struct {
 	TimeZone     *string            `json:"time_zone,omitempty" yaml:"time_zone,omitempty" example:"Europe/Berlin"`
 	Quiet        *domain.QuietHours `json:"quiet_hours,omitempty" yaml:"quiet_hours,omitempty" doc:"An empty object turns them off."`
 	Digest       *domain.Digest     `json:"digest,omitempty" yaml:"digest,omitempty"`
+	NoCheckIns   *bool              `json:"no_check_ins,omitempty" yaml:"no_check_ins,omitempty" doc:"Send no check-ins, which ask about a few held alerts at most once a day."`
 	EveryTelling *bool              `json:"every_telling,omitempty" yaml:"every_telling,omitempty" doc:"Send every feed's telling of an event, and fold none into a story."`
 	Interests    *domain.Interests  `json:"interests,omitempty" yaml:"interests,omitempty"`
 }

@@ -43,9 +43,13 @@ type Bubbles struct {
 }
 
 type bubble struct {
-	id   uint32
-	item wire.MessageItem
+	id      uint32
+	item    wire.MessageItem
+	noneURL string
 }
+
+// noneOfThese is the key of the action that opens a check-in's link for that answer.
+const noneOfThese = "none"
 
 // NewBubbles fails unless a notification daemon on the bus can show actions. Say writes to log.
 func NewBubbles(ctx context.Context, bus *dbus.Conn, log io.Writer) (*Bubbles, error) {
@@ -87,15 +91,19 @@ func (b *Bubbles) Show(ctx context.Context, m wire.Message) error {
 	)
 	title := text.Shorten(text.Line(item.Title), 200)
 	hints := map[string]dbus.Variant{"urgency": dbus.MakeVariant(urgencyOf(m))}
+	actions := actionsOf(item)
+	if m.Type == wire.TypeCheckIn { // a digest's bubble has no room to show its check-in
+		actions = append(actions, noneOfThese, "👎 None of these")
+	}
 	var id uint32
-	call := b.call(ctx, "Notify", "FeedMe", replacesNone, icon, title, body, actionsOf(item), hints, usualTimeout)
+	call := b.call(ctx, "Notify", "FeedMe", replacesNone, icon, title, body, actions, hints, usualTimeout)
 	err := call.Store(&id)
 	if err != nil {
 		return fmt.Errorf("the notification daemon failed: %w", err)
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.shown = append(b.shown[max(0, len(b.shown)+1-remembered):], bubble{id, item})
+	b.shown = append(b.shown[max(0, len(b.shown)+1-remembered):], bubble{id, item, m.NoneURL})
 	return nil
 }
 
@@ -113,7 +121,7 @@ func urgencyOf(m wire.Message) byte {
 		if item.Priority == domain.Critical {
 			return criticalUrgency
 		}
-		if item.Priority != domain.Low {
+		if item.Priority != domain.Low && !item.Held {
 			urgency = normalUrgency
 		}
 	}
@@ -208,6 +216,9 @@ func (b *Bubbles) read(signal *dbus.Signal) (Action, wire.MessageItem, bool) {
 		action = Open
 	}
 	for _, shown := range slices.Backward(b.shown) {
+		if shown.id == id && key == noneOfThese {
+			return Open, wire.MessageItem{URL: shown.noneURL}, true
+		}
 		if shown.id == id {
 			return action, shown.item, action == Up || action == Down || action == Open
 		}

@@ -164,7 +164,9 @@ func (m Monitor) join(messages []wire.Message) wire.Message {
 	}
 	all := wire.Message{Type: wire.TypeRolledUp, MoreURL: m.History}
 	for _, message := range slices.Backward(messages) {
-		all.Items = append(all.Items, message.Items...)
+		// A check-in is left out: a thumb on one of its alerts would answer for others that the crowd has hidden.
+		kept := slices.DeleteFunc(slices.Clone(message.Items), func(item wire.MessageItem) bool { return item.Held })
+		all.Items = append(all.Items, kept...)
 		all.More += message.More
 	}
 	all.Heading = fmt.Sprintf("%d alerts while you were away", len(all.Items)+all.More)

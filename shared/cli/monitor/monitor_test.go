@@ -232,7 +232,7 @@ func TestWhatGatheredIsShownAsOne(t *testing.T) {
 }
 
 func TestOnlyOurBubblesActionsCount(t *testing.T) {
-	b := &Bubbles{shown: []bubble{{7, alert("a").Items[0]}}}
+	b := &Bubbles{shown: []bubble{{id: 7, item: alert("a").Items[0]}}}
 	invoked := daemonName + ".ActionInvoked"
 	for i, c := range []struct {
 		name string

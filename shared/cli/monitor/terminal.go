@@ -61,6 +61,9 @@ func (t *Terminal) Show(_ context.Context, m wire.Message) error {
 		for _, item := range m.Items {
 			add(item)
 		}
+		if m.NoneURL != "" {
+			add(wire.MessageItem{Title: "None of the held ones (press o)", URL: m.NoneURL})
+		}
 		if m.More > 0 {
 			add(wire.MessageItem{Title: fmt.Sprintf("and %d more", m.More), URL: m.MoreURL})
 		}

@@ -30,6 +30,8 @@ type site struct {
 type receipt struct {
 	id     string
 	alerts []string
+	// asked has the held alerts of a webhook's check-in.
+	asked []string
 	// grouped marks a roll-up or a digest, which lists only the best of its alerts.
 	grouped bool
 	page    string
@@ -83,11 +85,17 @@ func (s *site) receive(w http.ResponseWriter, r *http.Request, got receipt) {
 	got.id = r.Header.Get("Webhook-Id")
 	got.page = pageLink.FindString(body)
 	got.grouped = got.page != ""
-	for _, match := range alertLink.FindAllStringSubmatch(body, -1) {
-		got.alerts = append(got.alerts, match[1])
-	}
-	got.alerts = slices.Compact(got.alerts)
+	kept, held, _ := strings.Cut(body, `"check_in":`)
+	got.alerts = alertsIn(kept)
+	got.asked = alertsIn(held)
 	s.receipts = append(s.receipts, got)
+}
+
+func alertsIn(text string) (alerts []string) {
+	for _, match := range alertLink.FindAllStringSubmatch(text, -1) {
+		alerts = append(alerts, match[1])
+	}
+	return slices.Compact(alerts)
 }
 
 func (s *site) serveFeed(w http.ResponseWriter, r *http.Request) {

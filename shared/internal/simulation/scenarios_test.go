@@ -28,6 +28,7 @@ var scenarios = map[string]func(*world){
 	"alarm-storm":    alarmStorm,
 	"capped":         capped,
 	"calm":           calm,
+	"check-ins":      checkIns,
 	"presses":        presses,
 	"ratings":        ratings,
 	"rule-meanwhile": ruleMeanwhile,

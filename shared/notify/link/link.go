@@ -35,6 +35,8 @@ const (
 	Down Action = "down"
 	Undo Action = "undo"
 	Open Action = "open"
+	// None answers a check-in with "none of these". It is the one action on the link of a Group.
+	None Action = "none"
 	// Unfold says that the alert is not the same story as the one that it was put under.
 	Unfold Action = "unfold"
 )
@@ -89,6 +91,9 @@ func FeedURL(base string, ref domain.OutboxRef, key string) string {
 func UnsubscribeURL(base string, ref domain.OutboxRef, key string) string {
 	return base + UnsubscribePath + Link{OutboxRef: ref, Subject: Unsubscribe}.Token(key)
 }
+
+// NoneURL returns the link that answers a check-in with "none of these", given the address of its page.
+func NoneURL(page string) string { return page + "/" + string(None) }
 
 // Links are the addresses that go out with an alert.
 type Links struct {

@@ -78,7 +78,7 @@ func (w *worker) giveUpAllExpired(ctx context.Context, all []domain.Delivery) er
 }
 
 func (w *worker) rollUpOf(all []domain.Delivery, items map[string]notify.Item) (domain.Bundle, notify.Message) {
-	bundle := newBundle(domain.Instant, alertsOf(all), nil)
+	bundle := newBundle(domain.Instant, alertsOf(all), domain.CheckIn{})
 	message := w.messageOf(bundle, notify.TypeRolledUp)
 	message.Heading = text.Plural(len(all), "new alert")
 	if all[0].Critical {
@@ -104,14 +104,15 @@ func (w *worker) recordFailedRollUp(ctx context.Context, shown []domain.Delivery
 }
 
 // newBundle names a bundle after its alerts, so that a repeat of its message has the same id and page.
-func newBundle(timing domain.Timing, kept, held []string) domain.Bundle {
+func newBundle(timing domain.Timing, kept []string, checkIn domain.CheckIn) domain.Bundle {
+	held := checkIn.Shown()
 	named := kept
 	if len(kept) == 0 {
 		named = held
 	}
-	sorted := slices.Sorted(slices.Values(named))
-	id := link.Group(sorted[len(sorted)-1], domain.HashID(8, sorted...))
-	return domain.Bundle{ID: id, Timing: timing, Alerts: kept, Held: held}
+	sorted := slices.Sorted(slices.Values(slices.Concat(kept, held)))
+	id := link.Group(slices.Max(named), domain.HashID(8, sorted...))
+	return domain.Bundle{ID: id, Timing: timing, Alerts: kept, Held: held, Draws: checkIn.Draws}
 }
 
 // messageOf begins the message of a bundle.
@@ -137,6 +138,7 @@ func (w *worker) sendBundle(
 	if fallsBack(*failure, w.state.Health) {
 		message.Plain = true
 		message.Items = nil
+		message.NoneURL = ""
 		message.More = len(bundle.Alerts)
 	}
 	sent := w.sendList(ctx, message, bundle.Alerts)

@@ -9,6 +9,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
 	"feedme/shared/notify"
+	"feedme/shared/notify/link"
 )
 
 // covers reports whether a delivery is bound for a digest that will find it as things stand.
@@ -41,7 +42,7 @@ func (w *worker) sendDigest(ctx context.Context, timing domain.Timing) error {
 	if err != nil {
 		return err
 	}
-	if len(found.kept)+len(found.bestHeld) == 0 {
+	if len(found.kept) == 0 {
 		w.closeDigest(timing, found)
 		return nil
 	}
@@ -51,10 +52,7 @@ func (w *worker) sendDigest(ctx context.Context, timing domain.Timing) error {
 		return err
 	}
 	message := w.messageOf(bundle, notify.TypeDigest)
-	message.Heading = fmt.Sprintf("Your %s digest: the best of what was held", timing)
-	if len(bundle.Alerts) > 0 {
-		message.Heading = fmt.Sprintf("Your %s digest: %s", timing, text.Plural(len(bundle.Alerts), "alert"))
-	}
+	message.Heading = fmt.Sprintf("Your %s digest: %s", timing, text.Plural(len(bundle.Alerts), "alert"))
 	message.HeldCount = found.heldCount
 	message.TeachURL = w.step.BaseURL + "/teach"
 	shown, err := w.fillDigest(ctx, &message, bundle, 0)
@@ -66,12 +64,26 @@ func (w *worker) sendDigest(ctx context.Context, timing domain.Timing) error {
 	if err != nil || !sent.result.OK {
 		return err
 	}
-	if sent.plain { // its page has everything, so no sequel follows
-		shown = 0
-	}
 	w.closeDigest(timing, found)
+	if len(bundle.Held) > 0 {
+		w.noteCheckIn()
+	}
+	if sent.plain { // its page has everything, so no sequel follows
+		w.noteShown(bundle, 0)
+		return nil
+	}
+	return w.recordPart(ctx, bundle, shown)
+}
+
+// recordPart notes that one of a digest's messages got through. The last of them has the check-in, if there is one.
+func (w *worker) recordPart(ctx context.Context, bundle domain.Bundle, shown int) error {
 	w.noteShown(bundle, shown)
-	return nil
+	if shown > 0 {
+		return nil
+	}
+	ctx, cancel := outlive(ctx, recordGrace)
+	defer cancel()
+	return w.recordCheckIn(ctx, bundle)
 }
 
 // closeDigest starts the next digest where a gathering ended.
@@ -84,9 +96,6 @@ func (w *worker) closeDigest(timing domain.Timing, found gathering) {
 		next.Capped = digest.Capped
 	}
 	*digest = next
-	if timing == domain.Daily && !w.state.HeldSince.IsZero() {
-		w.state.HeldSince = found.at
-	}
 }
 
 // noteShown notes how many of a digest's alerts its messages have shown. Zero means that no more are to come.
@@ -122,7 +131,7 @@ func (w *worker) sendSequel(ctx context.Context) error {
 	sent := w.sendList(ctx, message, nil)
 	switch {
 	case sent.result.OK:
-		w.noteShown(bundle, shown)
+		return w.recordPart(ctx, bundle, shown)
 	case sent.result.Refused:
 		w.noteShown(bundle, 0)
 	}
@@ -151,11 +160,19 @@ func (w *worker) fillDigest(ctx context.Context, message *notify.Message, bundle
 		}
 	}
 	message.More = len(bundle.Alerts) - own
+	if len(bundle.Held) > 0 {
+		message.NoneURL = link.NoneURL(message.MoreURL)
+	}
 
 	fitting := notify.Capacity(w.to, *message)
 	if fitting >= len(message.Items) {
 		return 0, nil
 	}
+	// A check-in stays in one piece, since one press answers for all of it.
+	if start := slices.IndexFunc(message.Items, func(item notify.Item) bool { return item.Held }); start > 0 {
+		fitting = min(fitting, start)
+	}
+	message.NoneURL = ""
 	next := slices.Index(toShow, message.Items[fitting].AlertID)
 	message.Items = message.Items[:fitting]
 	message.More = 0 // the last message counts what only the page has

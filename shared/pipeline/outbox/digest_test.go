@@ -11,6 +11,7 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
+	"feedme/shared/notify"
 	"feedme/shared/store/queue"
 	"feedme/shared/wire"
 )
@@ -84,15 +85,16 @@ func TestAWebhooksDigestHoldsUpNoAlert(t *testing.T) {
 	r.Outlet.ExpectOnce(r.Pushed)
 }
 
-func TestADigestIsRankedAndAddsTheBestOfWhatWasHeld(t *testing.T) {
+func TestADigestIsRankedAndHasTheDaysCheckIn(t *testing.T) {
 	s := hosttest.NewSchool(t, "ada")
 	s.Teach()
+	s.SetClock(s.Now().AddDate(0, 0, 14).Truncate(24 * time.Hour).Add(12 * time.Hour))
 	ada := s.Users[0]
 	r := &hosttest.Reader{User: ada, News: s.Inbox, Outlet: hosttest.AddOutlet(ada, domain.Slack)}
 	elsewhere := hosttest.AddOutlet(ada, domain.Mattermost)
 	hosttest.ChangeFollowing(ada, s.Inbox, wire.SubscriptionChange{Timing: new(domain.Daily), Destinations: &[]string{"slack"}})
 	s.SetClock(s.Now().Add(time.Second))
-	r.Set(wire.SettingsChange{Digest: &domain.Digest{At: "13:00", Held: true}})
+	r.Set(wire.SettingsChange{Digest: &domain.Digest{At: "13:00"}})
 
 	alerts := make([]wire.PushedAlert, 40)
 	for i := range alerts {
@@ -103,15 +105,7 @@ func TestADigestIsRankedAndAddsTheBestOfWhatWasHeld(t *testing.T) {
 	items := ada.History()[:len(alerts)]
 	slices.Reverse(items)
 	slices.SortStableFunc(items, func(a, b domain.Item) int { return int(1e9 * float64(*b.Score-*a.Score)) })
-	var kept, held []domain.Item
-	for _, item := range items {
-		if item.Verdict == domain.Hold {
-			held = append(held, item)
-		} else {
-			kept = append(kept, item)
-		}
-	}
-	ada.Rate(held[0].ID, domain.Down) // she has found this one herself
+	kept := slices.DeleteFunc(slices.Clone(items), func(item domain.Item) bool { return item.Verdict == domain.Hold })
 	s.Advance(time.Hour)
 
 	digest := r.Outlet.Accepted()[0]
@@ -132,25 +126,21 @@ func TestADigestIsRankedAndAddsTheBestOfWhatWasHeld(t *testing.T) {
 		}
 		return scores
 	}
-	top, rest, _ := strings.Cut(digest.Body, "The best of what was held")
+	top, rest, _ := strings.Cut(digest.Body, notify.CheckInHeading)
 	best := scoresOf(kept[:10])
 	if slices.ContainsFunc(kept, isSpotCheck) { // it takes one of the ten places
 		best = best[:1]
 	}
-	if !slices.Equal(scoresIn(top)[:len(best)], best) || !slices.Equal(scoresIn(rest), scoresOf(held[1:6])) || strings.Contains(rest, held[0].Title) {
+	if !slices.Equal(scoresIn(top)[:len(best)], best) || len(scoresIn(rest)) != 5 || !strings.Contains(rest, "None of these") {
 		t.Errorf("the digest lists %v, then %v", hosttest.NamedIn(top), hosttest.NamedIn(rest))
 	}
 	if page := hosttest.ListPage(t, digest); len(hosttest.ThumbUpLink.FindAllString(digest.Body, -1)) != 15 || len(hosttest.ThumbUpLink.FindAllString(page, -1)) != len(kept)+5 {
 		t.Errorf("thumbs are missing from the digest or its page: %s", digest.Body)
 	}
 
-	// A day with nothing new has no digest, and one with only held alerts has those.
-	r.Until("2026-03-03T14:00:00Z")
+	// No second check-in follows, and a day with nothing new has no digest.
+	r.Doze(26*time.Hour, time.Hour)
 	r.Outlet.Messages(len(parts))
-	hosttest.ChangeFollowing(ada, s.Inbox, wire.SubscriptionChange{Timing: new(domain.Weekly)})
-	s.Push("Marketing", 20)
-	r.Until("2026-03-04T14:00:00Z")
-	hosttest.ExpectSaid(t, r.Outlet.Messages(len(parts) + 1)[len(parts)].Body, "Your daily digest: the best of what was held", "Marketing writes")
 	elsewhere.Messages(0)
 }
 

@@ -1,7 +1,6 @@
 package outbox
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -17,10 +16,6 @@ const (
 	maxDigestScan = 20_000
 	// rescoreTime leaves a digest time to be sent and recorded within the lease.
 	rescoreTime = 10 * time.Second
-	// bestHeld is how many held alerts the daily digest adds, if the user wants that.
-	bestHeld = 5
-	// heldCandidates is how many of the best are checked for a rating, which rules an alert out.
-	heldCandidates = 50
 )
 
 // gathering is what the user's history has for a digest.
@@ -29,7 +24,6 @@ type gathering struct {
 	kept []domain.Delivery
 	// heldCount is how many alerts the filter held that would have come to this destination.
 	heldCount int
-	bestHeld  []string
 	// rest is set, to where the next digest begins, if there was too much for one.
 	rest string
 }
@@ -46,7 +40,7 @@ func (w *worker) gatherDigest(ctx context.Context, timing domain.Timing) (gather
 	s := w.situation()
 	found := gathering{at: s.now}
 	heldFrom := domain.FirstAlertID(w.heldWindow(timing))
-	var held []heldAlert
+	heldBySource := map[string]int{}
 	var scored []domain.Decision
 	span := store.Span{From: domain.Earlier(w.state.Digest(timing).From, heldFrom), Limit: decisionsPerRead}
 	for scanned := 0; ; scanned += decisionsPerRead {
@@ -62,8 +56,7 @@ func (w *worker) gatherDigest(ctx context.Context, timing domain.Timing) (gather
 				}
 			}
 			if decision.HeldByModel() && decision.Alert >= heldFrom {
-				score := decision.Assessment.Score
-				held = append(held, heldAlert{id: decision.Alert, source: decision.Source, score: score})
+				heldBySource[decision.Source]++
 			}
 		}
 		if len(page) < decisionsPerRead {
@@ -88,14 +81,7 @@ func (w *worker) gatherDigest(ctx context.Context, timing domain.Timing) (gather
 		return found, err
 	}
 	w.rescore(ctx, found.kept, scored)
-	held, err = w.heldForHere(ctx, held)
-	if err != nil {
-		return found, err
-	}
-	found.heldCount = len(held)
-	if timing == domain.Daily && !w.state.HeldSince.IsZero() {
-		found.bestHeld, err = w.bestUnrated(ctx, held)
-	}
+	found.heldCount, err = w.countHeldForHere(ctx, heldBySource)
 	return found, err
 }
 
@@ -120,9 +106,6 @@ func (w *worker) rescore(ctx context.Context, kept []domain.Delivery, scored []d
 
 // heldWindow returns the start of the time whose held alerts a digest tells of.
 func (w *worker) heldWindow(timing domain.Timing) time.Time {
-	if timing == domain.Daily && !w.state.HeldSince.IsZero() {
-		return w.state.HeldSince
-	}
 	days := 1
 	if timing == domain.Weekly {
 		days = 7
@@ -145,39 +128,14 @@ func (w *worker) unsent(ctx context.Context, candidates []domain.Delivery) ([]do
 	return those(candidates, func(d domain.Delivery) bool { return finished[d.Alert].State == "" }), nil
 }
 
-type heldAlert struct {
-	id, source string
-	score      float32
-}
-
-// heldForHere returns those held alerts that would have come to this destination.
-func (w *worker) heldForHere(ctx context.Context, held []heldAlert) ([]heldAlert, error) {
-	if len(held) == 0 {
-		return nil, nil
+// countHeldForHere returns how many of some held alerts would have come to this destination.
+func (w *worker) countHeldForHere(ctx context.Context, heldBySource map[string]int) (count int, err error) {
+	if len(heldBySource) == 0 {
+		return 0, nil
 	}
-	subscriptions, err := w.step.Store.Subscriptions(ctx, w.user.Team, w.user.ID)
-	if err != nil {
-		return nil, fmt.Errorf("reading the subscriptions: %w", err)
+	sources, err := w.sourcesHere(ctx)
+	for source := range sources {
+		count += heldBySource[source]
 	}
-	comesHere := map[string]bool{}
-	for _, sub := range subscriptions {
-		muted := w.step.Now().Before(sub.MutedUntil)
-		comesHere[sub.Source] = !muted && slices.Contains(w.user.Route(sub.Destinations), w.to.ID)
-	}
-	return those(held, func(alert heldAlert) bool { return comesHere[alert.source] }), nil
-}
-
-// bestUnrated returns the best few held alerts that the user has not found and rated.
-func (w *worker) bestUnrated(ctx context.Context, held []heldAlert) ([]string, error) {
-	slices.SortStableFunc(held, func(a, b heldAlert) int { return cmp.Compare(b.score, a.score) })
-	var best []string
-	for _, alert := range held[:min(heldCandidates, len(held))] {
-		best = append(best, alert.id)
-	}
-	ratings, err := w.step.Store.RatingsByID(ctx, w.user, best)
-	if err != nil {
-		return nil, fmt.Errorf("reading %d ratings: %w", len(best), err)
-	}
-	best = those(best, func(id string) bool { return ratings[id].Thumb == domain.Withdrawn })
-	return best[:min(bestHeld, len(best))], nil
+	return count, err
 }

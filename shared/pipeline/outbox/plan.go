@@ -35,6 +35,8 @@ type action struct {
 	// digest sends the daily or the weekly digest, and sequel sends more of the last one.
 	digest domain.Timing
 	sequel bool
+	// checkIn sends a check-in on its own, if one is due.
+	checkIn bool
 	// singles go in a message each, at the same time. rollUp goes in one message.
 	singles []domain.Delivery
 	rollUp  []domain.Delivery
@@ -44,7 +46,7 @@ type action struct {
 
 func (a action) isWork() bool {
 	deliveries := len(a.supersede) + len(a.toDigest) + len(a.singles) + len(a.rollUp)
-	return deliveries > 0 || a.requeue || a.report != "" || a.digest != "" || a.sequel
+	return deliveries > 0 || a.requeue || a.report != "" || a.digest != "" || a.sequel || a.checkIn
 }
 
 // plan decides what an outbox does next. It is a pure function.
@@ -99,13 +101,16 @@ func (s *situation) planSending() action {
 		return alerts
 	}
 	digests := s.planDigests()
+	checkIn := s.planCheckIn()
 	switch {
 	case digests.isWork():
 		return digests
 	case alerts.isWork():
 		return alerts
+	case checkIn.isWork():
+		return checkIn
 	}
-	return action{wait: sooner(alerts.wait, digests.wait)}
+	return action{wait: sooner(sooner(alerts.wait, digests.wait), checkIn.wait)}
 }
 
 // planDigests sends the rest of the last digest, or else the next digest that is due.
@@ -118,7 +123,7 @@ func (s *situation) planDigests() action {
 	}
 	var wait time.Time
 	for _, timing := range []domain.Timing{domain.Daily, domain.Weekly} {
-		since := s.digestSince(timing)
+		since := s.state.Digest(timing).Since
 		if since.IsZero() {
 			continue
 		}

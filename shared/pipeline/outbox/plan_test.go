@@ -192,7 +192,8 @@ func TestPlan(t *testing.T) {
 		{name: "a digest that is not due", to: chat, state: domain.Progress{Daily: domain.NextDigest{From: "a", Since: noon}}, want: "wait 20h0m0s"},
 		{name: "a digest before alerts", to: chat, state: domain.Progress{Daily: yesterday}, pending: alerts("b"), want: "send the daily digest"},
 		{name: "a digest in quiet hours", to: chat, quiet: night, state: domain.Progress{Weekly: yesterday}, want: "wait 1h0m0s"},
-		{name: "a digest of held alerts", to: chat, state: domain.Progress{HeldSince: ago(24 * time.Hour)}, want: "send the daily digest"},
+		{name: "alerts before a check-in", to: chat, state: domain.Progress{CheckIn: domain.NextCheckIn{Since: ago(24 * time.Hour)}}, pending: alerts("b"), want: "send b"},
+		{name: "a check-in that is not due", to: chat, state: domain.Progress{CheckIn: domain.NextCheckIn{Since: noon}}, want: "wait 20h0m0s"},
 		{name: "the rest of a digest first", to: chat, state: domain.Progress{Weekly: yesterday, Sequel: domain.Sequel{Bundle: "b"}}, want: "continue the digest"},
 
 		// A chat in trouble.

@@ -48,19 +48,11 @@ func (s *situation) schedule(d domain.Delivery) schedule {
 func (s *situation) inDigest(d domain.Delivery) schedule {
 	since := d.Queued
 	if covers(s.state, d) {
-		since = s.digestSince(d.Timing)
+		since = s.state.Digest(d.Timing).Since
 	}
 	when := s.digestSchedule(d.Timing, since)
 	when.capped = d.Capped
 	return when
-}
-
-// digestSince returns since when the daily or the weekly digest has had something to tell. It is zero if it has not.
-func (s *situation) digestSince(timing domain.Timing) time.Time {
-	if timing == domain.Daily {
-		return sooner(s.state.Daily.Since, s.state.HeldSince)
-	}
-	return s.state.Weekly.Since
 }
 
 // digestSchedule returns when a digest goes that has had something to tell since some time.

@@ -11,6 +11,7 @@ import (
 
 // Statuses returns, by alert, what became of each kept alert among some of a user's decisions, at each
 // destination that it was routed to. It says nothing of a delivery that finished over 30 days ago.
+// Of a held alert it says which check-ins have shown it.
 // Its cost is a few reads for each destination, however many the decisions are.
 func (s *Step) Statuses(
 	ctx context.Context, user domain.User, decisions []domain.Decision,
@@ -24,7 +25,10 @@ func (s *Step) Statuses(
 	err := s.eachDelivery(ctx, user, decisions, func(at *situation, d domain.Delivery) {
 		statuses[d.Alert] = append(statuses[d.Alert], at.statusOf(d))
 	})
-	return statuses, err
+	if err != nil {
+		return nil, err
+	}
+	return statuses, s.addCheckIns(ctx, user, decisions, statuses)
 }
 
 func noDestination(decision domain.Decision) domain.DeliveryStatus {

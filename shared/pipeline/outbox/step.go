@@ -5,7 +5,7 @@
 //
 //	claim    take the lease, and read the pending rows            lease.go, worklist.go
 //	plan     choose what to do now, or when to look again         plan*.go
-//	send     build the messages and post them                     send.go, bundle.go, digest.go
+//	send     build the messages and post them                     send.go, bundle.go, digest.go, checkin.go
 //	record   store the outcomes, and tell the user of trouble     record.go, notices.go
 //
 // Planning is a pure function. It follows four rules, each written once:

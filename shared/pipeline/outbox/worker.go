@@ -102,6 +102,7 @@ func (w *worker) work(ctx context.Context) (kept bool, err error) {
 	if err := w.refreshBar(ctx); err != nil {
 		return false, err
 	}
+	w.watchForHeld()
 	for acted := false; ; acted = true {
 		if _, err := w.refreshUser(ctx); err != nil {
 			return false, err
@@ -146,6 +147,8 @@ func (w *worker) carryOut(ctx context.Context, next action) error {
 		return w.sendDigest(ctx, next.digest)
 	case next.sequel:
 		return w.sendSequel(ctx)
+	case next.checkIn:
+		return w.sendCheckIn(ctx)
 	case len(next.rollUp) > 0:
 		return w.sendRollUp(ctx, next.rollUp)
 	default:
@@ -188,20 +191,13 @@ func (w *worker) refreshUser(ctx context.Context) (changed bool, err error) {
 	return changed, nil
 }
 
-// followSettings notes whether the address is blocked, and starts or stops the daily look at held alerts.
+// followSettings notes whether the address is blocked.
 func (w *worker) followSettings() {
 	consent := unblocked
 	if w.to.Blocked != "" {
 		consent = blocked
 	}
 	w.state.Health = after(w.state.Health, consent, w.step.Now())
-
-	switch {
-	case !w.to.Calm || !w.user.Settings.Digest.Held:
-		w.state.HeldSince = time.Time{}
-	case w.state.HeldSince.IsZero():
-		w.state.HeldSince = w.step.Now()
-	}
 }
 
 // purge erases the outbox of a destination that was removed. What it has no time for is filed for later.

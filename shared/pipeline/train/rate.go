@@ -144,6 +144,13 @@ func (s *Step) prepare(ctx context.Context, team, user string, request domain.Th
 	if err != nil {
 		return nil, err
 	}
+	if request.IfUnrated {
+		var unrated bool
+		request, unrated = ifUnrated(request, old.Rating.Value, old.User.Value)
+		if !unrated {
+			return nil, nil
+		}
+	}
 	var previous *domain.Rating
 	if old.Rating.Exists() {
 		previous = &old.Rating.Value
@@ -245,6 +252,10 @@ func (s *Step) loadRated(ctx context.Context, user domain.User, id string, vote 
 	}
 	vote.Alert = alert
 	vote.Decision = &decision
+	vote.InCheckIn, err = s.wasInCheckIn(ctx, user, decision)
+	if err != nil {
+		return err
+	}
 	readings, err := s.Store.Readings(ctx, user.Team, []string{id})
 	if err != nil {
 		return fmt.Errorf("reading what the filter made of alert %s: %w", id, err)

@@ -15,11 +15,12 @@ import (
 func TestSettingsAndTokens(t *testing.T) {
 	a := hosttest.New(t)
 	u := a.User("ada")
-	refused := signIn(u).get("/settings").press("Save", "zone", "Berlin", "quiet_from", "22:00", "quiet_until", "07:00", "digest_held", "on").shows("not a time zone")
+	refused := signIn(u).get("/settings").press("Save", "zone", "Berlin", "quiet_from", "22:00", "quiet_until", "07:00", "check_ins", "").shows("not a time zone")
 	settings := refused.press("Save", "zone", "Europe/Berlin", "digest_weekday", "friday").shows("Saved")
 	me := hosttest.Call[wire.Me](u.Caller, http.MethodGet, "/v1/me", nil)
 	equal(t, "quiet hours", me.Quiet, domain.QuietHours{From: "22:00", Until: "07:00"})
-	equal(t, "the digest", me.Digest, domain.Digest{At: "08:00", Weekday: "friday", Held: true})
+	equal(t, "the digest", me.Digest, domain.Digest{At: "08:00", Weekday: "friday"})
+	equal(t, "check-ins are off", me.NoCheckIns, true)
 
 	made := settings.press("Make a token", "token", "Backups")
 	script := a.With(made.secret())

@@ -26,6 +26,12 @@ type filterView struct {
 	Topics []statedTopic
 }
 
+// CheckInsAnswered is how many alerts of check-ins the measured miss rate can go by.
+func (f filterView) CheckInsAnswered() int64 { return f.CheckIns.Up + f.CheckIns.Down }
+
+// Answers counts those and the spot checks.
+func (f filterView) Answers() int64 { return f.SpotChecksRated() + f.CheckInsAnswered() }
+
 // SpotChecksRated is how many spot checks the measured miss rate can go by.
 func (f filterView) SpotChecksRated() int64 { return f.SpotChecks.Up + f.SpotChecks.Down }
 

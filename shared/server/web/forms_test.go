@@ -97,12 +97,12 @@ func TestASecretWaitsEncryptedAndForAnyProcess(t *testing.T) {
 
 func TestARefusedFormKeepsAllThatWasTyped(t *testing.T) {
 	a := hosttest.New(t)
-	settings := signIn(a.User("ada")).get("/settings").press("Save", "digest_held", "on")
+	settings := signIn(a.User("ada")).get("/settings").press("Save", "check_ins", "on")
 	long := strings.Repeat("<", 80<<10)
-	refused := settings.press("Save", "zone", long, "digest_held", "").is(http.StatusUnprocessableEntity)
+	refused := settings.press("Save", "zone", long, "check_ins", "").is(http.StatusUnprocessableEntity)
 	equal(t, "the page", refused.url.Path, "/settings")
 	equal(t, "the text is kept", fieldsOf(refused.root).Get("zone") == long, true)
-	equal(t, "the box stays unticked", fieldsOf(refused.root).Has("digest_held"), false)
+	equal(t, "the box stays unticked", fieldsOf(refused.root).Has("check_ins"), false)
 	refused.reload().is(http.StatusOK)
 }
 

@@ -107,35 +107,6 @@ func (v *visit) preflight() error {
 	return nil
 }
 
-// groupPage shows all of a roll-up or digest.
-func (v *visit) groupPage() error {
-	visitor, err := v.svc.Auth.Visit(v.ctx, v.r.PathValue("token"))
-	if err != nil {
-		return err
-	}
-	v.User = visitor.User
-	if err := v.identifyVoter(); err != nil {
-		return err
-	}
-	visitor.User = v.User
-	cursor, err := v.cursor()
-	if err != nil {
-		return err
-	}
-	page, err := v.svc.History.Bundle(v.ctx, visitor, cursor)
-	if err != nil {
-		return err
-	}
-	group := groupView{Page: page, Kept: v.linkedRows(page.Kept), Held: v.linkedRows(page.Held)}
-	return v.render("group", "Your alerts", group)
-}
-
-// groupView is a page of a roll-up or digest.
-type groupView struct {
-	Page       history.BundlePage
-	Kept, Held []row
-}
-
 func (v *visit) linkedRows(items []history.LinkedItem) (rows []row) {
 	for _, item := range items {
 		path := strings.TrimSuffix(strings.TrimPrefix(item.Links.Up, v.config.BaseURL), string(link.Up))

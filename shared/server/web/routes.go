@@ -16,6 +16,9 @@ func (s *site) guestRoutes() {
 	s.guestForm(link.AlertPath+"{token}/{action}", (*visit).followLink)
 	s.handle("OPTIONS "+link.AlertPath+"{token}/{action}", anyOrigin((*visit).preflight))
 	s.guestPage(link.GroupPath+"{token}", (*visit).groupPage)
+	s.guestPage(link.NoneURL(link.GroupPath+"{token}"), (*visit).nonePage)
+	s.guestForm(link.NoneURL(link.GroupPath+"{token}"), (*visit).noneOfThese)
+	s.handle("OPTIONS "+link.NoneURL(link.GroupPath+"{token}"), anyOrigin((*visit).preflight))
 }
 
 // routes lists what a signed-in person can reach. A form names the page that shows its refusals.

@@ -48,6 +48,7 @@ func (v *visit) settingsPage() error {
 
 func (v *visit) saveSettings() error {
 	change := wire.SettingsChange{TimeZone: v.edited("zone")}
+	change.NoCheckIns = ifChanged(v, "check_ins", !v.checked("check_ins"))
 	change.EveryTelling = ifChanged(v, "every_telling", v.checked("every_telling"))
 	if v.changed("quiet_from", "quiet_until") {
 		change.Quiet = &domain.QuietHours{From: v.field("quiet_from"), Until: v.field("quiet_until")}
@@ -58,9 +59,6 @@ func (v *visit) saveSettings() error {
 	}
 	if v.changed("digest_weekday") {
 		digest.Weekday = v.field("digest_weekday")
-	}
-	if v.changed("digest_held") {
-		digest.Held = v.checked("digest_held")
 	}
 	if v.changed("digest_size") {
 		size, err := v.number("digest_size", "the size of a digest")

@@ -65,10 +65,6 @@ func (s *Service) Create(
 	if err := s.Apply(&d, request.DestinationChange); err != nil {
 		return wire.Destination{}, err
 	}
-	var jobs []domain.Job
-	if user.Settings.Digest.Held {
-		jobs = append(jobs, wakeJob(user, d.ID, domain.Request{Rescan: true})) // to set the digest's timer
-	}
 	user, err := s.updateUser(ctx, user, func(u *domain.User) error {
 		if len(u.Destinations) >= domain.MaxDestinations {
 			return domain.ErrInvalid.Errorf("a user has at most %d destinations; delete one first",
@@ -79,7 +75,7 @@ func (s *Service) Create(
 		}
 		u.Destinations = append(u.Destinations, d)
 		return checkName(*u, d)
-	}, jobs...)
+	})
 	if err != nil {
 		return wire.Destination{}, err
 	}

@@ -26,7 +26,7 @@ type BundlePage struct {
 	// Total counts the kept alerts on all pages. First and Last are the places of this page's, from 1.
 	Total, First, Last int
 	Kept               []LinkedItem
-	// Held are the best held alerts, which the first page has.
+	// Held are the alerts of a check-in, which the first page has.
 	Held []LinkedItem
 	// Next is the cursor of the next page, if there is one.
 	Next string

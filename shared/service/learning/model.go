@@ -118,7 +118,11 @@ func (s *Service) Model(ctx context.Context, user domain.User) (wire.Model, erro
 		return wire.Model{}, err
 	}
 	forecast := state.outlook.With(user.Settings.MissBudget)
-	misses := filter.MeasureMisses(profile.latest, state.stream)
+	checkIns, err := s.checkInSample(ctx, user)
+	if err != nil {
+		return wire.Model{}, err
+	}
+	misses := filter.MeasureMisses(profile.latest, state.stream, checkIns)
 	inFavour, against := profile.features.Influences(profile.tallies)
 	model := wire.Model{
 		Judge:        state.judge,
@@ -130,6 +134,7 @@ func (s *Service) Model(ctx context.Context, user domain.User) (wire.Model, erro
 		WarmUp:       state.warmUp(),
 		Misses:       (*wire.Misses)(misses.Measured()),
 		SpotChecks:   wire.Count(misses.SpotChecks),
+		CheckIns:     wire.Count(misses.CheckIns),
 		HeldAndLiked: misses.HeldAndLiked,
 		For:          listing.Map(inFavour, influenceView),
 		Against:      listing.Map(against, influenceView),
@@ -145,21 +150,22 @@ func (s *Service) Model(ctx context.Context, user domain.User) (wire.Model, erro
 }
 
 func missesSummary(misses filter.Misses) string {
-	rated := misses.SpotChecks.Total()
+	rated := misses.Answers()
 	switch m := misses.Estimate; {
 	case misses.Measured() != nil:
 		return fmt.Sprintf("The filter held about %.0f%% of the alerts that you would have liked "+
-			"(between %.0f%% and %.0f%%), going by %d spot checks that you rated.",
+			"(between %.0f%% and %.0f%%), going by your answers on %d spot checks and check-in alerts.",
 			math.Ceil(100*m.Rate), math.Floor(100*m.Low), math.Ceil(100*m.High), rated)
 	case m != nil:
 		return fmt.Sprintf("The filter held between %.0f%% and %.0f%% of the alerts that you would have liked. "+
-			"The %d spot checks that you rated are too few to say more.",
+			"Your answers on %d spot checks and check-in alerts are too few to say more. "+
+			"“None of these” is an answer too.",
 			math.Floor(100*m.Low), math.Ceil(100*m.High), rated)
 	case rated >= filter.SpotChecksNeeded:
 		return "Not measured, since the filter has decided no recent alert."
 	default:
 		return fmt.Sprintf("Not measured yet, so it may be more than your budget. "+
-			"A first range takes your thumbs on %d spot checks, and you have rated %d.",
+			"A first range takes your answers on %d spot checks or check-in alerts, and you have given %d.",
 			filter.SpotChecksNeeded, rated)
 	}
 }

@@ -42,7 +42,7 @@ func (s *Service) Me(user domain.User) wire.Me {
 // Change changes a user's settings. Whatever waits in their outboxes is timed afresh.
 func (s *Service) Change(ctx context.Context, user domain.User, change wire.SettingsChange) (wire.Me, error) {
 	var jobs []domain.Job
-	if change.TimeZone != nil || change.Quiet != nil || change.Digest != nil {
+	if change.TimeZone != nil || change.Quiet != nil || change.Digest != nil || change.NoCheckIns != nil {
 		jobs = destinations.WakeJobs(user, domain.Request{Rescan: true})
 	}
 	if change.Interests != nil {
@@ -63,6 +63,7 @@ func Apply(to *domain.Settings, change wire.SettingsChange) error {
 	edit.Set(&to.TimeZone, change.TimeZone)
 	edit.Set(&to.Quiet, change.Quiet)
 	edit.Set(&to.Digest, change.Digest)
+	edit.Set(&to.NoCheckIns, change.NoCheckIns)
 	edit.Set(&to.EveryTelling, change.EveryTelling)
 	edit.Set(&to.Interests, change.Interests)
 	if !(to.MissBudget >= 0 && to.MissBudget <= domain.MaxMissBudget) {
