@@ -54,7 +54,7 @@ type Delivery struct {
 
 	// Group names the roll-up or digest that carried the alert.
 	Group string `json:"-" cbor:"8,keyasint,omitempty"`
-	// Held marks one of the best held alerts, which a digest adds.
+	// Held marks, in a row of format 1, a held alert that a digest added.
 	Held bool `json:"-" cbor:"9,keyasint,omitempty"`
 }
 

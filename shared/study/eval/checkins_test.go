@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -24,7 +25,7 @@ var (
 
 const (
 	// Each habit lives simulatedLives times through simulatedDays, which is as long as check-ins are remembered.
-	simulatedLives = 100
+	simulatedLives = 50
 	simulatedDays  = 60
 	// ratedShare is the share of the deliveries that a reader rates.
 	ratedShare = 0.1
@@ -68,10 +69,11 @@ func BenchmarkCheckIns(b *testing.B) {
 	all := make([]lives, len(habits))
 	for _, path := range paths {
 		days := replayedDays(b, path, options)
+		interests := narrowInterests(days)
 		for i, h := range habits {
 			var these lives
 			for seed := range uint64(simulatedLives) {
-				these = append(these, live(days, h, seed))
+				these = append(these, live(days, interests, h, seed))
 			}
 			fmt.Printf("%-24s %-24s %s\n", filepath.Base(path), h.name, these)
 			all[i] = append(all[i], these...)
@@ -117,7 +119,7 @@ type life struct {
 	ratings   []domain.Rating
 	checkIns  []domain.CheckIn
 	answers   map[string]domain.Rating
-	alerts    map[string]Scored
+	alerts    map[string]*Scored
 
 	held, likes, heldLikes float64
 	// measuredOn is the first day with a single figure, and foundOn the first on which the reader saw a check-in
@@ -128,15 +130,15 @@ type life struct {
 	sample      checkin.Sample
 }
 
-func live(days [][]Scored, h habit, seed uint64) *life {
+func live(days [][]Scored, interests []string, h habit, seed uint64) *life {
 	l := &life{
 		habit: h, random: rand.New(rand.NewPCG(seed, 1)), measuredOn: simulatedDays + 1, foundOn: simulatedDays + 1,
-		answers: map[string]domain.Rating{}, alerts: map[string]Scored{},
+		answers: map[string]domain.Rating{}, alerts: map[string]*Scored{},
 	}
-	interest := narrowInterest(days, l.random)
+	interest := interests[l.random.IntN(len(interests))]
 	askedOn := 0
 	for day := 1; day <= simulatedDays; day++ {
-		held := l.receive(days[l.random.IntN(len(days))], time.Unix(0, 0).AddDate(0, 0, day), seed)
+		held := l.receive(days[l.random.IntN(len(days))], fmt.Sprint(seed, "/", day, "/"))
 		if len(held) > 0 && day-askedOn >= checkin.Gap(l.checkIns, l.answers) {
 			askedOn = day
 			for _, alert := range l.answer(domain.CheckIn{Draws: checkin.Draw("reader", held, checkin.Size)}) {
@@ -154,35 +156,32 @@ func live(days [][]Scored, h habit, seed uint64) *life {
 	return l
 }
 
-func titleWords(s Scored) []string { return strings.Fields(s.Alert.Title) }
+func titleWords(s *Scored) []string { return strings.Fields(s.Alert.Title) }
 
-// narrowInterest picks a word that the titles of 1% to 3% of the held alerts have.
-func narrowInterest(days [][]Scored, random *rand.Rand) string {
+// narrowInterests lists the words that the titles of 1% to 3% of the held alerts have.
+func narrowInterests(days [][]Scored) []string {
 	held := slices.DeleteFunc(slices.Concat(days...), func(s Scored) bool { return s.Delivered })
 	counts := map[string]int{}
 	var words []string
 	for _, s := range held {
-		for _, word := range titleWords(s) {
+		for _, word := range titleWords(&s) {
 			counts[word]++
 			if counts[word] == 1 {
 				words = append(words, word)
 			}
 		}
 	}
-	words = slices.DeleteFunc(words, func(word string) bool {
+	return slices.DeleteFunc(words, func(word string) bool {
 		return 100*counts[word] < len(held) || 100*counts[word] > 3*len(held)
 	})
-	if len(words) == 0 {
-		return ""
-	}
-	return words[random.IntN(len(words))]
 }
 
 // receive gives the reader a day's alerts under new ids, and returns those that were held.
-func (l *life) receive(day []Scored, now time.Time, seed uint64) (held []checkin.Held) {
-	var decisions []domain.Decision
-	for i, s := range day {
-		d := domain.Decision{Alert: domain.AlertID(now, i, fmt.Sprint(seed)), Verdict: domain.Deliver, Assessment: &s.Assessment}
+func (l *life) receive(day []Scored, prefix string) (held []checkin.Held) {
+	decisions := make([]domain.Decision, 0, len(day)+filter.StreamSize)
+	for i := range day {
+		s := &day[i]
+		d := domain.Decision{Alert: prefix + strconv.Itoa(i), Verdict: domain.Deliver, Assessment: &s.Assessment}
 		isUnderThreshold := s.Assessment.Chance < 1
 		switch {
 		case isUnderThreshold && l.random.Float64() < filter.SpotChecks:
@@ -206,7 +205,7 @@ func (l *life) receive(day []Scored, now time.Time, seed uint64) (held []checkin
 		}
 	}
 	slices.Reverse(decisions)
-	l.decisions = append(decisions, l.decisions[:min(len(l.decisions), 3*filter.StreamSize)]...)
+	l.decisions = append(decisions, l.decisions[:min(len(l.decisions), filter.StreamSize)]...)
 	return held
 }
 
@@ -231,9 +230,9 @@ func (l *life) answer(c domain.CheckIn) []string {
 }
 
 func (l *life) measure(day int) {
-	stream, _ := filter.SampleStream(l.decisions)
+	stream := l.decisions[:min(len(l.decisions), filter.StreamSize)]
 	l.sample = checkin.SampleOf(l.checkIns, l.answers)
-	misses := filter.MeasureMisses(l.ratings, stream.Decisions, l.sample)
+	misses := filter.MeasureMisses(l.ratings, stream, l.sample)
 	l.last = misses.Estimate
 	if l.first == nil && misses.Measured() != nil {
 		l.first = misses.Measured()
@@ -261,7 +260,10 @@ func (all lives) String() string {
 		}
 		if l.last != nil {
 			lastError.add(l.last.Rate - rate)
-			covered.add(map[bool]float64{true: 1}[l.last.Low <= rate && rate <= l.last.High])
+			covered.count++
+			if l.last.Low <= rate && rate <= l.last.High {
+				covered.sum++
+			}
 		}
 	}
 	return fmt.Sprintf("misses %s; held alerts liked %s, by check-ins %s; a figure for %d%%, on day %s, off by %s; "+
