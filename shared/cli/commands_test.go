@@ -127,7 +127,7 @@ func TestSettingsChangeOnlyWhatIsNamed(t *testing.T) {
 	sh := newShell(t)
 	sh.become("ada")
 	sh.ok("settings set --miss-budget 10% --quiet-hours 22:00-7:00 --no-check-ins --words go --liking DB=7")
-	sh.ok("settings set --digest-at 9:30 --familiarity db=2", "Miss budget 10%", "22:00-07:00", "09:30", "Digest held yes", "Words go", "db 7 2")
+	sh.ok("settings set --digest-at 9:30 --familiarity db=2", "Miss budget 10%", "22:00-07:00", "09:30", "Check-ins no", "Words go", "db 7 2")
 	sh.ok("settings set --digest-size 25", "Digest size 25", "09:30")
 	sh.exits(1, "settings set --digest-size 51", "from 1 to 50")
 	sh.ok("settings set --quiet-hours off", "Quiet hours off")

@@ -136,6 +136,8 @@ func (w witness) confirmFixture(t *testing.T, fixture string) {
 // confirm checks that a deployment shows all that it did, and finishes the work that was under way.
 func (w witness) confirm(a *hosttest.App, outside *internet) {
 	t, ada := a.T, hosttest.User{Caller: a.With(w.Token)}
+	// Check-ins have replaced this setting, and are on.
+	delete(w.Answers["/v1/me"].(map[string]any)["digest"].(map[string]any), "held")
 	for path, then := range w.Answers {
 		if now := hosttest.Call[any](ada.Caller, http.MethodGet, path, nil); !includes(now, then) {
 			t.Errorf("%s was\n%v\nand is\n%v", path, then, now)
