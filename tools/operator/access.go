@@ -76,6 +76,6 @@ To use them again:
   make deploy STACK=%[1]s TABLE=%[2]s
 To delete them, and all of FeedMe's data:
   aws dynamodb delete-table --table-name %[2]s
-  aws ssm delete-parameters --names %[3]s/operator-token %[3]s/smtp-url %[3]s/mail-from
+  aws ssm delete-parameters --names %[3]s/operator-token %[3]s/smtp-url %[3]s/mail-from %[3]s/oidc-client-secret
 `, s.name, table, s.secrets())
 }
