@@ -28,8 +28,11 @@ func copiesKey(team, key string) table.Key { return one(team, "story", key) }
 
 // IndexCopies enters a source's alerts under their duplicate keys, and returns each key's entries of the last
 // week in the order in which they were made. It is safe to repeat.
+//
+// Most keys of alerts that have just arrived are new, so with likelyNew it writes them unread, and reads only those
+// that turn out to exist.
 func (s *Store) IndexCopies(
-	ctx context.Context, team, source string, alertsByKey map[string][]string,
+	ctx context.Context, team, source string, alertsByKey map[string][]string, likelyNew bool,
 ) (map[string][]Copy, error) {
 	entries := make(map[string][]Copy, len(alertsByKey))
 	unwritten := slices.Sorted(maps.Keys(alertsByKey))
@@ -38,10 +41,15 @@ func (s *Store) IndexCopies(
 		for i, key := range unwritten {
 			keys[i] = copiesKey(team, key)
 		}
-		stored, err := getAll[[]Copy](ctx, s, table.Strong, keys...)
-		if err != nil {
-			return err
+		stored := make([]Versioned[[]Copy], len(keys))
+		if !likelyNew {
+			var err error
+			stored, err = getAll[[]Copy](ctx, s, table.Strong, keys...)
+			if err != nil {
+				return err
+			}
 		}
+		likelyNew = false
 
 		var writes []table.Write
 		var changed []string

@@ -27,14 +27,15 @@ func firstPageAt(t time.Time) SketchPage { return SketchPage(t.Unix() / 3600 << 
 func (p SketchPage) sortKey() string { return fmt.Sprintf("%012x", int64(p)) }
 
 // SketchesAfter returns the sketches that follow a page and were written since some time, oldest first, with the
-// number of the last page. Of more than about limit, it returns the latest.
+// number of the last page. Of more than about limit, it returns the latest. It may lag a moment behind the
+// writes, which AppendSketches then notices.
 func (s *Store) SketchesAfter(
 	ctx context.Context, team string, after SketchPage, since time.Time, limit int,
 ) (sketches []domain.Sketch, last SketchPage, err error) {
 	span := Span{From: max(after+1, firstPageAt(since)).sortKey(), Reverse: true, Limit: 500}
 	last = after
 	for {
-		items, err := s.table.Query(ctx, span.of(sketchLog(team), table.Strong))
+		items, err := s.table.Query(ctx, span.of(sketchLog(team), table.Eventual))
 		if err != nil {
 			return nil, 0, failed("listing", sketchLog(team), err)
 		}

@@ -18,6 +18,7 @@ var scenarios = map[string]func(*world){
 	"polls":          polls,
 	"joining":        joining,
 	"failing-feed":   failingFeed,
+	"one-link":       oneLink,
 	"one-story":      oneStory,
 	"outage":         outage,
 	"dead-hook":      deadHook,
@@ -142,8 +143,19 @@ func failingFeed(w *world) {
 	w.request("refresh", feed.refresh)
 }
 
-// oneStory comes from two sources at once.
+// oneStory is told by two feeds at once, to a person and to a program.
 func oneStory(w *world) {
+	ada := w.person("Ada")
+	ada.hook(true)
+	ada.hook(false)
+	first, second := w.feed(false, ada), w.feed(false, ada)
+	w.arm()
+	w.request("refresh", first.publish("Volcano erupts on the island of Tarvo and thousands flee"), first.refresh)
+	w.request("refresh", second.publish("Thousands flee as Tarvo volcano erupts"), second.refresh)
+}
+
+// oneLink comes from two sources at once.
+func oneLink(w *world) {
 	ada := w.person("Ada")
 	ada.hook(false)
 	first, second := w.inbox(ada), w.inbox(ada)

@@ -56,7 +56,7 @@ func (r *run) indexCopies(ctx context.Context) (map[string]map[string]bool, erro
 			alertsByKey[key] = append(alertsByKey[key], alert.ID)
 		}
 	}
-	entries, err := r.step.Store.IndexCopies(ctx, r.team.ID, r.batch.Source, alertsByKey)
+	entries, err := r.step.Store.IndexCopies(ctx, r.team.ID, r.batch.Source, alertsByKey, r.isFirstSight())
 	if err != nil {
 		return nil, err
 	}

@@ -166,7 +166,7 @@ func TestCopiesThatArriveTogetherMakeOneMessage(t *testing.T) {
 	slow, _ := r.App.Queues.Take(queue.Classify)
 	var job domain.Job
 	r.App.Must(json.Unmarshal(slow.Body, &job))
-	_, err := r.App.Store.IndexCopies(t.Context(), r.Team, gazette.sub.Source, map[string][]string{duplicate.Keys(harbour)[0]: job.Batch.Alerts})
+	_, err := r.App.Store.IndexCopies(t.Context(), r.Team, gazette.sub.Source, map[string][]string{duplicate.Keys(harbour)[0]: job.Batch.Alerts}, true)
 	r.App.Must(err)
 
 	other.list(harbour)

@@ -31,7 +31,7 @@ func (m *model) loadVectors(ctx context.Context, toScore []scoring) error {
 
 // encode gives a vector to each alert that is to be scored. If that must be left to a slow job, it sets m.lacksVectors.
 func (m *model) encode(ctx context.Context, toScore []scoring, items map[string]*filter.Item) error {
-	request := vectors.Request{Team: m.run.team, Patience: maxVectorWait}
+	request := vectors.Request{Team: m.run.team, Patience: maxVectorWait, LikelyNew: m.run.isFirstSight()}
 	for _, q := range toScore {
 		request.Owner = q.subscriber.user.ID // a private feed has one subscriber
 		if q.subscriber.sub.Timing == domain.Instant {

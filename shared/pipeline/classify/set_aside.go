@@ -20,6 +20,9 @@ func (r *run) maySetAside() bool {
 	return !r.batch.Slow && !r.batch.SecondLook && r.step.Vectors.Ready()
 }
 
+// isFirstSight reports whether no earlier job has had the batch's alerts, so that little is stored about them yet.
+func (r *run) isFirstSight() bool { return !r.batch.Slow && !r.batch.SecondLook && !r.batch.Waited }
+
 // firstPassPatience returns how long a first pass may encode. It is not positive if the pass may not begin.
 func (r *run) firstPassPatience() time.Duration {
 	for _, alert := range r.alerts {

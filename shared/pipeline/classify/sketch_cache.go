@@ -18,6 +18,8 @@ const (
 	cachedIndexes = 16
 	// sketchesPerPage keeps a page of the log within the table's limit on an item.
 	sketchesPerPage = 1000
+	// maxTurnWait is how long a batch waits behind another whose call to the table hangs.
+	maxTurnWait = time.Second
 )
 
 // SketchCache keeps teams' indexes of sketches between batches, so that a batch reads only what other processes
@@ -46,12 +48,14 @@ func (c *SketchCache) of(team string) *teamSketches {
 // teamSketches is this process's copy of one team's log.
 type teamSketches struct {
 	team string
-	// turn is held by the batch that is reading and extending the log. It guards last.
+	// turn is held by the batch that is reading and extending the log. It only spares the others writes that
+	// would be refused, since the log's numbers keep them in order in any case.
 	turn chan struct{}
-	last store.SketchPage
 
 	mu    sync.Mutex
 	index story.Index
+	// last is the page up to which the index has the log.
+	last store.SketchPage
 	// queued has the sketches of the batches that wait for a turn. The next page takes them all, so a burst of
 	// batches shares a few writes.
 	queued []domain.Sketch
@@ -65,22 +69,21 @@ func (t *teamSketches) enter(ctx context.Context, s *store.Store, now time.Time,
 	select {
 	case t.turn <- struct{}{}:
 		defer func() { <-t.turn }()
-	case <-ctx.Done():
-		return ctx.Err()
+	case <-time.After(maxTurnWait):
 	}
 
 	return store.Retry(ctx, store.MaxTries, func() error {
-		others, last, err := s.SketchesAfter(ctx, t.team, t.last, now.Add(-story.Window), story.MaxSketches)
+		others, last, err := s.SketchesAfter(ctx, t.team, t.lastPage(), now.Add(-story.Window), story.MaxSketches)
 		if err != nil {
 			return err
 		}
 		t.add(others, last)
 		for page := range slices.Chunk(t.unwritten(sketches), sketchesPerPage) {
-			number, err := s.AppendSketches(ctx, t.team, t.last, page, story.Window)
+			last, err = s.AppendSketches(ctx, t.team, last, page, story.Window)
 			if err != nil {
 				return err
 			}
-			t.add(page, number)
+			t.add(page, last)
 		}
 		return nil
 	})
@@ -93,7 +96,13 @@ func (t *teamSketches) add(sketches []domain.Sketch, last store.SketchPage) {
 	for _, sketch := range sketches {
 		t.index.Add(sketch)
 	}
-	t.last = last
+	t.last = max(t.last, last)
+}
+
+func (t *teamSketches) lastPage() store.SketchPage {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.last
 }
 
 // unwritten returns what a batch is to write: nothing if another has written its sketches, and else those and all

@@ -62,7 +62,7 @@ func (s *Step) Forward(ctx context.Context, user domain.User, to domain.Destinat
 	for _, key := range duplicate.Keys(alert) {
 		alertsByKey[key] = []string{id}
 	}
-	if _, err := s.Store.IndexCopies(ctx, team.ID, alert.Source, alertsByKey); err != nil {
+	if _, err := s.Store.IndexCopies(ctx, team.ID, alert.Source, alertsByKey, false); err != nil {
 		return fmt.Errorf("indexing alert %s: %w", id, err)
 	}
 	return nil

@@ -35,6 +35,8 @@ type Request struct {
 	Items []*filter.Item
 	// Patience is how long encoding may take.
 	Patience time.Duration
+	// LikelyNew is set if the items have only just arrived, so that looking for stored vectors is not worth a read.
+	LikelyNew bool
 	// Provisional is set if the caller will ask again, with more patience, for what is not ready in time. Running out
 	// of time is then not logged.
 	Provisional bool
@@ -94,8 +96,8 @@ func (s *Source) attachStored(ctx context.Context, r Request) (missing []*filter
 			refs = append(refs, r.ref(item))
 		}
 	}
-	if len(refs) == 0 {
-		return nil, nil
+	if len(refs) == 0 || r.LikelyNew {
+		return wanted, nil
 	}
 	stored, err := s.Store.Vectors(ctx, r.Team.ID, refs)
 	if err != nil {
