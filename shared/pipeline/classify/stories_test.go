@@ -359,9 +359,13 @@ func BenchmarkStories(b *testing.B) {
 				team.pass(b, 100)
 			}
 			team.decide(b) // the first reads the log
+			folded := 0
 			for b.Loop() {
-				team.decide(b)
+				if team.decide(b).Folded {
+					folded++
+				}
 			}
+			b.ReportMetric(float64(folded)/float64(b.N), "folded/op")
 		})
 	}
 }
@@ -422,12 +426,14 @@ func (team *busyTeam) pass(b *testing.B, alerts int) {
 	team.Must(err)
 }
 
-func (team *busyTeam) decide(b *testing.B) {
+// decide returns one user's delivery of the next alert.
+func (team *busyTeam) decide(b *testing.B) domain.Delivery {
 	alert := team.next()
 	record, err := team.Store.Team(b.Context(), domain.DefaultTeam)
 	team.Must(err)
 	team.Must(team.Store.SaveAlerts(b.Context(), record, []domain.Alert{alert}))
 	batch := domain.Batch{Team: record.ID, Source: alert.Source, Alerts: []string{alert.ID}, Users: team.users}
-	_, err = team.Pipeline.Classify.Classify(b.Context(), batch)
+	jobs, err := team.Pipeline.Classify.Classify(b.Context(), batch)
 	team.Must(err)
+	return jobs[0].Wakes[0].Fresh[0]
 }
