@@ -60,8 +60,8 @@ type settingsSet struct {
 	MissBudget    *share         `placeholder:"5%" help:"The share of wanted alerts that the model may hold, up to 50%."`
 	TimeZone      *string        `placeholder:"ZONE" help:"Such as Europe/Berlin."`
 	QuietHours    *string        `placeholder:"22:00-07:00" help:"When alerts wait, or off."`
-	DigestAt      string         `placeholder:"08:00" help:"When digests go out."`
-	DigestWeekday string         `placeholder:"monday" help:"The day of the weekly digest."`
+	DigestAt      *string        `placeholder:"08:00" help:"When digests go out."`
+	DigestWeekday *string        `placeholder:"monday" help:"The day of the weekly digest."`
 	DigestSize    *int           `placeholder:"10" help:"How many alerts a digest shows, up to 50. Its page has the rest."`
 	CheckIns      *bool          `negatable:"" help:"Ask about a few held alerts, at most once a day."`
 	EveryTelling  *bool          `negatable:"" help:"Send every feed's telling of an event, and fold none into a story."`
@@ -72,15 +72,11 @@ type settingsSet struct {
 }
 
 func (c settingsSet) Run(s *session) error {
-	me, err := s.api.Me(s.ctx)
-	if err != nil {
-		return err
-	}
 	change := wire.SettingsChange{
 		MissBudget:   (*float64)(c.MissBudget),
 		TimeZone:     c.TimeZone,
 		EveryTelling: c.EveryTelling,
-		Interests:    c.interests(me.Interests),
+		Parts:        c.parts(),
 	}
 	if c.QuietHours != nil {
 		change.Quiet = &domain.QuietHours{}
@@ -91,11 +87,10 @@ func (c settingsSet) Run(s *session) error {
 	if c.CheckIns != nil {
 		change.NoCheckIns = new(!*c.CheckIns)
 	}
-	change.Digest = c.digest(me.Digest)
 	if change == (wire.SettingsChange{}) {
 		return errNoChange
 	}
-	me, err = s.api.ChangeSettings(s.ctx, change)
+	me, err := s.api.ChangeSettings(s.ctx, change)
 	if err != nil {
 		return err
 	}
@@ -109,38 +104,21 @@ func (c settingsSet) Run(s *session) error {
 	return err
 }
 
-// digest changes a part of what the API replaces whole.
-func (c settingsSet) digest(old domain.Digest) *domain.Digest {
-	if c.DigestAt == "" && c.DigestWeekday == "" && c.DigestSize == nil {
+// parts returns the parts of the digest and the interests that the flags name, or nil if they name none.
+func (c settingsSet) parts() *wire.SettingsParts {
+	parts := &wire.SettingsParts{
+		DigestAt:      c.DigestAt,
+		DigestWeekday: c.DigestWeekday,
+		DigestSize:    c.DigestSize,
+		Words:         c.Words.names,
+		Authors:       c.Authors.names,
+		Liking:        c.Liking,
+		Familiarity:   c.Familiarity,
+	}
+	if !parts.HasDigest() && !parts.HasInterests() {
 		return nil
 	}
-	return &domain.Digest{
-		At:      cmp.Or(c.DigestAt, old.At),
-		Weekday: cmp.Or(c.DigestWeekday, old.Weekday),
-		Size:    *cmp.Or(c.DigestSize, &old.Size),
-	}
-}
-
-// interests changes a part of what the API replaces whole.
-func (c settingsSet) interests(old domain.Interests) *domain.Interests {
-	if c.Words.names == nil && c.Authors.names == nil && len(c.Liking)+len(c.Familiarity) == 0 {
-		return nil
-	}
-	topics := map[string]domain.TopicView{}
-	maps.Copy(topics, old.Topics)
-	for name, n := range c.Liking {
-		name = strings.ToLower(name)
-		topics[name] = domain.TopicView{Liking: n, Familiarity: topics[name].Familiarity}
-	}
-	for name, n := range c.Familiarity {
-		name = strings.ToLower(name)
-		topics[name] = domain.TopicView{Liking: topics[name].Liking, Familiarity: n}
-	}
-	return &domain.Interests{
-		Words:   *cmp.Or(c.Words.names, &old.Words),
-		Authors: *cmp.Or(c.Authors.names, &old.Authors),
-		Topics:  topics,
-	}
+	return parts
 }
 
 type settingsPreview struct{}

@@ -26,6 +26,3 @@ type AlarmHistory struct {
 	// Unresolved has the ids of the states since the last resolution, oldest first. The next resolution Resolves them.
 	Unresolved []string `cbor:"3,keyasint,omitempty"`
 }
-
-// Overtaken is the cause of backlog for a state of an alarm that reached its inbox after a later state.
-const Overtaken BacklogCause = "overtaken"

@@ -48,7 +48,7 @@ func (s Settings) Local(t time.Time) time.Time {
 	return t.In(zone)
 }
 
-// QuietUntil returns the end of the quiet hours that now lies in, if it does.
+// QuietUntil reports whether it is quiet hours at the time now, and if so returns when they end.
 func (s Settings) QuietUntil(now time.Time) (time.Time, bool) {
 	from := s.Quiet.From
 	until := s.Quiet.Until
@@ -64,7 +64,7 @@ func (s Settings) QuietUntil(now time.Time) (time.Time, bool) {
 	if clock >= until {
 		days = 1
 	}
-	first, last := s.reaches(s.Local(now), days, until)
+	first, last := s.whenClockShows(s.Local(now), days, until)
 	if first.After(now) {
 		return first, true
 	}
@@ -79,15 +79,15 @@ func (s Settings) NextDigest(now time.Time, timing Timing) time.Time {
 		if timing == Weekly && days < 7 && !strings.EqualFold(weekday.String(), s.Digest.Weekday) {
 			continue
 		}
-		if due, _ := s.reaches(local, days, s.Digest.At); due.After(now) {
+		if due, _ := s.whenClockShows(local, days, s.Digest.At); due.After(now) {
 			return due
 		}
 	}
 }
 
-// reaches returns when the wall clock first and last shows a time of day, some days after local's date.
-// The two differ in an hour that daylight saving repeats. A time that it skips is reached at the jump.
-func (s Settings) reaches(local time.Time, days int, clock string) (first, last time.Time) {
+// whenClockShows returns when the wall clock first and last shows a time of day, some days after local's date. The
+// two differ in an hour that daylight saving repeats. For a time that it skips, both are the moment of the jump.
+func (s Settings) whenClockShows(local time.Time, days int, clock string) (first, last time.Time) {
 	at, _ := time.Parse(ClockLayout, clock) // checked when saved
 	// time.Date may choose either side of a change, so both sides' offsets are tried here.
 	wall := time.Date(local.Year(), local.Month(), local.Day()+days, at.Hour(), at.Minute(), 0, 0, time.UTC)

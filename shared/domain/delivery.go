@@ -23,15 +23,15 @@ type Delivery struct {
 	Timing Timing        `json:"timing" cbor:"3,keyasint"`
 	Queued time.Time     `json:"queued" cbor:"5,keyasint"`
 
-	// Score orders a roll-up or digest. Ranked is set if the filter knew the user well enough for Score
-	// to decide what a daily cap lets through.
+	// Score, Ranked, SpotCheck and Critical are copied from the decision, so that an outbox can plan without reading
+	// it. Score orders a roll-up or digest. If Ranked is set, it also decides what a daily cap lets through.
 	Score     float32 `json:"score" cbor:"4,keyasint"`
 	Ranked    bool    `json:"ranked,omitempty" cbor:"11,keyasint,omitempty"`
 	SpotCheck bool    `json:"spot_check,omitempty" cbor:"12,keyasint,omitempty"`
 	Critical  bool    `json:"critical,omitempty" cbor:"13,keyasint,omitempty"`
 	// Capped marks an instant alert that a daily cap has turned into a Daily one.
 	Capped bool `json:"capped,omitempty" cbor:"14,keyasint,omitempty"`
-	// Alarm and Resolved are copies of the decision's.
+	// Alarm and Resolved are copied from the decision. The outbox keeps the states of one Alarm in order.
 	Alarm    string `json:"alarm,omitempty" cbor:"18,keyasint,omitempty"`
 	Resolved bool   `json:"resolved,omitempty" cbor:"19,keyasint,omitempty"`
 	// Story is a copy of the decision's. Folded marks an instant alert that its story has turned into a Daily one.
@@ -47,9 +47,11 @@ type Delivery struct {
 	Attempts []Attempt `json:"-" cbor:"7,keyasint,omitempty"`
 	// Problem says in plain words why the last try failed.
 	Problem string `json:"-" cbor:"16,keyasint,omitempty"`
-	// SingledOut is when it first failed although the destination had taken another alert since its last try.
+	// SingledOut is when this alert first failed while other alerts were getting through. If that goes on for days,
+	// the outbox gives it up.
 	SingledOut time.Time `json:"-" cbor:"10,keyasint,omitzero"`
-	// RefusedAlone is set if the service was taking other alerts when it last refused this one's full form.
+	// RefusedAlone is set if the service refused this alert's full message while other alerts were getting through.
+	// If it then refuses the plain message too, the outbox gives the alert up.
 	RefusedAlone bool `json:"-" cbor:"17,keyasint,omitempty"`
 
 	// Group names the roll-up or digest that carried the alert.
@@ -76,7 +78,7 @@ func (d Delivery) LastAttempt() Attempt {
 	return d.Attempts[len(d.Attempts)-1]
 }
 
-// Failure returns the failed tries of a pending delivery, since it was queued.
+// Failure sums up the failed tries of a pending delivery since it was queued.
 func (d Delivery) Failure() Failure {
 	if d.Tries == 0 {
 		return Failure{}
@@ -85,8 +87,8 @@ func (d Delivery) Failure() Failure {
 	return Failure{Since: first.Time, Last: d.LastAttempt()}
 }
 
-// Lane is a part of an outbox's pending rows. The lanes sort in the order in which they fall due, and so do
-// the alerts within a lane, whatever the user's settings are. A change of settings therefore moves no row.
+// Lane is a part of an outbox's pending rows, which are stored by lane and then by alert. That is also the order in
+// which they are to be sent, whatever the user's settings are. So a change of settings moves no row.
 type Lane string
 
 // The lanes.

@@ -4,7 +4,8 @@ import "time"
 
 // DeliveryStatus says what became of a kept alert at one destination, or that a check-in there showed a held one.
 type DeliveryStatus struct {
-	// Destination and Name are empty in the states StageRemoved and NoDestination.
+	// Destination is empty if the destination has been removed. Name is empty too in the states StageRemoved and
+	// NoDestination.
 	Destination string `json:"destination,omitempty"`
 	Name        string `json:"name,omitempty"`
 
@@ -31,7 +32,7 @@ const (
 	StageSuperseded Stage = "superseded"
 	// StageCheckIn is a held alert that was shown in a check-in.
 	StageCheckIn Stage = "check-in"
-	// StageRemoved means that the alert's destinations were removed, and the records of its deliveries with them.
+	// StageRemoved means that the alert's destinations were removed, and that none is known to have taken it.
 	StageRemoved  Stage = "removed"
 	NoDestination Stage = "no-destination"
 )

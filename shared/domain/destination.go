@@ -65,6 +65,15 @@ type Destination struct {
 	Moved time.Time `cbor:"Moved,omitzero"`
 }
 
+// RemovedDestination is what is remembered of a removed destination until its finished deliveries expire. It has no
+// address and no secret.
+type RemovedDestination struct {
+	ID   string          `cbor:"ID"`
+	Kind DestinationKind `cbor:"Kind"`
+	Name string          `cbor:"Name"`
+	At   time.Time       `cbor:"At"`
+}
+
 // Route returns the ids of the destinations that an alert goes to. Each choice is a list of ids, such as a rule's
 // and then a subscription's, and the first that names any destination wins. If none does, the alert goes to
 // every destination that is not RoutedOnly.

@@ -27,7 +27,7 @@ type Job struct {
 	// Wake and Wakes are for the deliver step.
 	Wake  *Wake  `json:"wake,omitempty" cbor:"wake,omitempty"`
 	Wakes []Wake `json:"wakes,omitempty" cbor:"wakes,omitempty"`
-	// So is a Recount.
+	// Recount is for the deliver step too.
 	Recount *Recount `json:"recount,omitempty" cbor:"recount,omitempty"`
 
 	// The rest go on the train queue, where a team's jobs run one at a time.
@@ -67,13 +67,14 @@ type Batch struct {
 	Operational bool `json:"operational,omitempty" cbor:"operational,omitempty"`
 	// SecondLook scores again what the model held.
 	SecondLook bool `json:"second_look,omitempty" cbor:"second_look,omitempty"`
-	// Waited is set once the batch has waited for another source's copy of a story to be decided.
+	// Waited is set once the batch has been put off for a related alert to be decided first, such as another source's
+	// copy. It is put off only once.
 	Waited bool `json:"waited,omitempty" cbor:"waited,omitempty"`
 	// Slow is set on the part of a batch that was set aside to wait for the sentence model.
 	Slow bool `json:"slow,omitempty" cbor:"slow,omitempty"`
 	// About is the source that a notice tells of. The notice goes where that source's alerts go.
 	About string `json:"about,omitempty" cbor:"about,omitempty"`
-	// Except keeps a notice away from the destination that it is about.
+	// Except is the id of a failing destination that a notice is about. The notice goes to the user's others.
 	Except string `json:"except,omitempty" cbor:"except,omitempty"`
 }
 
@@ -88,6 +89,8 @@ const (
 	ArchiveDumped BacklogCause = "archive"
 	// PushedUnfollowed is for what an inbox accepted while nobody followed it.
 	PushedUnfollowed BacklogCause = "unfollowed"
+	// Overtaken is for a state of an alarm that reached its inbox after a later state.
+	Overtaken BacklogCause = "overtaken"
 	// InReaderAtConnecting is for what a user's reader had when they connected it.
 	InReaderAtConnecting BacklogCause = "connecting"
 	// ReadInReader is for what was read in a user's reader before FeedMe saw it.
@@ -107,7 +110,7 @@ type Wake struct {
 	Request
 	// Fresh are new deliveries, which have no rows yet.
 	Fresh []Delivery `json:"fresh,omitempty" cbor:"fresh,omitempty"`
-	// Timer is set on a wake that the outbox has noted as its Timer.
+	// Timer is when a filed wake was due. If the outbox's Timer is the same, the worker knows that this is that wake.
 	Timer time.Time `json:"timer,omitzero" cbor:"timer,omitzero"`
 	// Hops counts how often in a row the deliver step has woken itself.
 	Hops int `json:"hops,omitempty" cbor:"hops,omitempty"`
@@ -132,7 +135,7 @@ type FollowUp struct {
 	Alert string `json:"alert" cbor:"alert"`
 	// Liked is set for a thumbs-up. Teammates from whom the alert was held then get a second look at it.
 	Liked bool `json:"liked,omitempty" cbor:"liked,omitempty"`
-	// ReaderEntry is the alert's own. A like brings the entry back in the reader, if FeedMe marked it read.
+	// ReaderEntry is copied from the alert. A like brings the entry back in the reader, if FeedMe marked it read.
 	ReaderEntry EntryID `json:"reader_entry,omitempty" cbor:"reader_entry,omitempty"`
 }
 
@@ -173,11 +176,12 @@ type ThumbRequest struct {
 	Thumb Thumb  `json:"thumb" cbor:"thumb"`
 	// Voter is who gave the thumb, if not the user themselves.
 	Voter Voter `json:"voter,omitempty" cbor:"voter,omitempty"`
-	// Implicit marks an open, which counts as a thumbs-up but never over a thumb.
+	// Implicit is set if the user only opened the alert. That counts as a thumbs-up, unless they give a thumb.
 	Implicit bool `json:"implicit,omitempty" cbor:"implicit,omitempty"`
 	// IfUnrated marks one of the thumbs of a "none of these", which gives way to a thumb that was given singly.
 	IfUnrated bool `json:"if_unrated,omitempty" cbor:"if_unrated,omitempty"`
-	// Spent, on an open, is time on the page. It is added to the rating's feedback, and changes no thumb.
+	// Spent is the time that the user spent on an opened alert's page. It is added to the rating's feedback, and
+	// changes no thumb.
 	Spent    time.Duration `json:"spent,omitempty" cbor:"spent,omitempty"`
 	Feedback Feedback      `json:"feedback,omitzero" cbor:"feedback,omitzero"`
 	At       time.Time     `json:"at" cbor:"at"`

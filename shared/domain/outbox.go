@@ -7,9 +7,9 @@ type Outbox struct {
 	// Request collects what was asked of the outbox since a worker last looked. Anyone may add to it.
 	Request Request `cbor:"Request"`
 	Lease   Lease   `cbor:"Lease,omitzero"`
-	// Timer is when the next wake that is known to be filed is due.
+	// Timer is when the next filed wake is due. A worker that needs no earlier one files none.
 	Timer time.Time `cbor:"Timer,omitzero"`
-	// LastTest is written by whoever sends a test message, which goes past the worker.
+	// LastTest is the result of the latest test message. The api step sends that itself, without a worker.
 	LastTest Test `cbor:"LastTest,omitzero"`
 	// Progress is written by the holder of the lease alone.
 	Progress Progress `cbor:"Progress"`
@@ -33,7 +33,7 @@ func (r Request) Merge(other Request) Request {
 	return Request{Rescan: r.Rescan || other.Rescan, Resume: r.Resume || other.Resume, Resend: r.Resend || other.Resend}
 }
 
-// Earlier returns the id that sorts first, where empty means none.
+// Earlier returns the earlier of two alerts' ids. If one is empty, it returns the other.
 func Earlier(a, b string) string {
 	if a == "" || b != "" && b < a {
 		return b
@@ -55,7 +55,7 @@ type Progress struct {
 	// TakesUrgent is set once an urgent alert has been routed here. The user then hears of an outage early.
 	TakesUrgent bool `cbor:"TakesUrgent,omitempty"`
 
-	// NotBefore stops all sending, for the service's pace or its Retry-After.
+	// NotBefore is the earliest time for the next message, by the service's pace or its Retry-After.
 	NotBefore time.Time `cbor:"NotBefore,omitzero"`
 	// Recent has the times of the last minute's messages to a calm destination.
 	Recent []time.Time `cbor:"Recent,omitempty"`
@@ -72,10 +72,10 @@ type Progress struct {
 	Weekly  NextDigest  `cbor:"Weekly,omitzero"`
 	CheckIn NextCheckIn `cbor:"CheckIn,omitzero"`
 	Sequel  Sequel      `cbor:"Sequel,omitzero"`
-	// LastBundled is the latest alert that went in a roll-up or digest. No later one is looked for in the bundles.
+	// LastBundled is the latest alert that went in a roll-up or digest. Looking up a later alert reads no bundles.
 	LastBundled string `cbor:"LastBundled,omitempty"`
 
-	// Expired counts the alerts that left the history unsent, of which the user has yet to be told.
+	// Expired counts the alerts that left the history unsent, for the next notice to report.
 	// LastExpired is when the latest of them was given up.
 	Expired     int       `cbor:"Expired,omitempty"`
 	LastExpired time.Time `cbor:"LastExpired,omitzero"`
@@ -103,7 +103,8 @@ type Bar struct {
 // NextDigest marks where in the user's history a digest begins. Its alerts have no rows of their own: they
 // are the decisions from there on that were routed to it, and have not been sent.
 type NextDigest struct {
-	// From is the earliest of its alerts, and is empty while it has none. Since is when it got its first.
+	// From is the id of its earliest alert, and is empty while it has none. Since is when it got its first alert: it
+	// goes at the first digest time after that.
 	From  string    `cbor:"1,keyasint,omitempty"`
 	Since time.Time `cbor:"2,keyasint,omitzero"`
 	// Capped is set once it also has instant alerts that the daily cap kept back.

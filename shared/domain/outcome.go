@@ -7,7 +7,7 @@ import "slices"
 func (i Item) Outcome() string {
 	switch i.Verdict {
 	case Hold:
-		if i.reached(StageCheckIn) {
+		if i.hasStage(StageCheckIn) {
 			return "Held, in a check-in"
 		}
 		return "Held"
@@ -17,28 +17,28 @@ func (i Item) Outcome() string {
 		return "Backlog"
 	}
 	switch {
-	case i.reached(StageSent) && (i.Troubled() || i.reached(StageWaiting)):
+	case i.hasStage(StageSent) && (i.Troubled() || i.hasStage(StageWaiting)):
 		return "Partly delivered"
-	case i.reached(StageFailed):
+	case i.hasStage(StageFailed):
 		return "Failed"
-	case i.reached(StageFailing):
+	case i.hasStage(StageFailing):
 		return "Failing"
-	case i.reached(StageWaiting):
+	case i.hasStage(StageWaiting):
 		return "Waiting"
-	case i.reached(StageSent):
+	case i.hasStage(StageSent):
 		return "Delivered"
-	case i.reached(StageSuperseded):
+	case i.hasStage(StageSuperseded):
 		return "Superseded"
-	case i.reached(NoDestination):
+	case i.hasStage(NoDestination):
 		return "Not sent"
 	}
 	return "Kept"
 }
 
 // Troubled reports whether a destination has refused the alert, and has not taken it since.
-func (i Item) Troubled() bool { return i.reached(StageFailing) || i.reached(StageFailed) }
+func (i Item) Troubled() bool { return i.hasStage(StageFailing) || i.hasStage(StageFailed) }
 
-// reached reports whether the alert is at a stage for any destination.
-func (i Item) reached(stage Stage) bool {
+// hasStage reports whether the alert is at a stage for any destination.
+func (i Item) hasStage(stage Stage) bool {
 	return slices.ContainsFunc(i.Deliveries, func(d DeliveryStatus) bool { return d.State == stage })
 }

@@ -69,7 +69,8 @@ type Contribution struct {
 	Other Tallies `cbor:"2,keyasint,omitempty"`
 }
 
-// Step is what a rating added to the two sums of a feature's team weight and of its personal weight.
+// Step is what a rating added to one feature's tally. Team is for the team's weight of the feature, and Own for the
+// user's. Each has the two sums of a weight, its pull and its precision: see package filter/tally.
 type Step struct {
 	_     struct{} `cbor:",toarray"`
 	Tally string

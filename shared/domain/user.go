@@ -55,7 +55,7 @@ type User struct {
 	// Invited is set until someone who was invited first signs in.
 	Invited bool      `cbor:"Invited"`
 	Created time.Time `cbor:"Created"`
-	// Vouched is when the person last signed in at the company's provider. It is zero until they link their account.
+	// Vouched is when the company's single sign-on last vouched for the person. It is zero until they link their account.
 	Vouched time.Time `cbor:"Vouched,omitzero"`
 	// Actor is who acts for the user in the present request. It is not stored.
 	Actor Actor `cbor:"-"`
@@ -64,6 +64,8 @@ type User struct {
 	Rules        []Rule        `cbor:"Rules"`
 	Lists        []ListRef     `cbor:"Lists,omitempty"`
 	Destinations []Destination `cbor:"Destinations"`
+	// Removed has the destinations that the user has removed lately. By them the history still finds what they took.
+	Removed []RemovedDestination `cbor:"Removed,omitempty"`
 	// Confirmations are the last day's mails that asked to confirm an address, the oldest first.
 	Confirmations []Confirmation `cbor:"Confirmations,omitempty"`
 }
@@ -89,6 +91,18 @@ func (u User) Destination(id string) (Destination, bool) {
 		return Destination{}, false
 	}
 	return u.Destinations[i], true
+}
+
+// Outboxes returns the ids of the destinations that may have records: the user's present ones, and those in Removed.
+func (u User) Outboxes() []string {
+	var ids []string
+	for _, d := range u.Destinations {
+		ids = append(ids, d.ID)
+	}
+	for _, d := range u.Removed {
+		ids = append(ids, d.ID)
+	}
+	return ids
 }
 
 // Existing returns those ids of a route whose destinations the user still has.
@@ -155,8 +169,9 @@ type Token struct {
 	Name    string    `cbor:"Name"`
 	Created time.Time `cbor:"Created"`
 	Expires time.Time `cbor:"Expires"`
-	// Holder is the user who was shown an inbox's token, or OperatorHolder. Tokens of format 1 have none.
-	// A person's token has OperatorHolder if it comes from a sign-in link that the operator made, and otherwise none.
+	// Holder is who has seen the secret. For an inbox's token it is a user or OperatorHolder, so that the token can be
+	// replaced when they leave; tokens of format 1 have none. For a person's token it is OperatorHolder if the token
+	// comes from a sign-in link that the operator made, and is otherwise empty.
 	Holder string `cbor:"Holder,omitempty"`
 }
 

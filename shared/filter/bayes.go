@@ -46,7 +46,7 @@ func (s *Scorer) naiveBayes(user string, context domain.Context) (nb, pnb bayesS
 	return nb, pnb
 }
 
-// personalOdds is a user's background log odds. It starts from the team's, which is worth two ratings.
+// personalOdds is the log odds that a user likes any alert. It starts from the team's, which count as two ratings.
 func personalOdds(own, team bayes.Counts) float64 {
 	share := (team.Up + 1) / (team.Total() + 2)
 	return math.Log((own.Up + 2*share) / (own.Down + 2*(1-share)))

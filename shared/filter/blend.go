@@ -42,8 +42,8 @@ func newBlend(similarity float64, others combination, tasteShare float64, peers 
 
 func (b blend) logOdds() float64 { return b.tasteShare*b.similarity + (1-b.tasteShare)*b.others }
 
-// rescue is what it takes to lift the log odds to those that teammates' thumbs give by themselves. However sure
-// similarity is that an alert is noise, it was as sure for the like-minded teammates who then liked it.
+// rescue returns what to add to the log odds so that they are at least those that teammates' likes give by themselves.
+// Similarity may be sure that an alert is noise, but it was as sure for the like-minded teammates who then liked it.
 func (b blend) rescue(e *evidence) float64 {
 	if b.tasteShare == 0 || !(e[formPeers] > 0) {
 		return 0

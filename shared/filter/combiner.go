@@ -45,7 +45,7 @@ func makePriorNormal() gaussian.Normal {
 	}
 	for i, answer := range answers {
 		for j := range keptVariables + i {
-			normal.Set(keptVariables+i, j, answer.echo*normal.At(likingVariable, j))
+			normal.Set(keptVariables+i, j, answer.correlation*normal.At(likingVariable, j))
 		}
 	}
 	return normal
@@ -72,7 +72,8 @@ func newCombiner(model domain.TeamModel) *combiner {
 // combination is the Gaussian's verdict on some evidence.
 type combination struct {
 	logOdds float64
-	// weights has the log odds that one unit of each form adds, and parts what its distance from its mean added.
+	// weights has the log odds that one unit of each form adds. parts has what each form added for this alert: its
+	// weight times its distance from its mean.
 	weights, parts evidence
 }
 

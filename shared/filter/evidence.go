@@ -66,7 +66,7 @@ func (s *Scorer) gather(reading domain.Reading, r Reader, now time.Time) *findin
 	return f
 }
 
-// countedForms are those that gatherCounted works out. Every rating moves them.
+// countedForms are the forms that come from the tallies, and so change with every rating. gatherCounted works them out.
 var countedForms = []int{formNB, formPNB, formRelevance, formHabit, formSource}
 
 // gatherCounted works out the evidence that comes from the tallies of the alert's features.

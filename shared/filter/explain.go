@@ -54,7 +54,8 @@ func (s *Scorer) hideStopWords(byFeature []float64, t *domain.Taste) {
 	}
 }
 
-// formLabel names a form for a reader, by whose ratings it really comes from.
+// formLabel names a form for a reason. The name says whose ratings are behind it: for a user who has rated nothing,
+// "your ratings" are really the team's.
 func (s *Scorer) formLabel(form int, user string) string {
 	own := s.all.Member(user)
 	hasRated := own.Counts().Total() > 0

@@ -8,19 +8,19 @@ import (
 
 // answer is something known only after reading, scaled to about -1 to 1.
 type answer struct {
-	// echo is its assumed correlation with the liking. Those of the questions are Zhang and Callan's.
-	echo  float64
-	value func(r *domain.Rating) float64
+	// correlation is its assumed correlation with the liking. For the questions, the figures are Zhang and Callan's.
+	correlation float64
+	value       func(r *domain.Rating) float64
 }
 
 var answers = [...]answer{
-	{echo: 0.9, value: func(r *domain.Rating) float64 { return float64(r.Thumb) }},
-	{echo: 0.73, value: question(domain.Relevant, 1, 5)},
-	{echo: 0.7, value: question(domain.Novel, 1, 5)},
-	{echo: 0.54, value: question(domain.Readable, 0, 1)},
-	{echo: 0.5, value: question(domain.Authoritative, 0, 1)},
-	{echo: 0.14, value: timeOnPage},
-	{echo: 0.1, value: otherActions},
+	{correlation: 0.9, value: func(r *domain.Rating) float64 { return float64(r.Thumb) }},
+	{correlation: 0.73, value: question(domain.Relevant, 1, 5)},
+	{correlation: 0.7, value: question(domain.Novel, 1, 5)},
+	{correlation: 0.54, value: question(domain.Readable, 0, 1)},
+	{correlation: 0.5, value: question(domain.Authoritative, 0, 1)},
+	{correlation: 0.14, value: timeOnPage},
+	{correlation: 0.1, value: otherActions},
 }
 
 var likesAnswer = question(domain.Likes, 1, 5)

@@ -37,7 +37,7 @@ type form struct {
 	// label is for a reason.
 	label        string
 	mean, spread float64
-	// shared is its correlation with what the learned models have in common.
+	// shared is how strongly it goes with the other forms. Two forms are assumed to correlate by the product of theirs.
 	shared float64
 	// weight is the log odds of a like that one unit of it adds.
 	weight float64

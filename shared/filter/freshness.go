@@ -43,7 +43,7 @@ func (f Freshness) Taught() bool {
 	return f.Ratings.Total() > 0 || f.Fit.Examples > 0 || len(f.Interests.Words) > 0
 }
 
-// WantsModel is false for a user whom a fit could tell nothing.
+// WantsModel reports whether a fit would have anything to learn from: what the user has taught, or teammates' ratings.
 func (f Freshness) WantsModel() bool { return f.Taught() || f.Team.PredictsNewcomers }
 
 // Due reports whether the model should be fitted again, however many alerts have arrived.
@@ -65,7 +65,7 @@ func RatingsDue(fit domain.Fit, ratings domain.Count) bool {
 	return added > 0
 }
 
-// Overlooks reports whether the model still rests on what a rating has since replaced.
+// Overlooks reports whether the model was fitted on an earlier thumb that a rating has since flipped or withdrawn.
 func (f Freshness) Overlooks(r domain.Rating) bool { return r.Revised && r.At.After(f.Fit.Through) }
 
 // AwaitsAlerts reports whether the model was fitted on fewer alerts than it should have.
@@ -84,9 +84,9 @@ func (f Freshness) Outgrown(stream Stream) bool {
 	return f.WantsModel() && (justFilled || grown)
 }
 
-// MayBeOutgrownBy reports whether some backlog, which begins with the given alert, is a reason to read the stream and
-// ask Outgrown. An import brings hundreds of batches, and the stream is then long to read. So a batch that is small
-// beside the stream is a reason only by chance, a few times in each growth by a fifth.
+// MayBeOutgrownBy reports whether a batch of backlog should make the train step read the stream and ask Outgrown.
+// That read is slow, and an import brings hundreds of batches. So the answer is drawn by chance, from the id of the
+// batch's first alert, and is yes about four times while the stream grows by a fifth.
 func (f Freshness) MayBeOutgrownBy(backlog int, firstAlert string) bool {
 	const looksPerGrowth = 4
 	chance := float64(backlog*growthDivisor*looksPerGrowth) / float64(max(f.Fit.Stream, 1))

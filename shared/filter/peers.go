@@ -54,12 +54,13 @@ func (s *Scorer) agreement(a, b string) float64 {
 	return products / squares
 }
 
-// peerLikelihood is the probability of a like that some positive evidence of peers gives an alert which otherwise has
-// none. A residual is a difference in probability, and the factor takes back the imagined peers of three real ones.
+// peerLikelihood turns positive evidence of peers into a probability of a like, for an alert with nothing else in its
+// favour. It undoes the two scalings of peerEvidence: by presumedAgreement, and by the imagined peers, who halve the
+// evidence of three real ones.
 func peerLikelihood(evidence float64) float64 { return 2 * presumedAgreement * evidence }
 
-// PeerTallyNames lists the tallies of the teammates who have rated the item. Deciding needs them beside those that
-// TallyNames lists, which the features must have been read from.
+// PeerTallyNames lists the tallies of the teammates who have rated the item, which deciding needs too. First read the
+// tallies that TallyNames lists, and pass them as features.
 func (it *Item) PeerTallyNames(features tally.Features) []string {
 	var names []string
 	for _, member := range features.Named(it.selfTally()).Members {

@@ -21,7 +21,7 @@ type Team struct {
 
 func (t Team) totals() domain.Tally { return t.Tallies[tally.Totals] }
 
-// Reader is a user to decide for.
+// Reader is a user whom an alert is scored for, with their model. It has nothing to do with a feed reader.
 type Reader struct {
 	ID       string
 	Settings domain.Settings
@@ -46,7 +46,7 @@ type Scorer struct {
 	item   *Item
 	team   Team
 	totals domain.Tally
-	// all is totals by owner.
+	// all is the same as totals, sorted out by owner.
 	all   *tally.Feature
 	prior bayes.Prior
 	// features has an entry for each of the item's, in order.

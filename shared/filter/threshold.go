@@ -95,7 +95,7 @@ const (
 	missingVectorShare = 0.5
 )
 
-// modelTrust is the share of the budget that a model may spend, before spot checks have had their say.
+// modelTrust is the share of the budget that a model may spend. It is under 1 for a model fitted on words alone.
 func modelTrust(model domain.UserModel) float64 {
 	if model.Taste == nil || usesMeaning(model) {
 		return 1
@@ -119,7 +119,7 @@ func BudgetShare(model domain.UserModel, item *Item) float64 {
 	return share
 }
 
-// imaginedLikes, both expected and found, keep one liked spot check from closing the filter.
+// imaginedLikes is added to both the expected and the found likes, so that one liked spot check cannot stop all holding.
 const imaginedLikes = 2
 
 // spotCheckTrust is under 1 if the user has liked more of their spot checks than the scores foretold. Unrated spot

@@ -12,7 +12,7 @@ import (
 // TrendWindow is how many of a user's latest ratings FitTrend takes.
 const TrendWindow = 48
 
-// What is left of a rating's say in the two sums after each later rating.
+// With each later rating, a rating's weight in the two sums is multiplied by these.
 const (
 	shortDecay = 0.6
 	longDecay  = 0.93

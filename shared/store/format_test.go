@@ -66,7 +66,7 @@ var storedTypes = map[string][]any{
 	"followers":     {domain.Subscription{}},
 	"moved":         {""},
 	"refused":       {domain.RefusedPush{}},
-	"seen":          {domain.Mark{}, true, ""},
+	"seen":          {domain.Mark{}, true, "", domain.AlarmHistory{}},
 	"sources":       {domain.Source{}},
 	"subscriptions": {domain.Subscription{}},
 	"window":        {[]domain.Mark{}},

@@ -63,9 +63,19 @@ func (s *Store) FileWake(ctx context.Context, due time.Time, wake domain.Wake) e
 
 // PurgeOutbox erases part of a deleted destination's records, and reports whether none is left.
 func (s *Store) PurgeOutbox(ctx context.Context, ref domain.OutboxRef) (bool, error) {
-	partitions := []string{
-		pending(ref), deliveries(ref), bundles(ref), checkIns(ref), alarms(ref), mailbox(ref), outboxKey(ref).Partition,
+	done, err := s.CloseOutbox(ctx, ref)
+	if err != nil || !done {
+		return false, err
 	}
+	return s.purgeEach(ctx, deliveries(ref), bundles(ref))
+}
+
+// CloseOutbox is PurgeOutbox, but leaves the finished deliveries and the bundles until they expire.
+func (s *Store) CloseOutbox(ctx context.Context, ref domain.OutboxRef) (bool, error) {
+	return s.purgeEach(ctx, pending(ref), checkIns(ref), alarms(ref), mailbox(ref), outboxKey(ref).Partition)
+}
+
+func (s *Store) purgeEach(ctx context.Context, partitions ...string) (bool, error) {
 	for _, partition := range partitions {
 		empty, err := s.purge(ctx, partition)
 		if err != nil || !empty {

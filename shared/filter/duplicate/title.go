@@ -52,8 +52,8 @@ func titleKey(title, host string) string {
 	return key.String()
 }
 
-// HasDistinctTitle reports whether an alert's title says more than unrelated sources could well choose alike, as
-// "Weekly update" does not.
+// HasDistinctTitle reports whether an alert's title is specific enough that unrelated sources are unlikely to choose
+// it too. "Weekly update" is not.
 func HasDistinctTitle(alert domain.Alert) bool {
 	return titleKey(alert.Title, parseLink(alert.URL).host) != ""
 }

@@ -86,7 +86,7 @@ func (x *Index) forgetOldest() {
 // alerts would have nothing left in common.
 const unseenMeanings = 10
 
-// recentre works out the centre again once an eighth of the entries are new, which keeps its cost for each constant.
+// recentre works out the centre again once an eighth of the entries are new. So its cost per entry is constant.
 func (x *Index) recentre() {
 	if 8*(x.added-x.centredAt) <= len(x.entries) {
 		return

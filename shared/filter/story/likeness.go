@@ -10,26 +10,26 @@ const (
 	// meaningShare is the weight of meaning, against that of the titles' words.
 	meaningShare = 0.7
 	// Headlines alone must reach closeHeadlines. A summary adds the background that all the events of a subject
-	// share, so each one raises the mark.
+	// share, so each one raises the threshold.
 	closeHeadlines = 0.36
 	perSummary     = 0.035
-	// closeByWords is the mark where either alert has no sentence vector. They must also share minSharedWords.
+	// closeByWords is the threshold where either alert has no sentence vector. They must also share minSharedWords.
 	closeByWords   = 0.45
 	minSharedWords = 3
-	// perWindow is what the mark has risen by at the end of the Window. Outlets tell of an event within hours, and
+	// perWindow is what the threshold has risen by at the end of the Window. Outlets tell of an event within hours, and
 	// what comes a day later is more often its next turn.
 	perWindow = 0.12
-	// resembling is the share of the mark that an alert must reach with a story's first telling.
+	// resembling is the share of the threshold that an alert must reach with a story's first telling.
 	resembling = 0.7
 )
 
-// alike yields the entries that resemble one, each with its likeness as a multiple of the mark.
+// alike yields the entries that resemble one, each with its likeness as a multiple of the threshold.
 func (x *Index) alike(asked *entry) iter.Seq2[*entry, float64] {
 	return func(yield func(*entry, float64) bool) {
 		words := x.compareWords(asked)
-		offer := func(other *entry, similarity, mark float64) bool {
+		offer := func(other *entry, similarity, threshold float64) bool {
 			apart := asked.arrived.Sub(other.arrived).Abs()
-			likeness := similarity / (mark + perWindow*float64(apart)/float64(Window))
+			likeness := similarity / (threshold + perWindow*float64(apart)/float64(Window))
 			return apart > Window || likeness < resembling || yield(other, likeness)
 		}
 		for other, shared := range words {
@@ -49,22 +49,22 @@ func (x *Index) alike(asked *entry) iter.Seq2[*entry, float64] {
 			if shared, found := words[other]; found {
 				similarity += (1 - meaningShare) * x.wordCosine(asked, other, shared)
 			}
-			if similarity >= resembling*closeHeadlines && !offer(other, similarity, markFor(asked, other)) {
+			if similarity >= resembling*closeHeadlines && !offer(other, similarity, thresholdFor(asked, other)) {
 				return
 			}
 		}
 	}
 }
 
-func markFor(a, b *entry) float64 {
-	mark := closeHeadlines
+func thresholdFor(a, b *entry) float64 {
+	threshold := closeHeadlines
 	if a.HasSummary {
-		mark += perSummary
+		threshold += perSummary
 	}
 	if b.HasSummary {
-		mark += perSummary
+		threshold += perSummary
 	}
-	return mark
+	return threshold
 }
 
 // meaningCosine compares two meanings as seen from the centre.

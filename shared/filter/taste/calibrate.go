@@ -92,7 +92,8 @@ func deliveredShareOf(rated []Entry) float64 {
 	return float64(counts[Delivered]) / float64(max(counts[Delivered]+counts[Asked], 1))
 }
 
-// calibrationRow makes the level that of the asked and the delivered ratings together, whichever the user has.
+// calibrationRow returns an entry's inputs. The input for delivered alerts is centred on their share, so the level is
+// the mean of the asked and the delivered ratings, whichever of them the user has.
 func calibrationRow(e Entry, score, deliveredShare float64) []float64 {
 	row := make([]float64, calibrationInputs)
 	row[levelInput] = 1

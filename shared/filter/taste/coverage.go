@@ -10,7 +10,8 @@ import (
 // The calibration vouches only for alerts that are like the rated ones. A new source, language or subject may score
 // low merely for being new, so such an alert is held on a smaller share of the budget.
 
-// channelRatings is how many ratings cover a channel in full, counting the alert in hand as one.
+// A channel is here one source in one kind of language. channelRatings is how many ratings cover one in full, counting
+// the alert in hand as one.
 const channelRatings = 4
 
 // Familiarity runs from 0, for a document unlike anything that the user has rated, to 1 for a usual one.

@@ -76,7 +76,8 @@ func (r *Result) regress() (weights, scores []float64, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	// That noise depends on the thumbs, so a like that is left out would still have cleared its own way.
+	// The left-out scores come from a second fit, with even noise. In the first, a like has weakened the dislikes near
+	// it, and would so raise its own score even when it is left out.
 	even, err := ridge.Fit(amongRated, targets, evenNoise(len(k.rated)), interceptVariance)
 	if err != nil {
 		return nil, nil, err

@@ -15,8 +15,8 @@ const secondPassDelay = 10 * time.Minute
 // erase whatever work under way has added since.
 func UserJobs(user domain.User, now time.Time) []domain.Job {
 	atOnce := []domain.Job{{UserErasure: &domain.UserErasure{Team: user.Team, User: user.ID}}}
-	for _, d := range user.Destinations { // a wake erases an outbox whose destination is gone
-		ref := domain.OutboxRef{Team: user.Team, User: user.ID, Destination: d.ID}
+	for _, id := range user.Outboxes() { // a wake erases an outbox whose user is gone
+		ref := domain.OutboxRef{Team: user.Team, User: user.ID, Destination: id}
 		atOnce = append(atOnce, domain.Job{Wake: &domain.Wake{OutboxRef: ref}})
 	}
 	var later []domain.Job

@@ -53,13 +53,13 @@ func (s *situation) superseded() []domain.Delivery {
 	return statesBefore(s.pending, leftOutBefore)
 }
 
-// holdsUp reports whether an alarm's latest state would go later for waiting behind an earlier one.
+// holdsUp reports whether waiting behind an earlier state would delay an alarm's last state.
 func (s *situation) holdsUp(earlier, last domain.Delivery) bool {
 	outranked := last.Critical && !earlier.Critical || isUrgent(last) && !isUrgent(earlier)
 	return earlier.Tries > 0 || s.to.Calm && outranked || s.schedule(earlier).at.After(s.schedule(last).at)
 }
 
-// outdatedIn returns, for each alarm in a roll-up, its pending states but the latest.
+// outdatedIn returns the pending states that a roll-up must leave out: all but the latest, of each alarm that it has.
 func (s *situation) outdatedIn(rollUp []domain.Delivery) []domain.Delivery {
 	listed := latestStates(rollUp)
 	latest := latestStates(s.pending)

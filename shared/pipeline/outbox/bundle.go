@@ -52,7 +52,7 @@ func (w *worker) sendRollUp(ctx context.Context, due []domain.Delivery) error {
 	return w.forget(ctx, all)
 }
 
-// sendLoneRollUp sends a roll-up of one as a plain alert. It still takes the minute's roll-up.
+// sendLoneRollUp sends a roll-up of one as an ordinary alert. It still counts as the one roll-up that a minute may have.
 func (w *worker) sendLoneRollUp(ctx context.Context, due []domain.Delivery) error {
 	before := w.state.Health.Reached
 	err := w.sendSingles(ctx, due)

@@ -55,7 +55,7 @@ func localDay(settings domain.Settings, t time.Time) string {
 }
 
 func (s *situation) hasBar() bool {
-	return s.state.Bar.Cap == s.to.DailyCap && !s.reached(s.state.Bar.Until)
+	return s.state.Bar.Cap == s.to.DailyCap && !s.hasCome(s.state.Bar.Until)
 }
 
 // needsBar reports whether the bar must be worked out before the pending deliveries can be planned.

@@ -27,7 +27,7 @@ func (s *situation) planCheckIn() action {
 		return action{}
 	}
 	at := s.afterQuietHours(later(s.settings.NextDigest(since, domain.Daily), s.now))
-	if s.reached(at) {
+	if s.hasCome(at) {
 		return action{checkIn: true}
 	}
 	return action{wait: at}

@@ -12,13 +12,14 @@ import (
 	"feedme/shared/notify/link"
 )
 
-// covers reports whether a delivery is bound for a digest that will find it as things stand.
-func covers(state domain.Progress, d domain.Delivery) bool {
+// inNextDigest reports whether a delivery is for a digest, and within the span of the history that this digest will
+// read. It then needs no row.
+func inNextDigest(state domain.Progress, d domain.Delivery) bool {
 	digest := state.Digest(d.Timing)
 	return isDigest(d.Timing) && digest.From != "" && digest.From <= d.Alert && (digest.Capped || !d.Capped)
 }
 
-// addToDigests moves the marks of the digests so that they cover some deliveries, which then need no rows.
+// addToDigests moves the start of each digest back until it takes in some deliveries, which then need no rows.
 func (w *worker) addToDigests(ctx context.Context, bound []domain.Delivery) error {
 	hasRows := false
 	for _, d := range bound {

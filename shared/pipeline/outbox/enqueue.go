@@ -88,7 +88,7 @@ func (s *Step) dropCovered(
 			at := situation{now: s.Now(), settings: user.Settings, to: to, state: box.Progress}
 			wake.Fresh = slices.DeleteFunc(wake.Fresh, func(d domain.Delivery) bool {
 				d, inDigest := at.forDigest(d)
-				return inDigest && covers(box.Progress, d)
+				return inDigest && inNextDigest(box.Progress, d)
 			})
 		}
 		if len(wake.Fresh) > 0 {

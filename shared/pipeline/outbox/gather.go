@@ -32,7 +32,7 @@ type gathering struct {
 // have been sent already.
 func (s *situation) awaitingDigest(decision domain.Decision) (domain.Delivery, bool) {
 	d := s.unrecorded(decision)
-	return d, slices.Contains(decision.Destinations, s.to.ID) && covers(s.state, d)
+	return d, slices.Contains(decision.Destinations, s.to.ID) && inNextDigest(s.state, d)
 }
 
 // gatherDigest reads a digest's alerts from the user's decisions.

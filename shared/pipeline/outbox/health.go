@@ -16,7 +16,7 @@ const (
 	worked event = iota
 	// reached: it took a notice or a bare link, while alerts are failing. That says nothing of those alerts.
 	reached
-	// singledOut: it failed only alerts that it has failed before while taking others.
+	// singledOut: it failed some alerts again, although other alerts have got through since their last try.
 	singledOut
 	// failed: it failed any other message.
 	failed
@@ -64,8 +64,8 @@ var transitions = map[domain.HealthState]map[event]domain.HealthState{
 	},
 }
 
-// after returns a destination's health after an event. Nothing else changes its state.
-func after(health domain.Health, what event, now time.Time) domain.Health {
+// afterEvent returns a destination's health after an event. Nothing else changes its state.
+func afterEvent(health domain.Health, what event, now time.Time) domain.Health {
 	next, changes := transitions[health.State][what]
 	if !changes {
 		return health
@@ -91,7 +91,7 @@ func afterSuccess(health domain.Health, what event, now time.Time) domain.Health
 		health.Recovered = now
 	}
 	health.Reached = now
-	health = after(health, what, now)
+	health = afterEvent(health, what, now)
 	if inOutage(health) { // the alerts that are failing deserve a prompt try
 		health.Outage.RetryAt = now
 	}
@@ -117,7 +117,7 @@ func afterFailure(health domain.Health, what event, result notify.Result, now ti
 	if result.Dead || outage.Lasted() >= pauseAfter && outage.Rounds >= pauseRounds {
 		what = gone
 	}
-	health = after(health, what, now)
+	health = afterEvent(health, what, now)
 
 	health.Outage.RetryAt = backOff(now, health.Outage.Lasted())
 	if health.State == domain.Paused {
@@ -131,7 +131,7 @@ func resume(state *domain.Progress, now time.Time) {
 	if inOutage(state.Health) {
 		state.NotBefore = time.Time{}
 	}
-	state.Health = after(state.Health, resumed, now)
+	state.Health = afterEvent(state.Health, resumed, now)
 }
 
 // noteSuccess notes that the destination took the messages of some deliveries. ShowedAlert says that they were
@@ -203,7 +203,7 @@ type Condition struct {
 func ConditionOf(to domain.Destination, box domain.Outbox) Condition {
 	health := box.Progress.Health
 	if box.Request.Resume {
-		health = after(health, resumed, time.Time{})
+		health = afterEvent(health, resumed, time.Time{})
 	}
 	// Whatever happened before a change of address says nothing about the new one.
 	current := func(t time.Time) bool { return !t.IsZero() && !t.Before(to.Moved) }

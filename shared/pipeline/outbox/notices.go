@@ -141,11 +141,11 @@ func (w *worker) tell(ctx context.Context, alert domain.Alert, except string) er
 	readers := []string{w.user.ID}
 	page := "/destinations/" + w.to.ID
 	if w.user.Channel {
-		keepers, err := w.keepers(ctx)
+		caretakers, err := w.caretakers(ctx)
 		if err != nil {
 			return err
 		}
-		readers = append(readers, keepers...)
+		readers = append(readers, caretakers...)
 		page = "/as/" + w.user.ID + page
 	}
 	alert.URL = w.step.BaseURL + page
@@ -158,8 +158,8 @@ func (w *worker) tell(ctx context.Context, alert domain.Alert, except string) er
 	return w.step.Jobs.Submit(ctx, domain.Job{Batch: &batch})
 }
 
-// keepers returns a shared channel's managers or, if none is left, the team's admins.
-func (w *worker) keepers(ctx context.Context) ([]string, error) {
+// caretakers returns a shared channel's managers or, if none is left, the team's admins.
+func (w *worker) caretakers(ctx context.Context) ([]string, error) {
 	members, err := w.step.Store.Users(ctx, w.user.Team)
 	if err != nil {
 		return nil, fmt.Errorf("reading the users of team %s: %w", w.user.Team, err)

@@ -61,7 +61,7 @@ func plan(s *situation) action {
 		return action{supersede: outdated}
 	}
 	report, reportAt := s.nextReport()
-	if report != "" && s.reached(reportAt) {
+	if report != "" && s.hasCome(reportAt) {
 		return action{report: report}
 	}
 	if s.to.Blocked != "" {
@@ -69,7 +69,7 @@ func plan(s *situation) action {
 	}
 
 	var next action
-	if s.reached(s.opens()) {
+	if s.hasCome(s.opensAt()) {
 		next = s.planSending()
 	} else {
 		next.wait = s.firstWorkOnceOpen()
@@ -83,7 +83,7 @@ func plan(s *situation) action {
 // firstWorkOnceOpen returns when there is something to send to a destination that is closed for now, or zero.
 func (s *situation) firstWorkOnceOpen() time.Time {
 	open := *s
-	open.now = s.opens()
+	open.now = s.opensAt()
 	next := open.planSending()
 	if next.isWork() || s.unread {
 		return open.now
@@ -116,7 +116,7 @@ func (s *situation) planSending() action {
 // planDigests sends the rest of the last digest, or else the next digest that is due.
 func (s *situation) planDigests() action {
 	if s.state.Sequel.Bundle != "" {
-		if retry := s.state.Health.Outage.RetryAt; !s.reached(retry) {
+		if retry := s.state.Health.Outage.RetryAt; !s.hasCome(retry) {
 			return action{wait: retry}
 		}
 		return action{sequel: true}
@@ -128,7 +128,7 @@ func (s *situation) planDigests() action {
 			continue
 		}
 		at := s.digestSchedule(timing, since).at
-		if s.reached(at) {
+		if s.hasCome(at) {
 			return action{digest: timing}
 		}
 		wait = sooner(wait, at)
@@ -141,13 +141,13 @@ func (s *situation) planAlerts() action {
 	var ready []domain.Delivery
 	var wait time.Time
 	for _, d := range s.inTurn() {
-		if at := s.schedule(d).at; s.reached(at) {
+		if at := s.schedule(d).at; s.hasCome(at) {
 			ready = append(ready, d)
 		} else {
 			wait = sooner(wait, at)
 		}
 	}
-	if retry := s.state.Health.Outage.RetryAt; s.unread && !s.reached(retry) {
+	if retry := s.state.Health.Outage.RetryAt; s.unread && !s.hasCome(retry) {
 		wait = sooner(wait, retry)
 	}
 	switch {
@@ -166,7 +166,8 @@ func (s *situation) planAlerts() action {
 	return next
 }
 
-func (s *situation) reached(t time.Time) bool { return !t.After(s.now) }
+// hasCome reports whether a time is now or past.
+func (s *situation) hasCome(t time.Time) bool { return !t.After(s.now) }
 
 // boundForDigest returns the pending deliveries that belong in a digest, by their timing or by the daily cap.
 func (s *situation) boundForDigest() (bound []domain.Delivery) {

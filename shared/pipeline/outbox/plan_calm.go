@@ -33,7 +33,7 @@ func (s *situation) planCalm(ready []domain.Delivery) action {
 	if !s.isCrowd(ready) {
 		return action{singles: []domain.Delivery{s.first(ready)}}
 	}
-	if nextRollUp := s.state.LastRollUp.Add(time.Minute); !s.reached(nextRollUp) {
+	if nextRollUp := s.state.LastRollUp.Add(time.Minute); !s.hasCome(nextRollUp) {
 		return action{wait: nextRollUp}
 	}
 	return action{rollUp: ready}
@@ -69,7 +69,8 @@ func (s *situation) first(ready []domain.Delivery) domain.Delivery {
 	return candidates[0]
 }
 
-// isPromising reports whether a delivery's next message differs from what the service last refused of it.
+// isPromising reports whether a delivery's next try may go better than its last: the service has not refused it, or
+// it is now to go in its plain form.
 func (s *situation) isPromising(d domain.Delivery) bool {
 	return !d.LastAttempt().Refused || fallsBack(d.Failure(), s.state.Health)
 }

@@ -102,7 +102,7 @@ func (w *worker) recordSingles(ctx context.Context, due []domain.Delivery, tries
 		w.hastenFallback(tried[0].Failure()) // a calm destination gets one at a time
 	}
 	if len(givenUp) > 0 {
-		w.state.Health = after(w.state.Health, gaveUp, w.step.Now())
+		w.state.Health = afterEvent(w.state.Health, gaveUp, w.step.Now())
 	}
 	// The notice goes first. If the worker then dies, the user is told twice and not never.
 	if err := w.reportGivenUp(ctx, givenUp); err != nil {

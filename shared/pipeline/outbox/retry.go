@@ -32,9 +32,9 @@ func stillFailing(f domain.Failure, health domain.Health) bool {
 // fallsBack reports whether a message is next to be tried in its plainest form. For a list that is its heading
 // and the link to its page: something in any of its alerts may be to blame, so it shows none.
 //
-// That follows straight after each refusal of the full form, unless it was the message's first failure, which may
-// be a hiccup. If it waited for the next retry, a destination that had refused everything would get, on recovery,
-// the plain form as often as the full one.
+// The plain form is tried straight after each refusal of the full form, except the first, which may be a hiccup. It
+// does not wait for the next retry: the two forms would then alternate, and a destination that recovers would get
+// the plain one half of the time.
 func fallsBack(f domain.Failure, health domain.Health) bool {
 	return stillFailing(f, health) && f.Last.Refused && !f.Last.Plain && f.Lasted() > 0
 }

@@ -36,7 +36,7 @@ func (s *situation) schedule(d domain.Delivery) schedule {
 	default:
 		when = s.onItsOwn(d)
 	}
-	when.at = later(when.at, s.opens())
+	when.at = later(when.at, s.opensAt())
 	if s.to.Blocked != "" {
 		when.at = time.Time{}
 		when.waitsFor = domain.ForConfirmation
@@ -47,7 +47,7 @@ func (s *situation) schedule(d domain.Delivery) schedule {
 // inDigest schedules a delivery that waits for a digest.
 func (s *situation) inDigest(d domain.Delivery) schedule {
 	since := d.Queued
-	if covers(s.state, d) {
+	if inNextDigest(s.state, d) {
 		since = s.state.Digest(d.Timing).Since
 	}
 	when := s.digestSchedule(d.Timing, since)
@@ -61,7 +61,7 @@ func (s *situation) digestSchedule(timing domain.Timing, since time.Time) schedu
 	when := schedule{digest: timing, waitsFor: domain.ForDigest}
 	when.due = s.afterQuietHours(later(s.settings.NextDigest(since, timing), s.now))
 	when.at = s.afterQuietHours(later(when.due, retryAt(failure, s.state.Health)))
-	if s.reached(when.due) || !failure.Since.IsZero() {
+	if s.hasCome(when.due) || !failure.Since.IsZero() {
 		when.waitsFor = domain.ForTurn
 	}
 	return when
@@ -73,7 +73,7 @@ func (s *situation) onItsOwn(d domain.Delivery) schedule {
 	if !isUrgent(d) {
 		when.due = s.afterQuietHours(s.now)
 	}
-	if !s.reached(when.due) {
+	if !s.hasCome(when.due) {
 		when.waitsFor = domain.ForQuietHours
 	}
 	when.at = later(when.due, s.backoffEnd(d))
@@ -100,8 +100,8 @@ func (s *situation) backoffEnd(d domain.Delivery) time.Time {
 	return retryAt(d.Failure(), health)
 }
 
-// opens returns the time before which nothing may be sent: for the service's pace, its Retry-After, or a pause.
-func (s *situation) opens() time.Time {
+// opensAt returns the earliest time for any message, by the service's pace, its Retry-After, or a pause.
+func (s *situation) opensAt() time.Time {
 	if s.state.Health.State == domain.Paused {
 		return later(s.state.NotBefore, s.state.Health.Outage.RetryAt)
 	}
@@ -156,7 +156,7 @@ func newDelivery(decision domain.Decision, to domain.Destination, queued time.Ti
 // unrecorded returns the delivery of a decision that has no row: it waits for a digest, or is still in a job.
 func (s *situation) unrecorded(decision domain.Decision) domain.Delivery {
 	d := newDelivery(decision, s.to, domain.Arrival(decision.Alert))
-	if capped := leftToDigest(d); d.Timing == domain.Instant && covers(s.state, capped) {
+	if capped := leftToDigest(d); d.Timing == domain.Instant && inNextDigest(s.state, capped) {
 		return capped
 	}
 	return d

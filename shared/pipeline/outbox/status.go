@@ -17,8 +17,12 @@ func (s *Step) Statuses(
 	ctx context.Context, user domain.User, decisions []domain.Decision,
 ) (map[string][]domain.DeliveryStatus, error) {
 	statuses := map[string][]domain.DeliveryStatus{}
+	if err := s.addRemoved(ctx, user, decisions, statuses); err != nil {
+		return nil, err
+	}
 	for _, decision := range decisions {
-		if decision.Verdict == domain.Deliver && len(user.Existing(decision.Destinations)) == 0 {
+		hasStatus := len(statuses[decision.Alert]) > 0 || len(user.Existing(decision.Destinations)) > 0
+		if decision.Verdict == domain.Deliver && !hasStatus {
 			statuses[decision.Alert] = []domain.DeliveryStatus{noDestination(decision)}
 		}
 	}
@@ -120,7 +124,7 @@ func (s *Step) lookUp(
 		if !known {
 			d = at.unrecorded(decision)
 		}
-		if known || decision.Alert >= oldest || covers(at.state, d) {
+		if known || decision.Alert >= oldest || inNextDigest(at.state, d) {
 			deliveries = append(deliveries, d)
 		}
 	}

@@ -43,7 +43,7 @@ func TestTheHistorySaysWhatBecameOfAnAlert(t *testing.T) {
 			after:  func(r *hosttest.Reader) { r.Outlet.Reply(http.StatusBadGateway, ""); r.Until("2026-03-03T09:00:00Z") },
 			state:  domain.StageFailing, text: "502",
 		},
-		"removed":        {after: func(r *hosttest.Reader) { r.Do(http.MethodDelete, r.Outlet.Path(""), nil) }, state: domain.StageRemoved, text: "since been removed"},
+		"removed":        {after: func(r *hosttest.Reader) { r.Do(http.MethodDelete, r.Outlet.Path(""), nil) }, state: domain.StageSent, text: "since been removed"},
 		"no destination": {before: func(r *hosttest.Reader) { r.Do(http.MethodDelete, r.Outlet.Path(""), nil) }, state: domain.NoDestination, text: "no destination"},
 	} {
 		t.Run(name, func(t *testing.T) {

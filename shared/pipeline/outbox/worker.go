@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
@@ -182,6 +183,7 @@ func (w *worker) refreshUser(ctx context.Context) (changed bool, err error) {
 	}
 	to, exists := user.Destination(w.wake.Destination)
 	if !exists {
+		w.user = user
 		return false, errRemoved
 	}
 	changed = !reflect.DeepEqual(to, w.to)
@@ -197,12 +199,17 @@ func (w *worker) followSettings() {
 	if w.to.Blocked != "" {
 		consent = blocked
 	}
-	w.state.Health = after(w.state.Health, consent, w.step.Now())
+	w.state.Health = afterEvent(w.state.Health, consent, w.step.Now())
 }
 
-// purge erases the outbox of a destination that was removed. What it has no time for is filed for later.
+// purge erases the outbox of a destination that was removed. While the user remembers the destination, its finished
+// deliveries stay for the history. What there is no time for is filed for later.
 func (w *worker) purge(ctx context.Context) error {
-	done, err := w.step.Store.PurgeOutbox(ctx, w.wake.OutboxRef)
+	erase := w.step.Store.PurgeOutbox
+	if slices.ContainsFunc(w.user.Removed, func(d domain.RemovedDestination) bool { return d.ID == w.wake.Destination }) {
+		erase = w.step.Store.CloseOutbox
+	}
+	done, err := erase(ctx, w.wake.OutboxRef)
 	if err != nil || done {
 		return err
 	}

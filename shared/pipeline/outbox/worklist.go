@@ -58,9 +58,9 @@ func (s *situation) lanesToRead() domain.Lane {
 		return domain.StalledLane
 	case s.to.Blocked != "" && health.Told.IsZero():
 		return domain.UrgentLane
-	case s.to.Blocked != "" || !s.reached(s.opens()):
+	case s.to.Blocked != "" || !s.hasCome(s.opensAt()):
 		return ""
-	case !s.to.Calm && !s.reached(health.Outage.RetryAt):
+	case !s.to.Calm && !s.hasCome(health.Outage.RetryAt):
 		return domain.NormalLane
 	}
 	return domain.StalledLane
@@ -114,8 +114,9 @@ func (w *worker) readPending(ctx context.Context, lastLane domain.Lane) error {
 	return w.removeRows(ctx, twins)
 }
 
-// byPrecedence puts first, of two rows for one alert, the user's latest request, or else the row with more tries.
-// That is the row that a move leads to. A worker that stalled in the move may yet delete the other.
+// byPrecedence orders two rows of one alert, with the row to keep first. That is the user's latest request to send it
+// again, or else the row with more tries. A delivery that changes lanes has more tries in its new row, and a worker
+// that stalled during the change may still delete the old one.
 func byPrecedence(a, b domain.Delivery) int {
 	asked := func(d domain.Delivery) time.Time {
 		if d.Again {
@@ -126,7 +127,8 @@ func byPrecedence(a, b domain.Delivery) int {
 	return cmp.Or(asked(b).Compare(asked(a)), cmp.Compare(b.Tries, a.Tries))
 }
 
-// settles reports whether an alert's finished delivery, which may be zero, leaves nothing for its pending one to do.
+// settles reports whether an alert's finished delivery, which may be zero, makes its pending one needless. One that the
+// user asked to have again is needless only if the alert was sent after they asked.
 func settles(finished, pending domain.Delivery) bool {
 	if pending.Again {
 		return finished.State == domain.Sent && finished.LastAttempt().Time.After(pending.Queued)

@@ -114,15 +114,13 @@ func statedWords(lines []string) []string {
 }
 
 func (v *visit) saveInterests() error {
-	interests := v.User.Settings.Interests
+	parts := wire.SettingsParts{Liking: map[string]int{}, Familiarity: map[string]int{}}
 	if v.changed("words") {
-		interests.Words = statedWords(v.lines("words"))
+		parts.Words = new(statedWords(v.lines("words")))
 	}
 	if v.changed("authors") {
-		interests.Authors = v.lines("authors")
+		parts.Authors = new(v.lines("authors"))
 	}
-	interests.Topics = map[string]domain.TopicView{}
-	maps.Copy(interests.Topics, v.User.Settings.Interests.Topics)
 	for _, name := range v.ticks("topic") {
 		if !v.changed("liking:"+name, "familiarity:"+name) {
 			continue
@@ -135,9 +133,10 @@ func (v *visit) saveInterests() error {
 		if err != nil {
 			return err
 		}
-		interests.Topics[name] = domain.TopicView{Liking: liking, Familiarity: familiarity}
+		parts.Liking[name] = liking
+		parts.Familiarity[name] = familiarity
 	}
-	if _, err := v.svc.Settings.Change(v.ctx, v.User, wire.SettingsChange{Interests: &interests}); err != nil {
+	if _, err := v.svc.Settings.Change(v.ctx, v.User, wire.SettingsChange{Parts: &parts}); err != nil {
 		return err
 	}
 	return v.done("filter", "Your interests are saved.")

@@ -53,21 +53,14 @@ func (v *visit) saveSettings() error {
 	if v.changed("quiet_from", "quiet_until") {
 		change.Quiet = &domain.QuietHours{From: v.field("quiet_from"), Until: v.field("quiet_until")}
 	}
-	digest := v.User.Settings.Digest
-	if v.changed("digest_at") {
-		digest.At = v.field("digest_at")
-	}
-	if v.changed("digest_weekday") {
-		digest.Weekday = v.field("digest_weekday")
-	}
+	change.Parts = &wire.SettingsParts{DigestAt: v.edited("digest_at"), DigestWeekday: v.edited("digest_weekday")}
 	if v.changed("digest_size") {
 		size, err := v.number("digest_size", "the size of a digest")
 		if err != nil {
 			return err
 		}
-		digest.Size = size
+		change.Parts.DigestSize = &size
 	}
-	change.Digest = &digest
 	if _, err := v.svc.Settings.Change(v.ctx, v.User, change); err != nil {
 		return err
 	}

@@ -98,9 +98,10 @@ func (s *snapshot) readSetup(ctx context.Context) error {
 			continue
 		}
 		s.users[ownerKey{user.Team, user.ID}] = true
-		for _, d := range user.Destinations {
-			ref := domain.OutboxRef{Team: user.Team, User: user.ID, Destination: d.ID}
-			s.outboxes[ownerKey{user.Team, d.ID}] = &outboxCopy{ref: ref, collected: notify.Collected(d.Kind)}
+		for _, id := range user.Outboxes() {
+			ref := domain.OutboxRef{Team: user.Team, User: user.ID, Destination: id}
+			d, exists := user.Destination(id)
+			s.outboxes[ownerKey{user.Team, id}] = &outboxCopy{ref: ref, collected: exists && notify.Collected(d.Kind)}
 		}
 	}
 	return nil

@@ -179,6 +179,7 @@ func (s *Service) Delete(ctx context.Context, user domain.User, id string) error
 			return domain.ErrInvalid.Errorf("“%s” is the only destination of %s; choose another there first",
 				d.Name, text.FirstFew(senders))
 		}
+		outbox.RememberRemoved(u, *d, s.Now())
 		u.Destinations = slices.DeleteFunc(u.Destinations, func(d domain.Destination) bool { return d.ID == id })
 		return nil
 	}, wakeJob(user, id, domain.Request{}))

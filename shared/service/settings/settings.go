@@ -5,6 +5,7 @@ package settings
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -42,10 +43,11 @@ func (s *Service) Me(user domain.User) wire.Me {
 // Change changes a user's settings. Whatever waits in their outboxes is timed afresh.
 func (s *Service) Change(ctx context.Context, user domain.User, change wire.SettingsChange) (wire.Me, error) {
 	var jobs []domain.Job
-	if change.TimeZone != nil || change.Quiet != nil || change.Digest != nil || change.NoCheckIns != nil {
+	changesDigest := change.Digest != nil || change.Parts.HasDigest()
+	if change.TimeZone != nil || change.Quiet != nil || changesDigest || change.NoCheckIns != nil {
 		jobs = destinations.WakeJobs(user, domain.Request{Rescan: true})
 	}
-	if change.Interests != nil {
+	if change.Interests != nil || change.Parts.HasInterests() {
 		jobs = append(jobs, train.RefitJob(user))
 	}
 	apply := func(u *domain.User) error { return Apply(&u.Settings, change) }
@@ -66,6 +68,9 @@ func Apply(to *domain.Settings, change wire.SettingsChange) error {
 	edit.Set(&to.NoCheckIns, change.NoCheckIns)
 	edit.Set(&to.EveryTelling, change.EveryTelling)
 	edit.Set(&to.Interests, change.Interests)
+	if change.Parts != nil {
+		applyParts(to, *change.Parts)
+	}
 	if !(to.MissBudget >= 0 && to.MissBudget <= domain.MaxMissBudget) {
 		return domain.ErrInvalid.Errorf("miss_budget is a share from 0 to %v: write 0.05 for 5%%", domain.MaxMissBudget)
 	}
@@ -74,6 +79,33 @@ func Apply(to *domain.Settings, change wire.SettingsChange) error {
 			text.Shorten(to.TimeZone, edit.MaxName))
 	}
 	return cmp.Or(cleanQuietHours(&to.Quiet), cleanDigest(&to.Digest), cleanInterests(&to.Interests))
+}
+
+func applyParts(to *domain.Settings, parts wire.SettingsParts) {
+	edit.Set(&to.Digest.At, parts.DigestAt)
+	edit.Set(&to.Digest.Weekday, parts.DigestWeekday)
+	edit.Set(&to.Digest.Size, parts.DigestSize)
+	edit.Set(&to.Interests.Words, parts.Words)
+	edit.Set(&to.Interests.Authors, parts.Authors)
+
+	topics := map[string]domain.TopicView{}
+	maps.Copy(topics, to.Interests.Topics)
+	for name, liking := range parts.Liking {
+		view := topics[topicKey(name)]
+		view.Liking = liking
+		topics[topicKey(name)] = view
+	}
+	for name, familiarity := range parts.Familiarity {
+		view := topics[topicKey(name)]
+		view.Familiarity = familiarity
+		topics[topicKey(name)] = view
+	}
+	to.Interests.Topics = topics
+}
+
+// topicKey returns the name under which the view of a topic is stored.
+func topicKey(name string) string {
+	return strings.ToLower(text.Shorten(text.Line(name), edit.MaxName))
 }
 
 func cleanClock(clock *string, what string) error {
@@ -151,7 +183,7 @@ func cleanInterests(interests *domain.Interests) (err error) {
 			return domain.ErrInvalid.Errorf("a topic's liking and familiarity are from 1 to 7")
 		}
 		if view != (domain.TopicView{}) {
-			topics[strings.ToLower(text.Shorten(text.Line(name), edit.MaxName))] = view
+			topics[topicKey(name)] = view
 		}
 	}
 	interests.Topics = topics
