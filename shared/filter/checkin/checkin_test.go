@@ -97,3 +97,26 @@ func TestTheGapGrowsOnlyWithARunOfIgnoredCheckIns(t *testing.T) {
 		}
 	}
 }
+
+func TestRatedAlertsTakeNoPlaceAndKeepTheirWeight(t *testing.T) {
+	var standFor float64
+	const days = 1000
+	for day := range days {
+		held, _ := aDay(day)
+		for i := range 40 {
+			held[i].Rated = true
+		}
+		checkIn := domain.CheckIn{Draws: Draw("ada", held, Size)}
+		if len(checkIn.Shown()) != Size {
+			t.Fatalf("it shows %v", checkIn.Shown())
+		}
+		for _, draw := range checkIn.Draws {
+			if draw.Rated {
+				standFor += 1 / float64(draw.Chance) / days
+			}
+		}
+	}
+	if math.Abs(standFor-40) > 3 {
+		t.Errorf("the rated draws stand for %.1f alerts a day, and there are 40", standFor)
+	}
+}

@@ -26,9 +26,12 @@ const (
 type Held struct {
 	Alert, Source string
 	Score         float32
+	// Rated is set if the user has given it a thumb already.
+	Rated bool
 }
 
-// Draw picks size of a user's held alerts, or all if they are no more, with the best score first.
+// Draw picks size of a user's unrated held alerts, or all if they are no more, with the best score first. It adds
+// the rated ones that would have won a place.
 //
 // It is priority sampling: an alert's priority is its weight over a random number, and the highest win. The first
 // priority that lost then gives each winner's chance. The number depends only on the user and the alert. So a retry
@@ -45,14 +48,22 @@ func Draw(user string, held []Held, size int) []domain.Draw {
 	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.priority, a.priority) })
 
 	var firstLost float64
-	if len(candidates) > size {
-		firstLost = candidates[size].priority
-		candidates = candidates[:size]
+	unrated := 0
+	for i, c := range candidates {
+		if !c.Rated {
+			unrated++
+		}
+		if unrated > size {
+			firstLost = c.priority
+			candidates = candidates[:i]
+			break
+		}
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.Score, a.Score) })
 	var draws []domain.Draw
 	for _, c := range candidates {
-		draws = append(draws, domain.Draw{Alert: c.Alert, Chance: float32(c.weight / max(c.weight, firstLost))})
+		chance := c.weight / max(c.weight, firstLost)
+		draws = append(draws, domain.Draw{Alert: c.Alert, Chance: float32(chance), Rated: c.Rated})
 	}
 	return draws
 }

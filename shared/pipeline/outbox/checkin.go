@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/filter/checkin"
 	"feedme/shared/notify"
 	"feedme/shared/notify/link"
 )
@@ -131,26 +132,34 @@ func (w *worker) checkInMessage(bundle domain.Bundle, items []notify.Item) notif
 
 // checkInForDigest draws the check-in of a digest that is about to go. It is empty if none is due. A digest never
 // waits for its check-in, so it goes without one if that cannot be drawn.
-func (w *worker) checkInForDigest(ctx context.Context, timing domain.Timing) domain.CheckIn {
-	// A digest that is tried again draws from the same alerts, and so stays the same message.
+func (w *worker) checkInForDigest(ctx context.Context, timing domain.Timing, gathered []checkin.Held) domain.CheckIn {
+	// A digest that is tried again draws from no later alerts, so that it seldom becomes another message.
 	until := sooner(w.state.Digest(timing).Failure.Since, w.step.Now())
-	checkIn, err := w.drawIfDue(ctx, until)
+	checkIn, err := w.drawIfDue(ctx, gathered, until)
 	if err != nil {
 		w.step.Log.Warn("a digest goes without its check-in", "team", w.user.Team, "user", w.user.ID, "error", err)
 	}
 	return checkIn
 }
 
-func (w *worker) drawIfDue(ctx context.Context, until time.Time) (domain.CheckIn, error) {
+// drawIfDue draws from the held alerts that a digest has gathered, and reads further back only if those are few.
+func (w *worker) drawIfDue(ctx context.Context, gathered []checkin.Held, until time.Time) (domain.CheckIn, error) {
 	due, err := w.isCheckInDue(ctx)
 	if err != nil || !due {
 		return domain.CheckIn{}, err
 	}
-	pool, err := w.heldSinceCheckIn(ctx, until)
-	if err != nil {
-		return domain.CheckIn{}, err
+	held := those(gathered, func(alert checkin.Held) bool {
+		arrived := domain.Arrival(alert.Alert)
+		return arrived.After(w.state.CheckIn.Previous) && arrived.Before(until)
+	})
+	if len(held) < checkin.Size {
+		pool, err := w.heldSinceCheckIn(ctx, until)
+		if err != nil {
+			return domain.CheckIn{}, err
+		}
+		held = pool.held
 	}
-	checkIn, _, err := w.draw(ctx, pool.held)
+	checkIn, _, err := w.draw(ctx, held)
 	return checkIn, err
 }
 

@@ -15,6 +15,8 @@ import (
 const (
 	// checkInDays is how far back a check-in looks for held alerts.
 	checkInDays = 7
+	// ratingsChecked is how many of a draw's first candidates are looked up for a thumb, at most.
+	ratingsChecked = 100
 	// Fewer held alerts than fewestAlone get a message of their own only once one has waited for waitAlone. A message
 	// for each would undo the filter's work.
 	fewestAlone = 3
@@ -57,6 +59,10 @@ func (p heldPool) isWorthAMessage(now time.Time) bool {
 	return len(p.held) >= fewestAlone || now.Sub(domain.Arrival(oldest.Alert)) >= waitAlone
 }
 
+func heldOf(d domain.Decision) checkin.Held {
+	return checkin.Held{Alert: d.Alert, Source: d.Source, Score: d.Assessment.Score}
+}
+
 // heldSinceCheckIn reads what the model has held since the last check-in, and would otherwise have come here. Of a
 // busy history it reads little more than the last day.
 func (w *worker) heldSinceCheckIn(ctx context.Context, until time.Time) (heldPool, error) {
@@ -78,7 +84,7 @@ func (w *worker) heldSinceCheckIn(ctx context.Context, until time.Time) (heldPoo
 		}
 		for _, d := range page {
 			if timing, comesHere := sources[d.Source]; comesHere && d.HeldByModel() {
-				pool.held = append(pool.held, checkin.Held{Alert: d.Alert, Source: d.Source, Score: d.Assessment.Score})
+				pool.held = append(pool.held, heldOf(d))
 				pool.allWeekly = pool.allWeekly && timing == domain.Weekly
 			}
 		}
@@ -110,18 +116,35 @@ func (w *worker) sourcesHere(ctx context.Context) (map[string]domain.Timing, err
 	return sources, nil
 }
 
+// markRated returns held alerts with Rated set on those that a draw may meet. It reads the ratings of a few, and of
+// more only if that finds any.
+func (w *worker) markRated(ctx context.Context, held []checkin.Held) ([]checkin.Held, error) {
+	marked := slices.Clone(held)
+	for _, size := range []int{checkin.Size + 1, ratingsChecked} {
+		candidates := domain.CheckIn{Draws: checkin.Draw(w.user.ID, held, size)}
+		ratings, err := w.step.Store.RatingsByID(ctx, w.user, candidates.Shown())
+		if err != nil {
+			return nil, fmt.Errorf("reading the ratings of a check-in's candidates: %w", err)
+		}
+		if len(ratings) == 0 {
+			break
+		}
+		for i, alert := range marked {
+			marked[i].Rated = checkin.HasThumb(ratings[alert.Alert])
+		}
+	}
+	return marked, nil
+}
+
 // draw picks a check-in that fits in one of the service's messages, so that "none of these" covers only what its
 // reader sees. It also returns the items to show.
 func (w *worker) draw(ctx context.Context, held []checkin.Held) (domain.CheckIn, []notify.Item, error) {
+	held, err := w.markRated(ctx, held)
+	if err != nil {
+		return domain.CheckIn{}, nil, err
+	}
 	for size := checkin.Size; ; size-- {
 		checkIn := domain.CheckIn{Draws: checkin.Draw(w.user.ID, held, size)}
-		ratings, err := w.step.Store.RatingsByID(ctx, w.user, checkIn.Shown())
-		if err != nil {
-			return domain.CheckIn{}, nil, fmt.Errorf("reading the ratings of a check-in's alerts: %w", err)
-		}
-		for i, draw := range checkIn.Draws {
-			checkIn.Draws[i].Rated = checkin.HasThumb(ratings[draw.Alert])
-		}
 		byAlert, err := w.items(ctx, checkIn.Shown())
 		if err != nil {
 			return domain.CheckIn{}, nil, err

@@ -11,7 +11,9 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/host"
 	"feedme/shared/host/hosttest"
+	"feedme/shared/internal/mailtest"
 	"feedme/shared/notify"
 	"feedme/shared/wire"
 )
@@ -286,4 +288,28 @@ func TestALongDigestKeepsItsCheckInInOneMessage(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestACheckInComesByMailOnceTheAddressIsConfirmed(t *testing.T) {
+	relay := mailtest.Start(t, nil)
+	a := hosttest.New(t, func(c *host.Config) {
+		c.Mail = notify.Relay{URL: "smtp://" + relay.Address, From: "feedme@example.com"}
+	})
+	ada := a.User("ada")
+	school := &hosttest.School{App: a, Inbox: ada.Inbox("news"), Users: []hosttest.User{ada}}
+	school.Teach()
+	a.SetClock(hosttest.Start.AddDate(0, 0, 14))
+	h := holder{Reader: &hosttest.Reader{User: ada}, school: school}
+	request := wire.NewDestination{Kind: domain.Email}
+	request.URL = new("mailto:ada@example.org")
+	ada.Do(http.MethodPost, "/v1/destinations", request)
+	h.liveADay()
+	if len(relay.Messages()) != 1 {
+		t.Fatalf("an unconfirmed address got %d mails", len(relay.Messages()))
+	}
+
+	hosttest.OpenLink(t, http.MethodPost, regexp.MustCompile(`http://[\d.:]+/confirm/[\w.]+`).FindString(relay.Messages()[0].HTML))
+	a.Advance(2 * time.Minute)
+	mails := relay.Messages()
+	hosttest.ExpectSaid(t, mails[len(mails)-1].HTML, notify.CheckInHeading, "None of these", h.shown()[0].Title)
 }

@@ -54,7 +54,7 @@ func (w *worker) sendDigest(ctx context.Context, timing domain.Timing) error {
 	}
 	message := w.messageOf(bundle, notify.TypeDigest)
 	message.Heading = fmt.Sprintf("Your %s digest: %s", timing, text.Plural(len(bundle.Alerts), "alert"))
-	message.HeldCount = found.heldCount
+	message.HeldCount = len(found.held)
 	message.TeachURL = w.step.BaseURL + "/teach"
 	shown, err := w.fillDigest(ctx, &message, bundle, 0)
 	if err != nil {

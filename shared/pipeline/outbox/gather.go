@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"feedme/shared/domain"
+	"feedme/shared/filter/checkin"
 	"feedme/shared/store"
 )
 
@@ -22,8 +23,8 @@ const (
 type gathering struct {
 	at   time.Time
 	kept []domain.Delivery
-	// heldCount is how many alerts the filter held that would have come to this destination.
-	heldCount int
+	// held has what the model held in the time that the digest covers, and would otherwise have come here.
+	held []checkin.Held
 	// rest is set, to where the next digest begins, if there was too much for one.
 	rest string
 }
@@ -40,7 +41,6 @@ func (w *worker) gatherDigest(ctx context.Context, timing domain.Timing) (gather
 	s := w.situation()
 	found := gathering{at: s.now}
 	heldFrom := domain.FirstAlertID(w.heldWindow(timing))
-	heldBySource := map[string]int{}
 	var scored []domain.Decision
 	span := store.Span{From: domain.Earlier(w.state.Digest(timing).From, heldFrom), Limit: decisionsPerRead}
 	for scanned := 0; ; scanned += decisionsPerRead {
@@ -56,7 +56,7 @@ func (w *worker) gatherDigest(ctx context.Context, timing domain.Timing) (gather
 				}
 			}
 			if decision.HeldByModel() && decision.Alert >= heldFrom {
-				heldBySource[decision.Source]++
+				found.held = append(found.held, heldOf(decision))
 			}
 		}
 		if len(page) < decisionsPerRead {
@@ -81,7 +81,7 @@ func (w *worker) gatherDigest(ctx context.Context, timing domain.Timing) (gather
 		return found, err
 	}
 	w.rescore(ctx, found.kept, scored)
-	found.heldCount, err = w.countHeldForHere(ctx, heldBySource)
+	found.held, err = w.heldForHere(ctx, found.held)
 	return found, err
 }
 
@@ -128,14 +128,14 @@ func (w *worker) unsent(ctx context.Context, candidates []domain.Delivery) ([]do
 	return those(candidates, func(d domain.Delivery) bool { return finished[d.Alert].State == "" }), nil
 }
 
-// countHeldForHere returns how many of some held alerts would have come to this destination.
-func (w *worker) countHeldForHere(ctx context.Context, heldBySource map[string]int) (count int, err error) {
-	if len(heldBySource) == 0 {
-		return 0, nil
+// heldForHere returns those held alerts that would have come to this destination.
+func (w *worker) heldForHere(ctx context.Context, held []checkin.Held) ([]checkin.Held, error) {
+	if len(held) == 0 {
+		return nil, nil
 	}
 	sources, err := w.sourcesHere(ctx)
-	for source := range sources {
-		count += heldBySource[source]
-	}
-	return count, err
+	return those(held, func(alert checkin.Held) bool {
+		_, comesHere := sources[alert.Source]
+		return comesHere
+	}), err
 }

@@ -53,7 +53,7 @@ func (w *worker) digestBundle(ctx context.Context, timing domain.Timing, found g
 			under[d.Alert] = tellings[1:]
 		}
 	}
-	bundle := newBundle(timing, alerts, w.checkInForDigest(ctx, timing))
+	bundle := newBundle(timing, alerts, w.checkInForDigest(ctx, timing, found.held))
 	bundle.Tellings = under
 	return bundle, nil
 }
