@@ -11,6 +11,7 @@ import (
 	"feedme/shared/domain"
 	examplefile "feedme/shared/source/examples"
 	"feedme/shared/wire"
+	"feedme/shared/wire/phrase"
 )
 
 var storedExamples = collection[domain.Example]{
@@ -91,7 +92,7 @@ func (c examplesAdd) Run(s *session) error {
 		sum.Total = result.Total
 	}
 	sum.Titles = sum.Titles[:min(len(sum.Titles), wire.ShownTitles)]
-	return report(s, sum, func(sum wire.ExamplesAdded) { s.say("%s", sum) })
+	return report(s, sum, func(sum wire.ExamplesAdded) { s.say("%s", phrase.ExamplesAdded(sum)) })
 }
 
 // read reads everything before anything is sent, so that a bad file leaves nothing half done.

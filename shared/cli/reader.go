@@ -8,6 +8,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
 	"feedme/shared/wire"
+	"feedme/shared/wire/phrase"
 )
 
 type readerCommand struct {
@@ -91,7 +92,7 @@ func (c readerConnect) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return report(s, reader, func(reader wire.Reader) { s.say("%s", reader.Welcome()) })
+	return report(s, reader, func(reader wire.Reader) { s.say("%s", phrase.ReaderConnected(reader)) })
 }
 
 type readerSet struct{ readerSettings }

@@ -1,11 +1,9 @@
 package wire
 
 import (
-	"fmt"
 	"strings"
 
 	"feedme/shared/domain"
-	"feedme/shared/internal/text"
 )
 
 // Volume counts a user's decisions.
@@ -169,28 +167,3 @@ type ExamplesAdded struct {
 
 // ShownTitles is the most titles that ExamplesAdded has.
 const ShownTitles = 3
-
-// String tells the outcome to a person.
-func (e ExamplesAdded) String() string {
-	told := "Added " + text.Plural(e.Added, "example") + "."
-	if len(e.Titles) > 0 {
-		quoted := make([]string, len(e.Titles))
-		for i, title := range e.Titles {
-			quoted[i] = "“" + text.Shorten(title, 60) + "”"
-		}
-		if e.Added > len(e.Titles) {
-			told += " The first are"
-		}
-		told += " " + strings.Join(quoted, ", ") + "."
-	}
-	if e.Known > 0 {
-		told += fmt.Sprintf(" You had %d already.", e.Known)
-	}
-	if e.Wordless > 0 {
-		told += fmt.Sprintf(" Left out %d with no title or summary.", e.Wordless)
-	}
-	for _, problem := range e.Problems {
-		told += " " + problem
-	}
-	return told
-}

@@ -1,12 +1,10 @@
 package wire
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
 	"feedme/shared/domain"
-	"feedme/shared/internal/text"
 )
 
 // Reader is a user's connection to their feed reader.
@@ -24,16 +22,6 @@ type Reader struct {
 	Examples      int                  `json:"examples" doc:"The stars from before connecting that became examples."`
 	StarsWaiting  int                  `json:"stars_waiting" doc:"Those that are still to be imported."`
 	Disconnecting bool                 `json:"disconnecting,omitempty" doc:"Its entries are still being marked unread, or forgotten."`
-}
-
-// Welcome tells a user who has just connected what they have, and what happens next.
-func (r Reader) Welcome() string {
-	next := "From now on, FeedMe marks read the new entries that it holds."
-	if r.Mode == domain.Shadow {
-		next = "In shadow mode, FeedMe changes nothing there."
-	}
-	return fmt.Sprintf("%s is connected, with %s and %s to learn from. %s",
-		r.Product, text.Plural(r.Feeds, "feed"), text.Plural(r.Examples+r.StarsWaiting, "star"), next)
 }
 
 // HasReader reports whether one of a user's subscriptions stands for a feed reader.

@@ -7,6 +7,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
 	"feedme/shared/wire"
+	"feedme/shared/wire/phrase"
 )
 
 type examplesView struct {
@@ -48,7 +49,7 @@ func (v *visit) addExamples(content []byte) error {
 	if err != nil {
 		return err
 	}
-	return v.done(v.back("examples"), added.String())
+	return v.done(v.back("examples"), phrase.ExamplesAdded(added))
 }
 
 func (v *visit) deleteExample() error {

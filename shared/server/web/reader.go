@@ -6,6 +6,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
 	"feedme/shared/wire"
+	"feedme/shared/wire/phrase"
 )
 
 var readerModes = []choice{
@@ -53,7 +54,7 @@ func (v *visit) connectReader() error {
 	if err != nil {
 		return err
 	}
-	return v.done("reader", reader.Welcome())
+	return v.done("reader", phrase.ReaderConnected(reader))
 }
 
 func (v *visit) saveReader() error {

@@ -14,6 +14,7 @@ import (
 	"feedme/shared/host/hosttest"
 	"feedme/shared/store/table"
 	"feedme/shared/wire"
+	"feedme/shared/wire/phrase"
 )
 
 func addExamples(u hosttest.User, file string) wire.ExamplesAdded {
@@ -39,7 +40,7 @@ func TestExamplesAreAddedOnceAndBelongToTheirOwner(t *testing.T) {
 	bob := a.User("bob")
 	addExamples(ada, "Sleep and memory")
 	got := addExamples(ada, "@misc{a, title={Sleep and {Memory}}}\n@misc{b, title={Café tools}}\n@misc{c, year=1}")
-	if want := "Added 1 example. “Café tools”. You had 1 already. Left out 1 with no title or summary."; got.String() != want || got.Total != 2 {
+	if want := "Added 1 example. “Café tools”. You had 1 already. Left out 1 with no title or summary."; phrase.ExamplesAdded(got) != want || got.Total != 2 {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	a.Drain()
