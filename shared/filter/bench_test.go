@@ -36,6 +36,36 @@ func busyTeam(b *testing.B) (*team, domain.Alert) {
 	return tm, alert()
 }
 
+// BenchmarkTeam times one alert for all the members of a team, who each have a taste and follow the others'.
+func BenchmarkTeam(b *testing.B) {
+	for _, members := range []int{12, 50, 200} {
+		b.Run(fmt.Sprint(members, " members"), func(b *testing.B) {
+			tm := newTeam(b)
+			for member := range members {
+				user := fmt.Sprint("user", member)
+				for i := range 60 {
+					thumb := domain.Down
+					if (i+member)%len(themes) == 0 {
+						thumb = domain.Up
+					}
+					tm.record(tm.vote(user, tm.about(i%len(themes)), thumb))
+				}
+				tm.train(user)
+			}
+			alert := tm.about(cooking)
+			for b.Loop() {
+				scorer := tm.scorer(alert)
+				reading := scorer.Read()
+				for _, reader := range tm.readers {
+					if _, err := scorer.Decide(reading, *reader, tm.now); err != nil {
+						b.Fatal(err)
+					}
+				}
+			}
+		})
+	}
+}
+
 func BenchmarkDecide(b *testing.B) {
 	tm, alert := busyTeam(b)
 	item, scorer, reader := Parse(alert), tm.scorer(alert), *tm.reader("user0")

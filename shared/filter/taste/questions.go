@@ -10,40 +10,31 @@ import (
 	"feedme/shared/filter/learn/logistic"
 )
 
-// likesToFind is how many likes the questions search for before they turn to what would teach most.
-const likesToFind = 5
+const (
+	// likesToFind is how many likes the questions search for before they turn to what would teach most.
+	likesToFind = 5
+	// One question in exploreEvery is about what the model takes for noise.
+	exploreEvery = 3
+)
 
-// Questions returns up to n unrated entries of the stream, those whose ratings would teach most first.
-//
-// A rating teaches most if the model cannot guess it, and if many other alerts are like the rated one. Each choice
-// allows for those before it, so that two in a row are not about the same thing. Until a few likes are found it asks
-// about what is least like anything rated instead, since a rare interest is in none of the large themes.
+// Questions returns up to n unrated entries of the stream, in the order in which to ask about them. Each choice allows
+// for those before it, so that two in a row are not about the same thing.
 func (r *Result) Questions(n int) []int {
-	var candidates []int
-	for _, i := range r.kernel.stream {
-		if !r.kernel.entries[i].rated() {
-			candidates = append(candidates, i)
-		}
-	}
+	candidates := placesOf(r.kernel.entries, func(e Entry) bool { return e.InStream && !e.rated() })
 	if len(candidates) == 0 {
 		return nil
 	}
 	doubt := r.covariance(candidates)
-	gain := func(c int) float64 { return varianceRemoved(doubt, c) }
-	if countOrigins(r.kernel.entries)[domain.Liked] < likesToFind {
-		gain = func(c int) float64 { return r.kernel.unexplored(candidates[c], doubt.At(c, c)) }
-	}
 	asked := make([]bool, len(candidates))
 	var questions []int
 	for range min(n, len(candidates)) {
+		worthOf := r.worthOfQuestion(len(questions), candidates, doubt)
 		best, bestWorth := 0, -1.0
-		for c, i := range candidates {
+		for c := range candidates {
 			if asked[c] {
 				continue
 			}
-			p := logistic.Sigmoid(r.LogOdds[i])
-			worth := p * (1 - p) * gain(c)
-			if worth > bestWorth {
+			if worth := worthOf(c); worth > bestWorth {
 				best, bestWorth = c, worth
 			}
 		}
@@ -52,6 +43,25 @@ func (r *Result) Questions(n int) []int {
 		observe(doubt, best)
 	}
 	return questions
+}
+
+// worthOfQuestion returns the measure by which to choose among the candidates, after some earlier questions. Doubt is
+// the covariance of their scores.
+func (r *Result) worthOfQuestion(earlier int, candidates []int, doubt *mat.Dense) func(candidate int) float64 {
+	probability := func(c int) float64 { return logistic.Sigmoid(r.LogOdds[candidates[c]]) }
+	unexplored := func(c int) float64 { return r.kernel.unexplored(candidates[c], doubt.At(c, c)) }
+	switch {
+	case countOrigins(r.kernel.entries)[domain.Liked] < likesToFind:
+		// A rare interest is in none of the large themes, so this goes from niche to niche.
+		return func(c int) float64 { return probability(c) * (1 - probability(c)) * unexplored(c) }
+	case (len(r.kernel.rated)+earlier+1)%exploreEvery == 0:
+		// A model that is sure of itself would otherwise never hear of a new interest. The turn is counted from the
+		// first rating, since each answer brings a new list.
+		return func(c int) float64 { return (1 - probability(c)) * unexplored(c) }
+	default:
+		// A rating teaches most if the model cannot guess it, and if many other alerts are like the rated one.
+		return func(c int) float64 { return probability(c) * (1 - probability(c)) * varianceRemoved(doubt, c) }
+	}
 }
 
 // covariance is that of the scores of some entries, given the ratings so far.

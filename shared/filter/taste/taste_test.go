@@ -258,6 +258,17 @@ func TestOnlyWhatIsAlikeIsNamed(t *testing.T) {
 	}
 }
 
+func TestEveryThirdQuestionIsAboutWhatLooksLikeNoise(t *testing.T) {
+	w := newWorld(t)
+	entries := slices.Concat(rate(w.alerts(12, subjects...), about("sport")), w.alerts(20, subjects...))
+	r := w.fit(nil, entries)
+	for n, logOdds := range pick(r.LogOdds, r.Questions(9)) {
+		if n%exploreEvery == 2 && logOdds > -1 {
+			t.Errorf("question %d has log odds of %v", n+1, logOdds)
+		}
+	}
+}
+
 func TestQuestionsSoonReachARareSubject(t *testing.T) {
 	w := newWorld(t)
 	entries := slices.Concat(w.alerts(95, "politics"), w.alerts(48, "sport", "cooking"), w.alerts(10, "science"))
