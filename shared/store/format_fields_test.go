@@ -31,6 +31,7 @@ var retiredFields = []string{
 
 	// These are now in a Fit, or no longer needed. The upgrade fits each model again.
 	"UserModel.1", "UserModel.2", "UserModel.3", "UserModel.4", "UserModel.6",
+	"Taste.6", "TeamModel.10",
 }
 
 // A renamed field would otherwise be dropped in silence.

@@ -43,7 +43,8 @@ func Quantize(values []float32) Vector {
 
 // Floats returns the vector scaled to length 1, or nil if it has no direction.
 func (v Vector) Floats() []float32 {
-	length := math.Sqrt(dot(v, v))
+	squares, _, _ := products(v, v)
+	length := math.Sqrt(squares)
 	if length == 0 {
 		return nil
 	}
@@ -56,20 +57,33 @@ func (v Vector) Floats() []float32 {
 
 // Cosine is the similarity of two vectors, from -1 to 1. It is 0 if either is missing.
 func Cosine(a, b Vector) float64 {
-	lengths := math.Sqrt(dot(a, a) * dot(b, b))
-	if lengths == 0 || len(a) != len(b) {
+	if len(a) != len(b) {
 		return 0
 	}
-	return dot(a, b) / lengths
+	aa, ab, bb := products(a, b)
+	if aa == 0 || bb == 0 {
+		return 0
+	}
+	return ab / math.Sqrt(aa*bb)
 }
 
-func dot(a, b Vector) float64 {
-	sum := 0
+// products returns the dot products of two vectors of one length, each with itself and with the other. One pass
+// makes all three, since a decision compares an alert with dozens of others.
+func products(a, b Vector) (aa, ab, bb float64) {
+	var sumAA, sumAB, sumBB int
+	b = b[:len(a)] // spares the loop its bounds check
 	for i := range a {
-		sum += int(int8(a[i])) * int(int8(b[i]))
+		x, y := int(int8(a[i])), int(int8(b[i]))
+		sumAA += x * x
+		sumAB += x * y
+		sumBB += y * y
 	}
 	if len(a) > largeDimension {
-		sum += (largeStep*largeStep - 1) * int(int8(a[largeDimension])) * int(int8(b[largeDimension]))
+		const extra = largeStep*largeStep - 1
+		x, y := int(int8(a[largeDimension])), int(int8(b[largeDimension]))
+		sumAA += extra * x * x
+		sumAB += extra * x * y
+		sumBB += extra * y * y
 	}
-	return float64(sum)
+	return float64(sumAA), float64(sumAB), float64(sumBB)
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // centroidMetadataWeight is what the same site adds to an alert's likeness to an example, where the same text adds 1.
-const centroidMetadataWeight = 0.3
+const centroidMetadataWeight = 0.15
 
 // centroid is the sum of what the user likes. Against the stream's mean that is a direction even with no dislike, and
 // it is how examples count without passing for ratings.

@@ -19,7 +19,7 @@ const (
 
 	// Before the ratings say otherwise, one standard deviation of likeness to the centroid of what the user likes is
 	// worth centroidMean on the scale of thumbs, give or take centroidSpread.
-	centroidMean   = 0.25
+	centroidMean   = 0.15
 	centroidSpread = 0.1
 )
 
