@@ -10,7 +10,7 @@ import (
 	"feedme/shared/domain"
 )
 
-// maxWords bounds a model to about 90 KB of words, and maxMetadata to 20 KB of metadata.
+// maxWords bounds a model to about 60 KB of words, and maxMetadata to 20 KB of metadata.
 const (
 	maxWords    = 4000
 	maxMetadata = 2000
@@ -47,9 +47,9 @@ func (k *kernel) setWordWeights(t *domain.Taste, coefficients []float64) {
 	for _, i := range mostImportant(len(mean), maxWords, importance) {
 		key := k.wordVectors.keys[i]
 		t.Words[key] = domain.TasteWord{
-			Rarity: float32(k.rarity[key]),
-			Mean:   float32(mean[i]),
-			Weight: float32(weights[i]),
+			Rarity: halfPrecision(k.rarity[key]),
+			Mean:   halfPrecision(mean[i]),
+			Weight: halfPrecision(weights[i]),
 		}
 	}
 }
@@ -77,6 +77,13 @@ func mostImportant(n, limit int, importance func(int) float64) []int {
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(importance(b), importance(a)) })
 	return order[:limit]
+}
+
+// halfPrecision rounds to 11 significant bits, which the table stores in two bytes and not four.
+func halfPrecision(value float64) float32 {
+	const steps = 1 << 11
+	fraction, exponent := math.Frexp(value)
+	return float32(math.Ldexp(math.Round(fraction*steps)/steps, exponent))
 }
 
 func singlePrecision(values []float64) []float32 {

@@ -110,7 +110,7 @@ func TestTheLinearModelScoresAsTheKernelDoes(t *testing.T) {
 	r := w.fit([]domain.SharedTaste{teammate}, rate(w.alerts(3, subjects...), about("sport")), stream, []Entry{example, outsider})
 
 	want := r.LogOdds[len(r.LogOdds)-1]
-	if got := r.Taste.Offset + Score(r.Taste, outsider.Document).Likeness; math.Abs(got-want) > 1e-4 {
+	if got := r.Taste.Offset + Score(r.Taste, outsider.Document).Likeness; math.Abs(got-want) > 5e-3 {
 		t.Errorf("the stored model gives %v, and the kernel %v", got, want)
 	}
 }
