@@ -4,8 +4,10 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"testing"
 
 	"feedme/shared/domain"
+	"feedme/shared/filter/checkin"
 	"feedme/shared/notify/link"
 	"feedme/shared/store"
 	"feedme/shared/wire"
@@ -28,7 +30,7 @@ func checkIns(w *world) {
 	w.request("push", inbox.push(numbered("more spam", 8)...))
 	w.rest()
 
-	alone, hook := ada.hook(true)
+	_, hook := ada.hook(true)
 	inDigest, _ := ada.hook(true)
 	daily := w.inbox(ada)
 	must(w.service.Feeds.Subscribe(w.t.Context(), ada.user, wire.NewSubscription{
@@ -42,16 +44,25 @@ func checkIns(w *world) {
 	for id, site := range ada.hooks {
 		w.checkCheckIns(ada, id, site.receipts)
 	}
-	if len(hook.receipts) > 1 {
+	switch {
+	case len(hook.receipts) > 1:
 		w.violate("one day's check-in came %d times", len(hook.receipts))
+	case len(hook.receipts) == 1: // it is tried only once, so a fault may lose it
+		w.answerCheckIn(ada, hook.receipts[0])
 	}
-	if len(hook.receipts) == 0 { // it is tried once
-		if !slices.ContainsFunc(ada.hooks[inDigest].receipts, func(r receipt) bool { return r.grouped }) {
-			w.violate("neither a check-in nor a digest came to %s or %s", alone, inDigest)
+}
+
+// So that the scenario cannot pass by having no check-in at all.
+func TestWithoutFaultsEachDestinationGetsOneCheckIn(t *testing.T) {
+	w := expect(t, "no faults", trial{scenario: checkIns, seed: 1}, func() plan { return noFaults })
+	for _, hook := range w.people[0].hooks {
+		if len(hook.receipts) != 1 || len(hook.receipts[0].asked) != checkin.Size {
+			t.Errorf("got %+v", hook.receipts)
 		}
-		return
 	}
-	w.answerCheckIn(ada, hook.receipts[0])
+	if len(w.thumbs) != 10+checkin.Size {
+		t.Errorf("%d alerts were rated", len(w.thumbs))
+	}
 }
 
 // checkCheckIns wants only held alerts asked about, and no record of a check-in that did not arrive.
