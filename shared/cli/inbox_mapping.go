@@ -10,13 +10,20 @@ import (
 
 type inboxesRefused struct {
 	oneInbox
-	Accept bool `help:"Take it in, now that the inbox has a mapping that reads it."`
+	Accept  bool `xor:"fate" help:"Take it in, now that the inbox has a mapping that reads it."`
+	Discard bool `xor:"fate" help:"Forget it, so that the inbox no longer counts as failing."`
 }
 
 func (c inboxesRefused) Run(s *session) error {
 	inbox, err := inboxes.find(s, c.Inbox)
 	if err != nil {
 		return err
+	}
+	if c.Discard {
+		if err := s.api.DiscardRefused(s.ctx, inbox.ID); err != nil {
+			return err
+		}
+		return s.confirm("%s holds no refused request now.", inbox.Name)
 	}
 	if c.Accept {
 		pushed, err := s.api.AcceptRefused(s.ctx, inbox.ID)

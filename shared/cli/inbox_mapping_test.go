@@ -26,6 +26,8 @@ func TestAnInboxIsMappedOnePartAtATime(t *testing.T) {
 	if push(1) == nil {
 		t.Error("a dry run saved the mapping")
 	}
+	sh.ok("inboxes refused jobs --discard", "no refused request")
+	sh.ok("status")
 	sh.exits(1, "inboxes map jobs --title 'body.job.('")
 
 	sh.ok(`inboxes map jobs --title '"Ran " + body.job.label'`)

@@ -39,6 +39,11 @@ func (c Client) AcceptRefused(ctx context.Context, id string) (wire.Pushed, erro
 	return Call[wire.Pushed](ctx, c, http.MethodPost, pathOf("/v1/inboxes/%s/refused/accept", id), nil)
 }
 
+// DiscardRefused forgets that request.
+func (c Client) DiscardRefused(ctx context.Context, id string) error {
+	return c.do(ctx, http.MethodDelete, pathOf("/v1/inboxes/%s/refused", id))
+}
+
 // DeleteInbox removes an inbox for the whole team.
 func (c Client) DeleteInbox(ctx context.Context, id string) error {
 	return c.do(ctx, http.MethodDelete, pathOf("/v1/inboxes/%s", id))

@@ -8,12 +8,13 @@ import (
 
 // Inbox is a source that apps push alerts to. It belongs to the team.
 type Inbox struct {
-	ID      string         `json:"id"`
-	Name    string         `json:"name"`
-	URL     string         `json:"url" doc:"Where to POST alerts."`
-	Mapping domain.Mapping `json:"mapping,omitzero" required:"false"`
-	Token   string         `json:"token,omitempty" doc:"Shown only when created or replaced."`
-	Secret  string         `json:"secret,omitempty" doc:"For GitHub, which signs its requests with it. Shown only when created or replaced."`
+	ID       string         `json:"id"`
+	Name     string         `json:"name"`
+	URL      string         `json:"url" doc:"Where to POST alerts."`
+	Mapping  domain.Mapping `json:"mapping,omitzero" required:"false"`
+	Refusing bool           `json:"refusing,omitempty" doc:"It could not read its latest request."`
+	Token    string         `json:"token,omitempty" doc:"Shown only when created or replaced."`
+	Secret   string         `json:"secret,omitempty" doc:"For GitHub, which signs its requests with it. Shown only when created or replaced."`
 }
 
 // InboxChange changes the fields that it has.

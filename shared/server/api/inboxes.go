@@ -28,6 +28,9 @@ func (a *api) inboxRoutes() {
 		pattern: "POST /v1/inboxes/{id}/refused/accept", summary: "Take in the last refused push by the saved mapping",
 		status: http.StatusAccepted,
 	})
+	handleNoContent(a, a.discardRefused, route{
+		pattern: "DELETE /v1/inboxes/{id}/refused", summary: "Discard the last refused push",
+	})
 	handleNoContent(a, a.deleteInbox, route{pattern: "DELETE /v1/inboxes/{id}", summary: "Delete an inbox"})
 	handleJSON(a, a.replaceInboxToken, route{
 		pattern: "POST /v1/inboxes/{id}/token", summary: "Replace an inbox's token",
@@ -107,6 +110,10 @@ func (a *api) tryMapping(
 
 func (a *api) acceptRefused(ctx context.Context, c auth.Caller, in *withID) (wire.Pushed, error) {
 	return a.service.Inboxes.AcceptRefused(ctx, c.User, in.ID)
+}
+
+func (a *api) discardRefused(ctx context.Context, c auth.Caller, in *withID) error {
+	return a.service.Inboxes.DiscardRefused(ctx, c.User, in.ID)
 }
 
 func (a *api) deleteInbox(ctx context.Context, c auth.Caller, in *withID) error {

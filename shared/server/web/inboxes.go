@@ -90,6 +90,13 @@ func (v *visit) acceptRefused() error {
 	return v.done("inboxes/"+v.id(), "Took in "+text.Plural(pushed.Accepted, "alert")+".")
 }
 
+func (v *visit) discardRefused() error {
+	if err := v.svc.Inboxes.DiscardRefused(v.ctx, v.User, v.id()); err != nil {
+		return err
+	}
+	return v.done("inboxes/"+v.id(), "The refused request is discarded.")
+}
+
 // createInbox also follows it, as whoever makes one in the pages expects.
 func (v *visit) createInbox() error {
 	inbox, err := v.svc.Inboxes.Create(v.ctx, v.User, wire.Named{Name: v.field("inbox")})

@@ -3,6 +3,7 @@ package web_test
 import (
 	"net/http"
 	"testing"
+	"time"
 
 	"feedme/shared/host/hosttest"
 )
@@ -40,4 +41,18 @@ func TestTheFormsRefuseASecondInboxOfOneName(t *testing.T) {
 	u.Inbox("Builds")
 	signIn(u).get("/sources").press("Make an inbox", "inbox", "builds").is(http.StatusConflict).shows("“Builds” already").
 		press("Make an inbox", "inbox", "Deploys").press("Rename", "name", "BUILDS").is(http.StatusConflict)
+}
+
+func TestAStrayRequestIsDiscardedEvenAfterItHasExpired(t *testing.T) {
+	a := hosttest.New(t)
+	ada, bo := a.User("ada"), a.User("bo")
+	inbox := ada.Inbox("Jobs", bo)
+	c := signIn(ada)
+	for _, wait := range []time.Duration{time.Minute, 8 * 24 * time.Hour} {
+		_ = pushUnreadable(a, inbox)
+		a.SetClock(a.Now().Add(wait))
+		signIn(bo).get("/sources").follow("Jobs").follow("See why").shows("only those who manage it").lacks("Discard")
+		c.get("/").follow("See why").press("Discard it").shows("is discarded").lacks("It refused")
+		c.get("/sources").lacks("Refusing")
+	}
 }

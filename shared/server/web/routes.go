@@ -82,6 +82,7 @@ func (s *site) routes() {
 	s.form("/inboxes/{id}", (*visit).renameInbox, "/inboxes/{id}")
 	s.form("/inboxes/{id}/mapping", (*visit).saveMapping, "/inboxes/{id}")
 	s.form("/inboxes/{id}/accept", (*visit).acceptRefused, "/inboxes/{id}")
+	s.form("/inboxes/{id}/discard", (*visit).discardRefused, "/inboxes/{id}")
 	s.form("/inboxes/{id}/token", (*visit).replaceInboxToken, "/inboxes/{id}")
 	s.form("/inboxes/{id}/delete", (*visit).deleteInbox, "/inboxes/{id}")
 

@@ -8,9 +8,9 @@ import (
 	"feedme/shared/domain"
 )
 
-// An inbox is failing from a request that it cannot read until one that it can, or until its mapping reads the
-// refused one. It keeps that where a feed keeps its failures, so every list of sources shows it. Only a change of
-// state is written, so that a push costs no more.
+// An inbox is failing from a request that it cannot read until one that it can, until its mapping reads the
+// refused one, or until that is discarded. It keeps this where a feed keeps its failures, so every list of sources
+// shows it. Only a change of state is written, so that a push costs no more.
 
 // refusingError leaves out the cause, which may quote the request: followers may not see that.
 const refusingError = "it refused its latest request, which it could not read"

@@ -32,10 +32,11 @@ type Service struct {
 // View shows an inbox without its secrets.
 func (s *Service) View(source domain.Source) wire.Inbox {
 	return wire.Inbox{
-		ID:      source.ID,
-		Name:    source.Title,
-		URL:     s.BaseURL + "/v1/inboxes/" + source.ID + "/alerts",
-		Mapping: source.Mapping,
+		ID:       source.ID,
+		Name:     source.Title,
+		URL:      s.BaseURL + "/v1/inboxes/" + source.ID + "/alerts",
+		Mapping:  source.Mapping,
+		Refusing: isRefusing(source),
 	}
 }
 
@@ -138,7 +139,11 @@ func (s *Service) Change(
 	if err != nil {
 		return wire.Inbox{}, err
 	}
-	return s.View(inbox), s.checkMended(ctx, inbox)
+	if err := s.checkMended(ctx, inbox); err != nil {
+		return wire.Inbox{}, err
+	}
+	inbox, err = s.inbox(ctx, user.Team, id) // it may have just been marked as working
+	return s.View(inbox), err
 }
 
 // ReplaceToken gives an inbox a new token and secret, and revokes the old ones.

@@ -3,6 +3,7 @@ package inboxes
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 
@@ -107,4 +108,23 @@ func (s *Service) AcceptRefused(ctx context.Context, user domain.User, id string
 		return wire.Pushed{}, fmt.Errorf("forgetting what inbox %s refused: %w", inbox.ID, err)
 	}
 	return wire.Pushed{Accepted: accepted, Ignored: len(push.Alerts) - accepted}, nil
+}
+
+// DiscardRefused forgets the request that an inbox last refused, and no longer counts the inbox as failing.
+func (s *Service) DiscardRefused(ctx context.Context, user domain.User, id string) error {
+	inbox, err := s.managedInbox(ctx, user, id)
+	if err != nil {
+		return err
+	}
+	if err := s.markWorking(ctx, inbox); err != nil {
+		return err
+	}
+	refused, err := s.Store.Refused(ctx, inbox)
+	if errors.Is(err, domain.ErrNotFound) { // it has expired, or a second manager was quicker
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return s.Store.ForgetRefused(ctx, inbox, refused)
 }
