@@ -18,6 +18,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -65,6 +66,8 @@ type Config struct {
 	Client *http.Client
 	// Meaning, if set, makes sentence vectors. Without it, alerts are judged by their words.
 	Meaning meaning.Encoder
+	// FirstPassLimit, if set, replaces the second that classify.Step.FirstPassLimit is by default.
+	FirstPassLimit time.Duration
 	// Count, if set, is told of polls, decisions and deliveries, with the outcome of each.
 	Count func(what, outcome string, n int)
 }
@@ -124,6 +127,8 @@ func New(c Config) *Pipeline {
 		Epoch:   c.Epoch,
 	}
 	p.Classify = &classify.Step{
+		FirstPassLimit: cmp.Or(c.FirstPassLimit, time.Second),
+
 		Reader:   readers,
 		Vectors:  sentenceVectors,
 		Models:   classify.NewModelCache(),

@@ -20,5 +20,7 @@ func (e Env) Pipeline(secrets Secrets) *pipeline.Pipeline {
 		AllowPrivate: e.AllowPrivate,
 		Mail:         secrets.Relay(),
 		Meaning:      e.Meaning,
+
+		FirstPassLimit: firstPassLimit,
 	})
 }

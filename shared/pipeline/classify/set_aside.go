@@ -11,10 +11,6 @@ import (
 // So a batch's first pass encodes only while that delays nothing else. Otherwise it decides what needs no model,
 // and sets the rest aside as a slow job, which has workers of its own.
 
-// firstPassLimit is how long after an alert's arrival a first pass may still be encoding. In a burst, the batches
-// behind the first few are older than that, and so clear the queue without encoding at all.
-const firstPassLimit = time.Second
-
 // maySetAside reports whether this is a first pass, and a slow job could get the vectors that it cannot.
 func (r *run) maySetAside() bool {
 	return !r.batch.Slow && !r.batch.SecondLook && r.step.Vectors.Ready()
@@ -33,7 +29,7 @@ func (r *run) firstPassPatience() time.Duration {
 		}
 	}
 	latest := domain.Arrival(slices.Max(r.batch.Alerts))
-	return firstPassLimit - r.step.Now().Sub(latest)
+	return r.step.FirstPassLimit - r.step.Now().Sub(latest)
 }
 
 // setAside leaves an alert's decisions for some users to a slow job. Alerts that wait for the same users share one.

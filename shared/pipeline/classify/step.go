@@ -28,4 +28,7 @@ type Step struct {
 	Count    func(what, outcome string, n int)
 	// BaseURL starts the links in notices.
 	BaseURL string
+	// FirstPassLimit is how long after an alert's arrival a first pass may still be encoding. In a burst, the batches
+	// behind the first few are older than that, and so clear the queue without encoding at all.
+	FirstPassLimit time.Duration
 }
