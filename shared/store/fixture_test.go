@@ -40,12 +40,17 @@ type witness struct {
 type internet struct {
 	feed string
 	down bool
+	// reader, if set, is the address of a stand-in on loopback, which answers for itself.
+	reader string
 
 	mu     sync.Mutex
 	posted []string
 }
 
 func (n *internet) RoundTrip(r *http.Request) (*http.Response, error) {
+	if n.reader != "" && strings.HasPrefix(r.URL.String(), n.reader+"/") {
+		return http.DefaultTransport.RoundTrip(r)
+	}
 	answer := httptest.NewRecorder()
 	switch {
 	case r.Method == http.MethodGet:
@@ -97,6 +102,11 @@ func TestFormat1OpensWhole(t *testing.T) {
 
 func TestFormat2OpensWhole(t *testing.T) {
 	const fixture = "testdata/format2"
+	readWitness(t, fixture).confirmFixture(t, fixture)
+}
+
+func TestFormat3OpensWhole(t *testing.T) {
+	const fixture = "testdata/format3"
 	readWitness(t, fixture).confirmFixture(t, fixture)
 }
 

@@ -16,6 +16,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
 	"feedme/shared/service/backup"
+	"feedme/shared/source/greader/greadertest"
 	"feedme/shared/store"
 	"feedme/shared/wire"
 )
@@ -49,7 +50,7 @@ func TestMakeFixture(t *testing.T) {
 // useEverything uses each feature that stores something. It leaves one delivery pending and one alert undecided.
 func useEverything(a *hosttest.App, outside *internet) witness {
 	ada, bob := a.NewUser(wire.NewUser{Name: "Ada", Admin: true}), a.User("Bob")
-	a.NewUser(wire.NewUser{Name: "Ops", Channel: true, Managers: []string{"Bob"}})
+	ops := a.NewUser(wire.NewUser{Name: "Ops", Channel: true, Managers: []string{"Bob"}})
 	a.Operator.Do(http.MethodPost, "/v1/teams", wire.Named{Name: "Another"})
 	ada.Do(http.MethodPatch, "/v1/me", wire.SettingsChange{
 		MissBudget: new(0.0), TimeZone: new("Europe/Berlin"), Quiet: &domain.QuietHours{From: "22:00", Until: "07:00"},
@@ -87,6 +88,8 @@ func useEverything(a *hosttest.App, outside *internet) witness {
 	for _, item := range ada.History()[4:] {
 		ada.Do(http.MethodPost, "/v1/alerts/"+item.ID+"/open", nil)
 	}
+	useAsATeam(ada, bob, ops)
+	useAReader(bob, outside)
 	a.Advance(time.Minute)
 	outside.down = true
 	inbox.Push(wire.PushedAlert{Title: "Pending"})
@@ -96,15 +99,40 @@ func useEverything(a *hosttest.App, outside *internet) witness {
 	w := witness{Now: a.Now(), Token: ada.Token, Inbox: inbox.Inbox, Answers: map[string]any{}}
 	for _, body := range outside.posted {
 		var event struct{ Data hosttest.Delivered }
-		if json.Unmarshal([]byte(body), &event) == nil && event.Data.Links.Up != "" {
+		if json.Unmarshal([]byte(body), &event) == nil && event.Data.Links.Up != "" && !event.Data.Operational {
 			w.RatingLink = event.Data.Links.Up
 		}
 	}
 	for _, path := range []string{
 		"me", "users", "tokens", "rules", "inboxes", "subscriptions", "destinations", "destinations/" + hook.ID + "/deliveries",
-		"lists/stack", "examples", "alerts", "ratings", "model/counts", "model/counts?feature=author:kim",
+		"audit", "lists/stack", "examples", "alerts", "ratings", "model/counts", "model/counts?feature=author:kim",
 	} {
 		w.Answers["/v1/"+path] = hosttest.Call[any](ada.Caller, http.MethodGet, "/v1/"+path, nil)
 	}
 	return w
+}
+
+// useAsATeam leaves an open channel with a vote on an alarm that its pager was sent.
+func useAsATeam(admin, manager, channel hosttest.User) {
+	admin.Do(http.MethodPatch, "/v1/users/"+channel.ID, map[string]any{"open": true})
+	ops := manager.As(channel)
+	ops.Do(http.MethodPost, "/v1/destinations", map[string]any{"url": "https://pager.example/hook", "name": "pager", "routed_only": true})
+	ops.Do(http.MethodPost, "/v1/rules", wire.RuleChange{When: new("operational"), Action: new(domain.Deliver), Destinations: &[]string{"pager"}})
+	monitoring := ops.Inbox("monitoring")
+	monitoring.Do(http.MethodPost, "/v1/inboxes/"+monitoring.ID+"/alerts", json.RawMessage(
+		`{"version": "4", "receiver": "ops", "alerts": [{"status": "firing", "labels": {"alertname": "DbDown"}}]}`))
+	ops.App.Drain()
+	ops.Rate(ops.Latest().ID, domain.Up)
+}
+
+// useAReader connects a feed reader that has a star, and then an entry that is new.
+func useAReader(user hosttest.User, outside *internet) {
+	reader := greadertest.New(user.App.T, domain.Miniflux, user.App.Now)
+	outside.reader = reader.URL
+	stream := reader.AddFeed("Astronomy", "space")
+	reader.Add(stream, greadertest.Entry{Title: "An eclipse is due", URL: "https://sky.example/eclipse", Starred: true})
+	user.Do(http.MethodPut, "/v1/reader", wire.NewReader{URL: reader.URL, Username: greadertest.Username, Password: greadertest.Password})
+	user.App.Advance(time.Minute)
+	reader.Add(stream, greadertest.Entry{Title: "A new moon of Saturn", URL: "https://sky.example/moon"})
+	user.Do(http.MethodPost, "/v1/reader/refresh", nil)
 }
