@@ -29,6 +29,9 @@ var retiredFields = []string{
 	"Progress.Waits",
 	"Request.from",
 
+	// Fitted parts that the filter no longer has. The upgrade fits each model again.
+	"Taste.6", "TeamModel.10",
+
 	// These are now in a Fit, or no longer needed. The upgrade fits each model again.
 	"UserModel.1", "UserModel.2", "UserModel.3", "UserModel.4", "UserModel.6",
 	"Taste.6", "TeamModel.10",

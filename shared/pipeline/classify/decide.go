@@ -46,6 +46,8 @@ func (r *run) decide(m *model, alert domain.Alert, s subscriber) domain.Decision
 func (r *run) settle(alert domain.Alert, s subscriber) (verdict domain.Verdict, reason domain.Reason, settled bool) {
 	ruled := r.ruled[refOf(alert, s)]
 	precedent := r.precedents[refOf(alert, s)]
+	// A mute lets this through, or a pager would stay open after the problem has ended.
+	endsWhatWasSent := alert.Resolved && precedent.Verdict == domain.Deliver
 	switch {
 	case alert.Source == domain.NoticeSource:
 		return domain.Deliver, because(domain.ByNotice, "A notice from FeedMe."), true
@@ -57,7 +59,7 @@ func (r *run) settle(alert domain.Alert, s subscriber) (verdict domain.Verdict, 
 	case ruled.Matched:
 		return ruled.Rule.Action, because(domain.ByRule, "Matched your rule: %s.",
 			rule.Quote(ruled.Rule, sourceName(alert, s))), true
-	case r.step.Now().Before(s.sub.MutedUntil):
+	case r.step.Now().Before(s.sub.MutedUntil) && !endsWhatWasSent:
 		return domain.Hold, because(domain.ByMute, "You muted this source until %s.",
 			s.user.Settings.Local(s.sub.MutedUntil).Format("2 Jan 15:04")), true
 	case precedent.Verdict == domain.Deliver && !skipsFilter(alert, s):

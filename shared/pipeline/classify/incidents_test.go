@@ -113,3 +113,20 @@ func TestTheEndOfAHeldIncidentIsHeld(t *testing.T) {
 		t.Error("the filter held no incident")
 	}
 }
+
+func TestAMuteHoldsNoResolutionOfWhatWasSent(t *testing.T) {
+	r := hosttest.NewReader(t, domain.Webhook)
+	push := func(name, status string) {
+		r.App.Advance(time.Minute)
+		r.News.Do(http.MethodPost, "/v1/inboxes/"+r.News.ID+"/alerts", json.RawMessage(fmt.Sprintf(
+			`{"version": "4", "receiver": "ops", "alerts": [{"status": %q, "labels": {"alertname": %q}}]}`, status, name)))
+		r.App.Drain()
+	}
+	push("DbDown", "firing")
+	hosttest.ChangeFollowing(r.User, r.News, wire.SubscriptionChange{MutedUntil: new(r.App.Now().Add(time.Hour))})
+	push("DiskFull", "firing")
+	push("DiskFull", "resolved")
+	push("DbDown", "resolved")
+	hosttest.ExpectTitles(r.User, domain.Deliver, "Firing: DbDown", "Resolved: DbDown")
+	hosttest.ExpectTitles(r.User, domain.Hold, "Firing: DiskFull", "Resolved: DiskFull")
+}
