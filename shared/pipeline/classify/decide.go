@@ -59,7 +59,7 @@ func (r *run) settle(alert domain.Alert, s subscriber) (verdict domain.Verdict, 
 	case ruled.Matched:
 		return ruled.Rule.Action, because(domain.ByRule, "Matched your rule: %s.",
 			rule.Quote(ruled.Rule, sourceName(alert, s))), true
-	case r.step.Now().Before(s.sub.MutedUntil) && !endsWhatWasSent:
+	case r.isMuted(s) && !endsWhatWasSent:
 		return domain.Hold, because(domain.ByMute, "You muted this source until %s.",
 			s.user.Settings.Local(s.sub.MutedUntil).Format("2 Jan 15:04")), true
 	case precedent.Verdict == domain.Deliver && !skipsFilter(alert, s):
@@ -83,6 +83,8 @@ func (r *run) settle(alert domain.Alert, s subscriber) (verdict domain.Verdict, 
 func skipsFilter(alert domain.Alert, s subscriber) bool {
 	return alert.Operational && s.sub.Mode != domain.Filtered
 }
+
+func (r *run) isMuted(s subscriber) bool { return r.step.Now().Before(s.sub.MutedUntil) }
 
 func (r *run) isSettled(alert domain.Alert, s subscriber) bool {
 	_, _, settled := r.settle(alert, s)

@@ -56,7 +56,7 @@ func (r *run) statesToFollow(alert domain.Alert, s subscriber) []store.DecisionR
 		return nil
 	}
 	route := s.user.Route(r.ruled[refOf(alert, s)].Rule.Destinations, s.sub.Destinations)
-	if skipsFilter(alert, s) && len(route) == len(s.user.Destinations) {
+	if skipsFilter(alert, s) && !r.isMuted(s) && len(route) == len(s.user.Destinations) {
 		return nil
 	}
 	refs := make([]store.DecisionRef, len(alert.Resolves))
