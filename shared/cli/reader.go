@@ -137,7 +137,7 @@ func (c readerDisconnect) choice(s *session) (markUnread bool, err error) {
 	}
 	const question = "Mark unread all that FeedMe marked read?"
 	if _, ok := terminal(s.in); !ok {
-		return false, errors.New(question + " Answer with --mark-unread or --leave-read")
+		return false, errors.New("give --mark-unread or --leave-read, to say what becomes of the entries that FeedMe marked read")
 	}
 	fmt.Fprint(s.err, question+" [y/n] ")
 	answer, err := s.line()

@@ -14,11 +14,11 @@ const (
 	TypeTest      = wire.TypeTest
 )
 
-// Message and Item are the API's types, since a mailbox stores a message as the API later serves it.
-type (
-	Message = wire.Message
-	Item    = wire.MessageItem
-)
+// Message is the API's type, since a mailbox stores a message as the API later serves it.
+type Message = wire.Message
+
+// Item is one alert in a Message.
+type Item = wire.MessageItem
 
 // priorityOf says how loudly the message arrives: critical if any of its alerts is, and low if all of them are.
 // A check-in is never loud.

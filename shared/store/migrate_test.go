@@ -143,7 +143,8 @@ func (u *upgrading) pushAndRate() (rated string) {
 		t.Errorf("the page of a rating link answers %d", status)
 	}
 	for _, path := range []string{"/v1/alerts", "/"} {
-		response := store.Must(http.Get(u.URL + path))
+		response, err := http.Get(u.URL + path)
+		u.Must(err)
 		u.Must(response.Body.Close())
 		if response.StatusCode != http.StatusServiceUnavailable || response.Header.Get("Retry-After") == "" {
 			t.Errorf("%s answers %s, with the headers %v", path, response.Status, response.Header)

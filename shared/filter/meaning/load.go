@@ -38,8 +38,9 @@ func load(ctx context.Context, setting Setting, cacheFolder func() (string, erro
 // Start is [Load] for a server, which must not wait for a download. That happens in the background, until ctx ends.
 // The encoder is Loading during the first attempt. If that fails, it is Off until a later one succeeds.
 func Start(ctx context.Context, setting Setting, dataFolder string, log *slog.Logger) (Encoder, error) {
-	cacheFolder := func() (string, error) { return serverFolder(dataFolder), nil }
-	attempt := func() (Encoder, error) { return load(ctx, setting, cacheFolder, log) }
+	attempt := func() (Encoder, error) {
+		return load(ctx, setting, func() (string, error) { return serverFolder(dataFolder), nil }, log)
+	}
 	if setting != SettingDownload {
 		return attempt()
 	}

@@ -13,16 +13,16 @@ import (
 func (s *situation) statusOf(d domain.Delivery) domain.DeliveryStatus {
 	status := domain.DeliveryStatus{Destination: s.to.ID, Name: s.to.Name}
 	last := d.LastAttempt()
-	switch {
-	case d.State == domain.Sent:
+	switch d.State {
+	case domain.Sent:
 		status.State = domain.StageSent
 		status.Sent = last.Time
 		status.Text = s.sentText(d)
-	case d.State == domain.Failed:
+	case domain.Failed:
 		status.State = domain.StageFailed
 		status.Status = last.Status
 		status.Text = fmt.Sprintf("Could not be sent to “%s”: %s", s.to.Name, cmp.Or(d.Problem, last.Answer))
-	case d.State == domain.Superseded:
+	case domain.Superseded:
 		status.State = domain.StageSuperseded
 		status.Text = fmt.Sprintf("Left out for a later state of the same alarm, which “%s” gets instead.", s.to.Name)
 	default:

@@ -32,9 +32,10 @@ func (s *Service) Export(ctx context.Context, user domain.User) (wire.Config, er
 		feedsAt[f.view.URL]++
 	}
 	for _, f := range have.following {
-		if f.source.Kind == domain.Feed {
+		switch f.source.Kind {
+		case domain.Feed:
 			config.Feeds = append(config.Feeds, have.feedEntry(f, feedsAt[f.view.URL] > 1))
-		} else if f.source.Kind == domain.Inbox {
+		case domain.Inbox:
 			config.Inboxes = append(config.Inboxes, have.inboxEntry(f))
 		}
 	}

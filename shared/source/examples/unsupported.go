@@ -64,7 +64,7 @@ var (
 	// A field starts with a tag such as "TI" or "%T", or with a name that a colon or the line's end follows.
 	titleField = regexp.MustCompile(`(?m)^[ \t-]*((TI|T1|%T)\b|(?i:(article |document )?tit(le|el|re))[ \t]*([:=]|$))`)
 	otherField = regexp.MustCompile(`(?m)^[ \t-]*((AU|A1|AB|PY|SO|%A|%X)\b|` +
-		`(?i:authors?|author names|auteurs?|autor(en)?|abstract|source|year|url|link|doi)[ \t]*([:=]|$))`)
+		`(?i:authors?|author names|auteurs?|autor(en)?|abstract|source|year|url|link|doi)[ \t]*([:=]|$))`) //nolint:misspell // German
 
 	sentenceBreak = regexp.MustCompile(`\p{Ll}\. +\p{Lu}`)
 )

@@ -24,9 +24,9 @@ func delayed(body string, delay time.Duration) queue.Message {
 	return queue.Message{Body: []byte(body), Delay: delay}
 }
 
-// takeAll starts all that may run, and finishes nothing.
-func takeAll(q *memory.Queues, from queue.Name) (bodies []string) {
-	for r, ok := q.Take(from); ok; r, ok = q.Take(from) {
+// takeAll starts all that may run in the classify queue, and finishes nothing.
+func takeAll(q *memory.Queues) (bodies []string) {
+	for r, ok := q.Take(queue.Classify); ok; r, ok = q.Take(queue.Classify) {
 		bodies = append(bodies, string(r.Body))
 	}
 	return bodies
@@ -85,10 +85,10 @@ func TestAFloodLeavesWorkersForOthers(t *testing.T) {
 	} {
 		q := memory.New(time.Now)
 		send(t, q, queue.Classify, flood("loud", c.floodedLanes)...)
-		takeAll(q, queue.Classify)
+		takeAll(q)
 		c.other.Body = []byte("other")
 		send(t, q, queue.Classify, c.other)
-		if bodies := takeAll(q, queue.Classify); !slices.Equal(bodies, []string{"other"}) {
+		if bodies := takeAll(q); !slices.Equal(bodies, []string{"other"}) {
 			t.Errorf("%s: started %v", name, bodies)
 		}
 	}
@@ -101,9 +101,9 @@ func TestSlowWorkLeavesWorkersForOrdinaryWork(t *testing.T) {
 		slow[i].Slow = true
 	}
 	send(t, q, queue.Classify, slow...)
-	takeAll(q, queue.Classify)
+	takeAll(q)
 	send(t, q, queue.Classify, queue.Message{Body: []byte("other"), Group: "loud", Lane: "0"})
-	if bodies := takeAll(q, queue.Classify); !slices.Equal(bodies, []string{"other"}) {
+	if bodies := takeAll(q); !slices.Equal(bodies, []string{"other"}) {
 		t.Errorf("started %v", bodies)
 	}
 }
