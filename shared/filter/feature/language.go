@@ -109,5 +109,11 @@ func (s *Set) MayBeStopWord(place int, stop map[uint32]bool, familiar func(key u
 		return false
 	}
 	term := s.Vocabulary.Entries[place-s.Metadata].Term
-	return stop[term.Key] || s.OtherLanguage && isShort(term.Word) && !familiar(term.Key)
+	if stop[term.Key] {
+		return true
+	}
+	// The tiniest words may be familiar only from headlines that were too short to show their language.
+	const maxTinyLetters = 3
+	tiny := utf8.RuneCountInString(term.Word) <= maxTinyLetters
+	return s.OtherLanguage && (tiny || isShort(term.Word) && !familiar(term.Key))
 }
