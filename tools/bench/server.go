@@ -93,7 +93,7 @@ func (s *server) connect(ctx context.Context, output io.Reader, users int) error
 	go func() { _, _ = io.Copy(io.Discard, output) }()
 	s.operator.BaseURL = regexp.MustCompile(`http://[\d.:]+`).FindString(greeting)
 	for i := range users {
-		user, err := s.operator.CreateUser(ctx, wire.NewUser{Name: fmt.Sprint("user", i)})
+		user, err := s.operator.CreateUser(ctx, wire.NewUser{Name: fmt.Sprint("user", i), Admin: i == 0})
 		if err != nil {
 			return err
 		}
