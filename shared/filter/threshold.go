@@ -87,9 +87,11 @@ func fitThresholds(stream []forecast, trust float64) []float32 {
 func ordinaryScore(meanScore, budget float64) float64 { return meanScore * (0.75 + 2*budget) }
 
 const (
-	// wordsOnlyTrust is the share of the budget that similarity may spend without the sentence model, since its
-	// probabilities then err more.
-	wordsOnlyTrust = 0.7
+	// Similarity's probabilities err most where it ranks worst. So it may spend the whole budget only once the slope
+	// of its calibration reaches trustedSlope, and less in proportion under that.
+	trustedSlope = 1.5
+	// wordsOnlyTrust is what is left of that without the sentence model.
+	wordsOnlyTrust = 0.8
 	// missingVectorShare is the share of the budget for an alert whose sentence vector did not come in time. The
 	// threshold was set for alerts that have one, so the doubt goes in its favour.
 	missingVectorShare = 0.5
@@ -97,10 +99,14 @@ const (
 
 // modelTrust is the share of the budget that a model may spend. It is under 1 for a model fitted on words alone.
 func modelTrust(model domain.UserModel) float64 {
-	if model.Taste == nil || usesMeaning(model) {
+	if model.Taste == nil {
 		return 1
 	}
-	return model.TasteShare*wordsOnlyTrust + (1 - model.TasteShare)
+	trust := min(model.Taste.Slope/trustedSlope, 1)
+	if !usesMeaning(model) {
+		trust *= wordsOnlyTrust
+	}
+	return model.TasteShare*trust + (1 - model.TasteShare)
 }
 
 func usesMeaning(model domain.UserModel) bool {

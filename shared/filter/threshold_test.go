@@ -54,6 +54,14 @@ func TestNothingIsHeldAmongAlertsThatScoreAlike(t *testing.T) {
 	}
 }
 
+func TestAModelThatRanksPoorlySpendsLess(t *testing.T) {
+	trustAt := func(slope float64) float64 {
+		return modelTrust(domain.UserModel{TasteShare: 1, Taste: &domain.Taste{Slope: slope, MeaningWeights: []float32{1}}})
+	}
+	near(t, "with a steep slope", trustAt(3), 1, 0)
+	near(t, "with a gentle one", trustAt(trustedSlope/2), 0.5, 1e-9)
+}
+
 func TestOnlyLikedSpotChecksLowerTheTrust(t *testing.T) {
 	trustAfter := func(n int, thumb domain.Thumb, score float32) float64 {
 		a := &domain.Assessment{Score: score, Threshold: 0.2, Scores: [4]float32{3: score}}

@@ -26,7 +26,7 @@ const (
 // modest power to tell which.
 var calibrationPriors = [calibrationInputs]logistic.Prior{
 	levelInput:     {Mean: -0.8, Spread: 0.8},
-	scoreInput:     {Mean: 1.2, Spread: 0.8},
+	scoreInput:     {Mean: 1.4, Spread: 0.8},
 	statedInput:    {Mean: 1, Spread: 0.5},
 	deliveredInput: {Mean: 0, Spread: 1},
 	soughtInput:    {Mean: 0, Spread: 3},

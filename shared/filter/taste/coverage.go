@@ -64,8 +64,8 @@ func (r *Result) coverage(exemplarOf map[int]int) domain.Coverage {
 		}
 	}
 	if len(nearness) >= minToScale {
-		slices.Sort(nearness)
-		c.UsualNearness = nearness[len(nearness)/2]
+		slices.Sort(nearness) // the lower quartile, so that most ordinary alerts get the whole budget
+		c.UsualNearness = nearness[len(nearness)/4]
 	}
 	return c
 }
