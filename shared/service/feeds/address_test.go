@@ -30,7 +30,8 @@ func TestSubscribingDoesNotReadTheTeamsOtherFeeds(t *testing.T) {
 	if report := importOPML(f.Ada, file+"</opml>"); report.Added != 100 {
 		t.Fatalf("got %+v", report)
 	}
-	if many := readsToJoin("cy"); many != few {
+	// Reading the other feeds would take 25 more. One more goes on the backlog's batch, as the team's records fill.
+	if many := readsToJoin("cy"); many > few+1 {
 		t.Errorf("subscribing took %v read units in a team with one feed, and %v with 101", few, many)
 	}
 }
