@@ -23,6 +23,7 @@ func TestSubscribingDoesNotReadTheTeamsOtherFeeds(t *testing.T) {
 		f.Drain()
 		return f.Table.Usage().ReadUnits - before
 	}
+	readsToJoin("al") // the first to join writes the entry's key for duplicates, which the others then read
 	few, file := readsToJoin("bo"), "<opml>"
 	for i := range 100 {
 		file += fmt.Sprintf(`<outline xmlUrl="%s/%d/%s"/>`, f.Site.URL, i, strings.Repeat("a", 1000))
@@ -30,8 +31,7 @@ func TestSubscribingDoesNotReadTheTeamsOtherFeeds(t *testing.T) {
 	if report := importOPML(f.Ada, file+"</opml>"); report.Added != 100 {
 		t.Fatalf("got %+v", report)
 	}
-	// Reading the other feeds would take 25 more. One more goes on the backlog's batch, as the team's records fill.
-	if many := readsToJoin("cy"); many > few+1 {
+	if many := readsToJoin("cy"); many != few {
 		t.Errorf("subscribing took %v read units in a team with one feed, and %v with 101", few, many)
 	}
 }
