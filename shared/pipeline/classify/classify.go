@@ -26,8 +26,10 @@ type run struct {
 	precedents map[store.DecisionRef]domain.Decision
 	// stories has, by user and alert, the story that the alert joins because another source told of its event.
 	stories map[store.DecisionRef]joined
-	// successors are the jobs that send what was kept, and those that decide what was set aside.
-	successors []domain.Job
+	// deliveries are the jobs that send what was kept.
+	deliveries []domain.Job
+	// slowJobs are the batches that decide what was set aside.
+	slowJobs []domain.Job
 }
 
 // subscriber is a user for whom a batch is being decided.
@@ -51,7 +53,7 @@ func (s *Step) Classify(ctx context.Context, batch domain.Batch) ([]domain.Job, 
 		return nil, fmt.Errorf("deciding %d alerts of source %s in team %s: %w",
 			len(batch.Alerts), batch.Source, batch.Team, err)
 	}
-	return r.successors, nil
+	return append(r.deliveries, r.slowJobs...), nil
 }
 
 func (r *run) classify(ctx context.Context) error {
@@ -95,11 +97,10 @@ func (r *run) classify(ctx context.Context) error {
 	if err := r.step.Store.IndexTellings(ctx, r.team, final); err != nil {
 		return fmt.Errorf("indexing later tellings: %w", err)
 	}
-	deliveries, err := r.step.Outbox.Enqueue(ctx, r.users(), final)
+	r.deliveries, err = r.step.Outbox.Enqueue(ctx, r.users(), final)
 	if err != nil {
 		return fmt.Errorf("queueing deliveries: %w", err)
 	}
-	r.successors = append(deliveries, r.successors...)
 	return r.reportRunOuts(ctx)
 }
 

@@ -34,7 +34,7 @@ func (r *run) firstPassPatience() time.Duration {
 
 // setAside leaves an alert's decisions for some users to a slow job. Alerts that wait for the same users share one.
 func (r *run) setAside(alert domain.Alert, users []string) {
-	for _, job := range r.successors {
+	for _, job := range r.slowJobs {
 		if slices.Equal(job.Batch.Users, users) {
 			job.Batch.Alerts = append(job.Batch.Alerts, alert.ID)
 			return
@@ -45,5 +45,5 @@ func (r *run) setAside(alert domain.Alert, users []string) {
 	later.Users = users
 	later.Slow = true
 	later.Waited = false // another feed's copy may have been set aside too
-	r.successors = append(r.successors, domain.Job{Batch: &later})
+	r.slowJobs = append(r.slowJobs, domain.Job{Batch: &later})
 }
