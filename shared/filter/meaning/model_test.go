@@ -14,11 +14,12 @@ import (
 	"time"
 )
 
-// countingModel is a Model on two cores that takes a while for each text, and counts them.
+// countingModel is a Model on two cores that takes a while for each text. It counts the turns taken at a core: one
+// for a text, or two for a lone text that found the other core idle.
 func countingModel(each time.Duration) (*Model, *atomic.Int64) {
 	var count atomic.Int64
-	embed := func(text string, _ int) ([]float32, error) {
-		count.Add(1)
+	embed := func(text string, cores int) ([]float32, error) {
+		count.Add(int64(cores))
 		time.Sleep(each)
 		return sumOfWords(text).Floats(), nil
 	}
@@ -96,8 +97,9 @@ func TestAFloodDoesNotHoldUpAnotherCallAndStopsAtItsDeadline(t *testing.T) {
 		if err := <-ended; !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("the flood ended with %v", err)
 		}
+		// The urgent text may borrow the other core between two of the flood's, so only the number of turns is fixed.
 		if count.Load() != 62 || len(flood) != 1000 || flood[0] == nil || flood[999] != nil {
-			t.Errorf("encoded %d texts on two cores in 31 turns, and returned %d vectors", count.Load(), len(flood))
+			t.Errorf("two cores had %d turns in 31 seconds, and returned %d vectors", count.Load(), len(flood))
 		}
 	})
 }
