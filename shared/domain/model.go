@@ -18,8 +18,8 @@ type UserModel struct {
 	// Rescored has, by id, this model's score for each alert of the user's stream. Digests rank by these, and the
 	// filter's page uses them to show what another miss budget would hold.
 	Rescored map[string]float32 `cbor:"11,keyasint,omitempty"`
-	// BudgetShares has, by id, the share of the miss budget that applies to each unfamiliar alert of the stream. The
-	// whole budget applies to the others.
+	// BudgetShares has, by id, the share of the miss budget that applies to each alert of the stream that is
+	// unfamiliar or near a like. The whole budget applies to the others.
 	BudgetShares map[string]float32 `cbor:"16,keyasint,omitempty"`
 	// Questions are the unrated alerts whose ratings would teach most, best first.
 	Questions []string `cbor:"12,keyasint,omitempty"`

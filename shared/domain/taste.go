@@ -17,6 +17,8 @@ type Taste struct {
 
 	// Metadata has the weights of sources, authors, tags and the like, by the hash of the feature's name.
 	Metadata map[uint32]float32 `cbor:"7,keyasint,omitempty"`
+	// MetadataCentre is what those weights add to the average alert. It is subtracted from every score.
+	MetadataCentre float64 `cbor:"16,keyasint,omitempty"`
 
 	// Raw and Squashed are the scales of the score over the user's alerts, before and after its tails are pulled in.
 	Raw      Scale `cbor:"8,keyasint"`
@@ -77,6 +79,8 @@ type Exemplar struct {
 	// telling words.
 	Vector   []byte   `cbor:"3,keyasint,omitempty"`
 	Keywords []uint32 `cbor:"4,keyasint,omitempty"`
+	// LatelyMissed is set on an alert that scored under the threshold, and got one of the user's latest thumbs up.
+	LatelyMissed bool `cbor:"5,keyasint,omitempty"`
 }
 
 // Origin says how a user made a judgement known.

@@ -98,8 +98,8 @@ type scored struct {
 	findings   *findings
 	others     combination
 	blend      blend
-	// unfamiliar is set if the alert passes only because less of the budget applies to it.
-	unfamiliar bool
+	// doubt is set if the alert passes only because less of the budget applies to it.
+	doubt doubt
 }
 
 func (s scored) isUnderThreshold() bool { return s.assessment.Score < s.assessment.Threshold }
@@ -139,8 +139,11 @@ func (s *Scorer) score(reading domain.Reading, r Reader, now time.Time) (scored,
 
 	a.Threshold = float32(Threshold(r.Model, s.team.Judge, r.Settings.MissBudget))
 	if a.Score < a.Threshold { // an alert that passes on the whole budget is spared the comparisons
-		a.Threshold = float32(Threshold(r.Model, s.team.Judge, r.Settings.MissBudget*BudgetShare(r.Model, s.item)))
-		result.unfamiliar = a.Score >= a.Threshold
+		share, why := budgetShare(r.Model, s.item)
+		a.Threshold = float32(Threshold(r.Model, s.team.Judge, r.Settings.MissBudget*share))
+		if a.Score >= a.Threshold {
+			result.doubt = why
+		}
 	}
 	result.assessment = a
 	return result, nil

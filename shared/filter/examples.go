@@ -7,8 +7,8 @@ import (
 	"feedme/shared/domain"
 )
 
-// A fit takes the user's newest examples and an even sample of the rest. Examples count by their average, which a
-// few hundred give as well as thousands do, and each costs a sentence vector.
+// A fit takes the user's newest examples and an even sample of the rest. A few hundred show a taste as well
+// as thousands do, and each costs a sentence vector and a row of the regression.
 const (
 	newestExamples  = 50
 	sampledExamples = 200

@@ -34,7 +34,7 @@ func (s *Scorer) explain(out *Outcome, by domain.Decider, scored scored, r Reade
 	a.Forms = strongest(parts.byForm[:], side, func(i int) string { return s.formLabel(i, r.ID) })
 
 	words := reasonWriter{item: s.item, reader: r, assessment: a, findings: scored.findings, parts: parts, side: side}
-	words.unfamiliar = scored.unfamiliar
+	words.doubt = scored.doubt
 	out.Reason = domain.Reason{By: by, Text: words.write(by)}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"feedme/shared/domain"
@@ -202,5 +203,33 @@ func TestAlertsThatAreAllTheSameGiveAFiniteModel(t *testing.T) {
 		if math.Abs(p-0.5) > 0.25 || out.Assessment.Score < out.Assessment.Threshold {
 			t.Errorf("%s: %+v", title, out.Assessment)
 		}
+	}
+}
+
+func TestALikeOfAHeldAlertLetsItsSubjectThrough(t *testing.T) {
+	tm := firstDay(t)
+	for range 6 {
+		tm.rate("ada", tm.about(football), domain.Down)
+	}
+	before := tm.under(football)
+	held := tm.about(football)
+	for tm.receive("ada", held).Verdict != domain.Hold {
+		held = tm.about(football)
+	}
+	tm.rate("ada", held, domain.Up)
+	if after := tm.under(football); before < 15 || after > before/2 {
+		t.Errorf("of 20 alerts, %d were under the threshold before the like, and %d after", before, after)
+	}
+	if tm.under(cooking) == 0 {
+		t.Error("the like let another subject through too")
+	}
+
+	var reasons []string
+	for range 20 {
+		reasons = append(reasons, tm.decide("ada", tm.about(football)).Reason.Text)
+	}
+	said := strings.Join(reasons, "\n")
+	if !strings.Contains(said, "may be related to something that you liked") || strings.Contains(said, "nothing is held") {
+		t.Errorf("the reasons are:\n%s", said)
 	}
 }

@@ -106,17 +106,20 @@ func (d *UserData) fitThresholds(model *domain.UserModel, similarity similaritie
 	for i, decision := range d.Stream.Decisions {
 		p := probabilities[i]
 		model.Rescored[decision.Alert] = float32(p)
-		if share := BudgetShare(*model, d.Items[decision.Alert]); share < 1 && p < maxThreshold {
+		share := BudgetShare(*model, d.Items[decision.Alert])
+		if share < 1 && p < maxThreshold {
 			model.BudgetShares[decision.Alert] = float32(share)
 		}
-		forecasts[combinedJudge] = append(forecasts[combinedJudge], forecast{score: p, probability: p})
+		alert := forecast{score: p, probability: p, neverHeld: share == 0}
+		forecasts[combinedJudge] = append(forecasts[combinedJudge], alert)
 		// The papers' models are not calibrated, so they only order the alerts. Their first scores say nothing of
 		// their later ones.
 		if !decision.Assessment.Ranked {
 			continue
 		}
 		for judge, score := range decision.Assessment.Scores[:combinedJudge] {
-			forecasts[judge] = append(forecasts[judge], forecast{score: float64(score), probability: p})
+			alert.score = float64(score)
+			forecasts[judge] = append(forecasts[judge], alert)
 		}
 	}
 	if !model.Ranks {

@@ -21,8 +21,8 @@ type reasonWriter struct {
 	parts      breakdown
 	// side is 1 for an alert that passes, and -1 for one under the threshold.
 	side float64
-	// unfamiliar is set if it passes only because the filter knows little of its kind.
-	unfamiliar bool
+	// doubt is set if it passes only because less of the budget applies to it.
+	doubt doubt
 }
 
 // RelearningNote says why a model that was fitted with another sentence model holds nothing.
@@ -50,17 +50,19 @@ func (w reasonWriter) write(by domain.Decider) string {
 	isSlight := func(f domain.Factor) bool { return math.Abs(float64(f.Weight)) < minOpposing }
 	opposing := listFactors(slices.DeleteFunc(slices.Clone(factors), isSlight), -w.side)
 
-	doubt := ""
+	caveat := ""
 	switch {
 	case w.findings.opinion.WordsOnly:
-		doubt = "Judged by its words alone, with doubt in its favour."
-	case w.unfamiliar:
-		doubt = "The threshold is lower than usual, since you have rated little like it."
+		caveat = "Judged by its words alone, with doubt in its favour."
+	case w.doubt == nearALike:
+		caveat = "It is not held, since it may be related to something that you liked."
+	case w.doubt == unfamiliar:
+		caveat = "The threshold is lower than usual, since you have rated little like it."
 	}
 	if lead == "" { // it passed with nothing in its favour, so the score is the reason
-		return joinSentences(circumstance(by), w.score(by), opposing, doubt)
+		return joinSentences(circumstance(by), w.score(by), opposing, caveat)
 	}
-	return joinSentences(circumstance(by), lead, opposing, w.score(by), doubt)
+	return joinSentences(circumstance(by), lead, opposing, w.score(by), caveat)
 }
 
 func joinSentences(sentences ...string) string {
@@ -181,6 +183,8 @@ func (w reasonWriter) score(by domain.Decider) string {
 		return fmt.Sprintf("Score %s. Still learning (%s), so nothing is held.", score, progress)
 	case by == domain.ByWarmUp:
 		return "Score " + score + ". Still learning what your alerts are like, so nothing is held."
+	case a.Threshold == 0 && w.doubt != noDoubt: // others are held, and the next sentence says why this is not
+		return "Score " + score + "."
 	case a.Threshold == 0:
 		return "Score " + score + "; nothing is held."
 	case a.Score < a.Threshold:

@@ -42,6 +42,17 @@ func Threshold(model domain.UserModel, judge domain.Judge, budget float64) float
 // forecast is one of a user's latest alerts: a judge's score, and the probability that the user would like it.
 type forecast struct {
 	score, probability float64
+	// neverHeld is set if none of the budget applies to the alert, so it uses none up.
+	neverHeld bool
+}
+
+// missedIfUnder is the number of likes that are expected to be lost if the alert is under the threshold. Spot checks
+// deliver a share of those that are.
+func (f forecast) missedIfUnder() float64 {
+	if f.neverHeld {
+		return 0
+	}
+	return (1 - SpotChecks) * f.probability
 }
 
 // fitThresholds lists the thresholds for budgets of 0%, 1% and so on, up to where they stop rising.
@@ -65,8 +76,7 @@ func fitThresholds(stream []forecast, trust float64) []float32 {
 	for percent := 1; percent <= maxPercent; percent++ {
 		budget := float64(percent) / 100
 		for next < len(stream)-1 {
-			// Spot checks deliver a share of what is under the threshold.
-			withNext := missed + (1-SpotChecks)*stream[next].probability
+			withNext := missed + stream[next].missedIfUnder()
 			if withNext > trust*budget*likes {
 				break
 			}
@@ -113,16 +123,35 @@ func usesMeaning(model domain.UserModel) bool {
 	return model.Taste != nil && len(model.Taste.MeaningWeights) > 0
 }
 
-// BudgetShare is the share of the miss budget that applies to an alert: less, the less the model knows of its kind.
+// BudgetShare is the share of the miss budget that applies to an alert: none near something that the user liked, and
+// less, the less the model knows of its kind.
 func BudgetShare(model domain.UserModel, item *Item) float64 {
+	share, _ := budgetShare(model, item)
+	return share
+}
+
+// A doubt is a reason for an alert to get less than the whole budget.
+type doubt int
+
+const (
+	noDoubt doubt = iota
+	unfamiliar
+	nearALike
+)
+
+// budgetShare also says why the share is under 1, should it be.
+func budgetShare(model domain.UserModel, item *Item) (float64, doubt) {
 	if model.Taste == nil || !item.document().HasText() {
-		return 1
+		return 1, noDoubt
+	}
+	if taste.Sheltered(model.Taste, item.document()) {
+		return 0, nearALike
 	}
 	share := taste.Familiarity(model.Taste, item.document())
 	if usesMeaning(model) && item.document().Vector == nil {
 		share *= missingVectorShare
 	}
-	return share
+	return share, unfamiliar
 }
 
 // imaginedLikes is added to both the expected and the found likes, so that one liked spot check cannot stop all holding.

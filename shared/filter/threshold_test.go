@@ -106,3 +106,12 @@ func TestOnlyTheModelsDeliveriesAreSampled(t *testing.T) {
 		}
 	}
 }
+
+func TestAlertsThatAreNeverHeldUseNoneOfTheBudget(t *testing.T) {
+	stream := forecasts(map[float64]int{0.05: 100, 0.1: 100, 0.75: 100})
+	near(t, "with all counted", float64(fitThresholds(stream, 1)[4]), 0.05, 1e-6)
+	for i := range stream {
+		stream[i].neverHeld = stream[i].score == 0.05 && i%2 == 0
+	}
+	near(t, "with half of the lowest never held", float64(fitThresholds(stream, 1)[4]), 0.1, 1e-6)
+}

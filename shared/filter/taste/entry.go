@@ -16,6 +16,8 @@ type Entry struct {
 	// Liking, from -1 to 1, and Occasion are those of a rated alert.
 	Liking   float64
 	Occasion Occasion
+	// Missed is set on an alert that scored under the threshold, and then got a thumb up.
+	Missed bool
 	// InStream is set on the alerts, rated or not, that stand for the alerts to come.
 	InStream bool
 	// Stated is the log odds that the user's stated interests are presumed to add.
@@ -34,6 +36,12 @@ const (
 	// Sought is for a held alert that the user went and found. People do that for the ones they like.
 	Sought
 )
+
+// judged reports whether the entry is a rated alert, an example or a statement.
+func (e Entry) judged() bool { return e.Origin != domain.Unjudged }
+
+// example reports whether the entry is an example or a statement, and so no alert.
+func (e Entry) example() bool { return e.judged() && !e.rated() }
 
 func (e Entry) rated() bool { return e.liked() || e.Origin == domain.Disliked }
 

@@ -24,12 +24,13 @@ func (k *kernel) exemplars(t *domain.Taste) (exemplars []domain.Exemplar, exempl
 	exemplarOf = map[int]int{}
 	kept := map[domain.Origin]int{}
 	for i, entry := range k.entries {
-		if entry.Origin == domain.Unjudged || kept[entry.Origin] == maxExemplars {
+		if !entry.judged() || kept[entry.Origin] == maxExemplars {
 			continue
 		}
 		kept[entry.Origin]++
 		exemplarOf[i] = len(exemplars)
 		exemplar := domain.Exemplar{Origin: entry.Origin, Vector: entry.Document.centredVector(t)}
+		exemplar.LatelyMissed = entry.Missed && i < missLasts
 		if !entry.Private {
 			exemplar.Title = feature.Clip(entry.Title, maxTitleBytes)
 			exemplar.Keywords = k.keywords(entry.Document)

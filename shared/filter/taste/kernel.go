@@ -14,18 +14,13 @@ const (
 	// fullMetadataWeight is what the same source, authors and tags add to the kernel, where the same text adds 1.
 	// Half of it is reached at metadataRatings. With more weight early on, a source would be learned from a
 	// handful of thumbs and then outweigh the subject.
-	fullMetadataWeight = 0.3
+	fullMetadataWeight = 0.2
 	metadataRatings    = 100
-
-	// Before the ratings say otherwise, one standard deviation of likeness to the centroid of what the user likes is
-	// worth centroidMean on the scale of thumbs, give or take centroidSpread.
-	centroidMean   = 0.15
-	centroidSpread = 0.1
 )
 
-// kernel says how alike any two entries are: in their texts and themes, in their metadata, in their nearness to what
-// the user likes, and in what teammates would make of them. Every part is a dot product of some vectors of theirs, so
-// a fit comes down to one weight for each dimension, and scoring an alert needs none of the entries.
+// kernel says how alike any two entries are: in their texts and themes, in their metadata, and in what teammates
+// would make of them. Every part is a dot product of some vectors of theirs, so a fit comes down to one weight for each
+// dimension, and scoring an alert needs none of the entries.
 type kernel struct {
 	entries []Entry
 	// stream and rated are the places of the entries that are in the stream, and of those that are rated.
@@ -39,10 +34,10 @@ type kernel struct {
 	meaningShare float64
 	themes       *themes
 
-	metadata       *sparseVectors
-	metadataWeight float64
-	centroid       centroid
-	team           team
+	metadataVectors *sparseVectors
+	metadata        *space
+	metadataWeight  float64
+	team            team
 
 	// values has the kernel of every pair of entries.
 	values *mat.Dense
@@ -52,19 +47,14 @@ func newKernel(entries []Entry, teammates []domain.SharedTaste) *kernel {
 	k := &kernel{entries: entries, stream: placesOf(entries, inStream), rated: placesOf(entries, Entry.rated)}
 	text := k.compareTexts()
 	k.themes = newThemes(text, k.stream)
-	k.metadata = newSparseVectors(ofDocuments(entries, func(d *Document) []component { return d.metadata }))
+	k.metadataVectors = newSparseVectors(metadataOfAlerts(entries))
+	k.metadata = newSpace(k.metadataVectors, k.stream, unscaled)
 	k.metadataWeight = fullMetadataWeight * float64(len(k.rated)) / float64(len(k.rated)+metadataRatings)
-	metadata := k.metadata.products()
-	k.centroid = newCentroid(entries, k.stream, text, metadata)
 	k.team = newTeam(teammates, entries, k.stream, k.meaning)
 
 	k.values = k.themes.likeness(len(entries))
 	k.values.Add(k.values, rowProducts(k.team.opinions))
-	for i := range entries {
-		row := k.values.RawRowView(i)
-		floats.AddScaled(row, k.metadataWeight, metadata.RawRowView(i))
-		floats.AddScaled(row, centroidSpread*centroidSpread*k.centroid.likeness[i], k.centroid.likeness)
-	}
+	floats.AddScaled(k.values.RawMatrix().Data, k.metadataWeight, k.metadata.products.RawMatrix().Data)
 	return k
 }
 
@@ -73,21 +63,33 @@ func (k *kernel) compareTexts() *mat.Dense {
 	k.rarity = rarities(k.entries)
 	rarity := func(key uint32) float64 { return k.rarity[key] }
 	k.wordVectors = newSparseVectors(ofDocuments(k.entries, func(d *Document) []component { return d.weighWords(rarity) }))
-	k.words = newSpace(k.wordVectors, k.stream)
+	k.words = newSpace(k.wordVectors, k.stream, toUnitLength)
 
 	k.meaningShare = meaningShare(k.entries)
-	text := k.words.cosines
+	text := k.words.products
 	if k.meaningShare == 0 {
 		return text
 	}
 	k.meaning = newMeaningSpace(k.entries, k.stream)
 	text.Scale(1-k.meaningShare, text)
-	floats.AddScaled(text.RawMatrix().Data, k.meaningShare, k.meaning.cosines.RawMatrix().Data)
+	floats.AddScaled(text.RawMatrix().Data, k.meaningShare, k.meaning.products.RawMatrix().Data)
 	return text
 }
 
 func newMeaningSpace(entries []Entry, stream []int) *space {
-	return newSpace(denseVectors{rows: ofDocuments(entries, (*Document).direction), dimensions: meaning.Dimensions}, stream)
+	directions := denseVectors{rows: ofDocuments(entries, (*Document).direction), dimensions: meaning.Dimensions}
+	return newSpace(directions, stream, toUnitLength)
+}
+
+// metadataOfAlerts leaves an example's row empty. It has no source, and would otherwise speak against every source.
+func metadataOfAlerts(entries []Entry) [][]component {
+	rows := make([][]component, len(entries))
+	for i, entry := range entries {
+		if !entry.example() {
+			rows[i] = entry.Document.metadata
+		}
+	}
+	return rows
 }
 
 // rarities returns the inverse document frequency of each word among the entries.

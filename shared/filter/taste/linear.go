@@ -19,13 +19,9 @@ const (
 // linearModel turns the weights that a regression on the kernel gave the entries into the weights of words, dimensions
 // of meaning and metadata that predict the same.
 func (k *kernel) linearModel(weights []float64) *domain.Taste {
-	centroidWeight := k.centroid.weight(weights)
+	t := &domain.Taste{}
+	k.setMetadataWeights(t, weights)
 	ofTexts := k.themes.coefficients(weights)
-	floats.AddScaled(ofTexts, centroidWeight, k.centroid.shares)
-	ofMetadata := floats.ScaleTo(make([]float64, len(weights)), k.metadataWeight, weights)
-	floats.AddScaled(ofMetadata, centroidWeight, k.centroid.metadataShares)
-
-	t := &domain.Taste{Metadata: k.metadataWeights(ofMetadata)}
 	k.setWordWeights(t, ofTexts)
 	if k.meaning != nil {
 		meaningWeights := k.meaning.weights(ofTexts, k.meaningShare)
@@ -54,16 +50,16 @@ func (k *kernel) setWordWeights(t *domain.Taste, coefficients []float64) {
 	}
 }
 
-func (k *kernel) metadataWeights(coefficients []float64) map[uint32]float32 {
-	weights := k.metadata.combine(coefficients)
-	kept := map[uint32]float32{}
+func (k *kernel) setMetadataWeights(t *domain.Taste, coefficients []float64) {
+	weights := k.metadata.weights(coefficients, k.metadataWeight)
+	t.MetadataCentre = floats.Dot(k.metadata.mean(), weights)
+	t.Metadata = map[uint32]float32{}
 	size := func(i int) float64 { return math.Abs(weights[i]) }
 	for _, i := range mostImportant(len(weights), maxMetadata, size) {
 		if weights[i] != 0 {
-			kept[k.metadata.keys[i]] = float32(weights[i])
+			t.Metadata[k.metadataVectors.keys[i]] = float32(weights[i])
 		}
 	}
-	return kept
 }
 
 // mostImportant returns at most limit of the numbers from 0 to n, in no particular order.

@@ -40,7 +40,7 @@ func (r *Result) Questions(n int) []int {
 		}
 		asked[best] = true
 		questions = append(questions, candidates[best])
-		observe(doubt, best)
+		observe(doubt, best, r.regression.noise)
 	}
 	return questions
 }
@@ -49,32 +49,38 @@ func (r *Result) Questions(n int) []int {
 // the covariance of their scores.
 func (r *Result) worthOfQuestion(earlier int, candidates []int, doubt *mat.Dense) func(candidate int) float64 {
 	probability := func(c int) float64 { return logistic.Sigmoid(r.LogOdds[candidates[c]]) }
-	unexplored := func(c int) float64 { return r.kernel.unexplored(candidates[c], doubt.At(c, c)) }
+	variance := func(c int) float64 { return max(doubt.At(c, c), 0) }
 	switch {
 	case countOrigins(r.kernel.entries)[domain.Liked] < likesToFind:
 		// A rare interest is in none of the large themes, so this goes from niche to niche.
-		return func(c int) float64 { return probability(c) * (1 - probability(c)) * unexplored(c) }
+		return func(c int) float64 {
+			return probability(c) * (1 - probability(c)) * r.kernel.unexplored(candidates[c], variance(c))
+		}
 	case (len(r.kernel.rated)+earlier+1)%exploreEvery == 0:
 		// A model that is sure of itself would otherwise never hear of a new interest. The turn is counted from the
 		// first rating, since each answer brings a new list.
-		return func(c int) float64 { return (1 - probability(c)) * unexplored(c) }
+		return func(c int) float64 { return (1 - probability(c)) * variance(c) }
 	default:
 		// A rating teaches most if the model cannot guess it, and if many other alerts are like the rated one.
-		return func(c int) float64 { return probability(c) * (1 - probability(c)) * varianceRemoved(doubt, c) }
+		return func(c int) float64 {
+			return probability(c) * (1 - probability(c)) * varianceRemoved(doubt, c, r.regression.noise)
+		}
 	}
 }
 
-// covariance is that of the scores of some entries, given the ratings so far.
+// covariance is that of the scores of some entries, given the judgements so far.
 func (r *Result) covariance(entries []int) *mat.Dense {
 	covariance := r.kernel.part(entries, entries)
 	floats.AddConst(interceptVariance, covariance.RawMatrix().Data)
-	if len(r.kernel.rated) == 0 {
+	if len(r.regression.judged) == 0 {
 		return covariance
 	}
-	withRated := r.kernel.part(entries, r.kernel.rated)
-	floats.AddConst(interceptVariance, withRated.RawMatrix().Data)
+	withJudged := r.kernel.part(entries, r.regression.judged)
+	for i := range entries {
+		floats.AddScaled(withJudged.RawRowView(i), math.Sqrt(interceptVariance), r.regression.problem.Intercept)
+	}
 	var explained mat.Dense
-	explained.Product(withRated, mat.DenseCopyOf(r.regression.Inverse), withRated.T())
+	explained.Product(withJudged, mat.DenseCopyOf(r.regression.inverse), withJudged.T())
 	covariance.Sub(covariance, &explained)
 	return covariance
 }
@@ -83,20 +89,20 @@ func (r *Result) covariance(entries []int) *mat.Dense {
 // so it is scaled down, or small themes would be reached last.
 func (k *kernel) unexplored(entry int, variance float64) float64 {
 	const least = 1e-6
-	return max(variance, 0) / math.Sqrt(max(k.values.At(entry, entry), least))
+	return variance / math.Sqrt(max(k.values.At(entry, entry), least))
 }
 
 // varianceRemoved is how much a rating of one entry would settle the differences among all. What it would settle
 // of their common level is left out, since that changes no order.
-func varianceRemoved(covariance *mat.Dense, entry int) float64 {
+func varianceRemoved(covariance *mat.Dense, entry int, noise float64) float64 {
 	row := covariance.RawRowView(entry)
 	sum := floats.Sum(row)
 	aroundMean := floats.Dot(row, row) - sum*sum/float64(len(row))
-	return max(aroundMean, 0) / (row[entry] + noiseVariance)
+	return max(aroundMean, 0) / (row[entry] + noise)
 }
 
 // observe changes a covariance to what it will be once an entry is rated, whichever way.
-func observe(covariance *mat.Dense, entry int) {
+func observe(covariance *mat.Dense, entry int, noise float64) {
 	column := mat.VecDenseCopyOf(covariance.RowView(entry))
-	covariance.RankOne(covariance, -1/(column.AtVec(entry)+noiseVariance), column, column)
+	covariance.RankOne(covariance, -1/(column.AtVec(entry)+noise), column, column)
 }

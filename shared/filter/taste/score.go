@@ -23,7 +23,7 @@ type Opinion struct {
 // Score weighs a document that has text. One that lacks a sentence vector counts as average in meaning.
 func Score(t *domain.Taste, d *Document) Opinion {
 	opinion := Opinion{Terms: make([]float64, d.set.Len())}
-	score := scoreWords(t, d, opinion.Terms[d.set.Metadata:])
+	score := scoreWords(t, d, opinion.Terms[d.set.Metadata:]) - t.MetadataCentre
 	for i, c := range d.metadata {
 		term := c.value * float64(t.Metadata[c.key])
 		opinion.Terms[d.metadataPlaces[i]] = term

@@ -102,26 +102,31 @@ func rowProducts(rows [][]float64) *mat.Dense {
 	return products
 }
 
-// space is vectors from which the mean of the user's stream has been subtracted, scaled back to length 1. What all
-// of a user's alerts have in common then counts for nothing. The subtraction is done on the dot products, which
-// keeps sparse vectors sparse.
+// space is vectors from which the mean of the user's stream has been subtracted. What all of a user's alerts have in
+// common then counts for nothing. The subtraction is done on the dot products, which keeps sparse vectors sparse.
 type space struct {
 	vectors vectors
 	// meanShares has each row's coefficient in the mean.
 	meanShares []float64
-	// scales has what each centred row is multiplied by. It is zero for an empty row.
+	// scales has what each centred row is multiplied by. It is zero for an empty row, which so counts as average.
 	scales []float64
-	// cosines has the dot products of the centred rows.
-	cosines *mat.Dense
+	// products has the dot products of the centred and scaled rows.
+	products *mat.Dense
 }
+
+// A scaling gives the factor for a centred row, from its distance from the mean.
+type scaling func(distance float64) float64
+
+func toUnitLength(distance float64) float64 { return 1 / distance }
+func unscaled(float64) float64              { return 1 }
 
 // imaginedAlerts is how many empty rows the mean includes, so that a stream of one alert is not its own mean.
 const imaginedAlerts = 2
 
-func newSpace(v vectors, stream []int) *space {
+func newSpace(v vectors, stream []int, scale scaling) *space {
 	products := v.products()
 	n, _ := products.Dims()
-	s := &space{vectors: v, meanShares: make([]float64, n), scales: make([]float64, n), cosines: products}
+	s := &space{vectors: v, meanShares: make([]float64, n), scales: make([]float64, n), products: products}
 	for _, row := range stream {
 		s.meanShares[row] = products.At(row, row) // 1, or 0 for an empty row
 	}
@@ -134,7 +139,7 @@ func newSpace(v vectors, stream []int) *space {
 	meanByMean := floats.Dot(byMean, s.meanShares)
 	for i := range n {
 		if products.At(i, i) > 0 {
-			s.scales[i] = 1 / distanceFromMean(byMean[i], meanByMean)
+			s.scales[i] = scale(distanceFromMean(byMean[i], meanByMean))
 		}
 	}
 	for i := range n {

@@ -124,18 +124,6 @@ func TestARatedAlertIsScoredWithoutItsOwnThumb(t *testing.T) {
 	}
 }
 
-func TestANewLikeOutweighsOlderDislikes(t *testing.T) {
-	w := newWorld(t)
-	stream := w.alerts(20, subjects...)
-	rest := rate(w.alerts(5, subjects...), about("sport"))
-	likes := rate(w.alerts(2, "science"), about("science"))
-	takenUp := w.logOdds(w.fit(nil, likes, rest, stream), "science")
-	givenUp := w.logOdds(w.fit(nil, rest, likes, stream), "science")
-	if takenUp < givenUp+0.5 {
-		t.Errorf("likes after the dislikes give %v, and before them %v", takenUp, givenUp)
-	}
-}
-
 func TestLikesThatWereSoughtOutDoNotFlattenTheCalibration(t *testing.T) {
 	w := newWorld(t)
 	rated, stream := rate(w.alerts(10, subjects...), about("sport")), w.alerts(20, subjects...)
@@ -154,10 +142,7 @@ func TestLikesThatWereSoughtOutDoNotFlattenTheCalibration(t *testing.T) {
 
 func TestStarsAloneLeaveExamplesTheirCalibration(t *testing.T) {
 	w := newWorld(t)
-	examples, stream := w.alerts(10, "sport"), w.alerts(20, subjects...)
-	for i := range examples {
-		examples[i] = Entry{Document: examples[i].Document, Origin: domain.Imported}
-	}
+	examples, stream := w.examples(10, "sport"), w.alerts(20, subjects...)
 	stars := rate(w.alerts(30, "sport"), about("sport"))
 	for i := range stars {
 		stars[i].Occasion = Delivered

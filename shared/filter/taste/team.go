@@ -9,7 +9,6 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/filter/feature"
-	"feedme/shared/filter/learn/ridge"
 	"feedme/shared/filter/meaning"
 )
 
@@ -38,12 +37,8 @@ func FitShared(all []Entry) (*domain.SharedTaste, error) {
 	entries := slices.Concat(rated, unrated)
 	stream := placesOf(entries, inStream)
 	space := newMeaningSpace(entries, stream)
-	themes := newThemes(space.cosines, stream)
-	likings := make([]float64, len(rated))
-	for i, entry := range rated {
-		likings[i] = entry.Liking
-	}
-	regression, err := ridge.Fit(themes.likeness(len(rated)), likings, evenNoise(len(rated)), interceptVariance)
+	themes := newThemes(space.products, stream)
+	regression, err := thumbsProblem(themes.likeness(len(rated)), rated, thumbNoise).Fit()
 	if err != nil {
 		return nil, fmt.Errorf("regressing %d thumbs for teammates: %w", len(rated), err)
 	}

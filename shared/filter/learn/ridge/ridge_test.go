@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -16,31 +17,53 @@ func linearKernel(xs []float64) *mat.Dense {
 	return &kernel
 }
 
+func problem(xs, targets, intercept []float64, noise float64) Problem {
+	return Problem{Kernel: linearKernel(xs), Targets: targets, Noise: slices.Repeat([]float64{noise}, len(xs)), Intercept: intercept}
+}
+
 func TestLeftOutEqualsARefitWithoutTheRow(t *testing.T) {
 	xs := []float64{-2, -0.5, 0.3, 1, 2.5}
 	targets := []float64{-1, 1, -1, 1, 1}
-	all, err := Fit(linearKernel(xs), targets, slices.Repeat([]float64{1.5}, len(targets)), 3)
+	intercept := []float64{2, 2, 2, 0.5, 0}
+	all, err := problem(xs, targets, intercept, 1.5).Fit()
 	if err != nil {
 		t.Fatal(err)
 	}
 	for i, x := range xs {
-		others := slices.Delete(slices.Clone(xs), i, i+1)
-		without, err := Fit(linearKernel(others), slices.Delete(slices.Clone(targets), i, i+1), slices.Repeat([]float64{1.5}, len(others)), 3)
+		others := func(values []float64) []float64 { return slices.Delete(slices.Clone(values), i, i+1) }
+		without, err := problem(others(xs), others(targets), others(intercept), 1.5).Fit()
 		if err != nil {
 			t.Fatal(err)
 		}
-		want := 0.0
-		for j, weight := range without.Weights {
-			want += weight * others[j] * x
-		}
+		want := floats.Dot(without.Weights, others(xs)) * x
 		if math.Abs(all.LeftOut[i]-want) > 1e-9 {
 			t.Errorf("row %d: got %v, want %v", i, all.LeftOut[i], want)
 		}
 	}
 }
 
+func TestTheLikelihoodPrefersTheNoiseThatTheTargetsHave(t *testing.T) {
+	xs := []float64{-3, -2, -1, 1, 2, 3}
+	gainFromNoise := func(targets []float64) float64 {
+		var likelihoods []float64
+		for _, noise := range []float64{0.1, 10} {
+			likelihood, err := problem(xs, targets, make([]float64, len(xs)), noise).LogLikelihood()
+			if err != nil {
+				t.Fatal(err)
+			}
+			likelihoods = append(likelihoods, likelihood)
+		}
+		return likelihoods[1] - likelihoods[0]
+	}
+	line, chance := gainFromNoise([]float64{-3, -2.1, -1, 0.9, 2, 3}), gainFromNoise([]float64{1, -1, -1, -1, -1, 1})
+	if line >= 0 || chance <= 0 {
+		t.Errorf("more noise gains %v on a line, and %v on targets that no line fits", line, chance)
+	}
+}
+
 func TestABrokenKernelIsAnError(t *testing.T) {
-	if _, err := Fit(mat.NewDense(1, 1, []float64{-9}), []float64{1}, []float64{1}, 1); !errors.Is(err, ErrKernel) {
+	broken := Problem{Kernel: mat.NewDense(1, 1, []float64{-9}), Targets: []float64{1}, Noise: []float64{1}, Intercept: []float64{1}}
+	if _, err := broken.Fit(); !errors.Is(err, ErrKernel) {
 		t.Errorf("got %v", err)
 	}
 }
