@@ -2,12 +2,12 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
 	"feedme/shared/client"
 	"feedme/shared/domain"
+	"feedme/shared/internal/text"
 	"feedme/shared/wire"
 )
 
@@ -71,7 +71,7 @@ const historyHeader = "ID\tAGE\tOUTCOME\tSCORE\tSOURCE*\tTITLE*"
 func historyRow(item domain.Item) []any {
 	score := ""
 	if item.Score != nil {
-		score = fmt.Sprintf("%.0f%%", 100**item.Score)
+		score = text.Chance(float64(*item.Score), 0)
 	}
 	thumb := map[domain.Thumb]string{domain.Up: " +", domain.Down: " -"}[item.Rating]
 	outcome := strings.ToLower(item.Outcome()) + thumb

@@ -10,6 +10,7 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/filter/feature"
 	"feedme/shared/filter/taste"
+	"feedme/shared/internal/text"
 )
 
 // reasonWriter puts one decision into words.
@@ -205,7 +206,7 @@ func percents(score, threshold float32) (string, string) {
 			break
 		}
 	}
-	return percent(score, decimals), percent(threshold, decimals)
+	return text.Chance(float64(score), decimals), percent(threshold, decimals)
 }
 
 func percent(share float32, decimals int) string {

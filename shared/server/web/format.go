@@ -22,6 +22,7 @@ var functions = template.FuncMap{
 	"kinds":     func() []choice { return kinds },
 	"percent":   percent,
 	"sentence":  sentence,
+	"chance":    chance,
 	"webLink":   webLink,
 	"shellWord": shellWord,
 	"shorten":   text.Shorten,
@@ -37,6 +38,14 @@ func percent(share float64) string {
 		return fmt.Sprint(math.Round(share*1000)/10, "%")
 	}
 	return fmt.Sprint(math.Round(share*100), "%")
+}
+
+// chance writes a score as percent does, but never as a certainty.
+func chance(score float64) string {
+	if score < 0.0995 {
+		return text.Chance(score, 1)
+	}
+	return text.Chance(score, 0)
 }
 
 // sentence turns the text of an error into a sentence.

@@ -1,0 +1,18 @@
+package text
+
+import "testing"
+
+func TestAChanceIsNeverCertain(t *testing.T) {
+	for _, c := range []struct {
+		probability float64
+		decimals    int
+		want        string
+	}{
+		{0.5, 0, "50%"}, {0.1234, 1, "12.3%"}, {0.994, 0, "99%"}, {0.996, 1, "99.6%"},
+		{0.996, 0, ">99%"}, {1, 1, ">99.9%"}, {0.004, 0, "<1%"}, {0, 2, "<0.01%"},
+	} {
+		if got := Chance(c.probability, c.decimals); got != c.want {
+			t.Errorf("%v with %d decimals is %s, want %s", c.probability, c.decimals, got, c.want)
+		}
+	}
+}
