@@ -76,6 +76,7 @@ func TestTable1BillComesToDislikeZ(t *testing.T) {
 // Where Bill's camp is outvoted, only CNB can tell whom he sides with on a word that he never rated.
 func TestTable1WithBillInTheMinority(t *testing.T) {
 	tm, frans := newTeam(t), []string{"fran1", "fran2", "fran3"}
+	tm.encoder = meaning.None{} // the papers' models read no meaning
 	for round := range 16 {
 		w, x := "w"+string(rune('a'+round)), "x"+string(rune('a'+round))
 		for range 5 {

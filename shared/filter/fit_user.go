@@ -106,8 +106,11 @@ func (d *UserData) fitThresholds(model *domain.UserModel, similarity similaritie
 	for i, decision := range d.Stream.Decisions {
 		p := probabilities[i]
 		model.Rescored[decision.Alert] = float32(p)
-		share := BudgetShare(*model, d.Items[decision.Alert])
-		if share < 1 && p < maxThreshold {
+		share := 1.0
+		if p < maxThreshold { // the rest pass on any budget, and are spared the comparisons
+			share = BudgetShare(*model, d.Items[decision.Alert])
+		}
+		if share < 1 {
 			model.BudgetShares[decision.Alert] = float32(share)
 		}
 		alert := forecast{score: p, probability: p, neverHeld: share == 0}

@@ -144,10 +144,11 @@ func budgetShare(model domain.UserModel, item *Item) (float64, doubt) {
 	if model.Taste == nil || !item.document().HasText() {
 		return 1, noDoubt
 	}
-	if taste.Sheltered(model.Taste, item.document()) {
+	standing := taste.StandingOf(model.Taste, item.document())
+	if standing.Sheltered {
 		return 0, nearALike
 	}
-	share := taste.Familiarity(model.Taste, item.document())
+	share := standing.Familiarity
 	if usesMeaning(model) && item.document().Vector == nil {
 		share *= missingVectorShare
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
+	"feedme/shared/filter/meaning"
 )
 
 // The calibration vouches only for alerts that are like the rated ones. A new source, language or subject may score
@@ -14,15 +15,15 @@ import (
 // the alert in hand as one.
 const channelRatings = 4
 
-// Familiarity runs from 0, for a document unlike anything that the user has rated, to 1 for a usual one.
-func Familiarity(t *domain.Taste, d *Document) float64 {
+// familiarity takes a document with its dislikedNearness, and gives a value from 0 to 1.
+func familiarity(t *domain.Taste, d *Document, nearness float64) float64 {
 	familiarity := 1.0
 	if usual := t.Coverage.UsualChannel; usual > 0 {
 		familiarity *= min(channelCoverage(t.Coverage.Channels[d.channel])/usual, 1)
 	}
 	if usual := t.Coverage.UsualNearness; usual > 0 && d.Vector != nil {
-		nearness := min(dislikedNearness(t, d, nil)/usual, 1)
-		familiarity *= nearness * nearness
+		share := min(nearness/usual, 1)
+		familiarity *= share * share
 	}
 	return familiarity
 }
@@ -30,11 +31,11 @@ func Familiarity(t *domain.Taste, d *Document) float64 {
 // channelCoverage says how well some other ratings of its channel cover an alert, from above 0 to 1.
 func channelCoverage(others int) float64 { return min(float64(others+1)/channelRatings, 1) }
 
-// dislikedNearness is the cosine of a document with the nearest disliked exemplar, or 0 if all point away from it.
-// If the document is an exemplar itself, that one is passed over.
-func dislikedNearness(t *domain.Taste, d *Document, itself *domain.Exemplar) float64 {
+// dislikedNearness is the cosine of a centred vector with the nearest disliked exemplar, or 0 if all point away from it.
+// If the vector is that of an exemplar itself, that one is passed over.
+func dislikedNearness(t *domain.Taste, centred meaning.Vector, itself *domain.Exemplar) float64 {
 	eligible := func(e *domain.Exemplar) bool { return e.Origin == domain.Disliked && e != itself }
-	_, nearness := nearestInMeaning(t, d, eligible)
+	_, nearness := nearestBy(t, eligible, func(e *domain.Exemplar) float64 { return meaning.Cosine(centred, e.Vector) })
 	return nearness
 }
 
@@ -60,7 +61,7 @@ func (r *Result) coverage(exemplarOf map[int]int) domain.Coverage {
 			itself = &r.Taste.Exemplars[place]
 		}
 		if d := k.entries[i].Document; d.Vector != nil {
-			nearness = append(nearness, dislikedNearness(r.Taste, d, itself))
+			nearness = append(nearness, dislikedNearness(r.Taste, d.centredVector(r.Taste), itself))
 		}
 	}
 	if len(nearness) >= minToScale {

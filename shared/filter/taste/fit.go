@@ -7,7 +7,7 @@
 //
 // Beside the score, a fit chooses the alerts whose ratings would teach most (questions.go), keeps exemplars for
 // reasons to name (exemplars.go), and notes what the ratings have covered (coverage.go). The exemplars also
-// keep what is near a like from being held (shelter.go). [FitShared] fits what teammates learn from the user (team.go).
+// keep what is near a like from being held (standing.go). [FitShared] fits what teammates learn from the user (team.go).
 package taste
 
 import (

@@ -199,7 +199,7 @@ func TestWhatIsNewIsUnfamiliar(t *testing.T) {
 	w := newWorld(t)
 	model := w.fit(nil, rate(w.alerts(10, subjects...), about("sport")), w.alerts(20, subjects...)).Taste
 	usual := w.title("cooking")
-	if got := Familiarity(model, w.document("news", usual)); got < 0.6 {
+	if got := StandingOf(model, w.document("news", usual)).Familiarity; got < 0.6 {
 		t.Errorf("a usual alert has %v", got)
 	}
 	for what, d := range map[string]*Document{
@@ -207,7 +207,7 @@ func TestWhatIsNewIsUnfamiliar(t *testing.T) {
 		"language": w.document("news", usual+" für"),
 		"subject":  w.document("news", w.title("opera")),
 	} {
-		if got := Familiarity(model, d); got > 0.3 {
+		if got := StandingOf(model, d).Familiarity; got > 0.3 {
 			t.Errorf("a new %s has %v", what, got)
 		}
 	}
@@ -220,7 +220,7 @@ func TestAnUnratedSourceIsUsualAmongHundreds(t *testing.T) {
 		rated[i].Document = w.document(fmt.Sprint("feed", i), entry.Title)
 	}
 	model := w.fit(nil, rated, w.alerts(20, subjects...)).Taste
-	if got := Familiarity(model, w.document("another", rated[1].Title)); got < 0.99 {
+	if got := StandingOf(model, w.document("another", rated[1].Title)).Familiarity; got < 0.99 {
 		t.Errorf("got %v", got)
 	}
 }

@@ -9,7 +9,7 @@ import (
 func (w *world) sheltered(r *Result, subject string) int {
 	count := 0
 	for range 50 {
-		if Sheltered(r.Taste, w.document("news", w.title(subject))) {
+		if StandingOf(r.Taste, w.document("news", w.title(subject))).Sheltered {
 			count++
 		}
 	}
@@ -46,7 +46,7 @@ func TestNothingIsShelteredWithoutAVector(t *testing.T) {
 	rated := rate(w.alerts(5, subjects...), about("sport"))
 	model := w.fit(nil, rated, w.alerts(20, subjects...)).Taste
 	liked := rated[0].Document
-	if !Sheltered(model, liked) || Sheltered(model, NewDocument(liked.set, nil)) {
+	if !StandingOf(model, liked).Sheltered || StandingOf(model, NewDocument(liked.set, nil)).Sheltered {
 		t.Error("a liked text should be sheltered with its vector, and only so")
 	}
 }
