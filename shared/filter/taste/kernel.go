@@ -45,10 +45,11 @@ type kernel struct {
 
 func newKernel(entries []Entry, teammates []domain.SharedTaste) *kernel {
 	k := &kernel{entries: entries, stream: placesOf(entries, inStream), rated: placesOf(entries, Entry.rated)}
-	text := k.compareTexts()
+	inMean := meanWeights(entries, k.stream)
+	text := k.compareTexts(inMean)
 	k.themes = newThemes(text, k.stream)
 	k.metadataVectors = newSparseVectors(metadataOfAlerts(entries))
-	k.metadata = newSpace(k.metadataVectors, k.stream, unscaled)
+	k.metadata = newSpace(k.metadataVectors, inMean, unscaled)
 	k.metadataWeight = fullMetadataWeight * float64(len(k.rated)) / float64(len(k.rated)+metadataRatings)
 	k.team = newTeam(teammates, entries, k.stream, k.meaning)
 
@@ -58,27 +59,27 @@ func newKernel(entries []Entry, teammates []domain.SharedTaste) *kernel {
 	return k
 }
 
-// compareTexts returns the likeness of every pair of texts, by words and by meaning.
-func (k *kernel) compareTexts() *mat.Dense {
+// compareTexts returns the likeness of every pair of texts, by words and by meaning. It takes the [meanWeights].
+func (k *kernel) compareTexts(inMean []float64) *mat.Dense {
 	k.rarity = rarities(k.entries)
 	rarity := func(key uint32) float64 { return k.rarity[key] }
 	k.wordVectors = newSparseVectors(ofDocuments(k.entries, func(d *Document) []component { return d.weighWords(rarity) }))
-	k.words = newSpace(k.wordVectors, k.stream, toUnitLength)
+	k.words = newSpace(k.wordVectors, inMean, toUnitLength)
 
 	k.meaningShare = meaningShare(k.entries)
 	text := k.words.products
 	if k.meaningShare == 0 {
 		return text
 	}
-	k.meaning = newMeaningSpace(k.entries, k.stream)
+	k.meaning = newMeaningSpace(k.entries, inMean)
 	text.Scale(1-k.meaningShare, text)
 	floats.AddScaled(text.RawMatrix().Data, k.meaningShare, k.meaning.products.RawMatrix().Data)
 	return text
 }
 
-func newMeaningSpace(entries []Entry, stream []int) *space {
+func newMeaningSpace(entries []Entry, inMean []float64) *space {
 	directions := denseVectors{rows: ofDocuments(entries, (*Document).direction), dimensions: meaning.Dimensions}
-	return newSpace(directions, stream, toUnitLength)
+	return newSpace(directions, inMean, toUnitLength)
 }
 
 // metadataOfAlerts leaves an example's row empty. It has no source, and would otherwise speak against every source.

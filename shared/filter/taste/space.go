@@ -123,12 +123,13 @@ func unscaled(float64) float64              { return 1 }
 // imaginedAlerts is how many empty rows the mean includes, so that a stream of one alert is not its own mean.
 const imaginedAlerts = 2
 
-func newSpace(v vectors, stream []int, scale scaling) *space {
+// newSpace takes each row's weight in the mean.
+func newSpace(v vectors, weights []float64, scale scaling) *space {
 	products := v.products()
 	n, _ := products.Dims()
 	s := &space{vectors: v, meanShares: make([]float64, n), scales: make([]float64, n), products: products}
-	for _, row := range stream {
-		s.meanShares[row] = products.At(row, row) // 1, or 0 for an empty row
+	for row, weight := range weights {
+		s.meanShares[row] = weight * products.At(row, row) // the product is 1, or 0 for an empty row
 	}
 	floats.Scale(1/(floats.Sum(s.meanShares)+imaginedAlerts), s.meanShares)
 

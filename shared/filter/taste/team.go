@@ -36,7 +36,7 @@ func FitShared(all []Entry) (*domain.SharedTaste, error) {
 
 	entries := slices.Concat(rated, unrated)
 	stream := placesOf(entries, inStream)
-	space := newMeaningSpace(entries, stream)
+	space := newMeaningSpace(entries, meanWeights(entries, stream))
 	themes := newThemes(space.products, stream)
 	regression, err := thumbsProblem(themes.likeness(len(rated)), rated, thumbNoise).Fit()
 	if err != nil {

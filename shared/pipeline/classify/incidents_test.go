@@ -74,6 +74,8 @@ func TestTheEndOfAnIncidentFromBeforeSubscribingIsNews(t *testing.T) {
 
 func TestTheEndOfAHeldIncidentIsHeld(t *testing.T) {
 	f := hosttest.FollowSite(t)
+	// The default budget just covers this noise, so whether it was all held would hang on which spot checks were drawn.
+	f.Ada.Do(http.MethodPatch, "/v1/me", wire.SettingsChange{MissBudget: new(0.2)})
 	for round := range 24 {
 		f.Publish(
 			incident(fmt.Sprint("a", round), fmt.Sprint("Database outage in zone ", round), "Investigating"),
