@@ -36,9 +36,12 @@ func newBlend(similarity float64, others combination, tasteShare float64, peers 
 	return blend{
 		similarity: similarity,
 		others:     others.logOdds,
-		tasteShare: tasteShare * halvingPeers / float64(halvingPeers+peers),
+		tasteShare: tasteShare * textShare(peers),
 	}
 }
+
+// textShare is how much of its say an alert's text keeps once some teammates have rated the alert.
+func textShare(peers int) float64 { return halvingPeers / float64(halvingPeers+peers) }
 
 func (b blend) logOdds() float64 { return b.tasteShare*b.similarity + (1-b.tasteShare)*b.others }
 

@@ -139,7 +139,7 @@ func (s *Scorer) score(reading domain.Reading, r Reader, now time.Time) (scored,
 
 	a.Threshold = float32(Threshold(r.Model, s.team.Judge, r.Settings.MissBudget))
 	if a.Score < a.Threshold { // an alert that passes on the whole budget is spared the comparisons
-		share, why := budgetShare(r.Model, s.item)
+		share, why := budgetShare(r.Model, s.item, &a)
 		a.Threshold = float32(Threshold(r.Model, s.team.Judge, r.Settings.MissBudget*share))
 		if a.Score >= a.Threshold {
 			result.doubt = why

@@ -151,7 +151,7 @@ func TestAMissingVectorGoesInTheAlertsFavour(t *testing.T) {
 	with := tm.decide("ada", alert)
 	tm.encoder = meaning.None{}
 	without := tm.decide("ada", alert)
-	share := BudgetShare(tm.reader("ada").Model, Parse(alert))
+	share := BudgetShare(tm.reader("ada").Model, Parse(alert), &without.Assessment)
 	if without.Assessment.Score <= with.Assessment.Score || share != missingVectorShare {
 		t.Errorf("with a vector %+v, without %+v", with.Assessment, without.Assessment)
 	}

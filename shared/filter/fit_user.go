@@ -108,7 +108,7 @@ func (d *UserData) fitThresholds(model *domain.UserModel, similarity similaritie
 		model.Rescored[decision.Alert] = float32(p)
 		share := 1.0
 		if p < maxThreshold { // the rest pass on any budget, and are spared the comparisons
-			share = BudgetShare(*model, d.Items[decision.Alert])
+			share = BudgetShare(*model, d.Items[decision.Alert], decision.Assessment)
 		}
 		if share < 1 {
 			model.BudgetShares[decision.Alert] = float32(share)

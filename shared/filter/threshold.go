@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"feedme/shared/domain"
-	"feedme/shared/filter/taste"
 )
 
 const (
@@ -102,9 +101,6 @@ const (
 	trustedSlope = 1.5
 	// wordsOnlyTrust is what is left of that without the sentence model.
 	wordsOnlyTrust = 0.8
-	// missingVectorShare is the share of the budget for an alert whose sentence vector did not come in time. The
-	// threshold was set for alerts that have one, so the doubt goes in its favour.
-	missingVectorShare = 0.5
 )
 
 // modelTrust is the share of the budget that a model may spend. It is under 1 for a model fitted on words alone.
@@ -121,38 +117,6 @@ func modelTrust(model domain.UserModel) float64 {
 
 func usesMeaning(model domain.UserModel) bool {
 	return model.Taste != nil && len(model.Taste.MeaningWeights) > 0
-}
-
-// BudgetShare is the share of the miss budget that applies to an alert: none near something that the user liked, and
-// less, the less the model knows of its kind.
-func BudgetShare(model domain.UserModel, item *Item) float64 {
-	share, _ := budgetShare(model, item)
-	return share
-}
-
-// A doubt is a reason for an alert to get less than the whole budget.
-type doubt int
-
-const (
-	noDoubt doubt = iota
-	unfamiliar
-	nearALike
-)
-
-// budgetShare also says why the share is under 1, should it be.
-func budgetShare(model domain.UserModel, item *Item) (float64, doubt) {
-	if model.Taste == nil || !item.document().HasText() {
-		return 1, noDoubt
-	}
-	standing := taste.StandingOf(model.Taste, item.document())
-	if standing.Sheltered {
-		return 0, nearALike
-	}
-	share := standing.Familiarity
-	if usesMeaning(model) && item.document().Vector == nil {
-		share *= missingVectorShare
-	}
-	return share, unfamiliar
 }
 
 // imaginedLikes is added to both the expected and the found likes, so that one liked spot check cannot stop all holding.

@@ -139,7 +139,7 @@ func (t *team) decide(e *Entry) (Scored, domain.Decision, error) {
 		Item:      item,
 		Delivered: outcome.Verdict == domain.Deliver && outcome.Reason.By != domain.ByShadow,
 	}
-	share := filter.BudgetShare(m.reader.Model, item)
+	share := filter.BudgetShare(m.reader.Model, item, &outcome.Assessment)
 	for j, judge := range domain.Judges {
 		for b, budget := range budgets {
 			threshold := filter.Threshold(m.reader.Model, judge, budget*share)
