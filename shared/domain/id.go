@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/base32"
 	"encoding/binary"
-	"strings"
 	"time"
 )
 
@@ -21,8 +20,17 @@ func RandomID(n int) string {
 
 // HashID returns n characters, at most 52, that depend only on parts.
 func HashID(n int, parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return idEncoding.EncodeToString(sum[:])[:n]
+	joined := make([]byte, 0, 256) // on the stack, since each alert takes a dozen of these hashes
+	for i, part := range parts {
+		if i > 0 {
+			joined = append(joined, 0)
+		}
+		joined = append(joined, part...)
+	}
+	sum := sha256.Sum256(joined)
+	var id [52]byte
+	idEncoding.Encode(id[:], sum[:])
+	return string(id[:n])
 }
 
 // AlertID makes an id that sorts by arrival, to the millisecond, and then by position among the alerts that came

@@ -7,6 +7,9 @@
 package boilerplate
 
 import (
+	"hash/maphash"
+	"math"
+	"math/bits"
 	"strings"
 
 	"feedme/shared/domain"
@@ -26,9 +29,11 @@ type Pattern struct {
 	title, summary map[trigram]bool
 }
 
-// trigram is three words in a row. Empty words stand before the start of a text and after its end, so a single word
-// that every text starts or ends with is found too.
-type trigram [3]string
+// trigram is a hash of three words in a row. Empty words stand before the start of a text and after its end, so a
+// single word that every text starts or ends with is found too.
+type trigram uint64
+
+var seed = maphash.MakeSeed()
 
 // Find compares some entries of one feed.
 func Find(entries []domain.Alert) Pattern {
@@ -46,34 +51,48 @@ func repeatedTrigrams(texts []string) map[trigram]bool {
 	if len(texts) < minTexts {
 		return nil
 	}
+	needed := int(math.Ceil(minShare * float64(len(texts))))
 	type count struct{ texts, lastText int }
-	counts := map[trigram]count{}
-	needed := minShare * float64(len(texts))
-	repeated := map[trigram]bool{}
+	counts := make(map[trigram]count, (len(texts)-needed+1)*strings.Count(texts[0], " "))
+	var trigrams []trigram
+	most := 0 // the highest of the counts
 	for i, text := range texts {
-		tooLateForNew := float64(len(texts)-i) < needed
-		for _, t := range trigramsOf(strings.Fields(text)) {
-			c, known := counts[t]
-			if known && c.lastText == i || !known && tooLateForNew {
+		left := len(texts) - i
+		if most+left < needed {
+			return nil // as for most feeds, after a quarter of their texts
+		}
+		trigrams = appendTrigrams(trigrams[:0], text)
+		for _, t := range trigrams {
+			c := counts[t]
+			if c.texts > 0 && c.lastText == i || c.texts+left < needed {
 				continue
 			}
 			counts[t] = count{texts: c.texts + 1, lastText: i}
-			if float64(c.texts+1) >= needed {
-				repeated[t] = true
-			}
+			most = max(most, c.texts+1)
+		}
+	}
+	repeated := map[trigram]bool{}
+	for t, c := range counts {
+		if c.texts >= needed {
+			repeated[t] = true
 		}
 	}
 	return repeated
 }
 
-// trigramsOf returns the trigrams in order. Word i is in those from i to i+2.
-func trigramsOf(words []string) []trigram {
-	trigrams := make([]trigram, len(words)+2)
-	for i, word := range words {
-		trigrams[i][2] = word
-		trigrams[i+1][1] = word
-		trigrams[i+2][0] = word
+// appendTrigrams appends a text's trigrams in order. Word i is in those from i to i+2.
+func appendTrigrams(trigrams []trigram, text string) []trigram {
+	var first, second uint64
+	add := func(third uint64) {
+		// The words' hashes are turned by their places, so that their order counts.
+		trigrams = append(trigrams, trigram(bits.RotateLeft64(first, 2)^bits.RotateLeft64(second, 1)^third))
+		first, second = second, third
 	}
+	for word := range strings.FieldsSeq(text) {
+		add(maphash.String(seed, word))
+	}
+	add(0)
+	add(0)
 	return trigrams
 }
 
@@ -93,7 +112,7 @@ func rangesOf(repeated map[trigram]bool, text string) []domain.TextRange {
 		return nil
 	}
 	words := strings.Fields(text)
-	trigrams := trigramsOf(words)
+	trigrams := appendTrigrams(make([]trigram, 0, len(words)+2), text)
 	var ranges []domain.TextRange
 	end, inRange := 0, false
 	for i, word := range words {

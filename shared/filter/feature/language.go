@@ -61,7 +61,7 @@ func (s *Set) LanguageKind() string {
 
 func startsInLatin(word string) bool {
 	first, _ := utf8.DecodeRuneInString(word)
-	return unicode.Is(unicode.Latin, first)
+	return first >= 'a' && first <= 'z' || unicode.Is(unicode.Latin, first)
 }
 
 func hasAccent(written string) bool {

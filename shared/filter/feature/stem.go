@@ -21,6 +21,8 @@ type Term struct {
 
 	// name is that of the word's feature.
 	name string
+	// whole is set if the word was not stemmed.
+	whole bool
 }
 
 func newTerm(stem, word string) *Term {
@@ -35,18 +37,31 @@ var termCache [1 << 16]atomic.Pointer[Term]
 const maxCachedBytes = 64
 
 // stemmed returns the term of a folded word.
-func stemmed(word string) *Term {
-	if len(word) > maxCachedBytes {
-		return newTerm(snowball(word), word)
+func stemmed(word string) *Term { return cachedTerm(word, false) }
+
+// unstemmed returns the term of a folded word that keeps its ending.
+func unstemmed(word string) *Term { return cachedTerm(word, true) }
+
+func cachedTerm(word string, whole bool) *Term {
+	key := hash(word)
+	if whole {
+		key++ // so that both terms of a word have room
 	}
-	place := &termCache[hash(word)%uint64(len(termCache))]
-	cached := place.Load()
-	if cached == nil || cached.Word != word {
-		word = strings.Clone(word) // or it would keep its whole text alive
-		cached = newTerm(snowball(word), word)
-		place.Store(cached)
+	place := &termCache[key%uint64(len(termCache))]
+	if cached := place.Load(); cached != nil && cached.Word == word && cached.whole == whole {
+		return cached
 	}
-	return cached
+	word = strings.Clone(word) // or it would keep its whole text alive
+	stem := word
+	if !whole {
+		stem = snowball(word)
+	}
+	term := newTerm(stem, word)
+	term.whole = whole
+	if len(word) <= maxCachedBytes {
+		place.Store(term)
+	}
+	return term
 }
 
 // snowball stems a word as English or as Russian, by its script. Words in other scripts are left whole.

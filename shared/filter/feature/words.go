@@ -77,16 +77,17 @@ func termsOf(words []word, otherLanguage bool) []*Term {
 		unspaced := isUnspaced(w.folded)
 		switch {
 		case unspaced && i+1 < len(words) && isUnspaced(words[i+1].folded):
-			pair := w.folded + words[i+1].folded
-			terms = append(terms, newTerm(pair, pair))
+			terms = append(terms, unstemmed(w.folded+words[i+1].folded))
 		case unspaced && i > 0 && isUnspaced(words[i-1].folded):
 			// The last character of a run is already in the pair before it.
-		case otherLanguage && startsInLatin(w.folded) && !stopWords[w.folded]:
-			terms = append(terms, newTerm(w.folded, w.folded))
-		case !stopWords[w.folded]:
+		case stopWords[w.folded]:
+			if w.acronym {
+				terms = append(terms, newTerm(w.folded, strings.ToUpper(w.folded)))
+			}
+		case otherLanguage && startsInLatin(w.folded):
+			terms = append(terms, unstemmed(w.folded))
+		default:
 			terms = append(terms, stemmed(w.folded))
-		case w.acronym:
-			terms = append(terms, newTerm(w.folded, strings.ToUpper(w.folded)))
 		}
 	}
 	return terms
@@ -97,6 +98,12 @@ func isUnspaced(word string) bool {
 	r, _ := utf8.DecodeRuneInString(word)
 	return r >= firstThai &&
 		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+}
+
+// Terms returns the terms of one text, as Of does for a title that has no summary.
+func Terms(s string) []*Term {
+	words := splitWords(s)
+	return termsOf(words, isOtherLanguage(words))
 }
 
 // addText adds the words of the title and the summary, and measures the text.

@@ -18,9 +18,13 @@ const MaxSketches = 10_000
 type Index struct {
 	entries []*entry
 	byAlert map[string]*entry
-	// byWord has the entries whose titles have a word, oldest first.
-	byWord map[uint32][]*entry
+	// byWord has the positions of the entries whose titles have a word, oldest first.
+	byWord map[uint32][]int
 	added  int
+	// shared has, in the order of entries, the words that each shares with the title last compared. sharing has the
+	// places of those that share any. Both are reused, since every alert touches hundreds of entries.
+	shared  []sharedWords
+	sharing []int
 
 	// centre is what the entries' meanings have in common. In a team that follows one narrow subject, that is the
 	// subject, and only what remains tells one event from another.
@@ -50,14 +54,14 @@ func (x *Index) Add(sketch domain.Sketch) {
 	}
 	if x.byAlert == nil {
 		x.byAlert = map[string]*entry{}
-		x.byWord = map[uint32][]*entry{}
+		x.byWord = map[uint32][]int{}
 	}
 	e := x.newEntry(sketch)
 	x.added++
 	x.entries = append(x.entries, e)
 	x.byAlert[e.Alert] = e
 	for _, word := range e.Words {
-		x.byWord[word] = append(x.byWord[word], e)
+		x.byWord[word] = append(x.byWord[word], e.position)
 	}
 	for len(x.entries) > MaxSketches || e.arrived.Sub(x.entries[0].arrived) > Window {
 		x.forgetOldest()

@@ -26,27 +26,32 @@ const (
 // alike yields the entries that resemble one, each with its likeness as a multiple of the threshold.
 func (x *Index) alike(asked *entry) iter.Seq2[*entry, float64] {
 	return func(yield func(*entry, float64) bool) {
-		words := x.compareWords(asked)
+		x.compareWords(asked)
 		offer := func(other *entry, similarity, threshold float64) bool {
 			apart := asked.arrived.Sub(other.arrived).Abs()
 			likeness := similarity / (threshold + perWindow*float64(apart)/float64(Window))
 			return apart > Window || likeness < resembling || yield(other, likeness)
 		}
-		for other, shared := range words {
+		for _, place := range x.sharing {
+			shared := x.shared[place]
+			if shared.count < minSharedWords {
+				continue
+			}
+			other := x.entries[place]
 			byWordsAlone := asked.point == nil || other.point == nil
-			if byWordsAlone && shared.count >= minSharedWords && !offer(other, x.wordCosine(asked, other, shared), closeByWords) {
+			if byWordsAlone && !offer(other, x.wordCosine(asked, other, shared), closeByWords) {
 				return
 			}
 		}
 		if asked.point == nil {
 			return
 		}
-		for _, other := range x.entries {
+		for place, other := range x.entries {
 			if other.point == nil {
 				continue
 			}
 			similarity := meaningShare * x.meaningCosine(asked, other)
-			if shared, found := words[other]; found {
+			if shared := x.shared[place]; shared.count > 0 {
 				similarity += (1 - meaningShare) * x.wordCosine(asked, other, shared)
 			}
 			if similarity >= resembling*closeHeadlines && !offer(other, similarity, thresholdFor(asked, other)) {
@@ -81,18 +86,29 @@ type sharedWords struct {
 // entriesPerWord is how many of the latest titles with a word are looked at. A word that more have says little.
 const entriesPerWord = 32
 
-// compareWords returns the entries whose titles share words with one.
-func (x *Index) compareWords(asked *entry) map[*entry]sharedWords {
-	found := map[*entry]sharedWords{}
+// compareWords fills in x.shared and x.sharing for a title.
+func (x *Index) compareWords(asked *entry) {
+	for _, place := range x.sharing {
+		x.shared[place] = sharedWords{}
+	}
+	x.sharing = x.sharing[:0]
+	for len(x.shared) < len(x.entries) {
+		x.shared = append(x.shared, sharedWords{})
+	}
+
+	forgotten := x.added - len(x.entries)
 	for _, word := range asked.Words {
 		weight := x.weight(word)
 		having := x.byWord[word]
-		for _, other := range having[max(0, len(having)-entriesPerWord):] {
-			shared := found[other]
-			found[other] = sharedWords{count: shared.count + 1, weight: shared.weight + weight}
+		for _, position := range having[max(0, len(having)-entriesPerWord):] {
+			place := position - forgotten
+			if x.shared[place].count == 0 {
+				x.sharing = append(x.sharing, place)
+			}
+			x.shared[place].count++
+			x.shared[place].weight += weight
 		}
 	}
-	return found
 }
 
 // wordCosine compares two titles, in which a rare word counts for more.

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-	"unicode/utf8"
 
 	"feedme/shared/domain"
 	"feedme/shared/filter/feature"
@@ -34,7 +33,7 @@ func NewSketch(alert domain.Alert, vector meaning.Vector) domain.Sketch {
 
 // wordKeys returns a hash of each word that says something, sorted and without repeats.
 func wordKeys(text string) []uint32 {
-	terms := feature.Of(domain.Alert{Title: text}).TitleTerms
+	terms := feature.Terms(text)
 	keys := make([]uint32, 0, len(terms))
 	for _, term := range terms[:min(len(terms), maxWords)] {
 		keys = append(keys, feature.Hash(startOf(term.Stem)))
@@ -44,10 +43,14 @@ func wordKeys(text string) []uint32 {
 }
 
 func startOf(word string) string {
-	if utf8.RuneCountInString(word) <= stemLetters {
-		return word
+	letters := 0
+	for offset := range word {
+		if letters == stemLetters {
+			return word[:offset]
+		}
+		letters++
 	}
-	return string([]rune(word)[:stemLetters])
+	return word
 }
 
 // A sketch has two bits for each dimension of a sentence vector: whether it is negative, and whether it is large.
