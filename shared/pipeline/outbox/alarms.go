@@ -36,6 +36,9 @@ func statesByAlarm(deliveries []domain.Delivery) map[string][]domain.Delivery {
 // inTurn returns the pending deliveries, except those that wait behind an earlier state of their alarm.
 func (s *situation) inTurn() []domain.Delivery {
 	states := statesByAlarm(s.pending)
+	if len(states) == 0 {
+		return s.pending
+	}
 	return those(s.pending, func(d domain.Delivery) bool { return d.Alarm == "" || states[d.Alarm][0].Alert == d.Alert })
 }
 

@@ -43,7 +43,8 @@ func (s *Step) wakesFor(users map[string]domain.User, decisions []domain.Decisio
 			ref := refOf(user, to)
 			if _, known := position[ref]; !known {
 				position[ref] = len(wakes)
-				wakes = append(wakes, domain.Wake{OutboxRef: ref})
+				room := len(decisions) / len(users) // enough for a delivery of each alert
+				wakes = append(wakes, domain.Wake{OutboxRef: ref, Fresh: make([]domain.Delivery, 0, room)})
 			}
 			wake := &wakes[position[ref]]
 			wake.Fresh = append(wake.Fresh, newDelivery(decision, to, now))

@@ -138,13 +138,20 @@ func (s *situation) planDigests() action {
 
 // planAlerts sends those of the pending deliveries whose time has come.
 func (s *situation) planAlerts() action {
-	var ready []domain.Delivery
+	ready := make([]domain.Delivery, 0, min(len(s.pending), sendsPerRound))
 	var wait time.Time
+	prompt := 0
 	for _, d := range s.inTurn() {
-		if at := s.schedule(d).at; s.hasCome(at) {
-			ready = append(ready, d)
-		} else {
+		if at := s.schedule(d).at; !s.hasCome(at) {
 			wait = sooner(wait, at)
+			continue
+		}
+		ready = append(ready, d)
+		if s.isPrompt(d) {
+			prompt++
+		}
+		if !s.to.Calm && prompt == sendsPerRound {
+			break // thousands may be ready, and a round takes no more than these
 		}
 	}
 	if retry := s.state.Health.Outage.RetryAt; s.unread && !s.hasCome(retry) {

@@ -20,10 +20,8 @@ func (s *situation) planEach(ready []domain.Delivery) action {
 	if health.State == domain.Paused {
 		limit = inFlight // a few probe for the rest
 	}
-	prompt := those(ready, func(d domain.Delivery) bool {
-		return d.Lane() != domain.StalledLane || fallsBack(d.Failure(), health)
-	})
-	if len(prompt) > 0 {
+	if slices.ContainsFunc(ready, s.isPrompt) {
+		prompt := slices.DeleteFunc(ready, func(d domain.Delivery) bool { return !s.isPrompt(d) })
 		return action{singles: prompt[:min(limit, len(prompt))]}
 	}
 
@@ -33,6 +31,11 @@ func (s *situation) planEach(ready []domain.Delivery) action {
 	// The stalled take turns, so that some which the receiver will never accept cannot keep the others waiting.
 	slices.SortStableFunc(ready, byLastAttempt)
 	return action{singles: ready[:min(limit, len(ready))]}
+}
+
+// isPrompt reports whether a delivery goes before those that have stalled.
+func (s *situation) isPrompt(d domain.Delivery) bool {
+	return d.Lane() != domain.StalledLane || fallsBack(d.Failure(), s.state.Health)
 }
 
 func byLastAttempt(a, b domain.Delivery) int {

@@ -31,6 +31,9 @@ func newWorklist(fresh []domain.Delivery) worklist {
 }
 
 func (b worklist) unstored() []domain.Delivery {
+	if len(b.stored) == 0 {
+		return b.pending
+	}
 	return those(b.pending, func(d domain.Delivery) bool { return b.stored[d.Alert] == "" })
 }
 
@@ -91,7 +94,7 @@ func (w *worker) readPending(ctx context.Context, lastLane domain.Lane) error {
 	if err != nil {
 		return fmt.Errorf("reading the pending deliveries: %w", err)
 	}
-	read := newWorklist(nil)
+	read := worklist{stored: make(map[string]domain.Lane, len(rows))}
 	read.unread = len(rows) == maxWorklist || lastLane != domain.StalledLane
 	read.pending = make([]domain.Delivery, 0, len(rows))
 	// A re-send, or a crash while a row changes lanes, leaves an alert in two. Only one row stands.
@@ -139,15 +142,21 @@ func settles(finished, pending domain.Delivery) bool {
 // dropFinished leaves out what was sent before. A job may come twice, and a worker may die between recording
 // an outcome and removing the row.
 func (w *worker) dropFinished(ctx context.Context) error {
-	doubtful := those(w.worklist.pending, func(d domain.Delivery) bool { return !isDigest(d.Timing) })
+	var doubtful []string
+	for _, d := range w.worklist.pending {
+		if !isDigest(d.Timing) {
+			doubtful = append(doubtful, d.Alert)
+		}
+	}
 	if len(doubtful) == 0 {
 		return nil
 	}
-	finished, err := w.step.Store.Finished(ctx, w.wake.OutboxRef, alertsOf(doubtful), w.state.LastBundled)
+	finished, err := w.step.Store.Finished(ctx, w.wake.OutboxRef, doubtful, w.state.LastBundled)
 	if err != nil {
 		return fmt.Errorf("reading the finished deliveries: %w", err)
 	}
-	return w.forget(ctx, those(doubtful, func(d domain.Delivery) bool { return settles(finished[d.Alert], d) }))
+	isSettled := func(d domain.Delivery) bool { return !isDigest(d.Timing) && settles(finished[d.Alert], d) }
+	return w.forget(ctx, those(w.worklist.pending, isSettled))
 }
 
 // storeWorklist gives a row to each pending delivery that has none, so that the worker's job can end.
