@@ -18,16 +18,9 @@ type Term struct {
 	Key  uint32
 	// Word is the word as it occurs, without case or accents.
 	Word string
-
-	// name is that of the word's feature.
-	name string
-	// whole is set if the word was not stemmed.
-	whole bool
 }
 
-func newTerm(stem, word string) *Term {
-	return &Term{Stem: stem, Key: Hash(stem), Word: word, name: name(Word, stem)}
-}
+func newTerm(stem, word string) Term { return Term{Stem: stem, Key: Hash(stem), Word: word} }
 
 // termCache remembers recent words, each in the place that its hash picks. Most of a text is common words, and
 // stemming them afresh would be half the cost of parsing an alert.
@@ -37,31 +30,18 @@ var termCache [1 << 16]atomic.Pointer[Term]
 const maxCachedBytes = 64
 
 // stemmed returns the term of a folded word.
-func stemmed(word string) *Term { return cachedTerm(word, false) }
-
-// unstemmed returns the term of a folded word that keeps its ending.
-func unstemmed(word string) *Term { return cachedTerm(word, true) }
-
-func cachedTerm(word string, whole bool) *Term {
-	key := hash(word)
-	if whole {
-		key++ // so that both terms of a word have room
+func stemmed(word string) *Term {
+	if len(word) > maxCachedBytes {
+		return new(newTerm(snowball(word), word))
 	}
-	place := &termCache[key%uint64(len(termCache))]
-	if cached := place.Load(); cached != nil && cached.Word == word && cached.whole == whole {
-		return cached
+	place := &termCache[hash(word)%uint64(len(termCache))]
+	cached := place.Load()
+	if cached == nil || cached.Word != word {
+		word = strings.Clone(word) // or it would keep its whole text alive
+		cached = new(newTerm(snowball(word), word))
+		place.Store(cached)
 	}
-	word = strings.Clone(word) // or it would keep its whole text alive
-	stem := word
-	if !whole {
-		stem = snowball(word)
-	}
-	term := newTerm(stem, word)
-	term.whole = whole
-	if len(word) <= maxCachedBytes {
-		place.Store(term)
-	}
-	return term
+	return cached
 }
 
 // snowball stems a word as English or as Russian, by its script. Words in other scripts are left whole.

@@ -73,19 +73,27 @@ func isAcronym(written string) bool {
 // each with the next. Words of another language than English keep their endings, or "Reise" would be "Reis".
 func termsOf(words []word, otherLanguage bool) []*Term {
 	terms := make([]*Term, 0, len(words))
+	var unstemmed []Term // one allocation for them all
+	addUnstemmed := func(word string) {
+		if unstemmed == nil {
+			unstemmed = make([]Term, 0, len(words)-len(terms))
+		}
+		unstemmed = append(unstemmed, newTerm(word, word))
+		terms = append(terms, &unstemmed[len(unstemmed)-1])
+	}
 	for i, w := range words {
 		unspaced := isUnspaced(w.folded)
 		switch {
 		case unspaced && i+1 < len(words) && isUnspaced(words[i+1].folded):
-			terms = append(terms, unstemmed(w.folded+words[i+1].folded))
+			addUnstemmed(w.folded + words[i+1].folded)
 		case unspaced && i > 0 && isUnspaced(words[i-1].folded):
 			// The last character of a run is already in the pair before it.
 		case stopWords[w.folded]:
 			if w.acronym {
-				terms = append(terms, newTerm(w.folded, strings.ToUpper(w.folded)))
+				terms = append(terms, new(newTerm(w.folded, strings.ToUpper(w.folded))))
 			}
 		case otherLanguage && startsInLatin(w.folded):
-			terms = append(terms, unstemmed(w.folded))
+			addUnstemmed(w.folded)
 		default:
 			terms = append(terms, stemmed(w.folded))
 		}
@@ -142,7 +150,7 @@ func (s *Set) addWords() {
 	s.Title = s.Metadata + min(inTitle, counted)
 }
 
-func (t *Term) feature() Feature { return Feature{Kind: Word, Name: t.name, Value: t.Word} }
+func (t *Term) feature() Feature { return Feature{Kind: Word, Name: name(Word, t.Stem), Value: t.Word} }
 
 func countLetters(words []word) int {
 	letters := 0
