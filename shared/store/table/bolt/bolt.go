@@ -1,26 +1,30 @@
 // Package bolt is the embedded table: one bbolt file that enforces DynamoDB's limits and counts
 // what DynamoDB would bill.
 //
-// record.go has the encoding of keys and items. Reads use a snapshot and never wait. Writes go through
-// package boltfile, which lets concurrent writers share one commit.
+// A write is durable once it is in the journal, where concurrent writers share one append and one sync (commit.go).
+// Readers then find it in a layer in memory (layer.go), until a checkpoint moves it to the file (checkpoint.go). The
+// file alone would take two syncs for each commit, and a scattered page for nearly each key. Reads use a snapshot, and
+// never wait for the disk's syncs. record.go has the encoding of keys and items.
 package bolt
 
 import (
+	"errors"
+	"fmt"
+	"math/bits"
+	"runtime"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"go.etcd.io/bbolt"
+	bberrors "go.etcd.io/bbolt/errors"
 
 	"feedme/shared/store/table"
-	"feedme/shared/store/table/bolt/boltfile"
+	"feedme/shared/store/table/bolt/journal"
 )
 
-var (
-	// itemsBucket maps keys to records. Its sequence number holds the stored bytes.
-	itemsBucket = []byte("items")
-	// expiryBucket lists the items that expire, in order of time. See expiry.go.
-	expiryBucket = []byte("expiry")
-)
+// ErrInUse means that another process has the table open.
+var ErrInUse = errors.New("another process is using it; stop that one, or choose another data folder")
 
 // Options are for tests and simulations.
 type Options struct {
@@ -30,8 +34,26 @@ type Options struct {
 
 // Table implements table.Table.
 type Table struct {
-	file *boltfile.File
-	now  func() time.Time
+	path    string
+	db      *bbolt.DB
+	now     func() time.Time
+	waiting waitingRoom
+
+	// The three locks are taken in the order in which they stand here.
+
+	// checkpointMu is held during a checkpoint. settlingTo is the mark of the settling layer's last write.
+	checkpointMu    sync.Mutex
+	settlingTo      journal.Mark
+	checkpointTimer *time.Timer
+
+	// journalMu is held during a commit.
+	journalMu sync.Mutex
+	journal   *journal.Journal
+	group     group
+
+	// layersMu is never held while the disk syncs.
+	layersMu sync.RWMutex
+	layers   layers
 
 	// halfReads counts read units in halves, as that is the price of an eventually consistent read.
 	halfReads atomic.Int64
@@ -40,17 +62,58 @@ type Table struct {
 
 var _ table.Table = (*Table)(nil)
 
-// Open opens or creates the table at path. One process may hold it at a time.
+// Open opens the table at path, or creates it private to the user. One process may hold it at a time.
 func Open(path string, now func() time.Time, opts Options) (*Table, error) {
-	file, err := boltfile.Open(path, opts.NoSync, itemsBucket, expiryBucket)
-	if err != nil {
-		return nil, err
+	db, err := bbolt.Open(path, 0o600, &bbolt.Options{
+		Timeout:         time.Second, // for a process that is on its way out
+		FreelistType:    bbolt.FreelistMapType,
+		NoSync:          opts.NoSync,
+		NoGrowSync:      opts.NoSync,
+		NoStatistics:    true,
+		InitialMmapSize: initialMapping(),
+	})
+	if errors.Is(err, bberrors.ErrTimeout) {
+		err = ErrInUse
 	}
-	return &Table{file: file, now: now}, nil
+	if err != nil {
+		return nil, fmt.Errorf("open %s: %w", path, err)
+	}
+	db.AllocSize = 1 << 20 // bbolt's own step is 16 MiB
+
+	t := &Table{path: path, db: db, now: now, layers: layers{fresh: layer{}}}
+	mark, err := recoverJournal(db, path)
+	if err == nil {
+		t.journal, err = journal.Create(path, mark, opts.NoSync)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("open the journal of %s: %w", path, err), db.Close())
+	}
+	// A failure loses nothing. If it lasts, Sweep reports it, and so do writes once the journal is full.
+	t.checkpointTimer = time.AfterFunc(checkpointDelay, func() { _ = t.checkpoint() })
+	return t, nil
 }
 
-// Close finishes the writes under way and releases the file.
-func (t *Table) Close() error { return t.file.Close() }
+// initialMapping is address space, not memory. A file that outgrows its mapping is mapped anew, which stops all
+// readers and has every page faulted in again. On Windows the file itself would take this size.
+func initialMapping() int {
+	if runtime.GOOS == "windows" || bits.UintSize < 64 {
+		return 0
+	}
+	return 1 << 30
+}
+
+// Close finishes the writes under way and releases the file, which then has all of them.
+func (t *Table) Close() error {
+	if !t.waiting.close() {
+		return nil
+	}
+	t.checkpointTimer.Stop()
+	err := errors.Join(t.checkpoint(), t.journal.Close())
+	if err == nil {
+		err = journal.Remove(t.path)
+	}
+	return errors.Join(err, t.db.Close())
+}
 
 // Usage is what an on-demand DynamoDB table would bill.
 type Usage struct {
@@ -63,8 +126,9 @@ type Usage struct {
 // Usage reads the meters.
 func (t *Table) Usage() Usage {
 	u := Usage{ReadUnits: float64(t.halfReads.Load()) / 2, WriteUnits: float64(t.writes.Load())}
+	_ = t.checkpoint() // if it fails, the count only lacks the latest writes
 	// This fails only on a closed table, which stores nothing that could be counted.
-	_ = t.file.View(func(tx *bbolt.Tx) error {
+	_ = t.db.View(func(tx *bbolt.Tx) error {
 		u.StoredBytes = int64(tx.Bucket(itemsBucket).Sequence())
 		return nil
 	})

@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
+	"errors"
+	"fmt"
+	"maps"
 	"slices"
-
-	"go.etcd.io/bbolt"
 )
 
-// The items that one write gives the same expiry share an entry of the expiry index, so that a commit need not insert
+// The items that one checkpoint gives the same expiry share an entry of the expiry index, so that it need not insert
 // two keys for each. The entry's key is the second, followed by the first item's key. Its value has the other items'
 // keys, each behind its length.
 //
@@ -18,44 +19,39 @@ import (
 const expiryPrefixBytes = 8
 
 // expiryEntry is one entry of the index.
-type expiryEntry struct {
-	second     int64
-	key, value []byte
-}
+type expiryEntry struct{ key, value []byte }
 
-// expiryEntries returns the entries that list those of some edits that expire.
-func expiryEntries(edits []edit) []expiryEntry {
-	var entries []expiryEntry
-	for _, e := range edits {
-		if e.expires == 0 {
-			continue
-		}
-		i := slices.IndexFunc(entries, func(entry expiryEntry) bool { return entry.second == e.expires })
-		if i < 0 {
-			prefix := binary.BigEndian.AppendUint64(nil, uint64(e.expires))
-			entries = append(entries, expiryEntry{second: e.expires, key: append(prefix, e.key...)})
-			continue
-		}
-		entries[i].value = binary.AppendVarint(entries[i].value, int64(len(e.key)))
-		entries[i].value = append(entries[i].value, e.key...)
+// expiryEntries has new entries by their second.
+type expiryEntries map[int64][]expiryEntry
+
+// expiryEntryBytes keeps an entry to about a page, and so well within a sweep's step.
+const expiryEntryBytes = 3500
+
+// add lists an item that expires.
+func (all expiryEntries) add(second int64, key []byte) {
+	entries := all[second]
+	if last := len(entries) - 1; last >= 0 && len(entries[last].value) < expiryEntryBytes {
+		entries[last].value = appendSized(entries[last].value, key)
+		return
 	}
-	return entries
+	prefix := binary.BigEndian.AppendUint64(nil, uint64(second))
+	all[second] = append(entries, expiryEntry{key: append(prefix, key...)})
 }
 
 // itemKeys returns the keys that an entry lists.
 func (e expiryEntry) itemKeys() [][]byte {
 	keys := [][]byte{e.key[expiryPrefixBytes:]}
 	for rest := e.value; len(rest) > 0; {
-		length, after := varint(rest)
-		keys = append(keys, after[:length])
-		rest = after[length:]
+		var key []byte
+		key, rest = cutSized(rest)
+		keys = append(keys, key)
 	}
 	return keys
 }
 
 // noteExpiries adds entries to the index. One may have the key of an earlier one, and then extends it.
-func (b buckets) noteExpiries(entries []expiryEntry) error {
-	for _, entry := range entries {
+func (b buckets) noteExpiries(all expiryEntries) error {
+	for _, entry := range slices.Concat(slices.Collect(maps.Values(all))...) {
 		if earlier := b.expiry.Get(entry.key); len(earlier) > 0 {
 			entry.value = slices.Concat(earlier, entry.value)
 		}
@@ -66,28 +62,44 @@ func (b buckets) noteExpiries(entries []expiryEntry) error {
 	return nil
 }
 
-// sweepStep is about how many items one commit looks at, so that other writers never wait long.
+// sweepStep is about how many items one commit looks at, so that a checkpoint never waits long.
 const sweepStep = 1000
 
 // Sweep deletes the items that have expired, and returns how many. New items reuse their space.
 func (t *Table) Sweep(ctx context.Context) (total int, err error) {
 	now := t.now().Unix()
+	if err := t.checkpoint(); err != nil {
+		return 0, err
+	}
 	for more := true; more; {
-		var deleted int
-		err := t.file.Update(ctx, func(tx *bbolt.Tx) (wrote bool, err error) {
-			deleted, more, err = bucketsOf(tx).sweep(now)
-			return more || err != nil, err
-		})
-		if err != nil {
+		if err := ctx.Err(); err != nil {
 			return total, err
 		}
-		total += deleted
+		var swept int
+		swept, more, err = t.sweepOnce(now)
+		if err != nil {
+			return total, fmt.Errorf("sweep %s: %w", t.path, err)
+		}
+		total += swept
 	}
 	return total, nil
 }
 
+// sweepOnce needs no journal. An item that has been written again lies over the file, whatever becomes of its old record.
+func (t *Table) sweepOnce(now int64) (swept int, found bool, err error) {
+	tx, err := t.db.Begin(true)
+	if err != nil {
+		return 0, false, err
+	}
+	swept, found, err = bucketsOf(tx).sweep(now)
+	if err != nil || !found {
+		return 0, false, errors.Join(err, tx.Rollback())
+	}
+	return swept, true, tx.Commit()
+}
+
 // sweep works off the first entries that are due by a second, and reports whether there were any.
-func (b buckets) sweep(now int64) (deleted int, found bool, err error) {
+func (b buckets) sweep(now int64) (swept int, found bool, err error) {
 	for seen := 0; seen < sweepStep; {
 		key, value := b.expiry.Cursor().First()
 		if key == nil || int64(binary.BigEndian.Uint64(key)) > now {
@@ -101,14 +113,14 @@ func (b buckets) sweep(now int64) (deleted int, found bool, err error) {
 			if item.size == 0 || item.live(now) {
 				continue
 			}
-			deleted++
-			if err := b.apply(edit{key: itemKey, old: item}); err != nil {
-				return deleted, found, err
+			swept++
+			if err := b.replace(itemKey, item, deleted); err != nil {
+				return swept, found, err
 			}
 		}
 		if err := b.expiry.Delete(entry.key); err != nil {
-			return deleted, found, err
+			return swept, found, err
 		}
 	}
-	return deleted, found, nil
+	return swept, found, nil
 }

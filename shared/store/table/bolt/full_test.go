@@ -1,9 +1,11 @@
 //go:build linux || darwin
 
-package boltfile
+package bolt
 
 import (
 	"path/filepath"
+	"strings"
+	"sync"
 	"syscall"
 	"testing"
 )
@@ -24,20 +26,43 @@ func limitFileSize(t *testing.T, size uint64) (lift func()) {
 }
 
 func TestNoRoomIsAnErrorAndDamagesNothing(t *testing.T) {
-	f := open(t, filepath.Join(t.TempDir(), "db"))
-	if err := f.Update(t.Context(), put("a", 1)); err != nil {
-		t.Fatal(err)
-	}
+	tb := openAt(t, filepath.Join(t.TempDir(), "db"))
+	check(t, tb.update(t.Context(), setting("a", 1)))
 	lift := limitFileSize(t, 2<<20)
-	err := f.Update(t.Context(), put("b", 4<<20))
+	err := tb.update(t.Context(), setting("b", 4<<20))
 	lift()
 	if err == nil {
 		t.Fatal("a write with no room succeeded")
 	}
-	if err := f.Update(t.Context(), put("c", 4<<20)); err != nil {
-		t.Fatal(err)
+	check(t, tb.update(t.Context(), setting("c", 4<<20)))
+	expectKeys(t, tb, "ac")
+	expectKeys(t, afterCrash(t, tb), "ac")
+}
+
+func TestWritesWaitInTheJournalWhileTheFileHasNoRoom(t *testing.T) {
+	tb := openAt(t, filepath.Join(t.TempDir(), "db"))
+	check(t, tb.update(t.Context(), setting("a", 2*maxJournalBytes)))
+	check(t, tb.checkpoint())
+
+	lift := sync.OnceFunc(limitFileSize(t, 2*maxJournalBytes))
+	defer lift()
+	accepted := "a"
+	for _, key := range strings.Split("bcdefghijklm", "") {
+		if tb.update(t.Context(), setting(key, checkpointBytes)) != nil {
+			break
+		}
+		accepted += key
 	}
-	if _, keys := state(t, f); keys != "ac" {
-		t.Errorf("keys %q, want ac", keys)
+	if len(accepted) < 2 || len(accepted) > 1+2*maxJournalBytes/checkpointBytes {
+		t.Errorf("accepted %q, want some writes and then an error", accepted)
 	}
+	if _, err := tb.Sweep(t.Context()); err == nil {
+		t.Error("the sweep does not report that the file has no room")
+	}
+	expectKeys(t, tb, accepted)
+
+	lift()
+	expectKeys(t, afterCrash(t, tb), accepted)
+	check(t, tb.update(t.Context(), setting("z", 1)))
+	expectKeys(t, afterCrash(t, tb), accepted+"z")
 }

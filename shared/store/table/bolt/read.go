@@ -4,11 +4,29 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"iter"
+	"slices"
+	"strings"
 
 	"go.etcd.io/bbolt"
 
 	"feedme/shared/store/table"
 )
+
+// view reads a snapshot. Pick takes what it needs of the layers, which it must not keep, since commits wait for it.
+// Read then has the file as it was below them.
+func (t *Table) view(pick func(layers), read func(items *bbolt.Cursor)) error {
+	t.layersMu.RLock()
+	pick(t.layers)
+	tx, err := t.db.Begin(false)
+	t.layersMu.RUnlock()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }() // it fails only for a transaction that has ended
+	read(tx.Bucket(itemsBucket).Cursor())
+	return nil
+}
 
 // Get implements table.Table.
 func (t *Table) Get(ctx context.Context, c table.Consistency, keys ...table.Key) (map[table.Key]table.Item, error) {
@@ -16,21 +34,32 @@ func (t *Table) Get(ctx context.Context, c table.Consistency, keys ...table.Key)
 		return nil, err
 	}
 	now := t.now().Unix()
-	found := make(map[table.Key]table.Item, len(keys))
-	err := t.file.View(func(tx *bbolt.Tx) error {
-		cursor := tx.Bucket(itemsBucket).Cursor() // unlike Bucket.Get, it allocates only once
+	latest := make([][]byte, len(keys))
+	pick := func(l layers) {
+		for i, key := range keys {
+			latest[i] = l.get(key)
+		}
+	}
+	var found map[table.Key]table.Item
+	err := t.view(pick, func(items *bbolt.Cursor) {
 		want := make([]byte, 0, 128)
 		var billed int64
-		for _, key := range keys {
-			want = appendKey(want[:0], key)
-			r := find(cursor, want)
-			billed += units(r.size, readUnitBytes)
-			if r.live(now) {
-				found[key] = r.item(key)
+		for i, key := range keys {
+			r := parseRecord(latest[i])
+			if latest[i] == nil {
+				want = appendKey(want[:0], key)
+				r = find(items, want)
 			}
+			billed += units(r.size, readUnitBytes)
+			if !r.live(now) {
+				continue
+			}
+			if found == nil { // many reads find nothing
+				found = make(map[table.Key]table.Item, len(keys)-i)
+			}
+			found[key] = r.item(key)
 		}
 		t.billReads(billed, c)
-		return nil
 	})
 	return found, err
 }
@@ -49,28 +78,65 @@ func (t *Table) Query(ctx context.Context, r table.Range) ([]table.Item, error) 
 		return nil, err
 	}
 	now := t.now().Unix()
-	sortOffset := len(encodeKey(table.Key{Partition: r.Partition}))
-	low, high := bounds(r)
+	from, before := bounds(r)
+	var latest []row
 	var items []table.Item
-	err := t.file.View(func(tx *bbolt.Tx) error {
-		cursor := tx.Bucket(itemsBucket).Cursor()
-		k, v, step := begin(cursor, low, high, r.Reverse)
+	err := t.view(func(l layers) { latest = l.within(r.Partition, from, before) }, func(cursor *bbolt.Cursor) {
 		size := 0
-		for ; bytes.Compare(low, k) <= 0 && bytes.Compare(k, high) < 0; k, v = step() {
-			rec := parseRecord(v)
+		for next := range overlay(latest, storedRows(cursor, r.Partition, from, before, r.Reverse), r.Reverse) {
+			rec := parseRecord(next.value)
 			size += rec.size
 			if !rec.live(now) {
 				continue
 			}
-			items = append(items, rec.item(table.Key{Partition: r.Partition, Sort: string(k[sortOffset:])}))
+			items = append(items, rec.item(table.Key{Partition: r.Partition, Sort: next.sort}))
 			if len(items) == r.Limit {
 				break
 			}
 		}
 		t.billReads(units(size, readUnitBytes), r.Consistency)
-		return nil
 	})
 	return items, err
+}
+
+// overlay yields the latest rows, which it may reorder, among the stored ones that they have not replaced.
+func overlay(latest []row, stored iter.Seq[row], reverse bool) iter.Seq[row] {
+	return func(yield func(row) bool) {
+		direction := 1
+		if reverse {
+			direction = -1
+			slices.Reverse(latest)
+		}
+		for old := range stored {
+			replaced := false
+			for len(latest) > 0 && direction*strings.Compare(latest[0].sort, old.sort) <= 0 {
+				replaced = latest[0].sort == old.sort
+				if !yield(latest[0]) {
+					return
+				}
+				latest = latest[1:]
+			}
+			if !replaced && !yield(old) {
+				return
+			}
+		}
+		slices.Values(latest)(yield)
+	}
+}
+
+// storedRows yields the file's rows from one sort key up to, but not including, another.
+func storedRows(cursor *bbolt.Cursor, partition, from, before string, reverse bool) iter.Seq[row] {
+	return func(yield func(row) bool) {
+		low := encodeKey(table.Key{Partition: partition, Sort: from})
+		high := encodeKey(table.Key{Partition: partition, Sort: before})
+		sortOffset := len(low) - len(from)
+		k, v, step := begin(cursor, low, high, reverse)
+		for ; bytes.Compare(low, k) <= 0 && bytes.Compare(k, high) < 0; k, v = step() {
+			if !yield(row{sort: string(k[sortOffset:]), value: v}) {
+				return
+			}
+		}
+	}
 }
 
 // begin moves a cursor to the first entry in the direction of travel, and returns how to step to the next.
@@ -87,10 +153,10 @@ func begin(cursor *bbolt.Cursor, low, high []byte, reverse bool) (key, value []b
 	return key, value, cursor.Prev
 }
 
-// bounds turns a range into the stored keys from low up to, but not including, high.
-func bounds(r table.Range) (low, high []byte) {
-	from := r.From
-	before := "\xff" // no UTF-8 text has this byte
+// bounds turns a range into the sort keys from one up to, but not including, another.
+func bounds(r table.Range) (from, before string) {
+	from = r.From
+	before = "\xff" // no UTF-8 text has this byte
 	if r.To != "" {
 		before = r.To + "\x00"
 	}
@@ -99,8 +165,7 @@ func bounds(r table.Range) (low, high []byte) {
 	} else if r.After != "" {
 		from = max(from, r.After+"\x00")
 	}
-	return encodeKey(table.Key{Partition: r.Partition, Sort: from}),
-		encodeKey(table.Key{Partition: r.Partition, Sort: before})
+	return from, before
 }
 
 // Scan implements table.Table.
@@ -108,9 +173,12 @@ func (t *Table) Scan(ctx context.Context, after table.Key, limit int) (items []t
 	if err := ctx.Err(); err != nil {
 		return nil, next, err
 	}
+	if err := t.checkpoint(); err != nil { // the layers have no order across partitions
+		return nil, next, err
+	}
 	now := t.now().Unix()
 	size := 0
-	err = t.file.View(func(tx *bbolt.Tx) error {
+	err = t.db.View(func(tx *bbolt.Tx) error {
 		cursor := tx.Bucket(itemsBucket).Cursor()
 		for k, v := cursor.Seek(append(encodeKey(after), 0)); k != nil; k, v = cursor.Next() {
 			if len(items) >= max(1, limit) {

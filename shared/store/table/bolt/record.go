@@ -49,8 +49,7 @@ func encodeRecord(it table.Item, size int) []byte {
 	b = append(b, it.Data...)
 	b = binary.AppendVarint(b, int64(len(it.Counters)))
 	for name, n := range it.Counters {
-		b = binary.AppendVarint(b, int64(len(name)))
-		b = append(b, name...)
+		b = appendSized(b, name)
 		b = binary.AppendVarint(b, n)
 	}
 	return b
@@ -61,13 +60,23 @@ func varint(b []byte) (value int64, rest []byte) {
 	return value, b[n:]
 }
 
-// parseRecord takes nil for an absent item. The record points into b.
+// appendSized writes some bytes behind their length, and cutSized reads them.
+func appendSized[T string | []byte](b []byte, content T) []byte {
+	return append(binary.AppendVarint(b, int64(len(content))), content...)
+}
+
+func cutSized(b []byte) (content, rest []byte) {
+	length, b := varint(b)
+	return b[:length], b[length:]
+}
+
+// parseRecord takes no bytes for an absent item. The record points into b.
 func parseRecord(b []byte) record {
 	size, b := varint(b)
 	version, b := varint(b)
 	expires, b := varint(b)
-	n, b := varint(b)
-	return record{size: int(size), version: version, expires: expires, data: b[:n], counters: b[n:]}
+	data, counters := cutSized(b)
+	return record{size: int(size), version: version, expires: expires, data: data, counters: counters}
 }
 
 func (r record) live(now int64) bool { return r.size > 0 && (r.expires == 0 || r.expires > now) }
