@@ -1,14 +1,11 @@
 package bolt
 
 import (
-	"cmp"
-	"maps"
-	"slices"
-	"strings"
+	"encoding/binary"
 
 	"go.etcd.io/bbolt"
 
-	"feedme/shared/store/table"
+	"feedme/shared/store/table/bolt/journal"
 )
 
 var (
@@ -20,6 +17,35 @@ var (
 	journalBucket = []byte("journal")
 	markKey       = []byte("mark")
 )
+
+// createBuckets makes those that the file lacks.
+func createBuckets(tx *bbolt.Tx, first journal.Mark) error {
+	for _, name := range [][]byte{itemsBucket, expiryBucket, journalBucket} {
+		if _, err := tx.CreateBucketIfNotExists(name); err != nil {
+			return err
+		}
+	}
+	return putMark(tx, first)
+}
+
+func putMark(tx *bbolt.Tx, mark journal.Mark) error {
+	encoded, err := binary.Append(nil, binary.BigEndian, mark)
+	if err != nil {
+		return err
+	}
+	return tx.Bucket(journalBucket).Put(markKey, encoded)
+}
+
+func readMark(db *bbolt.DB) (mark journal.Mark, found bool, err error) {
+	err = db.View(func(tx *bbolt.Tx) (err error) {
+		if bucket := tx.Bucket(journalBucket); bucket != nil {
+			found = true
+			_, err = binary.Decode(bucket.Get(markKey), binary.BigEndian, &mark)
+		}
+		return err
+	})
+	return mark, found, err
+}
 
 // buckets keeps the items, their expiry index and the count of stored bytes in step.
 type buckets struct {
@@ -39,24 +65,18 @@ func bucketsOf(tx *bbolt.Tx) buckets {
 
 func (b buckets) get(key []byte) record { return find(b.finder, key) }
 
-// applyAll makes a layer's writes. It goes in the order of the stored keys, since bbolt splits no page before the
-// commit, and would move a long page's later keys for each one that it inserts.
-func (b buckets) applyAll(l layer) error {
-	partitions := slices.SortedFunc(maps.Keys(l), func(a, b string) int {
-		return cmp.Or(len(a)-len(b), strings.Compare(a, b))
-	})
+// apply makes some writes to distinct items.
+func (b buckets) apply(writes []write) error {
 	expiring := expiryEntries{}
 	var key []byte
-	for _, partition := range partitions {
-		for _, r := range l[partition] {
-			key = appendKey(key[:0], table.Key{Partition: partition, Sort: r.sort})
-			old := b.get(key)
-			if err := b.replace(key, old, r.value); err != nil {
-				return err
-			}
-			if second := parseRecord(r.value).expires; second != 0 && second != old.expires {
-				expiring.add(second, key)
-			}
+	for _, w := range writes {
+		key = appendKey(key[:0], w.key)
+		old := b.get(key)
+		if err := b.replace(key, old, w.value); err != nil {
+			return err
+		}
+		if second := parseRecord(w.value).expires; second != 0 && second != old.expires {
+			expiring.add(second, key)
 		}
 	}
 	return b.noteExpiries(expiring)

@@ -1,7 +1,6 @@
 package bolt
 
 import (
-	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
 	"time"
@@ -80,49 +79,45 @@ func (t *Table) settle() error {
 	return nil
 }
 
-// store writes a layer to the file, with the mark that says so.
+// writesPerStep bounds the memory of a checkpoint, since bbolt holds every page that a transaction changes.
+const writesPerStep = 512
+
+// store writes a layer to the file, and last the mark that says so. Until then the layer, or after a crash the journal,
+// covers the steps that are missing.
 func store(db *bbolt.DB, l layer, mark journal.Mark) error {
+	writes := l.inStoredOrder()
+	for ; len(writes) > writesPerStep; writes = writes[writesPerStep:] {
+		if err := db.Update(func(tx *bbolt.Tx) error { return bucketsOf(tx).apply(writes[:writesPerStep]) }); err != nil {
+			return err
+		}
+	}
 	return db.Update(func(tx *bbolt.Tx) error {
-		for _, name := range [][]byte{itemsBucket, expiryBucket, journalBucket} {
-			if _, err := tx.CreateBucketIfNotExists(name); err != nil {
-				return err
-			}
-		}
-		if err := bucketsOf(tx).applyAll(l); err != nil {
+		if err := bucketsOf(tx).apply(writes); err != nil {
 			return err
 		}
-		encoded, err := binary.Append(nil, binary.BigEndian, mark)
-		if err != nil {
-			return err
-		}
-		return tx.Bucket(journalBucket).Put(markKey, encoded)
+		return putMark(tx, mark)
 	})
 }
 
 // recoverJournal moves to the file what a crash has left in the journal, and returns the mark for the next journal.
 func recoverJournal(db *bbolt.DB, path string) (journal.Mark, error) {
-	var mark journal.Mark
-	var marked bool
-	err := db.View(func(tx *bbolt.Tx) (err error) {
-		if bucket := tx.Bucket(journalBucket); bucket != nil {
-			marked = true
-			_, err = binary.Decode(bucket.Get(markKey), binary.BigEndian, &mark)
-		}
-		return err
-	})
+	fresh := journal.Mark{Salt: rand.Uint32()}
+	stored, found, err := readMark(db)
 	if err != nil {
-		return mark, err
+		return fresh, err
 	}
-	payloads, crashed, err := journal.Recover(path, mark)
-	if err != nil || marked && !crashed {
-		return mark, err
+	if !found { // the file is new, or from a release without a journal
+		return fresh, db.Update(func(tx *bbolt.Tx) error { return createBuckets(tx, fresh) })
+	}
+	payloads, crashed, err := journal.Recover(path, stored)
+	if err != nil || !crashed {
+		return stored, err
 	}
 	recovered := layer{}
 	for _, payload := range payloads {
 		recovered.replay(payload)
 	}
-	mark = journal.Mark{Salt: rand.Uint32()}
-	return mark, store(db, recovered, mark)
+	return fresh, store(db, recovered, fresh)
 }
 
 // appendWrite adds a write to a journal's payload: its partition, sort key and value, each behind its length.

@@ -12,6 +12,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"go.etcd.io/bbolt"
+
 	"feedme/shared/store/table"
 )
 
@@ -133,6 +135,34 @@ func TestEachWriteIsReadBackWhileCheckpointsRun(t *testing.T) {
 	}
 	writers.Wait()
 	check(t, tb.Close())
+}
+
+func TestACrashBetweenTheStepsOfACheckpointLosesNothing(t *testing.T) {
+	tb := openAt(t, filepath.Join(t.TempDir(), "db"))
+	writes := make([]table.Write, 3*writesPerStep)
+	for i := range writes {
+		writes[i].Key = table.Key{Partition: "many", Sort: fmt.Sprint(i)}
+		writes[i].Expires = time.Now().Add(time.Hour)
+	}
+	_, err := tb.Write(t.Context(), writes...)
+	check(t, err)
+	beginCheckpoint(t, tb)
+	tb.checkpointMu.Lock()
+	if all := tb.layers.settling.inStoredOrder(); len(all) > 0 { // unless the timer has come first
+		err = tb.db.Update(func(tx *bbolt.Tx) error { return bucketsOf(tx).apply(all[:writesPerStep]) })
+	}
+	tb.checkpointMu.Unlock()
+	check(t, err)
+
+	tb = afterCrash(t, tb)
+	items, err := tb.Query(t.Context(), table.Range{Partition: "many"})
+	if len(items) != len(writes) || err != nil {
+		t.Errorf("%d items of %d are left (%v)", len(items), len(writes), err)
+	}
+	tb.now = func() time.Time { return time.Now().Add(2 * time.Hour) }
+	if swept, err := tb.Sweep(t.Context()); swept != len(writes) || err != nil || tb.Usage().StoredBytes != 0 {
+		t.Errorf("%d were swept (%v), and %d bytes are left", swept, err, tb.Usage().StoredBytes)
+	}
 }
 
 func TestSweepSparesAnItemThatIsRenewedMeanwhile(t *testing.T) {

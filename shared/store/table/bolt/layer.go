@@ -1,6 +1,7 @@
 package bolt
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -48,6 +49,24 @@ func (l layer) within(partition, from, before string) []row {
 	first, _ := search(rows, from)
 	end, _ := search(rows, before)
 	return rows[first:max(first, end)]
+}
+
+// inStoredOrder returns the layer's writes in the order of the file's keys, so that neighbours change the same pages.
+func (l layer) inStoredOrder() []write {
+	partitions := make([]string, 0, len(l))
+	count := 0
+	for partition, rows := range l {
+		partitions = append(partitions, partition)
+		count += len(rows)
+	}
+	slices.SortFunc(partitions, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+	writes := make([]write, 0, count)
+	for _, partition := range partitions {
+		for _, r := range l[partition] {
+			writes = append(writes, write{key: table.Key{Partition: partition, Sort: r.sort}, value: r.value})
+		}
+	}
+	return writes
 }
 
 // layers are what lies over the file.

@@ -42,7 +42,8 @@ func expirySecond(t time.Time) int64 {
 }
 
 func encodeRecord(it table.Item, size int) []byte {
-	b := make([]byte, 0, size)
+	const header = 8 // more than the size counts for the numbers before the data
+	b := make([]byte, 0, header+size-len(it.Partition)-len(it.Sort))
 	for _, n := range [...]int64{int64(size), it.Version, expirySecond(it.Expires), int64(len(it.Data))} {
 		b = binary.AppendVarint(b, n)
 	}
