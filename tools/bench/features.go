@@ -18,14 +18,21 @@ import (
 type size struct {
 	name                                 string
 	users, feeds, rules, items, examples int
+	reader                               readerSize
+	// voters press one button at once, and a check-in draws on those of sinceCheckIn alerts that were held.
+	voters, sinceCheckIn int
 }
 
 var sizes = []size{
-	{name: "small", users: 2, feeds: 10, rules: 3, items: 10, examples: 10},
+	{
+		name: "small", users: 2, feeds: 10, rules: 3, items: 10, examples: 10,
+		reader: readerSize{feeds: 10, unread: 100, starred: 20, gained: 10}, voters: 5, sinceCheckIn: 50,
+	},
 	{
 		// The server's own first user takes one of the team's places.
 		name: "large", users: domain.MaxUsers - 1, feeds: domain.MaxSubscriptions - 100, rules: domain.MaxRules,
 		items: domain.MaxListItems, examples: 5000,
+		reader: readerSize{feeds: 1000, unread: 20_000, starred: 1000, gained: 500}, voters: 500, sinceCheckIn: 1000,
 	},
 }
 
@@ -39,7 +46,20 @@ func features(ctx context.Context) error {
 			if err := s.setUp(ctx, w, z); err != nil {
 				return err
 			}
-			return s.timeInterfaces(ctx)
+			if err := s.timeInterfaces(ctx); err != nil {
+				return err
+			}
+			if err := s.timeReader(ctx, z.reader); err != nil {
+				return err
+			}
+			if err := s.timePresses(ctx, z.voters); err != nil {
+				return err
+			}
+			if err := s.timeCheckIn(ctx, z.sinceCheckIn); err != nil {
+				return err
+			}
+			fmt.Printf("  %s\n", s.usage().memory())
+			return nil
 		})
 		w.Close()
 		if err != nil {
@@ -102,7 +122,7 @@ func (s *server) timeWrite(ctx context.Context, what string, change func() error
 	if err := s.idle(ctx); err != nil {
 		return err
 	}
-	fmt.Printf("  %-28s answered in %.2f s, all done in %.1f s\n", what+":", answered.Seconds(), time.Since(start).Seconds())
+	fmt.Printf("  %-28s answered in %.3f s, all done in %.2f s\n", what+":", answered.Seconds(), time.Since(start).Seconds())
 	return nil
 }
 

@@ -79,7 +79,6 @@ func (s *server) timeInterfaces(ctx context.Context) error {
 		}
 		fmt.Println()
 	}
-	fmt.Printf("  %s\n", s.usage().memory())
 	return nil
 }
 
@@ -128,7 +127,11 @@ func visit(ctx context.Context, browser *http.Client, method, address string) er
 	if err != nil {
 		return err
 	}
-	response, err := browser.Do(request)
+	return expectOK(browser, request)
+}
+
+func expectOK(sender *http.Client, request *http.Request) error {
+	response, err := sender.Do(request)
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"sync"
-	"testing"
 	"time"
 
 	"feedme/shared/domain"
@@ -28,7 +27,7 @@ type Server struct {
 	// URL is the reader's home, and API is where its Google Reader API starts.
 	URL, API string
 
-	t       testing.TB
+	t       Test
 	product domain.ReaderProduct
 	now     func() time.Time
 
@@ -66,8 +65,14 @@ type Entry struct {
 // An Interceptor answers a request in the reader's place. It may pass the request on to the reader.
 type Interceptor func(w http.ResponseWriter, r *http.Request, reader http.Handler)
 
+// Test is what a reader needs of a testing.TB. The benchmark has none, and stands in for it.
+type Test interface {
+	Cleanup(func())
+	Errorf(format string, args ...any)
+}
+
 // New starts a reader that ends with the test.
-func New(t testing.TB, product domain.ReaderProduct, now func() time.Time) *Server {
+func New(t Test, product domain.ReaderProduct, now func() time.Time) *Server {
 	s := &Server{t: t, product: product, now: now, password: Password, entries: map[domain.EntryID]*Entry{}}
 	folder := ""
 	if product == domain.FreshRSS {
