@@ -44,11 +44,7 @@ func (f filterView) Expected() string {
 }
 
 func (v *visit) filterPage() error {
-	model, err := v.svc.Learning.Model(v.ctx, v.User)
-	if err != nil {
-		return err
-	}
-	preview, err := v.svc.Learning.Preview(v.ctx, v.User)
+	model, preview, err := v.svc.Learning.ModelAndPreview(v.ctx, v.User)
 	if err != nil {
 		return err
 	}

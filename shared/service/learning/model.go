@@ -113,6 +113,24 @@ func (s *Service) Model(ctx context.Context, user domain.User) (wire.Model, erro
 	if err != nil {
 		return wire.Model{}, err
 	}
+	return s.model(ctx, user, state)
+}
+
+// ModelAndPreview is Model and Preview for a page that shows both. It reads the user's latest decisions only once.
+func (s *Service) ModelAndPreview(ctx context.Context, user domain.User) (wire.Model, wire.Preview, error) {
+	state, err := s.filterState(ctx, user)
+	if err != nil {
+		return wire.Model{}, wire.Preview{}, err
+	}
+	model, err := s.model(ctx, user, state)
+	if err != nil {
+		return wire.Model{}, wire.Preview{}, err
+	}
+	preview, err := s.preview(ctx, user, state)
+	return model, preview, err
+}
+
+func (s *Service) model(ctx context.Context, user domain.User, state filterState) (wire.Model, error) {
 	profile, err := s.profile(ctx, user)
 	if err != nil {
 		return wire.Model{}, err

@@ -21,6 +21,10 @@ func (s *Service) Preview(ctx context.Context, user domain.User) (wire.Preview, 
 	if err != nil {
 		return wire.Preview{}, err
 	}
+	return s.preview(ctx, user, state)
+}
+
+func (s *Service) preview(ctx context.Context, user domain.User, state filterState) (wire.Preview, error) {
 	// What the largest budget would hold includes what any other would.
 	mostHeld := state.outlook.With(domain.MaxMissBudget).Under
 	atStake := listing.Map(mostHeld, func(p filter.Prospect) string { return p.Alert })
