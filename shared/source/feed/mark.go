@@ -3,8 +3,8 @@ package feed
 import (
 	"crypto/sha256"
 	"encoding/binary"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"feedme/shared/domain"
@@ -133,5 +133,11 @@ func Keys(m domain.Mark) []string {
 }
 
 func key(m domain.Mark, of field) string {
-	return domain.HashID(13, fmt.Sprint(of, project(m, of)))
+	// The spelling, such as "1 [7 0 0 0 0]", is part of the stored format.
+	spelled := append(strconv.AppendUint(make([]byte, 0, 128), uint64(of), 10), " ["...)
+	for _, value := range project(m, of) {
+		spelled = append(strconv.AppendUint(spelled, value, 10), ' ')
+	}
+	spelled[len(spelled)-1] = ']'
+	return domain.HashID(13, string(spelled))
 }

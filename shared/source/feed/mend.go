@@ -35,6 +35,7 @@ type mender struct {
 	format   *xmlFormat        // known once the root has begun
 	out      []byte            // what stands around the entries, and then the present entry
 	batch    []byte            // the finished entries that gofeed has not had yet
+	kept     keptTexts         // the long texts of those entries and of the present one
 	open     []element         // the root first
 	prefixes map[string]string // the usual prefix for each one that the document declares
 	natives  []string          // the native elements that the present entry has had
@@ -248,7 +249,7 @@ func (m *mender) finishEntry(e *element) error {
 	m.out = m.out[:e.tagAt]
 	m.written = e.writtenBefore
 	m.rebased = 0
-	if len(m.batch) < batchBytes {
+	if len(m.batch)+m.kept.bytes < batchBytes {
 		return nil
 	}
 	return m.flushBatch()
@@ -257,5 +258,7 @@ func (m *mender) finishEntry(e *element) error {
 func (m *mender) flushBatch() error {
 	document := m.format.wrap(m.batch)
 	m.batch = m.batch[:0]
-	return m.parseEntries(m.format, document)
+	err := m.parseEntries(m.format, document)
+	m.kept = keptTexts{}
+	return err
 }

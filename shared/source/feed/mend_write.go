@@ -83,6 +83,10 @@ func (m *mender) writeText(e *element, inner string) {
 		return
 	}
 	content = legalXML(beginningOf(content))
+	if content != "" && m.keepsText(e) {
+		m.write(m.kept.keep(content))
+		return
+	}
 	switch e.as {
 	case "link", "comments":
 		content = m.resolve(e, content)

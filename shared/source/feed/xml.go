@@ -22,6 +22,8 @@ type xmlFormat struct {
 	// or many. All else is read from its extensions. That includes the dates, which it would otherwise try
 	// against some 170 layouts for nothing.
 	singles, lists []string
+	// texts are the singles that may be long.
+	texts []string
 	// parse has gofeed read a mended document, and returns the fields of the feed and of each entry.
 	parse func(document []byte) (head fields, entries []fields, err error)
 }
@@ -33,6 +35,7 @@ var (
 		entry:   "item",
 		singles: []string{"title", "description", "content:encoded", "guid", "comments", "source"},
 		lists:   []string{"enclosure"},
+		texts:   []string{"description", "content:encoded"},
 		parse:   parseRSS,
 	}
 	atomFormat = &xmlFormat{
@@ -41,6 +44,7 @@ var (
 		entry:   "entry",
 		singles: []string{"title", "summary", "content", "id"},
 		lists:   []string{"author"},
+		texts:   []string{"summary", "content"},
 		parse:   parseAtom,
 	}
 	// formats are by the name of the root.
@@ -55,13 +59,15 @@ func (f *xmlFormat) wrap(elements []byte) []byte {
 func parseXML(source string, address *url.URL) (Document, error) {
 	var doc Document
 	m := mender{source: source, address: address, prefixes: map[string]string{}}
-	m.batch = make([]byte, 0, min(len(source), 2*batchBytes))
+	m.batch = make([]byte, 0, min(len(source)/2, batchBytes))
 	m.parseEntries = func(format *xmlFormat, document []byte) error {
 		_, entries, err := format.parse(document)
 		if err != nil {
 			return errBadXML
 		}
+		doc.Entries = slices.Grow(doc.Entries, len(entries))
 		for _, f := range entries {
+			m.kept.restore(f, format.texts)
 			if err := doc.add(f.entry(address)); err != nil {
 				return err
 			}
