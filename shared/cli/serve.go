@@ -175,12 +175,12 @@ func (c serveCommand) welcome(ctx context.Context, con *console, s *service.Serv
 // tuneRuntime sets Go's runtime up for a server, where the operator has not.
 func tuneRuntime() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200) // the live heap is small, so a few more megabytes save half of the collections
+		debug.SetGCPercent(175) // the live heap is small, so a few more megabytes save many collections
 	}
 	if os.Getenv("GOMAXPROCS") == "" {
 		// A thread that waits for the disk keeps its processor until the runtime notices. With none to spare, two
-		// cores stand idle for up to a fifth of a burst.
-		const spare = 2
+		// cores stand idle for part of a burst. With more, a collection takes longer and the heap grows meanwhile.
+		const spare = 1
 		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + spare)
 	}
 }

@@ -70,8 +70,10 @@ func (s *Sender) do(ctx context.Context, kind Kind, to domain.Destination, post 
 		return failure(scrub(outbound.Cause(err), secretsOf(to)))
 	}
 	defer resp.Body.Close()
-	body, _ := io.ReadAll(io.LimitReader(resp.Body, maxAnswerBytes)) // the status decides, even if the body breaks off
-
+	var body []byte
+	if resp.Body != http.NoBody {
+		body, _ = io.ReadAll(io.LimitReader(resp.Body, maxAnswerBytes)) // the status decides, even if the body breaks off
+	}
 	if post.disguised {
 		body = []byte(withheldAnswer)
 	}

@@ -51,8 +51,8 @@ func (s *Store) IndexCopies(
 		}
 		likelyNew = false
 
-		var writes []table.Write
-		var changed []string
+		writes := make([]table.Write, 0, len(unwritten))
+		changed := make([]string, 0, len(unwritten))
 		for i, key := range unwritten {
 			all, added := s.withEntries(stored[i].Value, source, alertsByKey[key])
 			entries[key] = all

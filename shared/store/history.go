@@ -18,7 +18,7 @@ func decisionKey(team, user, alert string) table.Key { return in(decisions(team,
 // SaveAlerts stores and indexes alerts for as long as their team keeps history.
 func (s *Store) SaveAlerts(ctx context.Context, team domain.Team, alerts []domain.Alert) error {
 	expiry := team.Expiry(s.now())
-	var writes []table.Write
+	writes := make([]table.Write, 0, 3*len(alerts)) // most have two rows in the indexes
 	for _, alert := range alerts {
 		if alert.Text != "" {
 			alert.Abridged = true
@@ -53,7 +53,7 @@ type Decided struct {
 // SaveDecided stores each decision unless its user has one for that alert, and reports which were first.
 func (s *Store) SaveDecided(ctx context.Context, team domain.Team, d Decided) (first []bool, err error) {
 	expiry := team.Expiry(s.now())
-	var writes []table.Write
+	writes := make([]table.Write, 0, len(d.Decisions)+len(d.Readings)+1)
 	for _, decision := range d.Decisions {
 		key := decisionKey(team.ID, decision.User, decision.Alert)
 		writes = append(writes, expiring(putIf(table.Absent, key, decision), expiry))
@@ -92,7 +92,8 @@ func (s *Store) DecisionsOf(
 func (s *Store) DecisionsByID(
 	ctx context.Context, user domain.User, alerts []string,
 ) (map[string]domain.Decision, error) {
-	key := func(alert string) table.Key { return decisionKey(user.Team, user.ID, alert) }
+	history := decisions(user.Team, user.ID)
+	key := func(alert string) table.Key { return in(history, alert) }
 	return getMap[string, domain.Decision](ctx, s, table.Strong, alerts, key)
 }
 

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"feedme/shared/domain"
@@ -24,15 +25,54 @@ func (u RecentUpdate) write(team string, expiry time.Time) table.Write {
 	return expiring(putIf(u.Read.unchanged(), recentKey(team), u.Now), expiry)
 }
 
+// maxMergeWait is how long a run waits behind another whose call to the table hangs.
+const maxMergeWait = time.Second
+
+// recentMerges has the updates of one team that came too late to be stored as they were. Of the runs that write the
+// record at once only one succeeds, so in a burst they take turns, and each turn stores all that are waiting.
+type recentMerges struct {
+	turn chan struct{}
+
+	mu      sync.Mutex
+	waiting []RecentUpdate
+}
+
+// join adds an update, waits for a turn, and returns all that wait then. That is none if an earlier turn took them.
+func (m *recentMerges) join(ours RecentUpdate) (all []RecentUpdate, endTurn func()) {
+	m.mu.Lock()
+	m.waiting = append(m.waiting, ours)
+	m.mu.Unlock()
+	select {
+	case m.turn <- struct{}{}:
+		endTurn = func() { <-m.turn }
+	case <-time.After(maxMergeWait):
+		endTurn = func() {}
+	}
+
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	all = m.waiting
+	m.waiting = nil
+	return all, endTurn
+}
+
 // mergeRecent adds a run's alerts to what other runs have stored meanwhile. Only runs that overlap pay for this.
 func (s *Store) mergeRecent(ctx context.Context, team string, ours RecentUpdate, expiry time.Time) error {
+	merges, _ := s.recentMerges.LoadOrStore(team, &recentMerges{turn: make(chan struct{}, 1)})
+	updates, endTurn := merges.(*recentMerges).join(ours)
+	defer endTurn()
+	if len(updates) == 0 {
+		return nil
+	}
 	err := Retry(ctx, MaxTries, func() error {
 		stored, err := lookup[domain.Recent](ctx, s, recentKey(team))
 		if err != nil {
 			return err
 		}
 		merged := RecentUpdate{Read: stored, Now: stored.Value}
-		merged.Now.AddNewest(ours.Now, ours.Added)
+		for _, update := range updates {
+			merged.Now.AddNewest(update.Now, update.Added)
+		}
 		return s.commit(ctx, merged.write(team, expiry))
 	})
 	if Conflicted(err) {

@@ -1,13 +1,18 @@
 package store_test
 
 import (
+	"path/filepath"
 	"slices"
+	"sync"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/host/hosttest"
 	"feedme/shared/store"
 	"feedme/shared/store/table"
+	"feedme/shared/store/table/bolt"
 )
 
 func TestOverlappingRunsKeepEachOthersTraces(t *testing.T) {
@@ -35,4 +40,32 @@ func TestOverlappingRunsKeepEachOthersTraces(t *testing.T) {
 	if !slices.Equal(all, []uint32{21, 20, 11, 10, 1, 0}) || !slices.Equal(adas, []uint32{21, 1}) {
 		t.Errorf("the traces are %v, of which Ada was sent %v", all, adas)
 	}
+}
+
+func TestRunsThatEndAtOnceKeepEachOthersTraces(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) { // so that no run tires of waiting for its turn
+		tb := store.Must(bolt.Open(filepath.Join(t.TempDir(), "table.db"), time.Now, bolt.Options{NoSync: true}))
+		defer tb.Close()
+		records := store.New(tb, time.Now)
+		team := domain.Team{ID: domain.DefaultTeam, HistoryDays: 30}
+		var runs sync.WaitGroup
+		for run := range domain.RecentAlerts {
+			runs.Go(func() {
+				update := store.RecentUpdate{Added: 1}
+				update.Now.Add(domain.Trace{Source: uint32(run)}, nil)
+				if _, err := records.SaveDecided(t.Context(), team, store.Decided{Recent: update}); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		runs.Wait()
+
+		kept := map[uint32]bool{}
+		for _, trace := range store.Must(records.Learning(t.Context(), team.ID, "totals", table.Strong)).Recent.Value.Alerts {
+			kept[trace.Source] = true
+		}
+		if len(kept) != domain.RecentAlerts {
+			t.Errorf("only these runs' traces were kept: %v", kept)
+		}
+	})
 }

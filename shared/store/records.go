@@ -66,25 +66,36 @@ func decode[T any](item table.Item) (Versioned[T], error) {
 	return v, nil
 }
 
-// getAll returns a record for each key, in order. Absent ones are zero.
-func getAll[T any](ctx context.Context, s *Store, c table.Consistency, keys ...table.Key) ([]Versioned[T], error) {
+// getEach calls found with each record that exists, and with the place of its key.
+func getEach[T any](
+	ctx context.Context, s *Store, c table.Consistency, keys []table.Key, found func(int, Versioned[T]),
+) error {
 	if len(keys) == 0 {
-		return []Versioned[T]{}, nil
+		return nil
 	}
 	items, err := s.table.Get(ctx, c, keys...)
 	if err != nil {
-		return nil, failed("reading", keys[0].Partition, err)
+		return failed("reading", keys[0].Partition, err)
 	}
-	records := make([]Versioned[T], len(keys))
 	for i, k := range keys {
-		item, found := items[k]
-		if !found {
+		item, exists := items[k]
+		if !exists {
 			continue
 		}
-		records[i], err = decode[T](item)
+		record, err := decode[T](item)
 		if err != nil {
-			return nil, err
+			return err
 		}
+		found(i, record)
+	}
+	return nil
+}
+
+// getAll returns a record for each key, in order. Absent ones are zero.
+func getAll[T any](ctx context.Context, s *Store, c table.Consistency, keys ...table.Key) ([]Versioned[T], error) {
+	records := make([]Versioned[T], len(keys))
+	if err := getEach(ctx, s, c, keys, func(i int, record Versioned[T]) { records[i] = record }); err != nil {
+		return nil, err
 	}
 	return records, nil
 }
@@ -97,13 +108,12 @@ func getMap[I comparable, T any](
 	for i, id := range ids {
 		keys[i] = key(id)
 	}
-	records, err := getAll[T](ctx, s, c, keys...)
-	found := make(map[I]T, len(records))
-	for i, record := range records {
+	found := make(map[I]T, len(ids))
+	err := getEach(ctx, s, c, keys, func(i int, record Versioned[T]) {
 		if record.Exists() {
 			found[ids[i]] = record.Value
 		}
-	}
+	})
 	return found, err
 }
 

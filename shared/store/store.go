@@ -11,6 +11,7 @@ package store
 
 import (
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -23,6 +24,8 @@ type Store struct {
 	now   func() time.Time
 	// migratedUntil is the Unix time until which Migrated answers without reading the table.
 	migratedUntil atomic.Int64
+	// recentMerges has a *recentMerges for each team whose runs have overlapped.
+	recentMerges sync.Map
 }
 
 // New returns a store over t.

@@ -9,9 +9,11 @@ import (
 // Vocabulary has each stem of a text once.
 type Vocabulary struct {
 	Entries []Entry
-	// slots is a hash table of the entries' places plus one, and is at most a quarter full. A reason looks up
+	// slots is a hash table of the entries' places plus one, and is at most half full. A reason looks up
 	// hundreds of keys, which are hashes already and need none of a map's hashing.
 	slots []uint32
+	// mayHave has a bit for the top of each key, which rules out nearly all of those lookups at once.
+	mayHave [64]uint64
 }
 
 // Entry is a stem, and how often a text has it.
@@ -24,11 +26,13 @@ type Entry struct {
 
 // newVocabulary has room for a number of terms.
 func newVocabulary(terms int) Vocabulary {
-	return Vocabulary{Entries: make([]Entry, 0, terms), slots: make([]uint32, 4<<bits.Len(uint(terms)))}
+	return Vocabulary{Entries: make([]Entry, 0, terms), slots: make([]uint32, 2<<bits.Len(uint(terms)))}
 }
 
 // Has reports whether the text has the stem with a key.
-func (v *Vocabulary) Has(key uint32) bool { return *v.slot(key) != 0 }
+func (v *Vocabulary) Has(key uint32) bool {
+	return v.mayHave[key>>26]>>(key>>20%64)&1 == 1 && *v.slot(key) != 0
+}
 
 // slot returns the slot that has a key, or the empty one where it belongs.
 func (v *Vocabulary) slot(key uint32) *uint32 {
@@ -48,6 +52,7 @@ func (v *Vocabulary) add(terms []*Term) {
 		if *slot == 0 {
 			v.Entries = append(v.Entries, Entry{Term: term, Key: term.Key})
 			*slot = uint32(len(v.Entries))
+			v.mayHave[term.Key>>26] |= 1 << (term.Key >> 20 % 64)
 		}
 		v.Entries[*slot-1].Count++
 	}

@@ -38,19 +38,30 @@ var stopWords = func() map[string]bool {
 func splitWords(s string) []word {
 	found := make([]word, 0, 1+strings.Count(s, " "))
 	for tokens := words.FromString(s); tokens.Next(); {
-		if !strings.ContainsFunc(tokens.Value(), isAlphanumeric) {
+		if tokens.Value() == " " || !strings.ContainsFunc(tokens.Value(), isAlphanumeric) {
 			continue
 		}
-		written := withSymbols(s, tokens.Start(), tokens.End())
-		found = append(found, word{folded: text.Fold(written), acronym: isAcronym(written), accented: hasAccent(written)})
+		found = append(found, newWord(withSymbols(s, tokens.Start(), tokens.End())))
 	}
 	return found
+}
+
+func newWord(written string) word {
+	for i := range len(written) {
+		if written[i] < 'a' || written[i] > 'z' {
+			return word{folded: text.Fold(written), acronym: isAcronym(written), accented: hasAccent(written)}
+		}
+	}
+	return word{folded: written} // as most are
 }
 
 // withSymbols returns the word s[start:end] with the symbols that belong to it.
 func withSymbols(s string, start, end int) string {
 	if s[:start] == "." || strings.HasSuffix(s[:start], " .") {
 		start--
+	}
+	if strings.HasPrefix(s[end:], " ") {
+		return s[start:end]
 	}
 	rest := strings.TrimLeft(s[end:], "+#")
 	symbols := s[end : len(s)-len(rest)]

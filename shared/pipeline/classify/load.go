@@ -29,6 +29,7 @@ func (r *run) loadAlerts(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("reading the alerts: %w", err)
 	}
+	r.alerts = make([]domain.Alert, 0, len(alerts))
 	for _, id := range r.batch.Alerts {
 		if alert, ok := alerts[id]; ok {
 			r.alerts = append(r.alerts, alert)

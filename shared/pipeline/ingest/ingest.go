@@ -227,7 +227,7 @@ func (s *Step) alertsToSave(
 		isNews[id] = true
 	}
 
-	var alerts []domain.Alert
+	alerts := make([]domain.Alert, 0, len(groups.news))
 	saved := map[string]bool{} // an entry that is listed twice has one alert
 	for i, e := range entries {
 		_, isStored := stored[e.ID]

@@ -171,10 +171,10 @@ func leftToDigest(d domain.Delivery) domain.Delivery {
 
 // forDigest returns a delivery as a digest takes it in, and whether its schedule puts it in one.
 func (s *situation) forDigest(d domain.Delivery) (domain.Delivery, bool) {
-	when := s.schedule(d)
-	if when.digest == "" {
+	if !isDigest(d.Timing) && !s.overCap(d) { // each plan asks about thousands, and their times do not matter here
 		return d, false
 	}
+	when := s.schedule(d)
 	d.Timing = when.digest
 	d.Capped = when.capped
 	return d, true

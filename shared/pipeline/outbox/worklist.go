@@ -96,7 +96,7 @@ func (w *worker) readPending(ctx context.Context, lastLane domain.Lane) error {
 	}
 	read := worklist{stored: make(map[string]domain.Lane, len(rows))}
 	read.unread = len(rows) == maxWorklist || lastLane != domain.StalledLane
-	read.pending = make([]domain.Delivery, 0, len(rows))
+	read.pending = rows[:0] // they are filtered in place
 	// A re-send, or a crash while a row changes lanes, leaves an alert in two. Only one row stands.
 	slices.SortStableFunc(rows, byPrecedence)
 	var twins []store.Slot

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// gofeed reads a text a byte at a time, and copies it four times. The mender has already made each summary and content
+// gofeed reads a text a byte at a time, and copies it several times. The mender has already made each summary and content
 // what it is to be, so it keeps those, and gives gofeed only their numbers.
 
 // numberSign begins such a number. It is a code point that Unicode reserves for a program's own use.
