@@ -80,12 +80,8 @@ func Open(path string, now func() time.Time, opts Options) (*Table, error) {
 	}
 	db.AllocSize = 1 << 20 // bbolt's own step is 16 MiB
 
-	t := &Table{path: path, db: db, now: now, layers: layers{fresh: layer{}}}
-	mark, err := recoverJournal(db, path)
-	if err == nil {
-		t.journal, err = journal.Create(path, mark, opts.NoSync)
-	}
-	if err != nil {
+	t := &Table{path: path, db: db, now: now}
+	if err := t.openJournal(opts.NoSync); err != nil {
 		return nil, errors.Join(fmt.Errorf("open the journal of %s: %w", path, err), db.Close())
 	}
 	// A failure loses nothing. If it lasts, Sweep reports it, and so do writes once the journal is full.
@@ -102,14 +98,16 @@ func initialMapping() int {
 	return 1 << 30
 }
 
-// Close finishes the writes under way and releases the file, which then has all of them.
+// Close finishes the writes under way and releases the file. That then has all of them, unless the disk is full, in
+// which case the journal stays for the next Open.
 func (t *Table) Close() error {
 	if !t.waiting.close() {
 		return nil
 	}
 	t.checkpointTimer.Stop()
-	err := errors.Join(t.checkpoint(), t.journal.Close())
-	if err == nil {
+	settled := t.checkpoint() == nil
+	err := t.journal.Close()
+	if settled && err == nil {
 		err = journal.Remove(t.path)
 	}
 	return errors.Join(err, t.db.Close())

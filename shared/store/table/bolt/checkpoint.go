@@ -14,9 +14,9 @@ import (
 // A checkpoint moves the writes that the journal has to the file, while later ones go on. It starts when they reach
 // checkpointBytes, or checkpointDelay after the first. At maxJournalBytes, writers wait for one.
 const (
-	checkpointBytes = 1 << 20
+	checkpointBytes = 2 << 20
 	checkpointDelay = 2 * time.Second
-	maxJournalBytes = 4 * checkpointBytes
+	maxJournalBytes = 2 * checkpointBytes
 )
 
 // scheduleCheckpoint is told how a commit has changed the journal's size.
@@ -80,7 +80,7 @@ func (t *Table) settle() error {
 }
 
 // writesPerStep bounds the memory of a checkpoint, since bbolt holds every page that a transaction changes.
-const writesPerStep = 512
+const writesPerStep = 1000
 
 // store writes a layer to the file, and last the mark that says so. Until then the layer, or after a crash the journal,
 // covers the steps that are missing.
@@ -99,25 +99,27 @@ func store(db *bbolt.DB, l layer, mark journal.Mark) error {
 	})
 }
 
-// recoverJournal moves to the file what a crash has left in the journal, and returns the mark for the next journal.
-func recoverJournal(db *bbolt.DB, path string) (journal.Mark, error) {
-	fresh := journal.Mark{Salt: rand.Uint32()}
-	stored, found, err := readMark(db)
+// openJournal opens the journal, and fills the layers with what a crash or a full disk has left in it.
+func (t *Table) openJournal(noSync bool) error {
+	mark, found, err := readMark(t.db)
+	if err == nil && !found { // the file is new, or from a release without a journal
+		mark = journal.Mark{Salt: rand.Uint32()}
+		err = t.db.Update(func(tx *bbolt.Tx) error { return createBuckets(tx, mark) })
+	}
 	if err != nil {
-		return fresh, err
+		return err
 	}
-	if !found { // the file is new, or from a release without a journal
-		return fresh, db.Update(func(tx *bbolt.Tx) error { return createBuckets(tx, fresh) })
+	var left journal.Recovered
+	t.journal, left, err = journal.Open(t.path, mark, noSync)
+	if err != nil {
+		return err
 	}
-	payloads, crashed, err := journal.Recover(path, stored)
-	if err != nil || !crashed {
-		return stored, err
+	t.layers.fresh = replay(left.Later)
+	if len(left.Earlier) > 0 {
+		t.layers.settling = replay(left.Earlier)
+		t.settlingTo = left.Switched
 	}
-	recovered := layer{}
-	for _, payload := range payloads {
-		recovered.replay(payload)
-	}
-	return fresh, store(db, recovered, fresh)
+	return nil
 }
 
 // appendWrite adds a write to a journal's payload: its partition, sort key and value, each behind its length.
@@ -125,13 +127,17 @@ func appendWrite(payload []byte, key table.Key, value []byte) []byte {
 	return appendSized(appendSized(appendSized(payload, key.Partition), key.Sort), value)
 }
 
-// replay enters the writes of a payload.
-func (l layer) replay(payload []byte) {
-	for len(payload) > 0 {
-		var partition, sort, value []byte
-		partition, payload = cutSized(payload)
-		sort, payload = cutSized(payload)
-		value, payload = cutSized(payload)
-		l.set(table.Key{Partition: string(partition), Sort: string(sort)}, value)
+// replay returns the layer that the writes of some payloads make.
+func replay(payloads [][]byte) layer {
+	l := layer{}
+	for _, payload := range payloads {
+		for len(payload) > 0 {
+			var partition, sort, value []byte
+			partition, payload = cutSized(payload)
+			sort, payload = cutSized(payload)
+			value, payload = cutSized(payload)
+			l.set(table.Key{Partition: string(partition), Sort: string(sort)}, value)
+		}
 	}
+	return l
 }

@@ -107,6 +107,10 @@ func TestReadsAndCrashesAgreeWithAMap(t *testing.T) {
 			t.Fatalf("after %d writes, %+v gives %v, want %v of %v", version, r, items, sorts, want)
 		}
 		key := table.Key{Partition: "p", Sort: anySort()}
+		sorts = slices.DeleteFunc(slices.Sorted(maps.Keys(want)), func(sort string) bool { return sort <= key.Sort })
+		if items, _, err = tb.Scan(t.Context(), key, 100); !slices.EqualFunc(items, sorts, isLatest) || err != nil {
+			t.Fatalf("after %d writes, a scan after %s gives %v (%v), want %v of %v", version, key.Sort, items, err, sorts, want)
+		}
 		found, err := tb.Get(t.Context(), table.Strong, key)
 		if found[key].Version != want[key.Sort] || err != nil {
 			t.Fatalf("after %d writes, %s is %v (%v), want version %d", version, key.Sort, found, err, want[key.Sort])
@@ -177,6 +181,7 @@ func TestSweepSparesAnItemThatIsRenewedMeanwhile(t *testing.T) {
 	expectKeys(t, tb, "a")
 
 	tb = afterCrash(t, tb)
+	check(t, tb.checkpoint())
 	expectKeys(t, tb, "a")
 	if swept, _, err := tb.sweepOnce(item.Expires.Unix()); swept != 1 || err != nil || tb.Usage().StoredBytes != 0 {
 		t.Errorf("in the end %d were swept (%v), and %d bytes are left", swept, err, tb.Usage().StoredBytes)

@@ -68,9 +68,7 @@ const sweepStep = 1000
 // Sweep deletes the items that have expired, and returns how many. New items reuse their space.
 func (t *Table) Sweep(ctx context.Context) (total int, err error) {
 	now := t.now().Unix()
-	if err := t.checkpoint(); err != nil {
-		return 0, err
-	}
+	unsettled := t.checkpoint() // on a full disk, the sweep may yet make room for the next
 	for more := true; more; {
 		if err := ctx.Err(); err != nil {
 			return total, err
@@ -82,7 +80,7 @@ func (t *Table) Sweep(ctx context.Context) (total int, err error) {
 		}
 		total += swept
 	}
-	return total, nil
+	return total, unsettled
 }
 
 // sweepOnce needs no journal. An item that has been written again lies over the file, whatever becomes of its old record.

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+
+	"feedme/shared/store/table"
 )
 
 // limitFileSize makes the kernel refuse this process's writes past size, as a full disk would.
@@ -60,6 +62,13 @@ func TestWritesWaitInTheJournalWhileTheFileHasNoRoom(t *testing.T) {
 		t.Error("the sweep does not report that the file has no room")
 	}
 	expectKeys(t, tb, accepted)
+
+	check(t, tb.Close())
+	tb = openAt(t, tb.path)
+	expectKeys(t, tb, accepted)
+	if items, _, err := tb.Scan(t.Context(), table.Key{}, 100); len(items) != len(accepted) || err != nil {
+		t.Errorf("a backup would have %d items of %d (%v)", len(items), len(accepted), err)
+	}
 
 	lift()
 	expectKeys(t, afterCrash(t, tb), accepted)

@@ -1,6 +1,7 @@
 package bolt
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -98,4 +99,21 @@ func (l layers) within(partition, from, before string) []row {
 		rows = append(rows, newer)
 	}
 	return append(rows, settling...)
+}
+
+// from returns the latest values by their stored keys, from one of those on.
+func (l layers) from(first []byte) map[string][]byte {
+	values := map[string][]byte{}
+	var key []byte
+	for _, one := range []layer{l.settling, l.fresh} {
+		for partition, rows := range one {
+			for _, r := range rows {
+				key = appendKey(key[:0], table.Key{Partition: partition, Sort: r.sort})
+				if bytes.Compare(key, first) >= 0 {
+					values[string(key)] = r.value
+				}
+			}
+		}
+	}
+	return values
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -173,25 +174,33 @@ func (t *Table) Scan(ctx context.Context, after table.Key, limit int) (items []t
 	if err := ctx.Err(); err != nil {
 		return nil, next, err
 	}
-	if err := t.checkpoint(); err != nil { // the layers have no order across partitions
-		return nil, next, err
-	}
 	now := t.now().Unix()
 	size := 0
-	err = t.db.View(func(tx *bbolt.Tx) error {
-		cursor := tx.Bucket(itemsBucket).Cursor()
-		for k, v := cursor.Seek(append(encodeKey(after), 0)); k != nil; k, v = cursor.Next() {
+	// Here a row's sort key is its whole stored key, since a scan crosses partitions.
+	first := append(encodeKey(after), 0)
+	var latest map[string][]byte
+	err = t.view(func(l layers) { latest = l.from(first) }, func(cursor *bbolt.Cursor) {
+		var rows []row
+		for _, key := range slices.Sorted(maps.Keys(latest)) {
+			rows = append(rows, row{sort: key, value: latest[key]})
+		}
+		stored := func(yield func(row) bool) {
+			k, v := cursor.Seek(first)
+			for k != nil && yield(row{sort: string(k), value: v}) {
+				k, v = cursor.Next()
+			}
+		}
+		for r := range overlay(rows, stored, false) {
 			if len(items) >= max(1, limit) {
 				next = items[len(items)-1].Key
 				break
 			}
-			rec := parseRecord(v)
+			rec := parseRecord(r.value)
 			size += rec.size
 			if rec.live(now) {
-				items = append(items, rec.item(decodeKey(k)))
+				items = append(items, rec.item(decodeKey(r.sort)))
 			}
 		}
-		return nil
 	})
 	t.billReads(units(size, readUnitBytes), table.Strong)
 	return items, next, err

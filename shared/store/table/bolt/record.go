@@ -18,10 +18,9 @@ func encodeKey(k table.Key) []byte {
 	return appendKey(make([]byte, 0, 2+len(k.Partition)+len(k.Sort)), k)
 }
 
-func decodeKey(b []byte) table.Key {
-	partitionLength := binary.BigEndian.Uint16(b)
-	both := string(b[2:])
-	return table.Key{Partition: both[:partitionLength], Sort: both[partitionLength:]}
+func decodeKey(stored string) table.Key {
+	end := 2 + int(binary.BigEndian.Uint16([]byte(stored[:2])))
+	return table.Key{Partition: stored[2:end], Sort: stored[end:]}
 }
 
 // record is a stored value, read only as far as conditions and billing need. The zero record is an

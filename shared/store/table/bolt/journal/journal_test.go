@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 )
 
@@ -19,7 +20,7 @@ var start = Mark{Salt: 7, Last: 100}
 func create(t *testing.T) (j *Journal, path string) {
 	t.Helper()
 	path = filepath.Join(t.TempDir(), "db")
-	j, err := Create(path, start, false)
+	j, _, err := Open(path, start, false)
 	must(t, err)
 	t.Cleanup(func() { must(t, j.Close()) })
 	return j, path
@@ -34,14 +35,18 @@ func appendAll(t *testing.T, j *Journal, payloads ...string) {
 
 func expect(t *testing.T, path string, after Mark, want string) {
 	t.Helper()
-	payloads, _, err := Recover(path, after)
+	folder := t.TempDir() // Open changes the files
+	must(t, os.CopyFS(folder, os.DirFS(filepath.Dir(path))))
+	j, found, err := Open(filepath.Join(folder, "db"), after, true)
 	must(t, err)
+	must(t, j.Close())
+	payloads := slices.Concat(found.Earlier, found.Later)
 	if got := string(bytes.Join(payloads, []byte(" "))); got != want {
 		t.Errorf("recovered %q after %v, want %q", got, after, want)
 	}
 }
 
-func TestRecoverFindsWhatFollowsTheMark(t *testing.T) {
+func TestOpenFindsWhatFollowsTheMark(t *testing.T) {
 	j, path := create(t)
 	appendAll(t, j, "a", "b", "c")
 	first := j.Switch()
@@ -61,7 +66,7 @@ func TestATornRecordIsLeftOut(t *testing.T) {
 	appendAll(t, j, "whole")
 	wholeBytes := j.Size()
 	appendAll(t, j, "torn")
-	name := namesOf(path)[0]
+	name := j.current.Name()
 	content, err := os.ReadFile(name)
 	must(t, err)
 	for at := wholeBytes; at < len(content); at++ {
@@ -80,7 +85,39 @@ func TestTheNextRecordReplacesOneWhoseSyncFailed(t *testing.T) {
 	before := *j
 	appendAll(t, j, "failed")
 	*j = before
-	j.Switch()
+	switched := j.Switch()
 	appendAll(t, j, "b", "c")
 	expect(t, path, start, "a b c")
+	expect(t, path, switched, "b c")
+}
+
+func TestAJournalGoesOnWhereItEnded(t *testing.T) {
+	crashed, path := create(t)
+	appendAll(t, crashed, "a")
+	switched := crashed.Switch()
+	appendAll(t, crashed, "b")
+
+	j, found, err := Open(path, start, false)
+	must(t, err)
+	defer j.Close()
+	if len(found.Earlier) != 1 || len(found.Later) != 1 || found.Switched != switched {
+		t.Errorf("found %+v, want a record before %v and one after", found, switched)
+	}
+	appendAll(t, j, "c")
+	expect(t, path, start, "a b c")
+	j.Switch()
+	appendAll(t, j, "d")
+	expect(t, path, switched, "b c d")
+}
+
+func TestRecordsBeyondAGapNeverComeBack(t *testing.T) {
+	crashed, path := create(t)
+	appendAll(t, crashed, "a", "b")
+	older := Mark{Salt: start.Salt, Last: start.Last - 1}
+
+	j, _, err := Open(path, older, false)
+	must(t, err)
+	defer j.Close()
+	appendAll(t, j, "z")
+	expect(t, path, older, "z")
 }
