@@ -28,9 +28,8 @@ func (s *Scorer) explain(out *Outcome, by domain.Decider, scored scored, r Reade
 		side = -1
 	}
 	parts := s.breakDown(scored, r)
-	s.hideStopWords(parts.byFeature, r.Model.Taste)
 	a := &out.Assessment
-	a.Features = strongest(parts.byFeature, side, func(i int) string { return s.item.features.At(i).Label() })
+	a.Features = strongest(parts.byFeature, side, func(i int) string { return s.featureLabel(i, r.Model.Taste) })
 	a.Forms = strongest(parts.byForm[:], side, func(i int) string { return s.formLabel(i, r.ID) })
 
 	words := reasonWriter{item: s.item, reader: r, assessment: a, findings: scored.findings, parts: parts, side: side}
@@ -38,8 +37,8 @@ func (s *Scorer) explain(out *Outcome, by domain.Decider, scored scored, r Reade
 	out.Reason = domain.Reason{By: by, Text: words.write(by)}
 }
 
-// hideStopWords clears the weights of the words that would tell a reader nothing. The taste may be nil.
-func (s *Scorer) hideStopWords(byFeature []float64, t *domain.Taste) {
+// featureLabel names a feature for a reason. It is empty for a word that would tell a reader nothing. The taste may be nil.
+func (s *Scorer) featureLabel(place int, t *domain.Taste) string {
 	if t == nil {
 		t = &domain.Taste{}
 	}
@@ -47,11 +46,10 @@ func (s *Scorer) hideStopWords(byFeature []float64, t *domain.Taste) {
 		_, known := t.Words[key]
 		return known
 	}
-	for i, weight := range byFeature {
-		if math.Abs(weight) >= minFactor && s.item.features.MayBeStopWord(i, t.StopWords, familiar) {
-			byFeature[i] = 0
-		}
+	if s.item.features.MayBeStopWord(place, t.StopWords, familiar) {
+		return ""
 	}
+	return s.item.features.At(place).Label()
 }
 
 // formLabel names a form for a reason. The name says whose ratings are behind it: for a user who has rated nothing,
@@ -130,14 +128,14 @@ func squashing(logOdds float64) float64 {
 	return squash(logOdds) / logOdds
 }
 
-// strongest lists the largest weights, each label once. The largest on the verdict's side comes first, if there is
-// one. Side is 1 for an alert that passes and -1 for one that does not.
+// strongest lists the largest weights that have a label, each label once. The largest on the verdict's side comes
+// first, if there is one. Side is 1 for an alert that passes and -1 for one that does not.
 func strongest(weights []float64, side float64, label func(int) string) []domain.Factor {
 	var factors []domain.Factor
 	taken := make([]int, 0, 2*maxFactors)
 	for len(factors) < maxFactors {
 		next := -1
-		if len(taken) == 0 {
+		if len(factors) == 0 {
 			next = largest(weights, side, taken)
 		}
 		if next < 0 {
@@ -148,7 +146,7 @@ func strongest(weights []float64, side float64, label func(int) string) []domain
 		}
 		taken = append(taken, next)
 		name := label(next)
-		if !slices.ContainsFunc(factors, func(f domain.Factor) bool { return f.Name == name }) {
+		if name != "" && !slices.ContainsFunc(factors, func(f domain.Factor) bool { return f.Name == name }) {
 			factors = append(factors, domain.Factor{Name: name, Weight: roundWeight(weights[next])})
 		}
 	}

@@ -29,6 +29,9 @@ type Standing struct {
 // StandingOf compares a document with a model's exemplars.
 func StandingOf(t *domain.Taste, d *Document) Standing {
 	centred := d.centredVector(t)
+	if centred == nil {
+		return Standing{Familiarity: familiarity(t, d, 0)}
+	}
 	disliked := dislikedNearness(t, centred, nil)
 	return Standing{
 		Sheltered:   likedNearness(t, centred) > max(disliked, shelterCosine),
