@@ -102,7 +102,10 @@ type scored struct {
 	doubt doubt
 }
 
-func (s scored) isUnderThreshold() bool { return s.assessment.Score < s.assessment.Threshold }
+func (s scored) isUnderThreshold() bool { return underThreshold(&s.assessment) }
+
+// underThreshold reports whether an alert scored too low to pass. It may be given nil, for one that was never scored.
+func underThreshold(a *domain.Assessment) bool { return a != nil && a.Score < a.Threshold }
 
 func (s *Scorer) score(reading domain.Reading, r Reader, now time.Time) (scored, error) {
 	machine := r.Model.SVM
@@ -138,10 +141,10 @@ func (s *Scorer) score(reading domain.Reading, r Reader, now time.Time) (scored,
 	a.Score = a.Scores[judgeIndex(s.team.Judge)]
 
 	a.Threshold = float32(Threshold(r.Model, s.team.Judge, r.Settings.MissBudget))
-	if a.Score < a.Threshold { // an alert that passes on the whole budget is spared the comparisons
+	if underThreshold(&a) { // an alert that passes on the whole budget is spared the comparisons
 		share, why := budgetShare(r.Model, s.item, &a)
 		a.Threshold = float32(Threshold(r.Model, s.team.Judge, r.Settings.MissBudget*share))
-		if a.Score >= a.Threshold {
+		if !underThreshold(&a) {
 			result.doubt = why
 		}
 	}

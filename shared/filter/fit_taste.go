@@ -77,7 +77,7 @@ func (d *UserData) tasteEntries(answered []string) []taste.Entry {
 		entry.Origin = originOf(r)
 		entry.Liking = liking(r)
 		entry.Occasion = occasionOf(r, answered)
-		entry.Missed = entry.Origin == domain.Liked && r.Assessment != nil && r.Assessment.Score < r.Assessment.Threshold
+		entry.Missed = entry.Origin == domain.Liked && underThreshold(r.Assessment)
 		entry.InStream = unlisted[r.Alert.ID]
 		delete(unlisted, r.Alert.ID)
 		entries = append(entries, entry)

@@ -188,7 +188,7 @@ func (w reasonWriter) score(by domain.Decider) string {
 		return "Score " + score + "."
 	case a.Threshold == 0:
 		return "Score " + score + "; nothing is held."
-	case a.Score < a.Threshold:
+	case underThreshold(a):
 		return "Score " + score + " is under your threshold of " + threshold + "."
 	default:
 		return "Score " + score + " meets your threshold of " + threshold + "."

@@ -127,7 +127,7 @@ const imaginedLikes = 2
 func spotCheckTrust(ratings []*domain.Rating) float64 {
 	expected, found := float64(imaginedLikes), float64(imaginedLikes)
 	for _, r := range ratings {
-		if r.Sampled && r.Assessment.Score < r.Assessment.Threshold {
+		if r.Sampled && underThreshold(r.Assessment) {
 			expected += float64(r.Assessment.Scores[combinedJudge])
 			found += thumbOutcome(r)
 		}

@@ -35,7 +35,7 @@ func channelCoverage(others int) float64 { return min(float64(others+1)/channelR
 // If the vector is that of an exemplar itself, that one is passed over.
 func dislikedNearness(t *domain.Taste, centred meaning.Vector, itself *domain.Exemplar) float64 {
 	eligible := func(e *domain.Exemplar) bool { return e.Origin == domain.Disliked && e != itself }
-	_, nearness := nearestBy(t, eligible, func(e *domain.Exemplar) float64 { return meaning.Cosine(centred, e.Vector) })
+	_, nearness := nearestTo(t, centred, eligible)
 	return nearness
 }
 

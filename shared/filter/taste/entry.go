@@ -46,7 +46,9 @@ func (e Entry) example() bool { return e.judged() && !e.rated() }
 func (e Entry) rated() bool { return e.liked() || e.Origin == domain.Disliked }
 
 // liked reports whether the entry is an alert with a thumb up, or one that was opened.
-func (e Entry) liked() bool { return e.Origin == domain.Liked || e.Origin == domain.Opened }
+func (e Entry) liked() bool { return isLike(e.Origin) }
+
+func isLike(origin domain.Origin) bool { return origin == domain.Liked || origin == domain.Opened }
 
 // placesOf lists the places of the entries that pass a test.
 func placesOf(entries []Entry, test func(Entry) bool) []int {

@@ -66,7 +66,11 @@ func Alike(t *domain.Taste, d *Document, liked bool) *domain.Exemplar {
 
 // nearestInMeaning returns the eligible exemplar that has the largest cosine with a document, if any is positive.
 func nearestInMeaning(t *domain.Taste, d *Document, eligible func(*domain.Exemplar) bool) (*domain.Exemplar, float64) {
-	centred := d.centredVector(t)
+	return nearestTo(t, d.centredVector(t), eligible)
+}
+
+// nearestTo is nearestInMeaning for a vector that is centred already.
+func nearestTo(t *domain.Taste, centred meaning.Vector, eligible func(*domain.Exemplar) bool) (*domain.Exemplar, float64) {
 	return nearestBy(t, eligible, func(e *domain.Exemplar) float64 { return meaning.Cosine(centred, e.Vector) })
 }
 

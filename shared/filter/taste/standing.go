@@ -46,7 +46,7 @@ func likedNearness(t *domain.Taste, centred meaning.Vector) float64 {
 		switch {
 		case e.LatelyMissed:
 			nearness = max(nearness, missReach*meaning.Cosine(centred, e.Vector))
-		case e.Origin == domain.Liked || e.Origin == domain.Opened:
+		case isLike(e.Origin):
 			nearness = max(nearness, meaning.Cosine(centred, e.Vector))
 		}
 	}

@@ -32,9 +32,12 @@ var functions = template.FuncMap{
 	"list":      func(members ...string) []string { return members },
 }
 
+// smallShare is the least share that rounds to 10.0%.
+const smallShare = 0.0995
+
 // percent writes a share, with a decimal only where it is small.
 func percent(share float64) string {
-	if share < 0.0995 {
+	if share < smallShare {
 		return fmt.Sprint(math.Round(share*1000)/10, "%")
 	}
 	return fmt.Sprint(math.Round(share*100), "%")
@@ -42,7 +45,7 @@ func percent(share float64) string {
 
 // chance writes a score as percent does, but never as a certainty.
 func chance(score float64) string {
-	if score < 0.0995 {
+	if score < smallShare {
 		return text.Chance(score, 1)
 	}
 	return text.Chance(score, 0)
