@@ -8,8 +8,8 @@ import (
 
 	"feedme/shared/domain"
 	"feedme/shared/filter/feature"
+	"feedme/shared/filter/learn/bayes"
 	"feedme/shared/filter/learn/logistic"
-	"feedme/shared/filter/tally"
 	"feedme/shared/filter/taste"
 )
 
@@ -18,7 +18,7 @@ type findings struct {
 	evidence evidence
 	context  domain.Context
 	// ownRatings is how many ratings the reader has given.
-	ownRatings domain.Count
+	ownRatings bayes.Counts
 	// peers is how many teammates have rated this very alert.
 	peers int
 
@@ -71,14 +71,15 @@ var countedForms = []int{formNB, formPNB, formRelevance, formHabit, formSource}
 
 // gatherCounted works out the evidence that comes from the tallies of the alert's features.
 func (s *Scorer) gatherCounted(r Reader, context domain.Context) *findings {
-	f := &findings{evidence: noEvidence(), context: context, ownRatings: tally.OwnCount(s.totals, r.ID)}
+	own := s.all.Member(r.ID)
+	f := &findings{evidence: noEvidence(), context: context, ownRatings: own.Counts()}
 	e := &f.evidence
 
 	f.nb, f.pnb = s.naiveBayes(r.ID, context)
 	e[formNB] = squash(f.nb.logOdds)
 	e[formPNB] = squash(f.pnb.logOdds)
 
-	ratedPrivate := s.all.Member(r.ID).Private.Counts.Total() > 0
+	ratedPrivate := own.Private.Counts.Total() > 0
 	f.relevance = s.relevance(r.ID, context, r.Topics, ratedPrivate)
 	e[formHabit] = f.relevance.base * f.relevance.prediction.Damping()
 	e[formRelevance] = f.relevance.prediction.LogOdds() - e[formHabit]

@@ -155,12 +155,12 @@ func strongest(weights []float64, side float64, label func(int) string) []domain
 
 const eitherSide = 0
 
-// largest returns the place of the largest weight on a side that is not taken, or -1 if none reaches minFactor.
+// largest returns the place of the largest weight on a side that is not taken, or -1 if none exceeds minFactor.
 func largest(weights []float64, side float64, taken []int) int {
-	place, most := -1, 0.0
+	place, most := -1, minFactor
 	for i, weight := range weights {
 		size := math.Abs(weight)
-		if size > most && size >= minFactor && weight*side >= 0 && !slices.Contains(taken, i) {
+		if size > most && weight*side >= 0 && !slices.Contains(taken, i) {
 			place = i
 			most = size
 		}

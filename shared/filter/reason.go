@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"feedme/shared/domain"
@@ -171,8 +170,8 @@ func listFactors(factors []domain.Factor, side float64) string {
 
 func (w reasonWriter) score(by domain.Decider) string {
 	a := w.assessment
-	score, threshold := percents(a.Score, a.Threshold)
-	likes := w.findings.ownRatings.Up
+	score, threshold := percents(float64(a.Score), float64(a.Threshold))
+	likes := int(w.findings.ownRatings.Up)
 	switch {
 	case w.reader.Model.Relearning:
 		return "Score " + score + ". " + RelearningNote
@@ -196,19 +195,15 @@ func (w reasonWriter) score(by domain.Decider) string {
 }
 
 // percents writes a score and a threshold with enough decimals to tell them apart, and from zero, up to two.
-func percents(score, threshold float32) (string, string) {
+func percents(score, threshold float64) (string, string) {
 	const maxDecimals = 2
 	decimals := 0
 	for ; decimals < maxDecimals; decimals++ {
-		shown := percent(threshold, decimals)
-		looksLikeZero := threshold != 0 && shown == percent(0, decimals)
-		if shown != percent(score, decimals) && !looksLikeZero {
+		shown := text.RoundPercent(threshold, decimals)
+		looksLikeZero := threshold != 0 && shown == 0
+		if shown != text.RoundPercent(score, decimals) && !looksLikeZero {
 			break
 		}
 	}
-	return text.Chance(float64(score), decimals), percent(threshold, decimals)
-}
-
-func percent(share float32, decimals int) string {
-	return strconv.FormatFloat(100*float64(share), 'f', decimals, 64) + "%"
+	return text.Chance(score, decimals), text.Percent(threshold, decimals)
 }
