@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -140,7 +139,7 @@ func (settingsPreview) Run(s *session) error {
 		const columns = "BUDGET\tTHRESHOLD\tUNDER IT\tYOU LIKED\tCLOSEST TO PASSING*"
 		printTable(s.console, shown, columns, func(b wire.BudgetPreview) []any {
 			closest := b.Closest[:min(len(b.Closest), 1)]
-			return []any{percent(b.Budget), fmt.Sprintf("%.1f%%", 100*b.Threshold), b.Under, b.Liked, closest}
+			return []any{percent(b.Budget), text.Percent(b.Threshold, 1), b.Under, b.Liked, closest}
 		})
 	})
 }

@@ -105,7 +105,7 @@ func (s *session) filterStatus(model wire.Model) {
 	s.field("Miss budget", percent(model.MissBudget))
 	switch {
 	case model.WarmUp.Done:
-		s.field("Threshold", fmt.Sprintf("%.1f%%", 100*model.Threshold))
+		s.field("Threshold", text.Percent(model.Threshold, 1))
 	case model.WarmUp.NeedsTeaching():
 		s.field("Warm-up", model.WarmUp.Summary+` Try "feedme teach".`)
 	default:
@@ -113,8 +113,7 @@ func (s *session) filterStatus(model wire.Model) {
 	}
 	s.field("Missed", model.Summary)
 	if model.ExpectedMisses != nil {
-		s.field("Expected", fmt.Sprintf("%.1f%% missed, by the model's own estimate, which is no measurement",
-			100*(*model.ExpectedMisses)))
+		s.field("Expected", text.Percent(*model.ExpectedMisses, 1)+" missed, by the model's own estimate, which is no measurement")
 	}
 	s.field("Known misses", text.Plural(model.HeldAndLiked, "held alert")+" that you liked")
 	if model.Meaning != "ready" {

@@ -30,7 +30,8 @@ func (s *Scorer) explain(out *Outcome, by domain.Decider, scored scored, r Reade
 	parts := s.breakDown(scored, r)
 	a := &out.Assessment
 	a.Features = strongest(parts.byFeature, side, func(i int) string { return s.featureLabel(i, r.Model.Taste) })
-	a.Forms = strongest(parts.byForm[:], side, func(i int) string { return s.formLabel(i, r.ID) })
+	byForm := parts.byForm // a copy, since the reason needs them all
+	a.Forms = strongest(byForm[:], side, func(i int) string { return s.formLabel(i, r.ID) })
 
 	words := reasonWriter{item: s.item, reader: r, assessment: a, findings: scored.findings, parts: parts, side: side}
 	words.doubt = scored.doubt
@@ -129,38 +130,38 @@ func squashing(logOdds float64) float64 {
 }
 
 // strongest lists the largest weights that have a label, each label once. The largest on the verdict's side comes
-// first, if there is one. Side is 1 for an alert that passes and -1 for one that does not.
+// first, if there is one. Side is 1 for an alert that passes and -1 for one that does not. It sets each weight
+// that it has looked at to zero.
 func strongest(weights []float64, side float64, label func(int) string) []domain.Factor {
 	var factors []domain.Factor
-	taken := make([]int, 0, 2*maxFactors)
 	for len(factors) < maxFactors {
 		next := -1
 		if len(factors) == 0 {
-			next = largest(weights, side, taken)
+			next = largest(weights, side)
 		}
 		if next < 0 {
-			next = largest(weights, eitherSide, taken)
+			next = largest(weights, eitherSide)
 		}
 		if next < 0 {
 			break
 		}
-		taken = append(taken, next)
 		name := label(next)
 		if name != "" && !slices.ContainsFunc(factors, func(f domain.Factor) bool { return f.Name == name }) {
 			factors = append(factors, domain.Factor{Name: name, Weight: roundWeight(weights[next])})
 		}
+		weights[next] = 0
 	}
 	return factors
 }
 
 const eitherSide = 0
 
-// largest returns the place of the largest weight on a side that is not taken, or -1 if none exceeds minFactor.
-func largest(weights []float64, side float64, taken []int) int {
+// largest returns the place of the largest weight on a side, or -1 if none exceeds minFactor.
+func largest(weights []float64, side float64) int {
 	place, most := -1, minFactor
 	for i, weight := range weights {
 		size := math.Abs(weight)
-		if size > most && weight*side >= 0 && !slices.Contains(taken, i) {
+		if size > most && weight*side >= 0 {
 			place = i
 			most = size
 		}

@@ -16,3 +16,15 @@ func TestAChanceIsNeverCertain(t *testing.T) {
 		}
 	}
 }
+
+func TestAPercentageRoundsAHalfUp(t *testing.T) {
+	for _, c := range []struct {
+		share    float64
+		decimals int
+		want     string
+	}{{0, 0, "0%"}, {0.125, 0, "13%"}, {0.0625, 1, "6.3%"}, {0.05, 2, "5.00%"}, {0.9999, 1, "100.0%"}} {
+		if got := Percent(c.share, c.decimals); got != c.want {
+			t.Errorf("%v with %d decimals is %s, want %s", c.share, c.decimals, got, c.want)
+		}
+	}
+}

@@ -3,7 +3,6 @@ package web
 import (
 	"fmt"
 	"html/template"
-	"math"
 	"net/url"
 	"slices"
 	"strings"
@@ -38,9 +37,9 @@ const smallShare = 0.0995
 // percent writes a share, with a decimal only where it is small.
 func percent(share float64) string {
 	if share < smallShare {
-		return fmt.Sprint(math.Round(share*1000)/10, "%")
+		return fmt.Sprint(text.RoundPercent(share, 1), "%")
 	}
-	return fmt.Sprint(math.Round(share*100), "%")
+	return text.Percent(share, 0)
 }
 
 // chance writes a score as percent does, but never as a certainty.
