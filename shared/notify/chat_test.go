@@ -66,7 +66,7 @@ func walk(path string, node any, visit func(path, s string)) {
 // render returns the request's body, having checked it against the service's contract.
 func render(t *testing.T, kind domain.DestinationKind, m Message) string {
 	t.Helper()
-	post, err := KindOf(kind).request(destination(kind, "http://127.0.0.1"), m, now)
+	post, err := KindOf(kind).request(destination(kind, "http://127.0.0.1"), m)
 	var payload map[string]any
 	if err != nil || json.Unmarshal(post.body, &payload) != nil {
 		t.Fatalf("%s: %v in %s", kind, err, post.body)

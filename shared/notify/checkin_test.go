@@ -18,7 +18,7 @@ func TestEveryKindOffersNoneOfThese(t *testing.T) {
 			bodies[kind.Label] = string(body)
 		}
 	}
-	custom, err := composeCustom(domain.Destination{Body: `{"text": text}`}, m, m.Time)
+	custom, err := composeCustom(domain.Destination{Body: `{"text": text}`}, m)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/filter/rule"
@@ -67,7 +66,7 @@ func checkCustom(to domain.Destination, _ *url.URL) error {
 	return nil
 }
 
-func composeCustom(to domain.Destination, m Message, _ time.Time) (request, error) {
+func composeCustom(to domain.Destination, m Message) (request, error) {
 	variables := bodyVariables(to, m)
 	body, err := buildBodyDiscreetly(to, variables)
 	if err != nil {

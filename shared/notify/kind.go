@@ -42,7 +42,7 @@ type Kind struct {
 	// endpoint, if set, changes the destination's address into the one to post to.
 	endpoint func(address *url.URL)
 	// compose makes the whole request, for a kind that has no layout.
-	compose func(to domain.Destination, m Message, now time.Time) (request, error)
+	compose func(to domain.Destination, m Message) (request, error)
 	// goneSigns are the service's own words for a destination that is gone or revoked, in lower case.
 	goneSigns []string
 	// retryAfter, if set, finds the wait that the service asks for in the body of a 429.

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/internal/outbound"
@@ -24,14 +23,16 @@ type request struct {
 	url    string
 	header http.Header
 	body   []byte
+	// signer, if set, adds a signature, which says when the request was sent.
+	signer *signer
 	// disguised is set if the body has a secret in a form that scrub would not find in the answer.
 	disguised bool
 }
 
 // request makes the request that carries a message.
-func (k Kind) request(to domain.Destination, m Message, now time.Time) (request, error) {
+func (k Kind) request(to domain.Destination, m Message) (request, error) {
 	if k.compose != nil {
-		return k.compose(to, m, now)
+		return k.compose(to, m)
 	}
 	body, _ := k.render(to, k.fit(to, tidy(m))) // if it still does not fit, the service will say so
 	if k.endpoint == nil {
@@ -45,14 +46,18 @@ func (k Kind) request(to domain.Destination, m Message, now time.Time) (request,
 	return request{url: address.String(), body: body}, nil
 }
 
-func (s *Sender) post(ctx context.Context, kind Kind, to domain.Destination, m Message) Result {
-	post, err := kind.request(to, m, s.now())
+func (s *Sender) preparePost(kind Kind, to domain.Destination, m Message) Try {
+	post, err := kind.request(to, m)
 	if err != nil {
 		result := failure(scrub(err.Error(), secretsOf(to)))
 		result.Refused = true
-		return result
+		return endingIn(result)
 	}
-	return s.do(ctx, kind, to, post)
+	return func(ctx context.Context) Result {
+		ctx, cancel := context.WithTimeout(ctx, sendTimeout)
+		defer cancel()
+		return s.do(ctx, kind, to, post)
+	}
 }
 
 // do makes a request to a destination, and judges the answer.
@@ -64,6 +69,9 @@ func (s *Sender) do(ctx context.Context, kind Kind, to domain.Destination, post 
 	req.Header.Set("Content-Type", "application/json")
 	req.Header.Set("User-Agent", outbound.UserAgent)
 	maps.Copy(req.Header, post.header)
+	if post.signer != nil {
+		post.signer.sign(req.Header, post.body, s.now())
+	}
 
 	resp, err := s.client.Do(req)
 	if err != nil {

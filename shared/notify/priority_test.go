@@ -30,7 +30,7 @@ func TestPriorities(t *testing.T) {
 			}
 			expectSignals := func(loud, silent bool, items ...Item) {
 				t.Helper()
-				post, _ := KindOf(c.kind).request(to, Message{Type: TypeDelivered, Items: items}, now)
+				post, _ := KindOf(c.kind).request(to, Message{Type: TypeDelivered, Items: items})
 				body := string(post.body)
 				for _, signal := range c.loud {
 					if strings.Contains(body, signal) != loud {

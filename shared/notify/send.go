@@ -25,21 +25,39 @@ func NewSender(client *http.Client, relay Relay, now func() time.Time) *Sender {
 	return s
 }
 
-// Send tries once, for at most 15 seconds.
-func (s *Sender) Send(ctx context.Context, to domain.Destination, m Message) Result {
-	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
-	defer cancel()
+// Try sends one message, in at most 15 seconds. It may be called once.
+type Try func(context.Context) Result
 
+// Send tries a message at once.
+func (s *Sender) Send(ctx context.Context, to domain.Destination, m Message) Result {
+	return s.Prepare(to, m)(ctx)
+}
+
+// Prepare does as much for a message as can be done before it is sent.
+func (s *Sender) Prepare(to domain.Destination, m Message) Try {
 	kind := KindOf(to.Kind)
 	switch {
 	case kind.Name == "" || kind.Collected:
 		result := failure("messages cannot be sent to a destination of kind " + string(to.Kind))
 		result.Dead = true
-		return result
+		return endingIn(result)
 	case to.Blocked != "":
-		return failure("the address is " + string(to.Blocked))
+		return endingIn(failure("the address is " + string(to.Blocked)))
 	case kind.Name == domain.Email:
+		return s.prepareEmail(to, m)
+	}
+	return s.preparePost(kind, to, m)
+}
+
+func (s *Sender) prepareEmail(to domain.Destination, m Message) Try {
+	return func(ctx context.Context) Result {
+		ctx, cancel := context.WithTimeout(ctx, sendTimeout)
+		defer cancel()
 		return s.mailAlerts(ctx, to, m)
 	}
-	return s.post(ctx, kind, to, m)
+}
+
+// endingIn returns the try of a message that cannot be sent.
+func endingIn(failed Result) Try {
+	return func(context.Context) Result { return failed }
 }

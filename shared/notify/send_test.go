@@ -226,7 +226,7 @@ func TestAddresses(t *testing.T) {
 		{domain.Ntfy, "http://127.0.0.1/news", "http://127.0.0.1/"},
 		{domain.Ntfy, "http://ada:pw@127.0.0.1/ntfy/news/?auth=x", "http://ada:pw@127.0.0.1/ntfy/?auth=x"},
 	} {
-		post, err := KindOf(c.kind).request(domain.Destination{URL: c.url}, alert(Item{}), now)
+		post, err := KindOf(c.kind).request(domain.Destination{URL: c.url}, alert(Item{}))
 		if err != nil || post.url != c.want || c.kind == domain.Ntfy && !strings.Contains(string(post.body), `"topic":"news"`) {
 			t.Errorf("%s: posts %s to %s, %v", c.url, post.body, post.url, err)
 		}

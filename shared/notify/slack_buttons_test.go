@@ -24,7 +24,7 @@ func TestEachAlertOfADigestHasButtonsInPlaceOfLinks(t *testing.T) {
 		alerts = append(alerts, alert)
 	}
 	shown := Capacity(to, digest)
-	post, err := slack.request(to, keepFirst(digest, shown), time.Time{})
+	post, err := slack.request(to, keepFirst(digest, shown))
 	var sent domain.SlackMessage
 	if err != nil || json.Unmarshal(post.body, &sent) != nil {
 		t.Fatalf("the request is %s, with the error %v", post.body, err)
@@ -37,6 +37,6 @@ func TestEachAlertOfADigestHasButtonsInPlaceOfLinks(t *testing.T) {
 	}
 
 	digest.Plain = true // Slack has refused the blocks, so only links can be had
-	post, _ = slack.request(to, digest, time.Time{})
+	post, _ = slack.request(to, digest)
 	expect(t, string(post.body), fmt.Sprint("<", digest.Items[0].Down, "|"))
 }

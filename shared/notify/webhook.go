@@ -5,12 +5,14 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
+	"hash"
 	"net/http"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/goccy/go-json"
 
 	"feedme/shared/domain"
 )
@@ -39,7 +41,7 @@ type webhookEvent struct {
 	Data      any       `json:"data"`
 }
 
-func composeWebhook(to domain.Destination, m Message, now time.Time) (request, error) {
+func composeWebhook(to domain.Destination, m Message) (request, error) {
 	body, err := json.Marshal(webhookEvent{Type: m.Type, Timestamp: m.Time.UTC(), Data: webhookData(m)})
 	if err != nil {
 		return request{}, fmt.Errorf("encoding the message: %w", err)
@@ -48,16 +50,22 @@ func composeWebhook(to domain.Destination, m Message, now time.Time) (request, e
 	if err != nil {
 		return request{}, fmt.Errorf("the signing secret is not valid, so replace it: %w", err)
 	}
+	return request{url: to.URL, body: body, signer: &signer{id: m.ID, mac: hmac.New(sha256.New, key)}}, nil
+}
+
+// signer signs one try of a message.
+type signer struct {
+	id  string
+	mac hash.Hash
+}
+
+func (s *signer) sign(header http.Header, body []byte, now time.Time) {
 	timestamp := strconv.FormatInt(now.Unix(), 10)
-	mac := hmac.New(sha256.New, key)
-	mac.Write([]byte(m.ID + "." + timestamp + "."))
-	mac.Write(body)
-	header := http.Header{
-		"Webhook-Id":        {m.ID},
-		"Webhook-Timestamp": {timestamp},
-		"Webhook-Signature": {"v1," + base64.StdEncoding.EncodeToString(mac.Sum(nil))},
-	}
-	return request{url: to.URL, header: header, body: body}, nil
+	s.mac.Write([]byte(s.id + "." + timestamp + "."))
+	s.mac.Write(body)
+	header.Set("Webhook-Id", s.id)
+	header.Set("Webhook-Timestamp", timestamp)
+	header.Set("Webhook-Signature", "v1,"+base64.StdEncoding.EncodeToString(s.mac.Sum(nil)))
 }
 
 func webhookData(m Message) any {

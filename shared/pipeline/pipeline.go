@@ -20,13 +20,14 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/goccy/go-json"
 
 	"feedme/shared/domain"
 	"feedme/shared/filter/meaning"
@@ -120,6 +121,7 @@ func New(c Config) *Pipeline {
 		Store:   c.Store,
 		Jobs:    p.Jobs,
 		Sender:  notify.NewSender(c.Client, c.Mail, c.Now),
+		Alerts:  outbox.NewAlertCache(),
 		Now:     c.Now,
 		Log:     c.Log,
 		Count:   c.Count,

@@ -7,10 +7,11 @@ package jobs
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"log/slog"
 	"time"
+
+	"github.com/goccy/go-json"
 
 	"feedme/shared/domain"
 	"feedme/shared/store"

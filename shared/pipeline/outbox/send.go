@@ -5,14 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"feedme/shared/domain"
 	"feedme/shared/notify"
 	"feedme/shared/notify/link"
-	"feedme/shared/pipeline/jobs"
 	"feedme/shared/store"
 )
 
@@ -66,77 +63,42 @@ func (w *worker) sendSingles(ctx context.Context, due []domain.Delivery) error {
 	return errors.Join(sendErr, w.recordSingles(ctx, due, tries))
 }
 
-// sendTogether sends messages, several at a time. It starts no more once the service asks for that, the
-// destination has changed, or the worker's time is up.
-func (w *worker) sendTogether(ctx context.Context, messages []notify.Message) (tries []try, err error) {
-	type request struct {
-		position int
-		to       domain.Destination
-	}
-	sending, cancel := outlive(ctx, sendGrace)
-	defer cancel()
-	tries = make([]try, len(messages))
-	requests := make(chan request)
-	idle := make(chan struct{}, inFlight)
-	var toldToStop atomic.Bool
-	var senders sync.WaitGroup
-	for range min(inFlight, len(messages)) {
-		idle <- struct{}{}
-		senders.Go(func() {
-			for r := range requests {
-				var sent try
-				// The worker cannot recover from a panic in another goroutine.
-				sent.err = jobs.Recovering(func() error {
-					sent = w.step.send(sending, w.wake.OutboxRef, r.to, messages[r.position])
-					return sent.err
-				})
-				if sent.result.Dead || sent.result.RetryAfter > 0 {
-					toldToStop.Store(true)
-				}
-				tries[r.position] = sent
-				idle <- struct{}{}
-			}
-		})
-	}
-	for position := range messages {
-		<-idle // first, so that what follows is checked just before the send
-		var changed bool
-		changed, err = w.refreshUser(ctx)
-		if err != nil || changed || toldToStop.Load() || ctx.Err() != nil || !w.hasTime() {
-			break
-		}
-		requests <- request{position: position, to: w.to}
-	}
-	close(requests)
-	senders.Wait()
+// sendFunc posts one message, or leaves it in the mailbox of a destination that collects its own. Its context is to
+// outlive the step's by sendGrace.
+type sendFunc func(context.Context) try
 
-	for _, try := range tries {
-		if try.err != nil {
-			return tries, try.err
-		}
-	}
-	return tries, err
+func (s *Step) send(ctx context.Context, ref domain.OutboxRef, to domain.Destination, message notify.Message) try {
+	return s.prepare(ref, to, message)(ctx)
 }
 
-// send posts one message, or leaves it in the mailbox of a destination that collects its own. Its
-// context is to outlive the step's by sendGrace.
-func (s *Step) send(ctx context.Context, ref domain.OutboxRef, to domain.Destination, message notify.Message) try {
-	sent := try{at: s.Now(), plain: message.Plain}
+func (s *Step) prepare(ref domain.OutboxRef, to domain.Destination, message notify.Message) sendFunc {
 	if notify.Collected(to.Kind) {
+		return s.prepareForMailbox(ref, message)
+	}
+	if to.Kind == domain.Email {
+		message.UnsubscribeURL = link.UnsubscribeURL(s.BaseURL, ref, to.LinkKey)
+	}
+	send := s.Sender.Prepare(to, message)
+	plain := message.Plain
+	return func(ctx context.Context) try {
+		sent := try{at: s.Now(), plain: plain}
+		sent.result = send(ctx)
+		if !sent.result.OK && ctx.Err() != nil { // the process is stopping, which is no fault of the destination
+			return try{err: ctx.Err()}
+		}
+		return sent
+	}
+}
+
+func (s *Step) prepareForMailbox(ref domain.OutboxRef, message notify.Message) sendFunc {
+	return func(ctx context.Context) try {
+		sent := try{at: s.Now(), plain: message.Plain}
 		if err := s.postMail(ctx, ref, message); err != nil {
 			return try{err: err}
 		}
 		sent.result = notify.Result{OK: true, Answer: "left to be collected"}
 		return sent
 	}
-	if to.Kind == domain.Email {
-		message.UnsubscribeURL = link.UnsubscribeURL(s.BaseURL, ref, to.LinkKey)
-	}
-	sent.result = s.Sender.Send(ctx, to, message)
-	if !sent.result.OK && ctx.Err() != nil { // the process is stopping, which is no fault of the destination
-		return try{err: ctx.Err()}
-	}
-	return sent
 }
 
 func (s *Step) postMail(ctx context.Context, ref domain.OutboxRef, message notify.Message) error {
@@ -146,50 +108,6 @@ func (s *Step) postMail(ctx context.Context, ref domain.OutboxRef, message notif
 	}
 	if err := s.Store.PostMail(ctx, ref, store.Mail{ID: message.ID, JSON: body}); err != nil {
 		return fmt.Errorf("leaving message %s in the mailbox: %w", message.ID, err)
-	}
-	return nil
-}
-
-// items returns what a message says of each alert that is still in the user's history.
-func (w *worker) items(ctx context.Context, ids []string) (map[string]notify.Item, error) {
-	decisions, err := w.step.Store.DecisionsByID(ctx, w.user, ids)
-	if err != nil {
-		return nil, fmt.Errorf("reading %d decisions: %w", len(ids), err)
-	}
-	alerts, err := w.step.Store.Alerts(ctx, w.user.Team, ids)
-	if err != nil {
-		return nil, fmt.Errorf("reading %d alerts: %w", len(ids), err)
-	}
-	items := make(map[string]notify.Item, len(ids))
-	for id, alert := range alerts {
-		if decision, decided := decisions[id]; decided {
-			links := link.Link{OutboxRef: w.wake.OutboxRef, Subject: id}.URLs(w.step.BaseURL, w.to.LinkKey)
-			items[id] = notify.NewItem(alert, decision, w.to, links)
-		}
-	}
-	if w.to.Kind == domain.Custom || w.to.Kind == domain.AtomFeed {
-		return items, w.addRuleFields(ctx, items, alerts)
-	}
-	return items, nil
-}
-
-// addRuleFields gives items what rules know beyond the alert, for a custom body to read and a feed to show.
-func (w *worker) addRuleFields(
-	ctx context.Context, items map[string]notify.Item, alerts map[string]domain.Alert,
-) error {
-	topics := map[string][]string{}
-	for id, item := range items {
-		source := alerts[id].Source
-		if _, known := topics[source]; !known {
-			subscription, err := w.step.Store.Subscription(ctx, w.user.Team, w.user.ID, source)
-			if err != nil && !errors.Is(err, domain.ErrNotFound) {
-				return fmt.Errorf("reading the subscription to source %s: %w", source, err)
-			}
-			topics[source] = subscription.Topics
-		}
-		item.Topics = topics[source]
-		item.Local = w.user.Settings.Local(domain.Arrival(id))
-		items[id] = item
 	}
 	return nil
 }

@@ -5,7 +5,7 @@
 //
 //	claim    take the lease, and read the pending rows            lease.go, worklist.go
 //	plan     choose what to do now, or when to look again         plan*.go
-//	send     build the messages and post them                     send.go, bundle.go, digest.go, checkin.go
+//	send     build the messages and post them                     send.go, round.go, bundle.go, digest.go, checkin.go
 //	record   store the outcomes, and tell the user of trouble     record.go, notices.go
 //
 // Planning is a pure function. It follows four rules, each written once:
@@ -39,6 +39,7 @@ type Step struct {
 	Store  *store.Store
 	Jobs   *jobs.Dispatcher
 	Sender *notify.Sender
+	Alerts *AlertCache
 	// Rescore returns, by alert, what the filter now makes of some decisions. Even with an error, it may have some.
 	Rescore func(ctx context.Context, user domain.User, decisions []domain.Decision) (map[string]float32, error)
 	Now     func() time.Time
