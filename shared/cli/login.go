@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/thlib/go-timezone-local/tzlocal"
+
 	"feedme/shared/client"
 	"feedme/shared/domain"
 	"feedme/shared/internal/text"
@@ -61,7 +63,7 @@ func (c loginCommand) Run(ctx context.Context, con *console) error {
 	if old.Token != login.Token && old.URL == login.URL {
 		_ = old.revoke(ctx) // if this fails, "feedme tokens" still shows it
 	}
-	con.say("Logged in at %s as %s.", login.URL, me.Name)
+	con.say("Logged in at %s as %s. Your time zone is %s.", login.URL, me.Name, me.TimeZone)
 	if os.Getenv("FEEDME_TOKEN") != "" {
 		con.note("FEEDME_TOKEN is set, and comes before this login.")
 	}
@@ -117,13 +119,23 @@ func (c loginCommand) local(ctx context.Context) (savedLogin, error) {
 
 func spendLink(ctx context.Context, address, secret string) (savedLogin, error) {
 	host, _ := os.Hostname() // only a label
-	request := wire.SignIn{Token: secret, Name: text.Shorten("Command line on "+host, 100)}
+	request := wire.SignIn{Token: secret, Name: text.Shorten("Command line on "+host, 100), TimeZone: personalZone()}
 	signedIn, err := client.Client{BaseURL: address}.SignIn(ctx, request)
 	if errors.Is(err, domain.ErrUnauthorized) {
 		// It is the link that was refused, so the advice that errorText has for a refused token does not fit.
 		return savedLogin{}, errors.New(err.Error())
 	}
 	return savedLogin{URL: address, Token: signedIn.Token, Made: true}, err
+}
+
+// personalZone names this machine's time zone, or returns "". UTC says nothing of where the user lives, since most
+// servers and containers have it.
+func personalZone() string {
+	zone, err := tzlocal.RuntimeTZ()
+	if err != nil || strings.HasSuffix(zone, "UTC") {
+		return ""
+	}
+	return zone
 }
 
 func (l savedLogin) client() client.Client { return client.Client{BaseURL: l.URL, Token: l.Token} }

@@ -61,3 +61,20 @@ func TestLogoutRevokesOnlyATokenThatLoginMade(t *testing.T) {
 	t.Setenv("FEEDME_TOKEN", ada.Token)
 	sh.ok("status")
 }
+
+func TestOnlyAFirstLoginTakesThisMachinesTimeZone(t *testing.T) {
+	sh := newShell(t)
+	t.Setenv("FEEDME_URL", sh.URL)
+	logIn := func(name, machineZone, want string) {
+		t.Helper()
+		link, err := sh.Operator.Client.SignInLink(t.Context(), wire.SignInRequest{User: name})
+		sh.Must(err)
+		t.Setenv("TZ", machineZone)
+		sh.ok("login "+link.URL, "Your time zone is "+want+".")
+	}
+	logIn("admin", "Europe/Berlin", "Europe/Berlin")
+	logIn("admin", "Asia/Tokyo", "Europe/Berlin")
+
+	sh.ok("users add bob")
+	logIn("bob", "Etc/UTC", "Europe/Berlin") // as the admin who invited him
+}

@@ -115,8 +115,9 @@ type SignInLink struct {
 
 // SignIn trades a sign-in link for an API token.
 type SignIn struct {
-	Token string `json:"token" doc:"The last part of the link's path."`
-	Name  string `json:"name" minLength:"1" maxLength:"100" doc:"A name for the new token."`
+	Token    string `json:"token" doc:"The last part of the link's path."`
+	Name     string `json:"name" minLength:"1" maxLength:"100" doc:"A name for the new token."`
+	TimeZone string `json:"time_zone,omitempty" doc:"Such as Europe/Berlin. It becomes the time zone of someone who has never signed in."`
 }
 
 // SignedIn has the new API token.

@@ -173,6 +173,12 @@ func (a *api) createSignInLink(
 }
 
 func (a *api) signIn(ctx context.Context, _ auth.Caller, in *withBody[wire.SignIn]) (wire.SignedIn, error) {
+	link, err := a.service.Auth.Authenticate(ctx, in.Body.Token, domain.SignInToken)
+	if err == nil && link.User.Invited { // otherwise SignIn says what is wrong with the link
+		if err := a.service.Settings.GuessZone(ctx, link.User, in.Body.TimeZone); err != nil {
+			return wire.SignedIn{}, err
+		}
+	}
 	token, err := a.service.Accounts.SignIn(ctx, in.Body.Token, domain.APIToken, in.Body.Name)
 	return wire.SignedIn{Token: token}, err
 }

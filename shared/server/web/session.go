@@ -10,7 +10,6 @@ import (
 	"feedme/shared/domain"
 	"feedme/shared/service/accounts"
 	"feedme/shared/service/auth"
-	"feedme/shared/wire"
 )
 
 // cookieName differs between deployments, because browsers share cookies among a host's ports.
@@ -117,24 +116,11 @@ func (v *visit) spendSignInLink() (string, error) {
 		return "", err
 	}
 	if user.Invited {
-		if err := v.guessZone(user, v.field("zone")); err != nil {
+		if err := v.svc.Settings.GuessZone(v.ctx, user, v.field("zone")); err != nil {
 			return "", err
 		}
 	}
 	return v.svc.Accounts.SignIn(v.ctx, v.r.PathValue("token"), domain.SessionToken, browserName(v.r.UserAgent()))
-}
-
-// guessZone gives a newcomer their browser's time zone. It is only a good guess, so one that is unknown here must not
-// bar the door.
-func (v *visit) guessZone(newcomer domain.User, zone string) error {
-	if zone == "" {
-		return nil
-	}
-	_, err := v.svc.Settings.Change(v.ctx, newcomer, wire.SettingsChange{TimeZone: &zone})
-	if errors.Is(err, domain.ErrInvalid) {
-		return nil
-	}
-	return err
 }
 
 func (v *visit) signOut() error {

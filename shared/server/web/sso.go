@@ -170,7 +170,7 @@ func (v *visit) finishSignIn(e errand, identity sso.Identity) error {
 	if !session.Joined {
 		return v.redirect("/" + e.Return)
 	}
-	if err := v.guessZone(session.Person, e.Zone); err != nil {
+	if err := v.svc.Settings.GuessZone(v.ctx, session.Person, e.Zone); err != nil {
 		return err
 	}
 	return v.done("start/sources", "Welcome. You have a new account here, under the name "+session.Person.Name+".")

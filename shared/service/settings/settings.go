@@ -5,6 +5,7 @@ package settings
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -57,6 +58,19 @@ func (s *Service) Change(ctx context.Context, user domain.User, change wire.Sett
 		return err
 	})
 	return s.Me(changed), err
+}
+
+// GuessZone gives a newcomer the time zone of the device that they first sign in on, if it named one. That is only a good
+// guess, so a zone that is unknown here must not bar the door.
+func (s *Service) GuessZone(ctx context.Context, newcomer domain.User, zone string) error {
+	if zone == "" {
+		return nil
+	}
+	_, err := s.Change(ctx, newcomer, wire.SettingsChange{TimeZone: &zone})
+	if errors.Is(err, domain.ErrInvalid) {
+		return nil
+	}
+	return err
 }
 
 // Apply makes a change and checks the outcome.
