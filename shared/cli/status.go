@@ -113,7 +113,8 @@ func (s *session) filterStatus(model wire.Model) {
 	}
 	s.field("Missed", model.Summary)
 	if model.ExpectedMisses != nil {
-		s.field("Expected", text.Percent(*model.ExpectedMisses, 1)+" missed, by the model's own estimate, which is no measurement")
+		expected := text.Percent(*model.ExpectedMisses, 1)
+		s.field("Expected", expected+" missed, by the model's own estimate, which is no measurement")
 	}
 	s.field("Known misses", text.Plural(model.HeldAndLiked, "held alert")+" that you liked")
 	if model.Meaning != "ready" {

@@ -65,7 +65,9 @@ func (s *session) explain(item domain.Item) {
 	if item.Score == nil || item.Why == nil {
 		return
 	}
-	s.field("Score", text.Chance(float64(*item.Score), 1)+", against a threshold of "+text.Percent(float64(item.Why.Threshold), 1))
+	score := text.Chance(float64(*item.Score), 1)
+	threshold := text.Percent(float64(item.Why.Threshold), 1)
+	s.field("Score", score+", against a threshold of "+threshold)
 	s.factors("What counted in the alert, in log odds:", item.Why.Features)
 	s.factors("The forms of evidence:", item.Why.Evidence)
 }

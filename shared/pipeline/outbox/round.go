@@ -20,8 +20,8 @@ type round struct {
 	tries   []try
 	stopped atomic.Bool
 
-	// turn is a lock on the fields below. A test's clock stands still while a goroutine waits for a sync.Mutex, but not
-	// for a channel.
+	// turn is a lock on the fields below. It is a channel since its holder may wait for the table, and a test under
+	// synctest hangs if other goroutines meanwhile wait for a sync.Mutex.
 	turn     chan struct{}
 	worker   *worker
 	messages []notify.Message

@@ -79,9 +79,8 @@ func (s *Step) prepare(ref domain.OutboxRef, to domain.Destination, message noti
 		message.UnsubscribeURL = link.UnsubscribeURL(s.BaseURL, ref, to.LinkKey)
 	}
 	send := s.Sender.Prepare(to, message)
-	plain := message.Plain
 	return func(ctx context.Context) try {
-		sent := try{at: s.Now(), plain: plain}
+		sent := try{at: s.Now(), plain: message.Plain}
 		sent.result = send(ctx)
 		if !sent.result.OK && ctx.Err() != nil { // the process is stopping, which is no fault of the destination
 			return try{err: ctx.Err()}
