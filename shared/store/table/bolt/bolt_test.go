@@ -111,7 +111,10 @@ func TestSweepRemovesOnlyWhatExpiredAndReusesItsSpace(t *testing.T) {
 	if got := tb.Usage().StoredBytes; got != stored {
 		t.Errorf("%d bytes stored, want %d", got, stored)
 	}
-	if sizes[5] > sizes[1] {
+	// bbolt picks free pages in the order of a map, so now and then it finds no few in a row, and adds some. A round
+	// that reused nothing would add 1.25 MB.
+	const fewPages = 64 << 10
+	if sizes[5] > sizes[1]+fewPages {
 		t.Errorf("the file keeps growing: %v", sizes)
 	}
 }
