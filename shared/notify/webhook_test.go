@@ -3,7 +3,6 @@ package notify
 import (
 	"encoding/json"
 	"io"
-	"math"
 	"net/http"
 	"net/http/httptest"
 	"strconv"
@@ -14,7 +13,6 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"feedme/shared/domain"
-	"feedme/shared/notify/link"
 )
 
 func TestWebhookIsSigned(t *testing.T) {
@@ -82,34 +80,4 @@ func TestASignatureIsDatedWhenItsMessageIsSent(t *testing.T) {
 	if got := try(t.Context()); !got.OK || timestamp != strconv.FormatInt(clock.Unix(), 10) {
 		t.Errorf("got %+v, dated %s", got, timestamp)
 	}
-}
-
-// The API writes a history item with encoding/json, and a webhook must get the same.
-func FuzzAWebhookGetsWhatEncodingJSONWrites(f *testing.F) {
-	f.Add("", 0.0, int64(0))
-	f.Add("<b>Grüße</b> & \"日本\" \\ \u2028\x00\b\f\x7f 🙂", 0.1, int64(1_772_366_400_540_000_000))
-	f.Add(strings.Repeat("long ", 100)+"\xff\xc3", 1e-7, int64(-1))
-	f.Add("a", 1e21, int64(1))
-	f.Add("a", math.NaN(), int64(1))
-	f.Fuzz(func(t *testing.T, words string, number float64, nanoseconds int64) {
-		decided := domain.Alert{
-			ID: words, Title: words, Summary: words, Authors: []string{words, ""}, Tags: strings.Fields(words),
-			Attributes: map[string]domain.Value{words: domain.Number(number), "b": domain.List(words), "a": domain.Text(words)},
-		}
-		if nanoseconds != 0 {
-			decided.Published = time.Unix(0, nanoseconds)
-		}
-		factors := []domain.Factor{{Name: words, Weight: float32(number)}}
-		decision := domain.Decision{Assessment: &domain.Assessment{Score: float32(number), Features: factors}}
-		to := destination(domain.Webhook, "http://127.0.0.1")
-		single := alert(NewItem(decided, decision, to, link.Links{Up: words}))
-		list := Message{Type: TypeDigest, Heading: words, Items: []Item{single.Items[0], {Title: words, Held: true}}}
-		for _, m := range []Message{single, list} {
-			got, err := composeWebhook(to, m)
-			want, wantErr := json.Marshal(webhookEvent{Type: m.Type, Timestamp: m.Time, Data: webhookData(m)})
-			if string(got.body) != string(want) || (err == nil) != (wantErr == nil) {
-				t.Errorf("got %s (%v), want %s (%v)", got.body, err, want, wantErr)
-			}
-		}
-	})
 }

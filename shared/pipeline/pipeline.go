@@ -20,14 +20,13 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"strings"
 	"time"
-
-	"github.com/goccy/go-json"
 
 	"feedme/shared/domain"
 	"feedme/shared/filter/meaning"

@@ -7,11 +7,10 @@ package jobs
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"log/slog"
 	"time"
-
-	"github.com/goccy/go-json"
 
 	"feedme/shared/domain"
 	"feedme/shared/store"
