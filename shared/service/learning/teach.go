@@ -118,8 +118,9 @@ func (f filterState) progress(budget float64, refitting bool) wire.TeachProgress
 	case filter.WarmingUp(f.model, f.judge):
 		p.Summary = f.waitingFor()
 	default:
-		p.Summary = fmt.Sprintf("The filter would now hold %d of your latest %s (%.0f%%), apart from spot checks.",
-			p.WouldHold, text.Plural(p.Recent, "alert"), 100*float64(p.WouldHold)/float64(p.Recent))
+		share := float64(p.WouldHold) / float64(p.Recent)
+		p.Summary = fmt.Sprintf("The filter would now hold %d of your latest %s (%s), apart from spot checks.",
+			p.WouldHold, text.Plural(p.Recent, "alert"), text.Percent(share, 0))
 	}
 	return p
 }
