@@ -130,6 +130,30 @@ func TestBrowserRuleForms(t *testing.T) {
 	equal(t, "rules", len(hosttest.List[wire.Rule](u.Caller, "/v1/rules")), 1)
 }
 
+func TestBrowserKeepsADraftRuleThroughBackAndAReload(t *testing.T) {
+	b := signedInTab(hosttest.New(t).User("ada"))
+	b.open("/rules/new")
+	b.fill("input[name=value]", "harbour")
+	b.submit("[name=expression]")
+	b.back()
+	b.has("input[name=value]", "harbour")
+
+	const unfinished = `has(title, "harbour") && has(summary,`
+	b.submit("[name=expression]")
+	b.retype("[name=when]", unfinished)
+	b.submit("form.rule .main")
+	b.holds(`!!document.querySelector("[data-refused]")`)
+	b.reload()
+	b.has("[name=when]", unfinished)
+}
+
+func TestBrowserFitsALongNameIntoAChoice(t *testing.T) {
+	u := hosttest.New(t).User("ada")
+	to, _ := u.Destination(domain.Slack)
+	u.Do(http.MethodPatch, "/v1/destinations/"+to.ID, wire.DestinationChange{Name: new(strings.Repeat("W", 60))})
+	signedInTab(u).lookAt("rule-long-name", "/rules/new")
+}
+
 func TestBrowserPeopleForms(t *testing.T) {
 	a := hosttest.New(t)
 	u, bob := a.NewUser(wire.NewUser{Name: "ada", Admin: true}), a.User("bob")

@@ -55,3 +55,16 @@ func TestADeletedRuleDoesNotComeBackGoingEverywhere(t *testing.T) {
 	u.Do(http.MethodDelete, "/v1/destinations/"+pager.ID, nil)
 	deleted.press("Undo").shows("has been removed since")
 }
+
+func TestARuleThatWasDeletedElsewhereCanBeSavedAnew(t *testing.T) {
+	u := hosttest.New(t).User("ada")
+	u.Rule(`has(title, "fire")`, domain.Deliver)
+	rules := func() []wire.Rule { return hosttest.List[wire.Rule](u.Caller, "/v1/rules") }
+	older := signIn(u).get("/rules").follow("Always show")
+	u.Do(http.MethodDelete, "/v1/rules/"+rules()[0].ID, nil)
+
+	refused := older.press("Save the rule", "value", "flood").shows("deleted elsewhere")
+	equal(t, "the rules after the refusal", len(rules()), 0)
+	refused.press("Save the rule").shows("The rule is saved")
+	equal(t, "the condition", rules()[0].When, `has(title, "flood")`)
+}

@@ -98,7 +98,7 @@ func (s *site) routes() {
 
 	s.page("/rules", (*visit).rulesPage)
 	s.page("/rules/{id}", (*visit).rulePage)
-	s.form("/rules/{id}", (*visit).saveRule, "/rules/{id}")
+	s.form("/rules/{id}", (*visit).submitRule, "/rules/{id}")
 	s.form("/rules/{id}/move", (*visit).moveRule, "/rules")
 	s.form("/rules/{id}/delete", (*visit).deleteRule, "/rules")
 	s.form("/rules/restore", (*visit).restoreRule, "/rules")

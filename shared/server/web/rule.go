@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -111,7 +112,8 @@ func (v *visit) rulePage() error {
 	if v.wantsPart() {
 		return v.renderPart("rule", "trial", editor)
 	}
-	if v.checked("expression") && editor.Mistake == "" { // a mistake stays in the menus, where it can be mended
+	// A mistake stays in the menus, where it can be mended.
+	if v.checked("expression") && editor.Builder != nil && editor.Mistake == "" {
 		editor.Builder = nil
 		editor.Rule.When = rule.Bracketed(editor.Rule.When)
 	}
@@ -168,6 +170,24 @@ func (v *visit) addChoices(editor *ruleEditor) error {
 		}
 	}
 	return nil
+}
+
+// submitRule saves the editor's form. A refused one is led to an address that has the same fields after a reload, so
+// that what was typed can be put back.
+func (v *visit) submitRule() error {
+	err := v.saveRule()
+	if err == nil {
+		return nil
+	}
+	editor := "/rules/" + url.PathEscape(v.id())
+	if _, exists := v.savedRule(v.id()); !exists && v.id() != newRule {
+		editor = "/rules/" + newRule
+		err = domain.ErrNotFound.Errorf("this rule was deleted elsewhere after you opened it. Save again to add it anew")
+	}
+	if v.r.Form.Has("when") {
+		editor += "?expression=on"
+	}
+	return v.returnToForm(editor, err)
 }
 
 func (v *visit) saveRule() error {

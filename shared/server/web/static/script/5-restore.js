@@ -25,7 +25,8 @@ for (const form of postForms()) {
 
 let sentForm;
 document.addEventListener("submit", (event) => {
-  if (postForms().includes(event.target)) sentForm = event.target;
+  const onlyShows = event.submitter?.formMethod === "get"; // such a button saves nothing
+  if (postForms().includes(event.target) && !onlyShows) sentForm = event.target;
 });
 
 addEventListener("pagehide", () => {
