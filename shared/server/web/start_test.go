@@ -14,12 +14,15 @@ import (
 func TestTheGuidesDigestOfTheBestTenIsOneMessageOfTen(t *testing.T) {
 	a := hosttest.New(t)
 	u := a.User("ada")
-	_, program := u.Destination(domain.Webhook)
+	hook, program := u.Destination(domain.Webhook)
 	c := signIn(u)
 	c.get("/start/destinations").lacks("How do you want")
 
-	_, chat := u.Destination(domain.Slack)
-	next := c.get("/start/destinations").shows("One digest a day, with the best 10").press("Continue", "best", "10")
+	slack, chat := u.Destination(domain.Slack)
+	next := c.get("/start/destinations").
+		shows("One digest a day, with the best 10", "does not apply to “"+hook.Name+"”, which gets each alert at once").
+		lacks("does not apply to “"+slack.Name+"”").
+		press("Continue", "best", "10")
 	equal(t, "the next step", next.url.Path, "/start/rate")
 	equal(t, "the choice that is shown", fieldsOf(c.get("/start/destinations").root).Get("best"), "10")
 
