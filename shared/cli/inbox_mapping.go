@@ -89,6 +89,7 @@ func (c inboxesMap) Run(s *session) error {
 	}
 	if trial, err := s.api.TryMapping(s.ctx, inbox.ID, mapping); err == nil { // there may be no request to try it on
 		s.warnOfMapping(trial)
+		s.note(`The refused request still waits. "feedme inboxes refused %s --accept" takes it in.`, inbox.ID)
 	}
 	return report(s, inbox, func(inbox wire.Inbox) {
 		s.field("Inbox", inbox.Name)

@@ -30,7 +30,10 @@ func TestAnInboxIsMappedOnePartAtATime(t *testing.T) {
 	sh.ok("status")
 	sh.exits(1, "inboxes map jobs --title 'body.job.('")
 
-	sh.ok(`inboxes map jobs --title '"Ran " + body.job.label'`)
+	if push(1) == nil {
+		t.Error("a mapping that was refused is in use")
+	}
+	sh.ok(`inboxes map jobs --title '"Ran " + body.job.label'`, "still waits", "--accept")
 	sh.ok("inboxes map jobs --id body.job.run", "body.job.label", "body.job.run")
 	for _, run := range []int{1, 1, 2} {
 		sh.Must(push(run))

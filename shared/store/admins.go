@@ -45,7 +45,7 @@ func (s *Store) guardOtherAdmin(ctx context.Context, admin domain.User) (table.W
 	i := slices.IndexFunc(others, func(user domain.User) bool { return !user.Invited || user.ID == admin.Actor.ID })
 	if i < 0 {
 		return table.Write{}, domain.ErrInvalid.Errorf(
-			"%s is the team's only admin who has signed in; wait until %s has, or name another admin first",
+			"%s is the team's only admin who has signed in; wait until %s has, or make someone who has signed in an admin",
 			admin.Name, others[0].Name)
 	}
 	key := userKey(admin.Team, others[i].ID)

@@ -32,7 +32,7 @@ func (s *Store) enrol(ctx context.Context, user domain.User) (table.Write, error
 		}
 		if strings.EqualFold(name, user.Name) {
 			return table.Write{}, domain.ErrExists.Errorf(
-				"the team already has a user named %q; choose another name", name)
+				"the team already has a person or channel named %q; choose another name", name)
 		}
 		names[id] = name
 	}

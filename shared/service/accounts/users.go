@@ -71,7 +71,7 @@ func (s *Service) createUser(ctx context.Context, caller auth.Caller, request wi
 	if !caller.Operator {
 		user.Settings.TimeZone = caller.User.Settings.TimeZone
 	}
-	user.Name, err = edit.CleanName(request.Name, "the user a name")
+	user.Name, err = edit.CleanName(request.Name, nameWanted(user))
 	if err != nil {
 		return domain.User{}, err
 	}
@@ -145,7 +145,7 @@ func (s *Service) ChangeUser(
 		return wire.User{}, errNotAdmin
 	}
 	apply := func(u *domain.User) error {
-		if err := edit.SetName(&u.Name, change.Name, "the user a name"); err != nil {
+		if err := edit.SetName(&u.Name, change.Name, nameWanted(*u)); err != nil {
 			return err
 		}
 		edit.Set(&u.Admin, change.Admin)
@@ -266,4 +266,12 @@ func UserView(u domain.User) wire.User {
 
 		SecretsExposed: u.SecretsExposed,
 	}
+}
+
+// nameWanted is what the refusal of a name asks for.
+func nameWanted(user domain.User) string {
+	if user.Channel {
+		return "the channel a name"
+	}
+	return "the user a name"
 }

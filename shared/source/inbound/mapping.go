@@ -56,7 +56,7 @@ func MappingWarnings(mapping domain.Mapping, alerts []Pushed) []string {
 	for _, alert := range alerts {
 		for _, part := range partsOf(mapping, &alert) {
 			gaveNothing := *part.value == "" || strings.Contains(*part.value, missingText)
-			warning := fmt.Sprintf("The expression for the %s, %s, finds nothing in the request.", part.name, part.source)
+			warning := fmt.Sprintf("The expression for the %s, %s, finds nothing usable in the request.", part.name, part.source)
 			if part.source != "" && gaveNothing && !slices.Contains(warnings, warning) {
 				warnings = append(warnings, warning)
 			}
