@@ -113,8 +113,9 @@ func (p *program) run(machine *vm.VM, env any, work *meter) (any, error) {
 		return nil, ErrRanOut
 	}
 	if failure, ok := errors.AsType[*file.Error](err); ok {
+		message := strings.ReplaceAll(failure.Message, "<nil>", "a missing value")
 		// The message may quote the alert, and it goes into a decision, which is small.
-		return nil, fmt.Errorf("%s: %s", position(failure), text.Shorten(text.Line(failure.Message), 120))
+		return nil, fmt.Errorf("%s: %s", position(failure), text.Shorten(text.Line(message), 120))
 	}
 	return value, err
 }
