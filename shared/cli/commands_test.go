@@ -144,6 +144,7 @@ func TestTheOperatorAndAdminsManagePeople(t *testing.T) {
 	sh.ok("users", "ops channel grace")
 	sh.ok("rules add hold --tag x --as ops")
 	sh.ok("rules", "You have no rules")
+	sh.exits(1, "audit --as ops", `acting for the channel "ops"`)
 	sh.exits(1, "users remove grace", "add --yes")
 	sh.ok("users remove grace --yes")
 

@@ -73,12 +73,18 @@ func errNoTeam(named string) error {
 	return domain.ErrNotFound.Errorf("there is no team %q; check the id", named)
 }
 
-var errNotAdmin = domain.ErrForbidden.Errorf("this needs the operator's token or an admin's")
+// errNotAdmin names the channel that the caller acts for, since an admin who does so may have forgotten it.
+func errNotAdmin(caller auth.Caller) error {
+	if caller.User.Channel {
+		return domain.ErrForbidden.Errorf("this needs an admin, and you are acting for the channel %q", caller.User.Name)
+	}
+	return domain.ErrForbidden.Errorf("this needs the operator's token or an admin's")
+}
 
 // administered is TeamOf for what only the operator and the team's admins may do.
 func (s *Service) administered(ctx context.Context, caller auth.Caller, named string) (domain.Team, error) {
 	if !caller.Administers() {
-		return domain.Team{}, errNotAdmin
+		return domain.Team{}, errNotAdmin(caller)
 	}
 	return s.TeamOf(ctx, caller, named)
 }

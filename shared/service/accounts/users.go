@@ -142,7 +142,7 @@ func (s *Service) ChangeUser(
 		return wire.User{}, err
 	}
 	if change.Admin != nil && !caller.Administers() {
-		return wire.User{}, errNotAdmin
+		return wire.User{}, errNotAdmin(caller)
 	}
 	apply := func(u *domain.User) error {
 		if err := edit.SetName(&u.Name, change.Name, nameWanted(*u)); err != nil {
@@ -222,7 +222,7 @@ func (s *Service) controlled(ctx context.Context, caller auth.Caller, teamID, na
 	if caller.Administers() || caller.User.ID == user.ID || caller.User.Manages(user) {
 		return user, nil
 	}
-	return domain.User{}, errNotAdmin
+	return domain.User{}, errNotAdmin(caller)
 }
 
 func (s *Service) findUser(ctx context.Context, team, named string) (domain.User, error) {
